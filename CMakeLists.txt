@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.22)
+project(gouraud VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "An offline CPU rasterizer with Direct3D 9's per-vertex lighting")
+
+option(GOURAUD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GOURAUD_WARNINGS_AS_ERRORS "Fail the build on any warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# The compiler may not fuse a multiply with an add on its own: the pixels would vary by machine.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
+  $<$<BOOL:${GOURAUD_WARNINGS_AS_ERRORS}>:-Werror>)
+
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+
+add_library(gouraud STATIC)
+add_library(gouraud::gouraud ALIAS gouraud)
+set_target_properties(gouraud PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_features(gouraud PUBLIC cxx_std_20)
+target_include_directories(gouraud
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE src)
+target_link_libraries(gouraud PRIVATE fmt::fmt TBB::tbb)
+
+# Each folder names its sources and the libraries that it alone uses.
+foreach(folder core mesh scene pipeline io scene_file golden cli)
+  include(src/${folder}/sources.cmake)
+endforeach()
+
+if(GOURAUD_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,17 @@
+// The largest inputs that are accepted. Anything larger is an Error before memory is allocated.
+#pragma once
+
+#include <cstddef>
+
+namespace gouraud {
+
+/// Pixels along either side of a picture or a texture.
+inline constexpr int kMaxImageSide = 16384;
+
+/// Triangles in a mesh, and in a scene, where a mesh counts once for each object that uses it.
+inline constexpr std::size_t kMaxTriangles = 200'000'000;
+
+/// Vertices in a mesh.
+inline constexpr std::size_t kMaxVertices = 3 * kMaxTriangles;
+
+}  // namespace gouraud

@@ -1,0 +1,76 @@
+// Triangles: as plain arrays that you fill, and as the handle that scenes hold.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "gouraud/vector.h"
+
+namespace gouraud {
+
+using Float2 = std::array<float, 2>;
+using Float3 = std::array<float, 3>;
+
+/// Three vertex indices a, b, c. The front is the side that (b - a) x (c - a) points to.
+using Triangle = std::array<std::uint32_t, 3>;
+
+/// In `MeshData::colors`, marks a vertex that keeps its material's colours.
+inline constexpr Float3 kNoColor = {-1, -1, -1};
+
+/// Every array but `positions` and `triangles` may be empty.
+struct MeshData {
+  std::vector<Float3> positions{};
+  std::vector<Float3> normals{};  ///< One a vertex, of any length. Empty: they are computed.
+  std::vector<Float2> uvs{};      ///< One a vertex.
+  std::vector<Float3> colors{};   ///< One a vertex, 0 to 1.
+  std::vector<Triangle> triangles{};
+  std::vector<std::uint32_t> materials{};  ///< One a triangle: its index in Object::materials.
+  Vec3 origin{};  ///< Added to every position, so that map coordinates keep their precision.
+};
+
+/// Where a mesh's normals come from.
+enum class Normals {
+  kFile,    ///< Its own; where it has none, smooth up to a crease angle.
+  kSmooth,  ///< Averaged over all the faces that meet at a position.
+  kFace,    ///< Each face's own.
+};
+
+struct ChunkedMesh;
+
+/// An immutable handle: copies are cheap, share their triangles and may be used on any thread.
+class Mesh {
+ public:
+  /// No mesh. A scene that holds one is not valid.
+  Mesh() = default;
+
+  /// Prepares the triangles for drawing. Throws Error for an index out of range, an array of the
+  /// wrong size, a number that is not finite, or a mesh past the limits.
+  explicit Mesh(MeshData data, Normals normals = Normals::kFile);
+
+  explicit operator bool() const { return chunked_ != nullptr; }
+
+  std::size_t vertex_count() const;
+  std::size_t triangle_count() const;
+  std::size_t material_count() const;  ///< One more than the highest material index.
+
+  /// For the renderer. Null if there is no mesh.
+  const ChunkedMesh* chunked() const { return chunked_.get(); }
+
+ private:
+  std::shared_ptr<const ChunkedMesh> chunked_;
+};
+
+/// The built-in shapes are centred on the origin and reach 1 along x and z, with y as their axis.
+enum class Shape { kSphere, kPlane, kCube, kCylinder, kCone, kTorus };
+
+/// How many triangles `make_shape` gives, without making them.
+std::size_t shape_triangle_count(Shape shape, int segments);
+
+/// A shape with normals and texture coordinates, cut into `segments` around or along each side.
+/// Throws Error if that is too few for the shape, or gives more than kMaxTriangles.
+MeshData make_shape(Shape shape, int segments = 32);
+
+}  // namespace gouraud

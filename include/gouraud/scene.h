@@ -1,0 +1,197 @@
+// A scene is plain data with defaults. Its fields have the names of the scene file's keys.
+//
+//   Scene scene;
+//   scene.lights.push_back({.type = LightType::kDirectional, .direction = {-1, -1, -1}});
+//   scene.objects.push_back({.mesh = Mesh(make_shape(Shape::kSphere))});
+//   save_png(render(scene), "sphere.png");
+//
+// Angles are degrees. Lengths are in any one unit.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gouraud/mesh.h"
+#include "gouraud/texture.h"
+#include "gouraud/vector.h"
+
+namespace gouraud {
+
+/// What the picture shows: the result, one term of the lighting equation, or a buffer.
+enum class Show { kColor, kEmissive, kAmbient, kDiffuse, kSpecular, kNormal, kUv, kDepth, kObject };
+
+struct ImageSettings {
+  int width = 800;   ///< 1 to kMaxImageSide.
+  int height = 600;  ///< 1 to kMaxImageSide.
+  Color background = grey(0);
+  std::optional<double> background_alpha{};  ///< 0 to 1. The picture has alpha only if it is set.
+  int samples = 1;                           ///< 1, 2, 4 or 8 a pixel.
+  double pixel_center = 0.5;  ///< 0 to 1. Direct3D 9 samples at whole coordinates: 0.
+  Show show = Show::kColor;
+  bool wireframe = false;       ///< Draws the visible triangles' edges over the picture.
+  bool light_markers = false;   ///< Draws each light's place and direction.
+  bool normal_markers = false;  ///< Draws a spike along each vertex normal.
+};
+
+enum class Projection { kPerspective, kOrthographic };
+
+/// View space looks along -z if right-handed and along +z if left-handed; +x is right, +y is up.
+enum class Handedness { kRight, kLeft };
+
+struct Camera {
+  std::optional<Vec3> position{};  ///< Unset: fits the scene, seen from azimuth and elevation.
+  std::optional<Vec3> target{};    ///< Unset: the centre of the scene's bounding box.
+  Vec3 up = {0, 1, 0};
+  double azimuth = 30;    ///< About `up`. 0 looks from +z, or from -y if `up` is along z.
+  double elevation = 20;  ///< Towards `up`.
+  Projection projection = Projection::kPerspective;
+  double fov = 45;                 ///< Vertical; between 0 and 180.
+  std::optional<double> height{};  ///< Of an orthographic view. Unset: fits the scene.
+  std::optional<double> near{};    ///< Unset: nothing in front of the camera is lost.
+  std::optional<double> far{};     ///< Unset: nothing is too far.
+  Handedness handedness = Handedness::kRight;
+  /// Replaces projection, fov, height, near and far: clip = M * view, with clip z in 0..w.
+  std::optional<Matrix4> projection_matrix{};
+};
+
+enum class LightingModel { kD3d9, kLuna, kOpenGl };
+
+/// Where the lighting equation is evaluated: at one vertex a triangle, each vertex, or each pixel.
+enum class Shading { kFlat, kGouraud, kPhong };
+
+enum class Interpolation { kPerspective, kAffine };
+
+/// The cosine that a highlight raises to the material's power: N.H or R.V.
+enum class Highlight { kHalf, kReflection };
+
+struct Lighting {
+  LightingModel model = LightingModel::kD3d9;
+  Shading shading = Shading::kGouraud;
+  Color ambient = grey(0);             ///< The global ambient light.
+  std::optional<bool> local_viewer{};  ///< Unset: true, but false under kOpenGl.
+  Interpolation interpolation = Interpolation::kPerspective;
+  std::optional<Highlight> highlight{};  ///< Unset: kHalf, but kReflection under kLuna.
+};
+
+enum class FogMode { kLinear, kExp, kExp2 };
+
+/// Evaluated per vertex, or per pixel under Shading::kPhong.
+struct Fog {
+  FogMode mode = FogMode::kLinear;
+  Color color = grey(0);
+  double start = 0;     ///< kLinear: the depth with no fog.
+  double end = 1;       ///< kLinear: the depth with only fog.
+  double density = 1;   ///< kExp and kExp2; 0 or more.
+  bool radial = false;  ///< Distance from the eye instead of depth.
+};
+
+enum class LightType { kDirectional, kPoint, kSpot };
+enum class Space { kWorld, kCamera };
+
+/// A field that the light's type or the lighting model has no use for is ignored.
+struct Light {
+  LightType type = LightType::kDirectional;
+  std::string name{};
+  bool enabled = true;
+  Space space = Space::kWorld;  ///< Of position and direction.
+  Vec3 position = {0, 0, 0};
+  Vec3 direction = {0, 0, -1};      ///< The way the light shines; any length but 0.
+  Color diffuse = grey(1);          ///< A light's colours may exceed 1.
+  std::optional<Color> specular{};  ///< Unset: as diffuse.
+  Color ambient = grey(0);
+  double range = std::numeric_limits<double>::infinity();  ///< kD3d9: nothing beyond it is lit.
+  Vec3 attenuation = {1, 0, 0};  ///< Constant, linear, quadratic; none negative, not all 0.
+  double inner_angle = 0;        ///< kD3d9: the whole cone that is fully lit.
+  double outer_angle = 45;       ///< The whole cone, up to 180. Under kOpenGl, 360 means no cone.
+  double falloff = 1;            ///< kD3d9: the power of the ramp between the cones; 0 or more.
+  double exponent = 1;           ///< kLuna and kOpenGl: the power of the cosine; 0 or more.
+};
+
+/// The material's colours that a vertex colour replaces.
+struct VertexColorTargets {
+  bool diffuse = true;
+  bool ambient = false;
+  bool specular = false;
+  bool emissive = false;
+};
+
+/// Only kTrilinear uses mipmaps.
+enum class Filter { kNearest, kBilinear, kTrilinear };
+enum class Wrap { kRepeat, kClamp, kMirror };
+
+/// kCutout keeps alpha of 0.5 or more. kAuto blends if any alpha is under 1.
+enum class AlphaMode { kAuto, kOpaque, kCutout, kBlend };
+
+/// Where a texture is sampled: at uv x scale + offset.
+struct TextureMapping {
+  Wrap wrap = Wrap::kRepeat;
+  Vec2 uv_scale = {1, 1};
+  Vec2 uv_offset = {0, 0};
+};
+
+/// A texture in a material. An MTL file gives each its own mapping; a scene file sets all three.
+struct TextureMap {
+  Texture texture{};
+  TextureMapping mapping{};
+};
+
+/// pixel = lit diffuse x diffuse texture + lit specular x specular texture.
+struct Material {
+  std::string name{};
+  Color diffuse = grey(1);
+  std::optional<Color> ambient{};  ///< Unset: follows diffuse, a vertex colour too.
+  Color specular = grey(0);
+  Color emissive = grey(0);
+  double power = 32;   ///< Of the highlight; 0 or more.
+  double opacity = 1;  ///< 0 to 1.
+  bool lit = true;     ///< False: the diffuse colour as it is, times the texture.
+  VertexColorTargets vertex_color{};
+  TextureMap diffuse_texture{};
+  TextureMap specular_texture{};
+  TextureMap opacity_texture{};  ///< Its alpha if any is under 1, otherwise its grey level.
+  Filter filter = Filter::kTrilinear;
+  AlphaMode alpha = AlphaMode::kAuto;
+};
+
+enum class Cull { kNone, kBack, kFront };
+
+struct Object {
+  std::string name{};
+  Mesh mesh{};
+  /// One for each of the mesh's material indices, or one for every face, or none for the default.
+  std::vector<Material> materials{};
+  Vec3 scale = {1, 1, 1};   ///< Applied first.
+  Vec3 rotate = {0, 0, 0};  ///< About x, then y, then z.
+  Vec3 translate = {0, 0, 0};
+  std::optional<Matrix4> matrix{};  ///< Affine; replaces scale, rotate and translate.
+  Cull cull = Cull::kNone;
+  bool two_sided = false;  ///< Lights the side that is seen.
+};
+
+/// How far a picture may be from its reference.
+struct Tolerance {
+  int max_delta = 0;            ///< A pixel differs if a channel is off by more than this.
+  std::int64_t max_pixels = 0;  ///< The pictures differ if more than this many pixels do.
+};
+
+struct Scene {
+  ImageSettings image{};
+  Camera camera{};
+  Lighting lighting{};
+  std::optional<Fog> fog{};
+  std::vector<Light> lights{};
+  std::vector<Object> objects{};
+  Tolerance test{};
+};
+
+/// Throws Error, with the key at fault, for any value that makes no sense or is past the limits.
+/// Scenes from files and scenes built in code both pass through here.
+void validate(const Scene& scene);
+
+/// The camera's share of `validate`.
+void validate(const Camera& camera);
+
+}  // namespace gouraud

@@ -1,0 +1,1 @@
+target_sources(gouraud PRIVATE src/core/angles.cpp src/core/error.cpp src/core/image.cpp)
