@@ -1,0 +1,21 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(gouraud_command
+  src/cli/arguments.cpp
+  src/cli/commands.cpp
+  src/cli/console.cpp
+  src/cli/interrupt.cpp
+  src/cli/main.cpp
+  src/cli/numbers.cpp
+  src/cli/shared_options.cpp)
+add_executable(gouraud::command ALIAS gouraud_command)
+set_target_properties(gouraud_command PROPERTIES OUTPUT_NAME gouraud EXPORT_NAME command)
+target_include_directories(gouraud_command PRIVATE src)
+target_compile_definitions(gouraud_command PRIVATE
+  GOURAUD_VERSION="${PROJECT_VERSION}" GOURAUD_DESCRIPTION="${PROJECT_DESCRIPTION}")
+target_link_libraries(gouraud_command PRIVATE
+  gouraud CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+
+# The work is done in the library. Optimising the code around it would only slow the build.
+target_compile_options(gouraud_command PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)

@@ -1,0 +1,131 @@
+#include "cli/arguments.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <map>
+
+#include "cli/console.h"
+#include "cli/numbers.h"
+#include "cli/shared_options.h"
+
+namespace gouraud::cli {
+namespace {
+
+CLI::Option* declare(CLI::App& app, const Option& option, bool* flag) {
+  return app.add_flag_callback(
+      option.names, [flag] { *flag = true; }, option.help);
+}
+
+CLI::Option* declare(CLI::App& app, const Option& option, std::string* text) {
+  return app.add_option(option.names, *text, option.help)->take_last();
+}
+
+CLI::Option* declare(CLI::App& app, const Option& option, std::vector<std::string>* list) {
+  // The values are taken as they stand: CLI11 would otherwise split one that reads "[a,b]".
+  const auto keep = [list](const CLI::results_t& values) {
+    *list = values;
+    return true;
+  };
+  CLI::Option* declared = app.add_option(option.names, keep, option.help)->take_all();
+  return declared->get_positional() ? declared->expected(1, -1)->allow_extra_args() : declared;
+}
+
+CLI::Option* declare(CLI::App& app, const Option& option, Count count) {
+  const auto keep = [count, names = option.names](const CLI::results_t& values) {
+    *count.value = parse_count(values.back(), names, count.min, count.max);
+    return true;
+  };
+  return app.add_option(option.names, keep, option.help)->take_last();
+}
+
+void declare(CLI::App& app, const std::vector<Option>& options, const std::string& group) {
+  for (const Option& option : options) {
+    std::visit([&](auto target) { return declare(app, option, target); }, option.target)
+        ->type_name(option.value_name)
+        ->required(option.required)
+        ->group(group);
+  }
+}
+
+using SettingOptions = std::map<const CLI::Option*, SettingOption>;
+
+void declare_settings(CLI::App& app, SettingOptions& declared) {
+  for (const SettingOption& setting : setting_options()) {
+    CLI::Option* option = setting.value_name.empty()
+                              ? app.add_flag(setting.names)
+                              : app.add_option(setting.names)->type_name(setting.value_name);
+    declared.emplace(option->description(setting.help)->take_all()->group("Scene"), setting);
+  }
+}
+
+std::vector<std::string> settings_in_order(const CLI::App& app, const SettingOptions& declared) {
+  std::vector<std::string> settings;
+  std::map<const CLI::Option*, std::size_t> uses;
+  for (const CLI::Option* option : app.parse_order()) {
+    const auto found = declared.find(option);
+    if (found == declared.end()) continue;
+    const std::vector<std::string> expanded =
+        found->second.expand(option->results().at(uses[option]++));
+    settings.insert(settings.end(), expanded.begin(), expanded.end());
+  }
+  return settings;
+}
+
+std::string list_examples(const std::vector<std::string>& examples) {
+  std::string text = "Examples:";
+  for (const std::string& example : examples) text += "\n  " + example;
+  return text;
+}
+
+std::string overview(const std::vector<Command>& commands) {
+  std::vector<std::string> examples;
+  for (const Command& command : commands) {
+    if (!command.examples.empty()) examples.push_back(command.examples.front());
+  }
+  return list_examples(examples) +
+         "\n\nRun 'gouraud SUBCOMMAND --help' for its options.\n"
+         "Exit status: 0 fine, 1 pictures differ or a reference is missing, 2 any error.";
+}
+
+}  // namespace
+
+const Command* parse_arguments(int argc, const char* const* argv,
+                               const std::vector<Command>& commands, SharedOptions& shared) {
+  CLI::App app(GOURAUD_DESCRIPTION, "gouraud");
+  app.require_subcommand(0, 1)->footer(overview(commands));
+  app.set_version_flag(
+      "--version", [] { return std::string("gouraud " GOURAUD_VERSION); },
+      "Print the version and the instruction set in use");
+
+  SettingOptions settings;
+  for (const Command& command : commands) {
+    CLI::App& subcommand = *app.add_subcommand(command.name, command.summary);
+    subcommand.footer(list_examples(command.examples));
+    declare(subcommand, command.options, "Options");
+    declare_settings(subcommand, settings);
+    declare(subcommand, general_options(shared), "General");
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return nullptr;
+  } catch (const CLI::ParseError& error) {
+    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    throw Error({fmt::format("{}; see 'gouraud {}--help'", error.what(),
+                             chosen.empty() ? "" : chosen.front()->get_name() + " ")});
+  }
+
+  for (const Command& command : commands) {
+    const CLI::App& subcommand = *app.get_subcommand(command.name);
+    if (!subcommand.parsed()) continue;
+    shared.settings = settings_in_order(subcommand, settings);
+    return &command;
+  }
+  print_note(app.help());
+  throw Error({"no subcommand was given; try 'gouraud render model.obj'"});
+}
+
+}  // namespace gouraud::cli
