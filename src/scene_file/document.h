@@ -1,0 +1,40 @@
+// A scene as TOML, with its settings applied, which knows where each of its keys came from.
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "gouraud/scene_file.h"
+#include "scene_file/settings.h"
+
+namespace gouraud {
+
+class Document {
+ public:
+  /// Parses the file or `options.text`, or makes a bare mesh's scene. Throws Error.
+  Document(std::filesystem::path path, const LoadOptions& options);
+
+  const toml::table& table() const { return table_; }
+
+  /// The file that a path written in the scene means.
+  std::filesystem::path resolve(const std::string& written) const;
+
+  /// Adds the file and line, or the setting, that gave the diagnostic's key its value.
+  Diagnostic locate(Diagnostic diagnostic) const;
+
+ private:
+  void apply(const std::string& setting);
+  const std::string* setting_behind(const KeyPath& key) const;
+
+  std::filesystem::path path_;
+  bool is_bare_mesh_;
+  toml::table table_;
+  std::vector<std::string> settings_;
+  std::map<KeyPath, std::size_t> last_setting_of_;  ///< Indices in `settings_`.
+};
+
+}  // namespace gouraud

@@ -1,0 +1,195 @@
+#include "scene_file/formats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <sstream>
+
+#include "scene/validate.h"
+#include "scene_file/nearest.h"
+
+namespace gouraud {
+namespace {
+
+constexpr Words kVertexColorTargets{"diffuse ambient specular emissive"};
+
+template <class Element, std::size_t N, class Read>
+std::optional<std::array<Element, N>> read_array(const toml::node& node, Read read) {
+  const toml::array* array = node.as_array();
+  if (array == nullptr || array->size() != N) return std::nullopt;
+  std::array<Element, N> values{};
+  for (std::size_t i = 0; i < N; ++i) {
+    const std::optional<Element> value = read((*array)[i]);
+    if (!value) return std::nullopt;
+    values[i] = *value;
+  }
+  return values;
+}
+
+template <std::size_t N>
+std::optional<std::array<double, N>> read_numbers(const toml::node& node) {
+  return read_array<double, N>(node, AsNumber::read);
+}
+
+template <std::size_t N>
+toml::array write_numbers(const std::array<double, N>& numbers) {
+  toml::array array;
+  for (const double number : numbers) array.push_back(number);
+  return array;
+}
+
+// "#" and two hexadecimal digits for each of N channels.
+template <std::size_t N>
+std::optional<std::array<double, N>> read_hex(const toml::node& node) {
+  const std::string_view text = node.value_or(std::string_view());
+  if (text.size() != 1 + 2 * N || text[0] != '#') return std::nullopt;
+  std::array<double, N> channels{};
+  for (std::size_t i = 0; i < N; ++i) {
+    const char* const digits = text.data() + 1 + 2 * i;
+    unsigned byte = 0;
+    if (std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) return std::nullopt;
+    channels[i] = byte / 255.0;
+  }
+  return channels;
+}
+
+std::vector<std::string_view> split_words(std::string_view words) {
+  std::vector<std::string_view> list;
+  while (!words.empty()) {
+    list.push_back(words.substr(0, words.find(' ')));
+    words.remove_prefix(std::min(list.back().size() + 1, words.size()));
+  }
+  return list;
+}
+
+}  // namespace
+
+std::string spell(const toml::node& node) {
+  std::string items;
+  if (const toml::array* array = node.as_array()) {
+    for (const toml::node& item : *array) items += (items.empty() ? "" : ", ") + spell(item);
+    return "[" + items + "]";
+  }
+  if (const toml::table* table = node.as_table()) {
+    for (auto&& [name, member] : *table) {
+      items += fmt::format("{}{} = {}", items.empty() ? "" : ", ", key_part(name), spell(member));
+    }
+    return "{" + items + "}";
+  }
+  // toml++ would write 0.8 as 0.80000000000000004.
+  if (const auto* number = node.as_floating_point()) {
+    const std::string digits = fmt::format("{}", number->get());
+    return digits.find_first_of(".en") == std::string::npos ? digits + ".0" : digits;
+  }
+  std::ostringstream text;
+  text << toml::toml_formatter(node, toml::format_flags::allow_unicode_strings);
+  return text.str();
+}
+
+std::optional<bool> AsFlag::read(const toml::node& node) { return node.value_exact<bool>(); }
+
+std::optional<int> AsWhole::read(const toml::node& node) {
+  const std::optional<double> number = AsNumber::read(node);
+  if (!number || *number != std::floor(*number) || std::abs(*number) >= 1e9) return std::nullopt;
+  return static_cast<int>(*number);
+}
+
+std::optional<double> AsNumber::read(const toml::node& node) {
+  if (const auto* whole = node.as_integer()) return static_cast<double>(whole->get());
+  return node.value_exact<double>();
+}
+
+std::optional<std::string> AsText::read(const toml::node& node) {
+  // In a setting, a name made of digits has no quotes to tell it from a number.
+  if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
+  return node.value_exact<std::string>();
+}
+
+std::optional<Vec2> AsPair::read(const toml::node& node) { return read_numbers<2>(node); }
+toml::array AsPair::write(const Vec2& value) { return write_numbers(value); }
+
+std::optional<Vec3> AsVector::read(const toml::node& node) { return read_numbers<3>(node); }
+toml::array AsVector::write(const Vec3& value) { return write_numbers(value); }
+
+std::optional<Vec3> AsScale::read(const toml::node& node) {
+  if (const std::optional<double> all = AsNumber::read(node)) return Vec3{*all, *all, *all};
+  return read_numbers<3>(node);
+}
+
+std::optional<Color> AsColor::read(const toml::node& node) {
+  return node.is_string() ? read_hex<3>(node) : AsScale::read(node);
+}
+
+std::optional<Background> AsBackground::read(const toml::node& node) {
+  if (Words{"transparent"}.index_of(node)) return Background{grey(0), 0.0};
+  if (const std::optional<Color> color = AsColor::read(node)) return Background{*color};
+  const auto rgba = node.is_string() ? read_hex<4>(node) : read_numbers<4>(node);
+  if (!rgba) return std::nullopt;
+  return Background{{(*rgba)[0], (*rgba)[1], (*rgba)[2]}, (*rgba)[3]};
+}
+
+std::string AsBackground::expected() {
+  return R"(a grey level, [r, g, b], [r, g, b, a], "#rrggbb", "#rrggbbaa" or "transparent")";
+}
+
+toml::array AsBackground::write(const Background& value) {
+  toml::array channels = write_numbers(value.color);
+  if (value.alpha) channels.push_back(*value.alpha);
+  return channels;
+}
+
+std::optional<Matrix4> AsMatrix::read(const toml::node& node) {
+  return read_array<std::array<double, 4>, 4>(node, read_numbers<4>);
+}
+
+toml::array AsMatrix::write(const Matrix4& value) {
+  toml::array rows;
+  for (const auto& row : value) rows.push_back(write_numbers(row));
+  return rows;
+}
+
+std::optional<VertexColorTargets> AsVertexColorTargets::read(const toml::node& node) {
+  if (!node.is_array()) return std::nullopt;
+  std::array<bool, 4> listed{};
+  for (const toml::node& item : *node.as_array()) {
+    const std::optional<int> index = kVertexColorTargets.index_of(item);
+    if (!index) return std::nullopt;
+    listed[*index] = true;
+  }
+  return VertexColorTargets{listed[0], listed[1], listed[2], listed[3]};
+}
+
+std::string AsVertexColorTargets::expected() {
+  return "a list, in [ ], of any of " + kVertexColorTargets.expected();
+}
+
+toml::array AsVertexColorTargets::write(const VertexColorTargets& value) {
+  const std::array listed = {value.diffuse, value.ambient, value.specular, value.emissive};
+  toml::array words;
+  for (int i = 0; i < 4; ++i) {
+    if (listed[i]) words.push_back(kVertexColorTargets.word(i));
+  }
+  return words;
+}
+
+std::optional<int> Words::index_of(const toml::node& node) const {
+  const std::vector<std::string_view> list = split_words(words);
+  const auto found =
+      std::find(list.begin(), list.end(), lower_case(node.value_or(std::string_view())));
+  return found == list.end() ? std::nullopt : std::optional<int>(found - list.begin());
+}
+
+std::string Words::word(int index) const { return std::string(split_words(words).at(index)); }
+
+std::string Words::expected() const {
+  const std::vector<std::string_view> list = split_words(words);
+  std::string text;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    text += fmt::format("{}\"{}\"", i == 0 ? "" : i + 1 < list.size() ? ", " : " or ", list[i]);
+  }
+  return text;
+}
+
+}  // namespace gouraud

@@ -1,0 +1,137 @@
+// Every key of the scene file, once. Reading, printing and suggesting all walk these lists:
+// `key(name, field, format, note)`, where the note is the comment in a printed scene.
+#pragma once
+
+#include "gouraud/scene.h"
+#include "scene_file/description.h"
+#include "scene_file/formats.h"
+
+namespace gouraud {
+
+template <class Visitor>
+void visit_keys(ImageSettings& image, Visitor& key) {
+  key("width", image.width, AsWhole{}, "pixels");
+  key("height", image.height, AsWhole{});
+  Background background{image.background, image.background_alpha};
+  key("background", background, AsBackground{}, R"(grey, [r, g, b], "#rrggbb" or "transparent")");
+  image.background = background.color;
+  image.background_alpha = background.alpha;
+  key("samples", image.samples, AsWhole{}, "1, 2, 4 or 8; more give smoother edges");
+  key("pixel_center", image.pixel_center, AsNumber{}, "0 samples where Direct3D 9 does");
+  key("show", image.show,
+      AsChoice<Show>{{"color emissive ambient diffuse specular normal uv depth object"}});
+  key("wireframe", image.wireframe, AsFlag{});
+  key("light_markers", image.light_markers, AsFlag{});
+  key("normal_markers", image.normal_markers, AsFlag{});
+}
+
+template <class Visitor>
+void visit_keys(Camera& camera, Visitor& key) {
+  key("position", camera.position, AsVector{}, "leave out to fit the whole scene");
+  key("target", camera.target, AsVector{}, "leave out for the scene's centre");
+  key("up", camera.up, AsVector{}, "[0, 0, 1] for a Z-up model");
+  key("azimuth", camera.azimuth, AsNumber{}, "degrees about up; or give position and target");
+  key("elevation", camera.elevation, AsNumber{}, "degrees towards up");
+  key("projection", camera.projection, AsChoice<Projection>{{"perspective orthographic"}});
+  key("fov", camera.fov, AsNumber{}, "vertical field of view, in degrees");
+  key("height", camera.height, AsNumber{}, "of an orthographic view");
+  key("near", camera.near, AsNumber{});
+  key("far", camera.far, AsNumber{});
+  key("handedness", camera.handedness, AsChoice<Handedness>{{"right left"}});
+  key("projection_matrix", camera.projection_matrix, AsMatrix{});
+}
+
+template <class Visitor>
+void visit_keys(Lighting& lighting, Visitor& key) {
+  key("model", lighting.model, AsChoice<LightingModel>{{"d3d9 luna opengl"}});
+  key("shading", lighting.shading, AsChoice<Shading>{{"flat gouraud phong"}},
+      R"(per vertex; "phong" per pixel, "flat" per triangle)");
+  key("ambient", lighting.ambient, AsColor{}, "light that reaches every surface");
+  key("local_viewer", lighting.local_viewer, AsFlag{});
+  key("interpolation", lighting.interpolation, AsChoice<Interpolation>{{"perspective affine"}});
+  key("highlight", lighting.highlight, AsChoice<Highlight>{{"half reflection"}});
+}
+
+template <class Visitor>
+void visit_keys(Fog& fog, Visitor& key) {
+  key("mode", fog.mode, AsChoice<FogMode>{{"linear exp exp2"}});
+  key("color", fog.color, AsColor{});
+  key("start", fog.start, AsNumber{});
+  key("end", fog.end, AsNumber{});
+  key("density", fog.density, AsNumber{});
+  key("radial", fog.radial, AsFlag{});
+}
+
+template <class Visitor>
+void visit_keys(Light& light, Visitor& key) {
+  key("type", light.type, AsChoice<LightType>{{"directional point spot"}},
+      R"("directional", "point" or "spot")");
+  key("name", light.name, AsText{}, "for -D light.NAME.diffuse=0.5");
+  key("enabled", light.enabled, AsFlag{});
+  key("space", light.space, AsChoice<Space>{{"world camera"}},
+      R"("camera" follows the view; "world" stays put)");
+  key("position", light.position, AsVector{});
+  key("direction", light.direction, AsVector{}, "the way the light shines");
+  key("diffuse", light.diffuse, AsColor{}, "its colour; 1 is full");
+  key("specular", light.specular, AsColor{}, "the colour of its highlights");
+  key("ambient", light.ambient, AsColor{});
+  key("range", light.range, AsNumber{});
+  key("attenuation", light.attenuation, AsVector{}, "constant, linear, quadratic");
+  key("inner_angle", light.inner_angle, AsNumber{}, "the whole cone, in degrees");
+  key("outer_angle", light.outer_angle, AsNumber{});
+  key("falloff", light.falloff, AsNumber{});
+  key("exponent", light.exponent, AsNumber{});
+}
+
+template <class Visitor>
+void visit_keys(MaterialEntry& entry, Visitor& key) {
+  Material& material = entry.material;
+  key("diffuse", material.diffuse, AsColor{}, "the surface's colour");
+  key("ambient", material.ambient, AsColor{});
+  key("specular", material.specular, AsColor{}, "the colour of its highlights");
+  key("emissive", material.emissive, AsColor{});
+  key("power", material.power, AsNumber{}, "higher gives smaller highlights");
+  key("opacity", material.opacity, AsNumber{});
+  key("lit", material.lit, AsFlag{});
+  key("vertex_color", material.vertex_color, AsVertexColorTargets{});
+  for (std::size_t i = 0; i < kTextureKeys.size(); ++i) {
+    key(kTextureKeys[i].name, entry.textures[i], AsText{});
+  }
+  key("filter", material.filter, AsChoice<Filter>{{"nearest bilinear trilinear"}});
+  for (const TextureKey& texture : kTextureKeys) {
+    TextureMapping& mapping = (material.*texture.map).mapping;
+    key("wrap", mapping.wrap, AsChoice<Wrap>{{"repeat clamp mirror"}});
+    key("uv_scale", mapping.uv_scale, AsPair{});
+    key("uv_offset", mapping.uv_offset, AsPair{});
+  }
+  key("alpha", material.alpha, AsChoice<AlphaMode>{{"auto opaque cutout blend"}});
+}
+
+template <class Visitor>
+void visit_keys(ObjectEntry& entry, Visitor& key) {
+  Object& object = entry.object;
+  key("mesh", entry.mesh, AsText{}, "absolute, or from this file's folder");
+  key("shape", entry.shape, AsChoice<Shape>{{"sphere plane cube cylinder cone torus"}});
+  key("segments", entry.segments, AsWhole{});
+  key("name", object.name, AsText{});
+  key("encoding", entry.encoding, AsText{}, "of the OBJ and MTL text");
+  key("material", entry.material, AsText{}, "for every face");
+  key("default_material", entry.default_material, AsText{},
+      "for faces with none; `material` covers every face");
+  key("scale", object.scale, AsScale{});
+  key("rotate", object.rotate, AsVector{}, "degrees about x, then y, then z");
+  key("translate", object.translate, AsVector{});
+  key("matrix", object.matrix, AsMatrix{});
+  key("cull", object.cull, AsChoice<Cull>{{"none back front"}});
+  key("two_sided", object.two_sided, AsFlag{}, "light the side that is seen");
+  key("normals", entry.normals, AsChoice<Normals>{{"file smooth face"}},
+      R"("smooth" or "face" computes them afresh)");
+}
+
+template <class Visitor>
+void visit_keys(Tolerance& test, Visitor& key) {
+  key("max_delta", test.max_delta, AsWhole{});
+  key("max_pixels", test.max_pixels, AsWhole{});
+}
+
+}  // namespace gouraud

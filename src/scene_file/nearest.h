@@ -1,0 +1,20 @@
+// Suggestions for a misspelt name.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gouraud {
+
+std::string lower_case(std::string_view text);
+
+/// The name in `known` that `name` is most like, if it is like enough to be a slip for it.
+std::optional<std::string> nearest_name(std::string_view name,
+                                        const std::vector<std::string>& known);
+
+/// "did you mean 'width'?", or else the first few of `known` to choose from.
+std::string suggest(std::string_view name, const std::vector<std::string>& known);
+
+}  // namespace gouraud

@@ -1,0 +1,258 @@
+#include "scene_file/reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "scene/validate.h"
+#include "scene_file/keys.h"
+#include "scene_file/nearest.h"
+
+namespace gouraud {
+namespace {
+
+constexpr std::size_t kLongestQuote = 80;
+
+[[noreturn]] void fail(const std::string& key, const std::string& message) {
+  throw Error({.message = message, .key = key});
+}
+
+[[noreturn]] void reject(const std::string& key, const toml::node& node, const std::string& kind) {
+  std::string value = spell(node);
+  if (value.size() > kLongestQuote) value = value.substr(0, kLongestQuote) + "...";
+  fail(key, fmt::format("{} is {}; it must be {}", key, value, kind));
+}
+
+// Collects the names of a table's keys.
+struct KeyNames {
+  std::vector<std::string> names;
+
+  template <class... Rest>
+  void operator()(std::string_view name, const Rest&...) {
+    if (std::find(names.begin(), names.end(), name) == names.end()) names.emplace_back(name);
+  }
+};
+
+template <class Fields>
+std::vector<std::string> key_names() {
+  Fields fields;
+  KeyNames collector;
+  visit_keys(fields, collector);
+  return collector.names;
+}
+
+bool contains(const std::vector<std::string>& names, std::string_view name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+// Sets the fields whose keys a table has.
+class TableReader {
+ public:
+  TableReader(const toml::table& table, const std::string& key) : table_(table), key_(key) {}
+
+  template <class Field, class Format>
+  void operator()(std::string_view name, Field& field, Format format, std::string_view = {}) {
+    const toml::node* node = table_.get(name);
+    if (node == nullptr) return;
+    auto value = format.read(*node);
+    if (!value) reject(fmt::format("{}.{}", key_, name), *node, format.expected());
+    field = std::move(*value);
+    read_.push_back(name);
+  }
+
+  /// A key of the table that no field took.
+  std::optional<std::string> unknown_key() const {
+    for (auto&& [name, node] : table_) {
+      if (std::find(read_.begin(), read_.end(), name.str()) == read_.end()) {
+        return std::string(name.str());
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  const toml::table& table_;
+  const std::string& key_;
+  std::vector<std::string_view> read_;
+};
+
+template <class Fields>
+const toml::table& read_table(const toml::node& node, const std::string& key, Fields& fields) {
+  if (!node.is_table()) reject(key, node, fmt::format("a table of keys, under [{}]", key));
+  TableReader reader(*node.as_table(), key);
+  visit_keys(fields, reader);
+  if (const std::optional<std::string> name = reader.unknown_key()) {
+    const std::string unknown = key + "." + key_part(*name);
+    fail(unknown, fmt::format("unknown key {}; {}", unknown, suggest(*name, key_names<Fields>())));
+  }
+  return *node.as_table();
+}
+
+const toml::array& as_list(const toml::node& node, const std::string& key) {
+  if (!node.is_array()) fail(key, fmt::format("{0} is a list; start each with [[{0}]]", key));
+  return *node.as_array();
+}
+
+// Colours above 1 are legal, so [255, 128, 0] has to be told from a bright one. It is taken for
+// bytes if it reaches 255, or is written in whole numbers and goes well past 1.
+std::optional<Diagnostic> find_color_in_bytes(const toml::table& table, const std::string& key) {
+  constexpr double kBrightest = 8;
+  for (const char* name : {"diffuse", "ambient", "specular", "emissive"}) {
+    const toml::node* node = table.get(name);
+    if (node == nullptr) continue;
+    const Color color = AsColor::read(*node).value();
+    const auto [low, high] = std::minmax({color[0], color[1], color[2]});
+    const bool is_whole = node->is_integer() || node->is_homogeneous(toml::node_type::integer);
+    if (low >= 0 && (high == 255 || (is_whole && high > kBrightest && high < 255))) {
+      const std::string full_key = fmt::format("{}.{}", key, name);
+      return Diagnostic{.message = fmt::format("{} is {}; {} (for a colour this bright, write {})",
+                                               full_key, spell(*node), advice_for_bytes(color),
+                                               high == 255 ? "256" : fmt::format("{}.0", high)),
+                        .key = full_key};
+    }
+  }
+  return std::nullopt;
+}
+
+void refuse_color_in_bytes(const toml::table& table, const std::string& key) {
+  if (const auto diagnostic = find_color_in_bytes(table, key)) throw Error(*diagnostic);
+}
+
+void read_lights(const toml::node& list, SceneDescription& description) {
+  std::vector<Light>& lights = description.scene.lights;
+  for (const toml::node& node : as_list(list, "light")) {
+    const std::string key = fmt::format("light.{}", lights.size());
+    Light& light = lights.emplace_back();
+    const toml::table& table = read_table(node, key, light);
+    if (!table.contains("type")) {
+      fail(key, key + R"( has no type; add type = "directional", "point" or "spot")");
+    }
+
+    // A light that fades with distance has good reason to be far brighter than white.
+    const bool fades = light.type != LightType::kDirectional && light.attenuation != Vec3{1, 0, 0};
+    const bool is_tinted = light.diffuse != grey(light.diffuse[0]);
+    if (!fades) {
+      refuse_color_in_bytes(table, key);
+    } else if (const auto warning = find_color_in_bytes(table, key)) {
+      if (is_tinted || light.diffuse[0] == 255) description.warnings.push_back(*warning);
+    }
+  }
+}
+
+void read_materials(const toml::node& tables, SceneDescription& description) {
+  constexpr std::string_view kAdvice = "start each material with [material.NAME]";
+  if (!tables.is_table()) fail("material", fmt::format("a material needs a name; {}", kAdvice));
+  for (auto&& [name, node] : *tables.as_table()) {
+    const std::string key = "material." + key_part(name);
+    if (!node.is_table()) fail(key, fmt::format("{} is not a material; {}", key, kAdvice));
+    MaterialEntry& entry = description.materials[std::string(name.str())];
+    refuse_color_in_bytes(read_table(node, key, entry), key);
+    validate(entry.material, key);
+  }
+}
+
+void read_objects(const toml::node& list, SceneDescription& description) {
+  for (const toml::node& node : as_list(list, "object")) {
+    const std::size_t index = description.objects.size();
+    const std::string key = fmt::format("object.{}", index);
+    ObjectEntry& entry = description.objects.emplace_back();
+    read_table(node, key, entry);
+    if (entry.mesh.has_value() == entry.shape.has_value()) {
+      fail(key, key + R"( needs either mesh = "model.obj" or shape = "sphere", and not both)");
+    }
+    const Object& object = entry.object;
+    const bool is_moved =
+        object.scale != Vec3{1, 1, 1} || object.rotate != Vec3{} || object.translate != Vec3{};
+    if (object.matrix && is_moved) {
+      fail(key + ".matrix", key +
+                                " has a matrix, which replaces its scale, rotate and translate; "
+                                "keep one or the other");
+    }
+    validate_transform(object, index);
+  }
+}
+
+[[noreturn]] void reject_table(const std::string& name) {
+  std::string advice =
+      suggest(name, {"image", "camera", "lighting", "fog", "light", "material", "object", "test"});
+  const auto look_in = [&](const char* table, const std::vector<std::string>& names) {
+    if (contains(names, name)) advice = fmt::format("did you mean '{}.{}'?", table, name);
+  };
+  look_in("lighting", key_names<Lighting>());
+  look_in("camera", key_names<Camera>());
+  look_in("image", key_names<ImageSettings>());
+  fail(key_part(name), fmt::format("unknown key {}; {}", key_part(name), advice));
+}
+
+void read_top_level(const std::string& name, const toml::node& node,
+                    SceneDescription& description) {
+  Scene& scene = description.scene;
+  if (name == "image") {
+    read_table(node, name, scene.image);
+  } else if (name == "camera") {
+    read_table(node, name, scene.camera);
+    if (scene.camera.far == std::numeric_limits<double>::infinity()) scene.camera.far.reset();
+  } else if (name == "lighting") {
+    refuse_color_in_bytes(read_table(node, name, scene.lighting), name);
+  } else if (name == "fog") {
+    read_table(node, name, scene.fog.emplace());
+  } else if (name == "light") {
+    read_lights(node, description);
+  } else if (name == "material") {
+    read_materials(node, description);
+  } else if (name == "object") {
+    read_objects(node, description);
+  } else if (name == "test") {
+    read_table(node, name, scene.test);
+  } else {
+    reject_table(name);
+  }
+}
+
+void check_material_name(const std::optional<std::string>& name, std::size_t object,
+                         std::string_view field, const SceneDescription& description) {
+  if (!name || description.materials.contains(*name)) return;
+  std::vector<std::string> known;
+  for (const auto& material : description.materials) known.push_back(material.first);
+  const std::optional<std::string> nearest = nearest_name(*name, known);
+  const std::string key = fmt::format("object.{}.{}", object, field);
+  fail(key, fmt::format("{} is \"{}\", which the scene does not define; {}", key, *name,
+                        nearest ? fmt::format("did you mean '{}'?", *nearest)
+                                : fmt::format("add [material.{}]", key_part(*name))));
+}
+
+}  // namespace
+
+SceneDescription read_description(const Document& document) {
+  SceneDescription description;
+  for (auto&& [name, node] : document.table()) {
+    read_top_level(std::string(name.str()), node, description);
+  }
+  validate(description.scene);
+
+  // Shapes can be counted before they are made.
+  std::size_t triangles = 0;
+  for (std::size_t i = 0; i < description.objects.size(); ++i) {
+    const ObjectEntry& entry = description.objects[i];
+    check_material_name(entry.material, i, "material", description);
+    check_material_name(entry.default_material, i, "default_material", description);
+    if (!entry.shape) continue;
+    triangles += shape_triangle_count(*entry.shape, std::max(entry.segments, 0));
+    validate_triangle_count(triangles, fmt::format("object.{}.segments", i));
+  }
+  return description;
+}
+
+MaterialEntry edit_material(const Document& document, Material material) {
+  MaterialEntry entry{.material = std::move(material)};
+  for (const std::string& name : {kEveryMaterial, entry.material.name}) {
+    if (const toml::table* table = document.table()["material"][name].as_table()) {
+      read_table(*table, name, entry);
+    }
+  }
+  return entry;
+}
+
+}  // namespace gouraud
