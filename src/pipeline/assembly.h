@@ -1,0 +1,172 @@
+// Stage 2: from a chunk to the screen triangles that matter to one tile. Its vertices are
+// transformed; triangles that miss the tile, hold no sample or face the wrong way are dropped; the
+// few that cross a clipping plane are cut.
+#pragma once
+
+#include "pipeline/chunk_bounds.h"
+#include "pipeline/frame.h"
+#include "raster/clipping.h"
+#include "raster/scan_conversion.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+/// Where each triangle that reached the tile came from, by the number that samples know it by.
+struct TileTriangles {
+  static constexpr int kBackBit = kChunkTriangleBits;
+  static constexpr int kChunkShift = kBackBit + 1;
+
+  int size = 0;
+  Buffer<std::int32_t> source;  ///< Its index in `chunks`, kBackBit, and its index in that chunk.
+  Buffer<std::int32_t> order;   ///< Its place among all of the scene's triangles.
+  std::vector<BinnedChunk> chunks;
+
+  int chunk_of(int id) const { return source[id] >> kChunkShift; }
+  int index_in_chunk(int id) const { return source[id] & (kChunkTriangles - 1); }
+  int seen_from_back(int id) const { return source[id] >> kBackBit & 1; }
+};
+
+class Assembler {
+ public:
+  static constexpr int kCapacity = kChunkTriangles * (kMaxPolygonCorners - 2);
+
+  void reset(const Frame& frame, const Rectangle& tile) {
+    frame_ = &frame;
+    tile_ = tile;
+    triangles_.size = 0;
+    triangles_.chunks.clear();
+    progress_ = {};
+  }
+
+  /// The chunk's triangles. They are the last of `triangles()`.
+  TriangleList<kCapacity>& assemble(const BinnedChunk& binned) {
+    draw_ = &frame_->draws[binned.draw];
+    chunk_ = &draw_->mesh().chunks[binned.chunk];
+    list_.size = 0;
+    grow(triangles_.source, triangles_.size + kCapacity + kLanes);
+    grow(triangles_.order, triangles_.size + kCapacity + kLanes);
+
+    transform_vertices();
+    select_triangles();
+    if (list_.size > 0) triangles_.chunks.push_back(binned);
+    return list_;
+  }
+
+  const TileTriangles& triangles() const { return triangles_; }
+  const Progress& progress() const { return progress_; }
+
+ private:
+  void transform_vertices() {
+    const RasterMatrix matrix = draw_->placement.to_raster;
+    const Rectangle tile = tile_;
+    const DepthLimits limits = frame_->limits;
+    const auto& positions = draw_->mesh().chunk_positions;
+    for (int i = 0, first = chunk_->first_vertex, end = chunk_->vertex_count; i < end; i += kLanes) {
+      const Homogeneous point = to_raster(matrix, load_vector(positions, first + i));
+      const ScreenVertex vertex = project(point);
+      store_quads(vertices_[i], 4,
+                  {as_float(vertex.x), as_float(vertex.y), vertex.nearness,
+                   as_float(outcode(point, tile, limits))});
+    }
+  }
+
+  void select_triangles() {
+    const std::int32_t* words = &draw_->mesh().corners[chunk_->first_triangle];
+    const std::int32_t* indices = &draw_->mesh().triangle_index[chunk_->first_triangle];
+    for (int first = 0, end = chunk_->triangle_count; first < end; first += kLanes) {
+      // Fetch the corners. Idle lanes take the chunk's first vertex.
+      const Mask present = lanes_below(end - first);
+      const Int word = select(present, load(words + first), 0);
+      ScreenVertex corners[3];
+      Int every_corner = kAnySide;
+      Int some_corner = 0;
+      HWY_UNROLL(3)
+      for (int k = 0; k < 3; ++k) {
+        const Quad quad = load_quads(vertices_, (word >> (kCornerBits * k) & kCornerMask) << 2);
+        corners[k] = {as_int(quad.x), as_int(quad.y), quad.z};
+        every_corner = every_corner & as_int(quad.w);
+        some_corner = some_corner | as_int(quad.w);
+      }
+
+      const Mask in_view = present & (every_corner == 0);
+      const Mask to_clip = in_view & ((some_corner & kNeedsClipping) != 0);
+      if (!any(in_view)) continue;
+      progress_.in_view = true;
+      keep(in_view ^ to_clip, corners, lane_index() + first, load(indices + first));
+      for (unsigned rest = bits(to_clip); rest != 0; rest &= rest - 1) {
+        clip(first + std::countr_zero(rest));
+      }
+    }
+  }
+
+  /// Whether the triangle's bounding box holds a sample of the tile. In a dense mesh most do not.
+  HWY_INLINE Mask may_cover_a_sample(const ScreenVertex (&corners)[3]) const {
+    const auto& [a, b, c] = corners;
+    const Int left = min(min(a.x, b.x), c.x);
+    const Int right = max(max(a.x, b.x), c.x);
+    const Int top = min(min(a.y, b.y), c.y);
+    const Int bottom = max(max(a.y, b.y), c.y);
+    Mask holds = no_lanes();
+    for (const auto [x, y] : sample_pattern(frame_->samples)) {
+      holds = holds | ((pixel_from(left - x) < pixel_from(right - x)) &
+                       (pixel_from(top - y) < pixel_from(bottom - y)));
+    }
+    return holds;
+  }
+
+  /// Culls the candidates by their area and their facing, and lists the rest.
+  HWY_INLINE void keep(Mask candidates, const ScreenVertex (&corners)[3], Int index_in_chunk,
+                       Int index_in_mesh) {
+    const Float area = doubled_area(corners[0], corners[1], corners[2]);
+    const Float facing = draw_->placement.front_is_clockwise ? area : -area;
+    const Mask front = candidates & (facing > 0.F);
+    const Mask back = candidates & (facing < 0.F);
+    const Cull cull = draw_->cull;
+    const Mask facing_right = cull == Cull::kNone ? front | back : cull == Cull::kBack ? front : back;
+    progress_.culled |= any((front | back) ^ facing_right);
+    const Mask kept = facing_right & may_cover_a_sample(corners);
+
+    const int chunk = static_cast<int>(triangles_.chunks.size()) << TileTriangles::kChunkShift;
+    const Int source = select(back, Int(chunk | 1 << TileTriangles::kBackBit), chunk);
+    const int end = triangles_.size;
+    store_packed(&triangles_.source[end], kept, source | index_in_chunk);
+    store_packed(&triangles_.order[end], kept, index_in_mesh + draw_->first_triangle);
+    triangles_.size = end + count(kept);
+    list_.append(kept, corners);
+  }
+
+  /// Clips one triangle, and keeps what is left as a fan.
+  HWY_NOINLINE void clip(int index) {
+    const ChunkedMesh& mesh = draw_->mesh();
+    const auto& [x, y, z] = mesh.chunk_positions;
+    std::array<ClipVertex, 3> triangle;
+    for (int k = 0; k < 3; ++k) {
+      const int i = chunk_->first_vertex + corner_of(mesh.corners[chunk_->first_triangle + index], k);
+      const Homogeneous point = to_raster(draw_->placement.to_raster, {x[i], y[i], z[i]});
+      triangle[k] = {first_of(point.x), first_of(point.y), first_of(point.d), first_of(point.w)};
+    }
+
+    const Polygon polygon = clip_triangle(triangle, frame_->limits);
+    ScreenVertex fan[3];
+    for (int i = 0; i < polygon.size; ++i) {
+      const ClipVertex& corner = polygon.corners[i];
+      fan[std::min(i, 2)] = project({static_cast<float>(corner[0]), static_cast<float>(corner[1]),
+                                     static_cast<float>(corner[2]), static_cast<float>(corner[3])});
+      if (i < 2) continue;
+      keep(lanes_below(1), fan, index, mesh.triangle_index[chunk_->first_triangle + index]);
+      fan[1] = fan[2];
+    }
+  }
+
+  const Frame* frame_ = nullptr;
+  Rectangle tile_{};
+  const Draw* draw_ = nullptr;
+  const Chunk* chunk_ = nullptr;
+  Progress progress_;
+  TileTriangles triangles_;
+  TriangleList<kCapacity> list_;
+  alignas(kVectorAlignment) float vertices_[kChunkVertices][4];  ///< x, y, nearness and outcode.
+};
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,80 @@
+// One tile, from chunks to bytes, all within one core's cache.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+#include "pipeline/assembly.h"
+#include "pipeline/compositing.h"
+#include "pipeline/vertex_shading.h"
+#include "raster/visibility.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+struct alignas(kVectorAlignment) TileRenderer {
+  /// Everything up to the pixels: afterwards `compositor` can shade any row.
+  void prepare(const Frame& frame, const Rectangle& tile, std::span<BinnedChunk> chunks) {
+    // Opaque chunks go first, and from the nearest, so that they hide as much as they can.
+    const auto translucent = std::partition(chunks.begin(), chunks.end(), [&](const auto& binned) {
+      return is_opaque(frame, binned);
+    });
+    std::sort(chunks.begin(), translucent,
+              [](const auto& a, const auto& b) { return a.nearest > b.nearest; });
+
+    assembler.reset(frame, tile);
+    visibility.reset(tile, frame.samples);
+    draw<false>({chunks.begin(), translucent});
+    draw<true>({translucent, chunks.end()});
+    visibility.sort_stacks(assembler.triangles().order.data());
+    vertices.run(frame, assembler.triangles(), visibility);
+    compositor.reset(frame, vertices);
+  }
+
+  Progress render(const Frame& frame, const Rectangle& tile, std::span<BinnedChunk> chunks,
+                  Image& image) {
+    Progress progress;
+    compositor.reset(frame, vertices);
+    if (!chunks.empty()) {
+      prepare(frame, tile, chunks);
+      progress = assembler.progress();
+      progress.covered = vertices.any_visible();
+    }
+
+    const Rectangle picture = frame.picture();
+    const std::uint8_t* const empty = progress.covered ? nullptr : compositor.empty_row();
+    for (int row = 0; row < tile.height(); ++row) {
+      std::memcpy(&image.pixels[image.offset(tile.left - picture.left, tile.top - picture.top + row)],
+                  empty ? empty : compositor.row(visibility, row), tile.width() * image.channels);
+    }
+    compositor.report(progress);
+    return progress;
+  }
+
+  Assembler assembler;
+  VisibilityBuffer visibility;
+  VertexShader vertices;
+  Compositor compositor;
+
+ private:
+  static bool is_opaque(const Frame& frame, const BinnedChunk& binned) {
+    const Draw& draw = frame.draws[binned.draw];
+    const int material = draw.material(draw.mesh().chunks[binned.chunk]);
+    return frame.surfaces[frame.materials[material].surface].alpha == AlphaMode::kOpaque;
+  }
+
+  template <bool Translucent>
+  void draw(std::span<const BinnedChunk> chunks) {
+    for (const BinnedChunk& chunk : chunks) {
+      if (visibility.hides(chunk.box(), chunk.nearest)) continue;
+      const int first_id = assembler.triangles().size;
+      auto& list = assembler.assemble(chunk);
+      if (list.size == 0) continue;
+      visibility.draw<Translucent>(list, first_id, assembler.triangles().order.data());
+    }
+  }
+};
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,21 @@
+// The shading functions report each step to an observer. This is the one for rendering: it does
+// nothing, and compiles away. `explain` passes one that takes notes.
+#pragma once
+
+namespace gouraud {
+
+struct Unobserved {
+  static constexpr bool kWatching = false;
+
+  void vertex(const auto&...) {}
+  void light(const auto&...) {}
+  void lit(const auto&...) {}
+  void weights(const auto&...) {}
+  void footprint(const auto&...) {}
+  void tap(const auto&...) {}
+  void interpolated(const auto&...) {}
+  void texel(const auto&...) {}
+  void combined(const auto&...) {}
+};
+
+}  // namespace gouraud

@@ -1,0 +1,1 @@
+target_sources(gouraud PRIVATE src/raster/clipping.cpp)

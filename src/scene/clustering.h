@@ -1,0 +1,27 @@
+// Groups triangles that lie close together, whatever their order in the file, by sorting their
+// centres along Morton's Z-shaped curve and cutting it where it crosses the largest boundaries.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "gouraud/mesh.h"
+#include "simd/padding.h"
+
+namespace gouraud {
+
+/// Triangles `first` to `first + count` of Clustering::order.
+struct Cluster {
+  int first;
+  int count;
+};
+
+struct Clustering {
+  Buffer<std::int32_t> order;  ///< Triangle indices.
+  std::vector<Cluster> clusters;
+};
+
+/// No cluster has more than `most` triangles, or more than one material.
+Clustering cluster_triangles(const MeshData& mesh, int most);
+
+}  // namespace gouraud

@@ -1,0 +1,148 @@
+#include "scene/view.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/angles.h"
+#include "gouraud/error.h"
+#include "raster/tile.h"
+#include "scene/algebra.h"
+
+namespace gouraud {
+namespace {
+
+using Eigen::Matrix3d;
+using Eigen::Matrix4d;
+using Eigen::Vector3d;
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// The default near plane, in View::unit: too close to cut anything that could be seen.
+constexpr double kDefaultNear = 0x1p-40;
+
+double power_of_two_near(double value) { return value > 0 ? std::ldexp(1, std::ilogb(value)) : 1; }
+
+Matrix3d to_matrix(const std::array<Vec3, 3>& rows) {
+  Matrix3d matrix;
+  for (int i = 0; i < 3; ++i) matrix.row(i) = to_eigen(rows[i]);
+  return matrix;
+}
+
+/// The distance to the target, unless that is no measure of the scene.
+double choose_unit(const Vector3d& eye, const Vector3d& target, const Bounds& scene) {
+  const double farthest =
+      (to_eigen(scene.low) - eye).cwiseAbs().cwiseMax((to_eigen(scene.high) - eye).cwiseAbs()).norm();
+  return power_of_two_near(std::clamp((target - eye).norm(), 0x1p-24 * farthest, farthest));
+}
+
+/// View space to (x, y, D, W), with x/W and y/W in -1..1. Sets the view's two planes.
+Matrix4d projection(const Camera& camera, double aspect, View& view) {
+  const double far = camera.far.value_or(kInfinity) / view.unit;
+  Matrix4d matrix = Matrix4d::Zero();
+  if (camera.projection_matrix) {
+    // z in 0..w becomes the nearness (w - z) / w in 1..0.
+    matrix = to_eigen(*camera.projection_matrix);
+    matrix.leftCols<3>() *= view.unit;
+    matrix.row(2) = matrix.row(3) - matrix.row(2);
+    view.nearest = 1;
+    view.farthest = 0;
+    return matrix / power_of_two_near(matrix.row(3).cwiseAbs().maxCoeff());
+  }
+  if (camera.projection == Projection::kPerspective) {
+    matrix(1, 1) = 1 / tan_degrees(camera.fov / 2);
+    matrix(2, 3) = 1;
+    matrix(3, 2) = view.forward;
+    view.nearest = 1 / std::max(camera.near.value_or(0) / view.unit, kDefaultNear);
+    view.farthest = 1 / far;
+  } else {
+    matrix(1, 1) = 2 * view.unit / *camera.height;
+    matrix(2, 2) = -view.forward;
+    matrix(3, 3) = 1;
+    view.nearest = -camera.near.value_or(0) / view.unit;
+    view.farthest = -far;
+  }
+  matrix(0, 0) = matrix(1, 1) / aspect;
+  return matrix;
+}
+
+/// Screen x = (1 + x/w) width/2 and y = (1 - y/w) height/2, from the middle pixel's sample point.
+Matrix4d viewport(const ImageSettings& image) {
+  const auto shift = [&](int size) { return size % 2 / 2.0 - image.pixel_center; };
+  Matrix4d matrix = Matrix4d::Identity();
+  matrix.row(0) << image.width / 2.0, 0, 0, shift(image.width);
+  matrix.row(1) << 0, -image.height / 2.0, 0, shift(image.height);
+  matrix.topRows<2>() *= kSubpixels;
+  return matrix;
+}
+
+/// Whether a triangle that faces the camera comes out clockwise: tried on one.
+bool shows_front_clockwise(const Matrix4d& to_raster, double forward) {
+  Eigen::Matrix<double, 4, 3> facing;
+  facing << 0, 1, 0, 0, 0, -forward, forward, forward, forward, 1, 1, 1;
+  Matrix3d corners;
+  corners << to_raster.topRows<2>() * facing, to_raster.row(3) * facing;
+  return corners.determinant() > 0;
+}
+
+}  // namespace
+
+std::array<Vec3, 3> camera_axes(const Camera& camera, const Vec3& back) {
+  const Vector3d towards_viewer = to_eigen(back).normalized();
+  const Vector3d across = to_eigen(camera.up).normalized().cross(towards_viewer);
+  if (!(towards_viewer.norm() > 0)) {
+    throw Error({.message = "the camera stands on its target; move one of them",
+                 .key = "camera.position"});
+  }
+  if (!(across.norm() > 1e-12)) {
+    throw Error({.message = "the camera looks along its up direction; set camera.up to another, "
+                            "such as [0, 0, -1] for a view from above",
+                 .key = "camera.up"});
+  }
+  const Vector3d right = across.normalized();
+  const double hand = camera.handedness == Handedness::kRight ? 1 : -1;
+  return {to_array(hand * right), to_array(towards_viewer.cross(right)), to_array(towards_viewer)};
+}
+
+View::View(const Camera& camera, const ImageSettings& image, const Bounds& scene)
+    : unit(choose_unit(to_eigen(*camera.position), to_eigen(*camera.target), scene)),
+      eye(*camera.position),
+      axes(camera_axes(camera, to_array(to_eigen(eye) - to_eigen(*camera.target)))),
+      forward(camera.handedness == Handedness::kRight ? -1 : 1) {
+  axes[2] = to_array(-forward * to_eigen(axes[2]));
+  const double aspect = static_cast<double>(image.width) / image.height;
+  const Matrix4d matrix = viewport(image) * projection(camera, aspect, *this);
+  to_raster = to_rows<double>(matrix);
+  front_is_clockwise = shows_front_clockwise(matrix, forward);
+}
+
+Vec3 View::point(const Vec3& point, Space space) const {
+  if (space == Space::kCamera) return to_array(to_eigen(point) / unit);
+  return to_array(to_matrix(axes) * (to_eigen(point) - to_eigen(eye)) / unit);
+}
+
+Vec3 View::unit_direction(const Vec3& direction, Space space) const {
+  const Vector3d normalized = to_eigen(direction).stableNormalized();
+  return to_array(space == Space::kCamera ? normalized : to_matrix(axes) * normalized);
+}
+
+Placement place(const Instance& instance, const View& view) {
+  // The eye is subtracted in double, so a scene far from the origin loses nothing.
+  Matrix4d to_eye = to_eigen(instance.to_world);
+  to_eye.topRightCorner<3, 1>() -= to_eigen(view.eye);
+  to_eye.topRows<3>() = to_matrix(view.axes) * to_eye.topRows<3>() / view.unit;
+
+  const Matrix3d linear = to_eigen(instance.to_world).topLeftCorner<3, 3>();
+  const bool mirrors = linear.determinant() < 0;
+  return {to_rows<float, 4, 4>(to_eigen(view.to_raster) * to_eye),
+          to_rows<float, 3, 4>(to_eye.topRows<3>()), to_rows<float, 3, 3>(to_matrix(view.axes) * normal_matrix(linear)),
+          view.front_is_clockwise != mirrors};
+}
+
+Vec2 depth_range(const World& world, const View& view) {
+  const Vector3d ahead = view.forward * to_eigen(view.axes[2]);
+  const double eye = ahead.dot(to_eigen(view.eye));
+  return {-world.reach(to_array(-ahead)) - eye, world.reach(to_array(ahead)) - eye};
+}
+
+}  // namespace gouraud

@@ -1,0 +1,128 @@
+#include "shading/mipmaps.h"
+
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+
+#include "gouraud/texture.h"
+
+namespace gouraud {
+namespace {
+
+using Row = Buffer<std::uint32_t>;
+
+constexpr std::uint32_t kOpaque = 0xFF000000;
+
+/// Fills a level from `make_row(y, texels)`, and gives it its border.
+template <class MakeRow>
+void fill_level(Mipmaps& mipmaps, const MipLevel& level, const MakeRow& make_row) {
+  const int width = level.width;
+  const int rows_per_task = std::max(16, 32768 / width);
+  tbb::parallel_for(tbb::blocked_range<int>(-1, level.height, rows_per_task), [&](auto rows) {
+    const auto make_wrapped_row = [&](int y, Row& row) {
+      make_row((y + level.height) % level.height, &row[1]);
+      row[0] = row[width];
+      row[width + 1] = row[1];
+    };
+    Row below(width + 2);
+    Row above(width + 2);
+    make_wrapped_row(rows.begin(), above);
+    for (int y = rows.begin(); y < rows.end(); ++y) {
+      below.swap(above);
+      make_wrapped_row(y + 1, above);
+      std::uint32_t* entries = &mipmaps.words[level.origin + y * level.stride - kEntryWords];
+      for (int x = 0; x < width + 2; ++x) {
+        entries[kEntryWords * x] = below[x];
+        entries[kEntryWords * x + 1] = above[x];
+      }
+    }
+  });
+}
+
+/// Returns whether any alpha is under 1.
+bool copy_row(const Image& image, int y, std::uint32_t* texels) {
+  const int width = image.width;
+  const std::uint8_t* pixels = &image.pixels[image.offset(0, image.height - 1 - y)];
+  if (image.channels == 4) {
+    std::memcpy(texels, pixels, width * sizeof *texels);
+    return std::any_of(texels, texels + width, [](std::uint32_t texel) { return texel < kOpaque; });
+  }
+  for (int x = 0; x < width; ++x, pixels += 3) {
+    texels[x] = pixels[0] | pixels[1] << 8 | pixels[2] << 16 | kOpaque;
+  }
+  return false;
+}
+
+/// Where the centre of texel i of `count` lies among `finer_count` texels, in fixed point.
+int finer_coordinate(int i, int count, int finer_count) {
+  return static_cast<int>(std::int64_t{2 * i + 1} * finer_count * (kTexelOne / 2) / count) -
+         kTexelOne / 2;
+}
+
+/// The four channels in 16 bits each, so that they can be weighted and summed at once.
+std::uint64_t spread(std::uint64_t texel) { return (texel | texel << 24) & 0x00FF00FF00FF00FF; }
+std::uint32_t unspread(std::uint64_t channels) {
+  channels &= 0x00FF00FF00FF00FF;
+  return static_cast<std::uint32_t>(channels | channels >> 24);
+}
+
+/// Samples the finer level bilinearly at each texel's centre. Where the finer sides are even, that
+/// is the mean of 2x2 texels; where they are odd, it keeps the picture from shifting.
+void shrink_row(const Mipmaps& mipmaps, int index, const std::vector<int>& columns, int y,
+                std::uint32_t* texels) {
+  const MipLevel& finer = mipmaps.levels[index - 1];
+  const int row = finer_coordinate(y, mipmaps.levels[index].height, finer.height);
+  const std::uint32_t* entries = &mipmaps.words[finer.origin + row / kTexelOne * finer.stride];
+  const int up = row % kTexelOne;
+  for (const int column : columns) {
+    const std::uint32_t* four = entries + column / kTexelOne * kEntryWords;
+    const int right = column % kTexelOne;
+    const int both = right * up / kTexelOne;
+    const std::uint64_t sum = spread(four[0]) * (kTexelOne - right - up + both) +
+                              spread(four[1]) * (up - both) + spread(four[2]) * (right - both) +
+                              spread(four[3]) * both;
+    *texels++ = unspread((sum + 0x0080008000800080) >> kTexelFractionBits);
+  }
+}
+
+}  // namespace
+
+Mipmaps::Mipmaps(const Image& image) {
+  // Lay the levels out, each half the size of the one before, down to one texel.
+  int size = 0;
+  for (int width = image.width, height = image.height;; ++last_level) {
+    const int stride = kEntryWords * (width + 2);
+    levels[last_level] = {width, height, stride, size + stride + kEntryWords};
+    size += stride * (height + 1);
+    if (width == 1 && height == 1) break;
+    width = std::max(1, width / 2);
+    height = std::max(1, height / 2);
+  }
+  levels[last_level + 1] = levels[last_level];
+  words.resize(size);
+
+  std::atomic<bool> any_alpha = false;
+  fill_level(*this, levels[0], [&](int y, std::uint32_t* texels) {
+    if (copy_row(image, y, texels)) any_alpha.store(true, std::memory_order_relaxed);
+  });
+  translucent = any_alpha;
+
+  for (int index = 1; index <= last_level; ++index) {
+    std::vector<int> columns(levels[index].width);
+    for (int x = 0; x < levels[index].width; ++x) {
+      columns[x] = finer_coordinate(x, levels[index].width, levels[index - 1].width);
+    }
+    fill_level(*this, levels[index],
+               [&](int y, std::uint32_t* texels) { shrink_row(*this, index, columns, y, texels); });
+  }
+}
+
+Texture::Texture(const Image& image) {
+  validate(image);
+  mipmaps_ = std::make_shared<const Mipmaps>(image);
+}
+
+}  // namespace gouraud

@@ -1,0 +1,178 @@
+// Float, Int and Mask: as many numbers as the instruction set holds, written like one.
+//
+// Every operation here gives each lane the same bits on every instruction set, which is what makes
+// the pixels identical everywhere. There are no approximate reciprocals and no sums across lanes.
+// Code inside HWY_NAMESPACE is compiled once for each instruction set.
+#pragma once
+
+#include <hwy/highway.h>
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#include "simd/padding.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr hn::ScalableTag<float> kFloats;
+inline constexpr hn::ScalableTag<std::int32_t> kInts;
+inline constexpr hn::ScalableTag<std::uint32_t> kBits;
+inline constexpr int kLanes = HWY_LANES(float);
+
+struct Float {
+  hn::Vec<decltype(kFloats)> raw;
+
+  Float() = default;
+  HWY_INLINE Float(decltype(raw) lanes) : raw(lanes) {}
+  HWY_INLINE Float(float each) : raw(hn::Set(kFloats, each)) {}
+};
+
+/// 32 bits, signed. Arithmetic wraps around.
+struct Int {
+  hn::Vec<decltype(kInts)> raw;
+
+  Int() = default;
+  HWY_INLINE Int(decltype(raw) lanes) : raw(lanes) {}
+  HWY_INLINE Int(std::int32_t each) : raw(hn::Set(kInts, each)) {}
+};
+
+struct Mask {
+  hn::Mask<decltype(kFloats)> raw;
+};
+
+// Masks.
+
+HWY_INLINE Mask operator&(Mask a, Mask b) { return {hn::And(a.raw, b.raw)}; }
+HWY_INLINE Mask operator|(Mask a, Mask b) { return {hn::Or(a.raw, b.raw)}; }
+HWY_INLINE Mask operator^(Mask a, Mask b) { return {hn::Xor(a.raw, b.raw)}; }
+HWY_INLINE Mask operator!(Mask a) { return {hn::Not(a.raw)}; }
+HWY_INLINE bool any(Mask a) { return !hn::AllFalse(kFloats, a.raw); }
+HWY_INLINE bool all(Mask a) { return hn::AllTrue(kFloats, a.raw); }
+HWY_INLINE int count(Mask a) { return static_cast<int>(hn::CountTrue(kFloats, a.raw)); }
+
+/// Bit i is lane i.
+HWY_INLINE unsigned bits(Mask a) {
+  std::uint8_t bytes[8] = {};
+  hn::StoreMaskBits(kFloats, a.raw, bytes);
+  return bytes[0] | bytes[1] << 8;
+}
+
+/// The lowest lane that is set. There must be one.
+HWY_INLINE int first_lane(Mask a) { return std::countr_zero(bits(a)); }
+
+// Real numbers.
+
+HWY_INLINE Float operator+(Float a, Float b) { return hn::Add(a.raw, b.raw); }
+HWY_INLINE Float operator-(Float a, Float b) { return hn::Sub(a.raw, b.raw); }
+HWY_INLINE Float operator*(Float a, Float b) { return hn::Mul(a.raw, b.raw); }
+HWY_INLINE Float operator/(Float a, Float b) { return hn::Div(a.raw, b.raw); }
+HWY_INLINE Float operator-(Float a) { return hn::Neg(a.raw); }
+HWY_INLINE Mask operator<(Float a, Float b) { return {hn::Lt(a.raw, b.raw)}; }
+HWY_INLINE Mask operator<=(Float a, Float b) { return {hn::Le(a.raw, b.raw)}; }
+HWY_INLINE Mask operator>(Float a, Float b) { return b < a; }
+HWY_INLINE Mask operator>=(Float a, Float b) { return b <= a; }
+HWY_INLINE Mask operator==(Float a, Float b) { return {hn::Eq(a.raw, b.raw)}; }
+HWY_INLINE Float abs(Float a) { return hn::Abs(a.raw); }
+HWY_INLINE Float sqrt(Float a) { return hn::Sqrt(a.raw); }
+HWY_INLINE Float floor(Float a) { return hn::Floor(a.raw); }
+
+HWY_INLINE Float select(Mask which, Float yes, Float no) {
+  return hn::IfThenElse(which.raw, yes.raw, no.raw);
+}
+
+// a b + c, c - a b and a b - c, each rounded once. Highway's one-lane fallback would round twice.
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE Float mul_add(Float a, Float b, Float c) {
+  return std::fma(hn::GetLane(a.raw), hn::GetLane(b.raw), hn::GetLane(c.raw));
+}
+HWY_INLINE Float neg_mul_add(Float a, Float b, Float c) { return mul_add(-a, b, c); }
+#else
+HWY_INLINE Float mul_add(Float a, Float b, Float c) { return hn::MulAdd(a.raw, b.raw, c.raw); }
+HWY_INLINE Float neg_mul_add(Float a, Float b, Float c) {
+  return hn::NegMulAdd(a.raw, b.raw, c.raw);
+}
+#endif
+
+// If either is NaN, min and max give b. That is what x86's own instructions do, and only those.
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+HWY_INLINE Float min(Float a, Float b) { return hn::Min(a.raw, b.raw); }
+HWY_INLINE Float max(Float a, Float b) { return hn::Max(a.raw, b.raw); }
+#else
+HWY_INLINE Float min(Float a, Float b) { return select(a < b, a, b); }
+HWY_INLINE Float max(Float a, Float b) { return select(a > b, a, b); }
+#endif
+
+/// NaN gives `low`.
+HWY_INLINE Float clamp(Float a, Float low, Float high) { return min(max(a, low), high); }
+HWY_INLINE Float clamp01(Float a) { return clamp(a, 0.F, 1.F); }
+
+// Whole numbers.
+
+HWY_INLINE auto unsigned_lanes(Int a) { return hn::BitCast(kBits, a.raw); }
+HWY_INLINE Int operator+(Int a, Int b) { return hn::Add(a.raw, b.raw); }
+HWY_INLINE Int operator-(Int a, Int b) { return hn::Sub(a.raw, b.raw); }
+HWY_INLINE Int operator*(Int a, Int b) {
+  return hn::BitCast(kInts, hn::Mul(unsigned_lanes(a), unsigned_lanes(b)));
+}
+HWY_INLINE Int operator&(Int a, Int b) { return hn::And(a.raw, b.raw); }
+HWY_INLINE Int operator|(Int a, Int b) { return hn::Or(a.raw, b.raw); }
+HWY_INLINE Int operator<<(Int a, int by) { return hn::ShiftLeftSame(a.raw, by); }
+HWY_INLINE Int operator>>(Int a, int by) { return hn::ShiftRightSame(a.raw, by); }
+HWY_INLINE Mask operator<(Int a, Int b) { return {hn::RebindMask(kFloats, hn::Lt(a.raw, b.raw))}; }
+HWY_INLINE Mask operator==(Int a, Int b) { return {hn::RebindMask(kFloats, hn::Eq(a.raw, b.raw))}; }
+HWY_INLINE Mask operator!=(Int a, Int b) { return {hn::RebindMask(kFloats, hn::Ne(a.raw, b.raw))}; }
+HWY_INLINE Mask operator>(Int a, Int b) { return b < a; }
+HWY_INLINE Mask operator>=(Int a, Int b) { return !(a < b); }
+HWY_INLINE Int min(Int a, Int b) { return hn::Min(a.raw, b.raw); }
+HWY_INLINE Int max(Int a, Int b) { return hn::Max(a.raw, b.raw); }
+HWY_INLINE Int clamp(Int a, Int low, Int high) { return min(max(a, low), high); }
+
+HWY_INLINE Int select(Mask which, Int yes, Int no) {
+  return hn::IfThenElse(hn::RebindMask(kInts, which.raw), yes.raw, no.raw);
+}
+
+/// 0, 1, 2, ...
+HWY_INLINE Int lane_index() {
+  static constexpr std::int32_t kIndex[kMaxLanes] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                     8, 9, 10, 11, 12, 13, 14, 15};
+  return hn::LoadU(kInts, kIndex);
+}
+
+/// The lanes below `end`, which may be any number.
+HWY_INLINE Mask lanes_below(int end) { return lane_index() < Int(end); }
+HWY_INLINE Mask no_lanes() { return lanes_below(0); }
+
+/// Treats each lane as two unsigned 16-bit numbers, and gives the high half of each product.
+HWY_INLINE Int multiply_high_pairs(Int a, Int b) {
+#if HWY_TARGET == HWY_SCALAR
+  const std::uint32_t x = hn::GetLane(a.raw);
+  const std::uint32_t y = hn::GetLane(b.raw);
+  return static_cast<std::int32_t>(((x >> 16) * (y >> 16) & 0xFFFF0000) |
+                                   (x & 0xFFFF) * (y & 0xFFFF) >> 16);
+#else
+  const hn::ScalableTag<std::uint16_t> pairs;
+  return hn::BitCast(kInts, hn::MulHigh(hn::BitCast(pairs, a.raw), hn::BitCast(pairs, b.raw)));
+#endif
+}
+
+// Conversions.
+
+HWY_INLINE Int as_int(Float a) { return hn::BitCast(kInts, a.raw); }
+HWY_INLINE Float as_float(Int a) { return hn::BitCast(kFloats, a.raw); }
+HWY_INLINE Float to_float(Int a) { return hn::ConvertTo(kFloats, a.raw); }
+
+/// The whole number nearest to a b + c, ties to even, for |a b + c| <= 2^22 and a whole c. Adding
+/// 1.5 x 2^23 pushes the fraction out of the mantissa and leaves the result in its low bits.
+HWY_INLINE Int round_mul_add(Float a, Float b, float c) {
+  constexpr float kShift = 0x1.8p23F;
+  return as_int(mul_add(a, b, c + kShift)) - as_int(kShift);
+}
+
+HWY_INLINE Int round_to_int(Float a) { return round_mul_add(a, 1.F, 0); }
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

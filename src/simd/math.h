@@ -1,0 +1,107 @@
+// Three-component vectors and powers, built from the operations that are exact everywhere.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "simd/lanes.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+/// A point, a direction or a colour in each lane.
+struct Vector {
+  Float x, y, z;
+
+  Vector() = default;
+  HWY_INLINE Vector(Float first, Float second, Float third) : x(first), y(second), z(third) {}
+  HWY_INLINE Vector(const std::array<float, 3>& each) : x(each[0]), y(each[1]), z(each[2]) {}
+  HWY_INLINE explicit Vector(Float each) : x(each), y(each), z(each) {}
+};
+
+using Rgb = Vector;
+
+HWY_INLINE Vector operator+(const Vector& a, const Vector& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+HWY_INLINE Vector operator-(const Vector& a, const Vector& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+HWY_INLINE Vector operator*(const Vector& a, const Vector& b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
+HWY_INLINE Vector operator*(Float a, const Vector& b) { return Vector(a) * b; }
+HWY_INLINE Vector mul_add(const Vector& a, const Vector& b, const Vector& c) {
+  return {mul_add(a.x, b.x, c.x), mul_add(a.y, b.y, c.y), mul_add(a.z, b.z, c.z)};
+}
+HWY_INLINE Vector mul_add(Float a, const Vector& b, const Vector& c) {
+  return mul_add(Vector(a), b, c);
+}
+HWY_INLINE Vector select(Mask which, const Vector& yes, const Vector& no) {
+  return {select(which, yes.x, no.x), select(which, yes.y, no.y), select(which, yes.z, no.z)};
+}
+HWY_INLINE Vector clamp01(const Vector& a) { return {clamp01(a.x), clamp01(a.y), clamp01(a.z)}; }
+HWY_INLINE Float max_component(const Vector& a) { return max(max(a.x, a.y), a.z); }
+
+HWY_INLINE Float dot(const Vector& a, const Vector& b) {
+  return mul_add(a.x, b.x, mul_add(a.y, b.y, a.z * b.z));
+}
+
+HWY_INLINE Float length(const Vector& a) { return sqrt(dot(a, a)); }
+
+/// a / length, where the zero vector stays zero.
+HWY_INLINE Vector unit(const Vector& a, Float a_length) {
+  return (1.F / max(a_length, 1e-18F)) * a;
+}
+HWY_INLINE Vector unit(const Vector& a) { return unit(a, length(a)); }
+
+/// One row of a matrix times (point, 1).
+HWY_INLINE Float transform(const std::array<float, 4>& row, const Vector& point) {
+  return mul_add(row[0], point.x, mul_add(row[1], point.y, mul_add(row[2], point.z, row[3])));
+}
+
+/// a d - b c to within 1.5 ulp however much cancels, so its sign is exact (Kahan's algorithm).
+HWY_INLINE Float exact_determinant(Float a, Float b, Float c, Float d) {
+  const Float bc = b * c;
+  return mul_add(a, d, -bc) + neg_mul_add(b, c, bc);
+}
+
+/// c0 + c1 x + c2 x^2 + ..., by Horner's rule.
+template <class... Rest>
+HWY_INLINE Float polynomial([[maybe_unused]] Float x, float c0, Rest... rest) {
+  if constexpr (sizeof...(rest) == 0) {
+    return c0;
+  } else {
+    return mul_add(polynomial(x, rest...), x, c0);
+  }
+}
+
+/// For x > 0, with a relative error under 2e-6 even close to 1, where high powers need it.
+HWY_INLINE Float log2(Float x) {
+  // x = 2^e (1 + t), with 1 + t between the square roots of 1/2 and 2.
+  const Int e = (as_int(x) - as_int(0.70710678F)) >> 23;
+  const Float t = as_float(as_int(x) - (e << 23)) - 1.F;
+  const Float slope = polynomial(t, 1.44269645F, -0.721363576F, 0.480626767F, -0.359371652F,
+                                 0.295699547F, -0.269320144F, 0.171624364F);
+  return mul_add(t, slope, to_float(e));
+}
+
+/// For x <= 0, with a relative error under 4e-7. It stops at 2^-60, clear of slow subnormals.
+HWY_INLINE Float exp2(Float x) {
+  // 2^x = 2^n 2^t, with n whole and |t| <= 1/2.
+  const Float bounded = max(x, -60.F);
+  const Int n = round_to_int(bounded);
+  const Float t = bounded - to_float(n);
+  const Float fraction =
+      polynomial(t, 1.F, 0.693147144F, 0.240223513F, 0.0555050021F, 0.00966624542F, 0.00133335382F);
+  return as_float(as_int(fraction) + (n << 23));
+}
+
+/// For a base up to 1 and an exponent of 0 or more, within 1e-6. A base of 0 or less gives 0.
+HWY_INLINE Float pow(Float base, float exponent) {
+  const Float bounded = min(base, 1.F);
+  return select(base > 0.F, exponent == 1 ? bounded : exp2(exponent * log2(bounded)), 0.F);
+}
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

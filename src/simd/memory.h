@@ -1,0 +1,153 @@
+// Moving lanes to and from memory: in a row, packed together, or from a record for each lane.
+#pragma once
+
+#include <cstring>
+
+#include "simd/lanes.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+HWY_INLINE Float load(const float* from) { return hn::LoadU(kFloats, from); }
+HWY_INLINE Int load(const std::int32_t* from) { return hn::LoadU(kInts, from); }
+HWY_INLINE void store(float* to, Float a) { hn::StoreU(a.raw, kFloats, to); }
+HWY_INLINE void store(std::int32_t* to, Int a) { hn::StoreU(a.raw, kInts, to); }
+
+/// Stores the chosen lanes side by side. It may overwrite a whole vector's worth.
+HWY_INLINE void store_packed(float* to, Mask chosen, Float a) {
+  store(to, hn::Compress(a.raw, chosen.raw));
+}
+HWY_INLINE void store_packed(std::int32_t* to, Mask chosen, Int a) {
+  store(to, hn::Compress(a.raw, hn::RebindMask(kInts, chosen.raw)));
+}
+
+/// One lane's value in every lane.
+HWY_INLINE Int broadcast(Int a, int lane) {
+  return hn::TableLookupLanes(a.raw, hn::IndicesFromVec(kInts, hn::Set(kInts, lane)));
+}
+HWY_INLINE Float broadcast(Float a, int lane) { return as_float(broadcast(as_int(a), lane)); }
+
+HWY_INLINE int lane_of(Int a, int lane) { return hn::GetLane(broadcast(a, lane).raw); }
+HWY_INLINE int first_of(Int a) { return hn::GetLane(a.raw); }
+HWY_INLINE float first_of(Float a) { return hn::GetLane(a.raw); }
+
+HWY_INLINE Int gather(const std::int32_t* table, Int index) {
+  return hn::GatherIndex(kInts, table, index.raw);
+}
+
+/// Four numbers that lie side by side in memory, for each lane.
+struct Quad {
+  Float x, y, z, w;
+};
+
+/// Where each lane's record starts, counted in 32-bit words.
+struct Offsets {
+  alignas(sizeof(Int)) std::int32_t of_lane[kLanes];
+
+  HWY_INLINE void set(Int offsets) {
+    store(of_lane, offsets);
+    // Reading lanes back from memory is cheaper than the extractions that compilers would prefer.
+    asm("" : "+m"(of_lane));
+  }
+};
+
+/// The same record for every lane.
+HWY_INLINE Quad broadcast_quad(const void* record) {
+  float words[4];
+  std::memcpy(words, record, sizeof words);
+  return {words[0], words[1], words[2], words[3]};
+}
+
+#if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE Quad load_quads(const void* records, const Offsets& offsets) {
+  return broadcast_quad(static_cast<const float*>(records) + offsets.of_lane[0]);
+}
+
+HWY_INLINE void store_quads(void* records, int /*stride*/, const Quad& quad) {
+  const float words[4] = {first_of(quad.x), first_of(quad.y), first_of(quad.z), first_of(quad.w)};
+  std::memcpy(records, words, sizeof words);
+}
+
+HWY_INLINE Int without_fourth_bytes(Int pixels) { return pixels; }
+
+#else
+
+/// Transposes each group of four lanes as a 4x4 matrix.
+HWY_INLINE Quad transpose(const Quad& in) {
+  const hn::ScalableTag<std::uint64_t> pairs;
+  const auto xy_low = hn::BitCast(pairs, hn::InterleaveLower(kFloats, in.x.raw, in.y.raw));
+  const auto xy_high = hn::BitCast(pairs, hn::InterleaveUpper(kFloats, in.x.raw, in.y.raw));
+  const auto zw_low = hn::BitCast(pairs, hn::InterleaveLower(kFloats, in.z.raw, in.w.raw));
+  const auto zw_high = hn::BitCast(pairs, hn::InterleaveUpper(kFloats, in.z.raw, in.w.raw));
+  return {hn::BitCast(kFloats, hn::InterleaveLower(pairs, xy_low, zw_low)),
+          hn::BitCast(kFloats, hn::InterleaveUpper(pairs, xy_low, zw_low)),
+          hn::BitCast(kFloats, hn::InterleaveLower(pairs, xy_high, zw_high)),
+          hn::BitCast(kFloats, hn::InterleaveUpper(pairs, xy_high, zw_high))};
+}
+
+/// The records of lanes 0, 4, 8... end to end.
+template <int Count>
+HWY_INLINE auto load_every_fourth(const float* records, const std::int32_t* offsets) {
+  const hn::FixedTag<float, Count> tag;
+  if constexpr (Count == 4) {
+    return hn::LoadU(tag, records + *offsets);
+  } else {
+    return hn::Combine(tag, load_every_fourth<Count / 2>(records, offsets + Count / 2),
+                       load_every_fourth<Count / 2>(records, offsets));
+  }
+}
+
+template <int Count, class Lanes>
+HWY_INLINE void store_every_fourth(float* records, int stride, Lanes lanes) {
+  if constexpr (Count == 4) {
+    hn::StoreU(lanes, hn::FixedTag<float, 4>(), records);
+  } else {
+    const hn::FixedTag<float, Count / 2> half;
+    store_every_fourth<Count / 2>(records, stride, hn::LowerHalf(half, lanes));
+    store_every_fourth<Count / 2>(records + Count / 2 * stride, stride, hn::UpperHalf(half, lanes));
+  }
+}
+
+/// Each lane's own record: plain 16-byte loads and a transpose, far faster than four gathers.
+HWY_INLINE Quad load_quads(const void* records, const Offsets& offsets) {
+  const auto* words = static_cast<const float*>(records);
+  return transpose({load_every_fourth<kLanes>(words, offsets.of_lane),
+                    load_every_fourth<kLanes>(words, offsets.of_lane + 1),
+                    load_every_fourth<kLanes>(words, offsets.of_lane + 2),
+                    load_every_fourth<kLanes>(words, offsets.of_lane + 3)});
+}
+
+/// Lane i goes to word i x stride.
+HWY_INLINE void store_quads(void* records, int stride, const Quad& quad) {
+  auto* words = static_cast<float*>(records);
+  const Quad rows = transpose(quad);
+  store_every_fourth<kLanes>(words, stride, rows.x.raw);
+  store_every_fourth<kLanes>(words + stride, stride, rows.y.raw);
+  store_every_fourth<kLanes>(words + 2 * stride, stride, rows.z.raw);
+  store_every_fourth<kLanes>(words + 3 * stride, stride, rows.w.raw);
+}
+
+/// RGBA RGBA ... becomes RGB RGB ..., followed by a quarter of a vector of rubbish.
+HWY_INLINE Int without_fourth_bytes(Int pixels) {
+  alignas(16) static constexpr std::uint8_t kBytes[16] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
+  static constexpr std::int32_t kWords[kMaxLanes] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
+  const hn::ScalableTag<std::uint8_t> bytes;
+  const auto in_groups = hn::BitCast(
+      kInts, hn::TableLookupBytes(hn::BitCast(bytes, pixels.raw), hn::LoadDup128(bytes, kBytes)));
+  return hn::TableLookupLanes(in_groups,
+                              hn::IndicesFromVec(kInts, (load(kWords) & (kLanes - 1)).raw));
+}
+
+#endif
+
+HWY_INLINE Quad load_quads(const void* records, Int offsets) {
+  Offsets in_memory;
+  in_memory.set(offsets);
+  return load_quads(records, in_memory);
+}
+
+HWY_INLINE void store_bytes(std::uint8_t* to, Int a) { std::memcpy(to, &a, sizeof a); }
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
