@@ -61,7 +61,8 @@ class Assembler {
     const Rectangle tile = tile_;
     const DepthLimits limits = frame_->limits;
     const auto& positions = draw_->mesh().chunk_positions;
-    for (int i = 0, first = chunk_->first_vertex, end = chunk_->vertex_count; i < end; i += kLanes) {
+    for (int i = 0, first = chunk_->first_vertex, end = chunk_->vertex_count; i < end;
+         i += kLanes) {
       const Homogeneous point = to_raster(matrix, load_vector(positions, first + i));
       const ScreenVertex vertex = project(point);
       store_quads(vertices_[i], 4,
@@ -122,7 +123,9 @@ class Assembler {
     const Mask front = candidates & (facing > 0.F);
     const Mask back = candidates & (facing < 0.F);
     const Cull cull = draw_->cull;
-    const Mask facing_right = cull == Cull::kNone ? front | back : cull == Cull::kBack ? front : back;
+    const Mask facing_right = cull == Cull::kNone   ? front | back
+                              : cull == Cull::kBack ? front
+                                                    : back;
     progress_.culled |= any((front | back) ^ facing_right);
     const Mask kept = facing_right & may_cover_a_sample(corners);
 
@@ -141,7 +144,8 @@ class Assembler {
     const auto& [x, y, z] = mesh.chunk_positions;
     std::array<ClipVertex, 3> triangle;
     for (int k = 0; k < 3; ++k) {
-      const int i = chunk_->first_vertex + corner_of(mesh.corners[chunk_->first_triangle + index], k);
+      const int i =
+          chunk_->first_vertex + corner_of(mesh.corners[chunk_->first_triangle + index], k);
       const Homogeneous point = to_raster(draw_->placement.to_raster, {x[i], y[i], z[i]});
       triangle[k] = {first_of(point.x), first_of(point.y), first_of(point.d), first_of(point.w)};
     }

@@ -33,9 +33,9 @@ HWY_INLINE ScreenBox project_box(const Frame& frame, const RasterMatrix& matrix,
   Mask reaches_behind = no_lanes();
   ScreenBox box = {no_lanes(), kGuardBand, kGuardBand, -kGuardBand, -kGuardBand, kInfinitelyFar};
   for (int corner = 0; corner < 8; ++corner) {
-    const Homogeneous point = to_raster(matrix, {corner & 1 ? high.x : low.x,
-                                                 corner & 2 ? high.y : low.y,
-                                                 corner & 4 ? high.z : low.z});
+    const Homogeneous point = to_raster(
+        matrix,
+        {corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z});
     outside = outside & outcode(point, picture, frame.limits);
     reaches_behind = reaches_behind | !(point.w > 0.F);
     const ScreenVertex vertex = project(point);
@@ -51,9 +51,12 @@ HWY_INLINE ScreenBox project_box(const Frame& frame, const RasterMatrix& matrix,
   const int spare = frame.samples > 1 ? kSubpixels / 2 : 4;
   box.left = select(reaches_behind, picture.left, max(pixel_from(box.left - spare), picture.left));
   box.top = select(reaches_behind, picture.top, max(pixel_from(box.top - spare), picture.top));
-  box.right = select(reaches_behind, picture.right, min(pixel_from(box.right + spare), picture.right));
-  box.bottom = select(reaches_behind, picture.bottom, min(pixel_from(box.bottom + spare), picture.bottom));
-  box.nearest = select(reaches_behind, -kInfinitelyFar, mul_add(abs(box.nearest), 2e-6F, box.nearest));
+  box.right =
+      select(reaches_behind, picture.right, min(pixel_from(box.right + spare), picture.right));
+  box.bottom =
+      select(reaches_behind, picture.bottom, min(pixel_from(box.bottom + spare), picture.bottom));
+  box.nearest =
+      select(reaches_behind, -kInfinitelyFar, mul_add(abs(box.nearest), 2e-6F, box.nearest));
   box.nearest = min(box.nearest, -kInfinitelyFar);
   box.in_view = ((outside & kAnySide) == 0) & (box.left < box.right) & (box.top < box.bottom);
   return box;
@@ -73,10 +76,12 @@ inline void bound_chunks(const Frame& frame, int draw_index, int first, int end,
     store(sides[1], box.top);
     store(sides[2], box.right);
     store(sides[3], box.bottom);
-    for (unsigned rest = bits(box.in_view & lanes_below(end - first)); rest != 0; rest &= rest - 1) {
+    for (unsigned rest = bits(box.in_view & lanes_below(end - first)); rest != 0;
+         rest &= rest - 1) {
       const int lane = std::countr_zero(rest);
       const auto side = [&](int i) { return static_cast<std::int16_t>(sides[i][lane]); };
-      found.push_back({nearest[lane], draw_index, first + lane, side(0), side(1), side(2), side(3)});
+      found.push_back(
+          {nearest[lane], draw_index, first + lane, side(0), side(1), side(2), side(3)});
     }
   }
 }

@@ -12,8 +12,9 @@ Diagnostic why_out_of_view(const PreparedScene& prepared) {
   const Camera& camera = prepared.scene().camera;
   const auto [nearest, farthest] = depth_range(prepared.world(), prepared.view());
   if (farthest <= 0) {
-    return {.message = "everything is behind the camera; check its position, target and "
-                       "handedness, or leave the position out to fit the scene",
+    return {.message =
+                "everything is behind the camera; check its position, target and "
+                "handedness, or leave the position out to fit the scene",
             .key = "camera.position"};
   }
   if (camera.near && farthest < *camera.near) {
@@ -22,11 +23,13 @@ Diagnostic why_out_of_view(const PreparedScene& prepared) {
             .key = "camera.near"};
   }
   if (camera.far && nearest > *camera.far) {
-    return {.message = fmt::format("everything is beyond the far plane; set it over {:.4g}", farthest),
-            .key = "camera.far"};
+    return {
+        .message = fmt::format("everything is beyond the far plane; set it over {:.4g}", farthest),
+        .key = "camera.far"};
   }
-  return {.message = "everything is outside the view, or too small to cover a pixel; check the "
-                     "camera, or leave its position and target out to fit the scene",
+  return {.message =
+              "everything is outside the view, or too small to cover a pixel; check the "
+              "camera, or leave its position and target out to fit the scene",
           .key = "camera.target"};
 }
 
@@ -35,7 +38,8 @@ Diagnostic why_empty(const PreparedScene& prepared, const Progress& progress) {
   if (progress.covered) {
     return {"everything in view is fully transparent; check the materials' opacity and textures"};
   }
-  if (progress.culled) return {"every triangle in view is culled; set the objects' cull to \"none\""};
+  if (progress.culled)
+    return {"every triangle in view is culled; set the objects' cull to \"none\""};
   if (progress.in_view) {
     return {"every triangle in view is edge-on or too small to cover a pixel; move the camera"};
   }
@@ -68,8 +72,9 @@ Diagnostic why_unlit(const PreparedScene& prepared) {
       })) {
     return {"everything is out of range of every light; raise their range or move them closer"};
   }
-  return {"no light reaches a visible vertex or pixel; check the lights' direction, range and cone "
-          "and the meshes' normals, or set two_sided"};
+  return {
+      "no light reaches a visible vertex or pixel; check the lights' direction, range and cone "
+      "and the meshes' normals, or set two_sided"};
 }
 
 /// A black picture of black or unlit materials is what was asked for.

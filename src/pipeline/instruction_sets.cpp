@@ -48,8 +48,8 @@ auto rank(std::string_view name) { return std::find(kRanking.begin(), kRanking.e
 InstructionSet choose_instruction_set(const std::string& cap) {
   const auto best = cap.empty() ? kRanking.begin() : rank(cap);
   if (best == kRanking.end()) {
-    throw Error({fmt::format(
-        "\"{}\" is not an instruction set; use avx512, avx2, neon or scalar", cap)});
+    throw Error(
+        {fmt::format("\"{}\" is not an instruction set; use avx512, avx2, neon or scalar", cap)});
   }
   const std::vector<InstructionSet> sets = supported();
   return *std::find_if(sets.begin(), sets.end(),

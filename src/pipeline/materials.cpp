@@ -8,7 +8,8 @@ namespace gouraud {
 namespace {
 
 bool shows_lighting(Show show) {
-  return show != Show::kNormal && show != Show::kUv && show != Show::kDepth && show != Show::kObject;
+  return show != Show::kNormal && show != Show::kUv && show != Show::kDepth &&
+         show != Show::kObject;
 }
 
 /// One term is shown by making the material black to the others.

@@ -99,7 +99,8 @@ class PixelShader {
       return;
     }
 
-    // Neighbouring triangles are shaded together if they share a surface. Idle lanes copy a busy one.
+    // Neighbouring triangles are shaded together if they share a surface. Idle lanes copy a busy
+    // one.
     const Quad triangle = load_quads(triangles_, select(wanted, ids, first_id) << 2);
     const Int surfaces = as_int(triangle.w);
     while (any(wanted)) {
@@ -187,9 +188,10 @@ class PixelShader {
       uv.dv_dx = second.departure_w(per_x);
       uv.dv_dy = second.departure_w(per_y);
     }
-    point.color = surface.vertex_colors
-                      ? CornerQuads<OneTriangle>(records_ + kVertexColor, request).blend(weights, -1)
-                      : kNoColor;
+    point.color =
+        surface.vertex_colors
+            ? CornerQuads<OneTriangle>(records_ + kVertexColor, request).blend(weights, -1)
+            : kNoColor;
   }
 
   /// Phong shading: the equation that otherwise runs at the vertices.

@@ -51,7 +51,8 @@ void PreparedScene::add_draws(const std::vector<Object>& objects, const Scene& s
     const Draw* last = index > 0 ? &frame_.draws.back() : nullptr;
     const Rgba id = object_color(index);
     frame_.draws.push_back({
-        .instance = index < world_.instances.size() ? world_.instances[index] : make_instance(object),
+        .instance =
+            index < world_.instances.size() ? world_.instances[index] : make_instance(object),
         .placement = {},
         .cull = object.cull,
         .two_sided = object.two_sided,

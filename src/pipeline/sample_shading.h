@@ -45,7 +45,9 @@ class SampleShader {
 
   /// Whether any pixel of the cell has samples that differ.
   bool mixed(int cell) const { return mixed_[cell]; }
-  const Layer& color(int sample, int cell) const { return colors_[mixed_[cell] ? sample : 0][cell]; }
+  const Layer& color(int sample, int cell) const {
+    return colors_[mixed_[cell] ? sample : 0][cell];
+  }
 
  private:
   static constexpr int kMaxExtras = (kMaxSamples - 1) * kMaxTileWidth + kLanes;

@@ -17,9 +17,8 @@ struct alignas(kVectorAlignment) TileRenderer {
   /// Everything up to the pixels: afterwards `compositor` can shade any row.
   void prepare(const Frame& frame, const Rectangle& tile, std::span<BinnedChunk> chunks) {
     // Opaque chunks go first, and from the nearest, so that they hide as much as they can.
-    const auto translucent = std::partition(chunks.begin(), chunks.end(), [&](const auto& binned) {
-      return is_opaque(frame, binned);
-    });
+    const auto translucent = std::partition(
+        chunks.begin(), chunks.end(), [&](const auto& binned) { return is_opaque(frame, binned); });
     std::sort(chunks.begin(), translucent,
               [](const auto& a, const auto& b) { return a.nearest > b.nearest; });
 
@@ -45,8 +44,9 @@ struct alignas(kVectorAlignment) TileRenderer {
     const Rectangle picture = frame.picture();
     const std::uint8_t* const empty = progress.covered ? nullptr : compositor.empty_row();
     for (int row = 0; row < tile.height(); ++row) {
-      std::memcpy(&image.pixels[image.offset(tile.left - picture.left, tile.top - picture.top + row)],
-                  empty ? empty : compositor.row(visibility, row), tile.width() * image.channels);
+      std::memcpy(
+          &image.pixels[image.offset(tile.left - picture.left, tile.top - picture.top + row)],
+          empty ? empty : compositor.row(visibility, row), tile.width() * image.channels);
     }
     compositor.report(progress);
     return progress;

@@ -62,7 +62,8 @@ HWY_INLINE void shade_vertices(const Frame& frame, const Draw& draw, const DrawM
   const auto& [to_raster, to_eye, normal_to_eye, clockwise] = draw.placement;
   const Vector side = select((key & 1) == 0, Float(1.F), -1.F) * normal;
   const SurfacePoint point = {
-      {transform(to_eye[0], position), transform(to_eye[1], position), transform(to_eye[2], position)},
+      {transform(to_eye[0], position), transform(to_eye[1], position),
+       transform(to_eye[2], position)},
       unit({dot(normal_to_eye[0], side), dot(normal_to_eye[1], side), dot(normal_to_eye[2], side)}),
       surface.show == Show::kObject ? draw.id_color : color};
   const Vector place = raster_place(to_raster, position);

@@ -20,10 +20,10 @@ struct Corner {
 using PerCorner = Vector;
 
 struct Barycentrics {
-  PerCorner raw;       ///< The weights before they are made to add up to 1.
-  PerCorner raw_dx;    ///< Their change over one subpixel to the right,
-  PerCorner raw_dy;    ///< and down.
-  Float scale;         ///< 1 / their sum.
+  PerCorner raw;        ///< The weights before they are made to add up to 1.
+  PerCorner raw_dx;     ///< Their change over one subpixel to the right,
+  PerCorner raw_dy;     ///< and down.
+  Float scale;          ///< 1 / their sum.
   Float second, third;  ///< The finished weights of corners 1 and 2; corner 0 has the rest.
 };
 

@@ -53,9 +53,9 @@ Polygon clip_triangle(const std::array<ClipVertex, 3>& triangle, DepthLimits lim
     if (!std::isfinite(corner[0] + corner[1] + corner[2] + corner[3])) return {};
     polygon.corners[polygon.size++] = corner;
   }
-  for (const Plane& plane : {Plane{0, -1, kGuardBand}, Plane{0, 1, kGuardBand},
-                             Plane{1, -1, kGuardBand}, Plane{1, 1, kGuardBand},
-                             Plane{2, 1, limits.nearest}, Plane{2, -1, -limits.farthest}}) {
+  for (const Plane& plane :
+       {Plane{0, -1, kGuardBand}, Plane{0, 1, kGuardBand}, Plane{1, -1, kGuardBand},
+        Plane{1, 1, kGuardBand}, Plane{2, 1, limits.nearest}, Plane{2, -1, -limits.farthest}}) {
     polygon = clip(polygon, plane);
   }
   return polygon;

@@ -31,12 +31,21 @@ struct SampleOffset {
 /// Direct3D's standard pattern for 1, 2, 4 or 8 samples.
 inline std::span<const SampleOffset> sample_pattern(int samples) {
   constexpr int k16th = kSubpixels / 16;
-  static constexpr SampleOffset kPatterns[] = {
-      {0, 0},
-      {4 * k16th, 4 * k16th},  {-4 * k16th, -4 * k16th},
-      {-2 * k16th, -6 * k16th}, {6 * k16th, -2 * k16th}, {-6 * k16th, 2 * k16th}, {2 * k16th, 6 * k16th},
-      {k16th, -3 * k16th}, {-k16th, 3 * k16th}, {5 * k16th, k16th}, {-3 * k16th, -5 * k16th},
-      {-5 * k16th, 5 * k16th}, {-7 * k16th, -k16th}, {3 * k16th, 7 * k16th}, {7 * k16th, -7 * k16th}};
+  static constexpr SampleOffset kPatterns[] = {{0, 0},
+                                               {4 * k16th, 4 * k16th},
+                                               {-4 * k16th, -4 * k16th},
+                                               {-2 * k16th, -6 * k16th},
+                                               {6 * k16th, -2 * k16th},
+                                               {-6 * k16th, 2 * k16th},
+                                               {2 * k16th, 6 * k16th},
+                                               {k16th, -3 * k16th},
+                                               {-k16th, 3 * k16th},
+                                               {5 * k16th, k16th},
+                                               {-3 * k16th, -5 * k16th},
+                                               {-5 * k16th, 5 * k16th},
+                                               {-7 * k16th, -k16th},
+                                               {3 * k16th, 7 * k16th},
+                                               {7 * k16th, -7 * k16th}};
   return std::span(kPatterns).subspan(samples - 1, samples);
 }
 

@@ -167,7 +167,8 @@ class VisibilityBuffer {
         int x = first & -kLanes;
         do {
           // No sample may come out nearer than its triangle's corners: `hides` relies on that.
-          const Hit hit = {min(mul_add(per_x, load(column_x + x) - origin, at_origin), nearest), id};
+          const Hit hit = {min(mul_add(per_x, load(column_x + x) - origin, at_origin), nearest),
+                           id};
           const int at = line * stride + x;
           const Hit old = {load(nearness + at), load(triangle + at)};
           const Int column = lane_index() + x;

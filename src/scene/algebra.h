@@ -25,8 +25,8 @@ auto to_rows(const Eigen::Matrix<double, Rows, Columns>& matrix) {
   return rows;
 }
 
-/// Normals go through the inverse transpose. The cofactors are that times the determinant, and exist
-/// even where a scale of 0 has flattened the mesh. The largest entry is 1.
+/// Normals go through the inverse transpose. The cofactors are that times the determinant, and
+/// exist even where a scale of 0 has flattened the mesh. The largest entry is 1.
 inline Eigen::Matrix3d normal_matrix(const Eigen::Matrix3d& linear) {
   Eigen::Matrix3d cofactors;
   for (int i = 0; i < 3; ++i) {

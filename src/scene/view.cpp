@@ -31,8 +31,10 @@ Matrix3d to_matrix(const std::array<Vec3, 3>& rows) {
 
 /// The distance to the target, unless that is no measure of the scene.
 double choose_unit(const Vector3d& eye, const Vector3d& target, const Bounds& scene) {
-  const double farthest =
-      (to_eigen(scene.low) - eye).cwiseAbs().cwiseMax((to_eigen(scene.high) - eye).cwiseAbs()).norm();
+  const double farthest = (to_eigen(scene.low) - eye)
+                              .cwiseAbs()
+                              .cwiseMax((to_eigen(scene.high) - eye).cwiseAbs())
+                              .norm();
   return power_of_two_near(std::clamp((target - eye).norm(), 0x1p-24 * farthest, farthest));
 }
 
@@ -91,8 +93,8 @@ std::array<Vec3, 3> camera_axes(const Camera& camera, const Vec3& back) {
   const Vector3d towards_viewer = to_eigen(back).normalized();
   const Vector3d across = to_eigen(camera.up).normalized().cross(towards_viewer);
   if (!(towards_viewer.norm() > 0)) {
-    throw Error({.message = "the camera stands on its target; move one of them",
-                 .key = "camera.position"});
+    throw Error(
+        {.message = "the camera stands on its target; move one of them", .key = "camera.position"});
   }
   if (!(across.norm() > 1e-12)) {
     throw Error({.message = "the camera looks along its up direction; set camera.up to another, "
@@ -135,7 +137,8 @@ Placement place(const Instance& instance, const View& view) {
   const Matrix3d linear = to_eigen(instance.to_world).topLeftCorner<3, 3>();
   const bool mirrors = linear.determinant() < 0;
   return {to_rows<float, 4, 4>(to_eigen(view.to_raster) * to_eye),
-          to_rows<float, 3, 4>(to_eye.topRows<3>()), to_rows<float, 3, 3>(to_matrix(view.axes) * normal_matrix(linear)),
+          to_rows<float, 3, 4>(to_eye.topRows<3>()),
+          to_rows<float, 3, 3>(to_matrix(view.axes) * normal_matrix(linear)),
           view.front_is_clockwise != mirrors};
 }
 

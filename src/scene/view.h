@@ -1,8 +1,9 @@
 // The camera as matrices: world space to view space, and view space to raster space.
 //
 // Raster space is homogeneous, (X, Y, D, W). X/W and Y/W count 1/256 pixels right and down from the
-// centre of the picture's middle pixel. D/W is the nearness: it grows towards the eye, and is linear
-// on the screen. Under perspective it is 1/W, which a float holds equally well at any distance.
+// centre of the picture's middle pixel. D/W is the nearness: it grows towards the eye, and is
+// linear on the screen. Under perspective it is 1/W, which a float holds equally well at any
+// distance.
 #pragma once
 
 #include <array>
@@ -11,7 +12,6 @@
 #include "scene/instances.h"
 
 namespace gouraud {
-
 
 struct View {
   /// `camera` is placed. Throws Error if it has no direction to look in, or no way up.
