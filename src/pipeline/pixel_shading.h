@@ -260,7 +260,7 @@ class PixelShader {
 
   HWY_INLINE Texel fetch(const Sampler& map, int footprint) {
     const Texel texel = filter_texels(*map.mipmaps, footprints_[footprint]);
-    observer_->texel(map, texel);
+    observer_->texel(frame_->surfaces[surface_], map, texel);
     return texel;
   }
 
@@ -277,7 +277,7 @@ class PixelShader {
       Float alpha = surface.alpha == AlphaMode::kOpaque ? 1.F : fragment.alpha;
       if (surface.alpha == AlphaMode::kCutout) alpha = select(alpha >= .5F, Float(1.F), 0.F);
       if (surface.show != Show::kColor) alpha = select(alpha > 0.F, Float(1.F), 0.F);
-      observer_->combined(fragment, color, alpha);
+      observer_->combined(surface, fragment, color, alpha);
 
       Layer layer = make_layer(color, alpha);
       if (surface.wireframe) layer = over(make_layer(kWireColor, fragment.on_edge), layer);

@@ -10,6 +10,7 @@ struct Unobserved {
   void vertex(const auto&...) {}
   void light(const auto&...) {}
   void lit(const auto&...) {}
+  void unlit(const auto&...) {}
   void weights(const auto&...) {}
   void footprint(const auto&...) {}
   void tap(const auto&...) {}

@@ -106,7 +106,11 @@ template <class Observer>
 HWY_INLINE LitColors light_point(const SurfacePoint& point, const Reflectance& material,
                                  const EyeLighting& lighting, Observer& observer) {
   const Rgb black(0.F);
-  if (!material.lit) return {clamp01(term_color(material.diffuse, point.color)), black};
+  if (!material.lit) {
+    const Rgb color = clamp01(term_color(material.diffuse, point.color));
+    observer.unlit(color);
+    return {color, black};
+  }
 
   const bool shiny = material.shiny || Observer::kWatching;
   const Vector& n = point.normal;
@@ -144,7 +148,7 @@ HWY_INLINE LitColors light_point(const SurfacePoint& point, const Reflectance& m
       mul_add(m.diffuse, sum.diffuse, mul_add(m.ambient, sum.ambient, m.emissive)),
       m.specular * sum.specular};
   const LitColors clamped = {clamp01(total.diffuse), clamp01(total.specular)};
-  observer.lit(point, v, m, total, clamped);
+  observer.lit(point, v, m, material.power, total, clamped);
   return clamped;
 }
 

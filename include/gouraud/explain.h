@@ -1,0 +1,154 @@
+// The numbers behind a pixel, noted down as the renderer's own code computes them.
+//
+// Positions and directions are in view space unless a comment says otherwise. The symbols are those
+// of docs/lighting.md.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "gouraud/image.h"
+#include "gouraud/scene.h"
+
+namespace gouraud {
+
+/// What one enabled light does at one point.
+struct LightWorking {
+  std::size_t light = 0;  ///< In Scene::lights.
+  Vec3 to_light{};        ///< L
+  double distance = 0;    ///< d; 0 for a directional light.
+  bool in_range = true;
+  double attenuation = 1;  ///< att; 0 out of range.
+  double rho = 1;          ///< -L.A, for a spot light.
+  double spot = 1;
+  double n_dot_l = 0;
+  Vec3 half_or_reflection{};    ///< H or R, as LightingWorking::highlight says.
+  double highlight_cosine = 0;  ///< N.H or R.V.
+  double highlight = 0;         ///< s
+  Color ambient{};   ///< This light's share of D: Ma La, times spot and (but for luna) att.
+  Color diffuse{};   ///< Its share of D: att spot Md Ld max(N.L, 0).
+  Color specular{};  ///< Its share of S: att spot Ms Ls s.
+};
+
+/// The lighting equation at one point. An unlit material has only `diffuse`.
+struct LightingWorking {
+  bool lit = false;
+  Vec3 position{};   ///< P
+  Vec3 normal{};     ///< N
+  Vec3 to_viewer{};  ///< V
+  Highlight highlight = Highlight::kHalf;
+  Color material_emissive{};  ///< Me, after any vertex colour has replaced it; likewise Ma, Md, Ms.
+  Color material_ambient{};
+  Color material_diffuse{};
+  Color material_specular{};
+  double power = 0;
+  Color global_ambient{};  ///< Ma G
+  std::vector<LightWorking> lights{};
+  Color diffuse_sum{};   ///< D before the clamp.
+  Color specular_sum{};  ///< S before the clamp.
+  Color diffuse{};       ///< D
+  Color specular{};      ///< S
+};
+
+struct VertexWorking {
+  std::size_t index = 0;  ///< In the mesh, from 0.
+  Vec3 mesh_position{};   ///< In the mesh's own space.
+  Vec3 mesh_normal{};
+  Vec2 uv{};
+  std::optional<Color> color{};
+  Vec3 position{};               ///< P
+  Vec3 normal{};                 ///< N
+  bool normal_turned = false;    ///< By two-sided lighting.
+  std::optional<Vec2> screen{};  ///< In pixels from the top left corner. Unset: behind the eye.
+  double fog = 1;                ///< f
+  std::optional<LightingWorking> lighting{};  ///< Unset if it is not evaluated at the vertices.
+};
+
+/// Four texels of one mipmap level: lower left, lower right, upper left, upper right.
+struct LevelWorking {
+  int level = 0;
+  int width = 0;
+  int height = 0;
+  int x = 0;  ///< Of the lower left texel, from the bottom left. -1 wraps to the far side.
+  int y = 0;
+  std::array<Rgba, 4> texels{};
+  std::array<double, 4> weights{};  ///< Within this level.
+  double share = 1;                 ///< This level's, of the result.
+};
+
+struct TextureWorking {
+  Vec2 uv{};  ///< After scale, offset and wrap.
+  double level_of_detail = 0;
+  std::vector<LevelWorking> levels{};
+  Color color{};
+  double alpha = 1;
+};
+
+/// One triangle at one pixel.
+struct FragmentWorking {
+  std::size_t object = 0;    ///< In Scene::objects. Past their end, it is a marker.
+  std::size_t material = 0;  ///< In Object::materials, if it has any.
+  std::size_t triangle = 0;  ///< In the mesh, from 0.
+  bool front = true;         ///< Whether its front is the side seen.
+  std::array<VertexWorking, 3> vertices{};
+  Vec3 weights{};                    ///< Of the vertices, at the pixel's centre.
+  std::optional<int> flat_vertex{};  ///< Under flat shading, the one whose colours are taken.
+  std::optional<LightingWorking> lighting{};  ///< Under Phong shading.
+  Color diffuse{};                            ///< D at the pixel, or the buffer's colour.
+  Color specular{};                           ///< S at the pixel.
+  Vec2 uv{};
+  std::optional<TextureWorking> diffuse_texture{};
+  std::optional<TextureWorking> specular_texture{};
+  std::optional<TextureWorking> opacity_texture{};
+  Color textured_diffuse{};     ///< D Td
+  Color textured_specular{};    ///< S Ts
+  std::optional<double> fog{};  ///< f, if there is fog.
+  Color color{};                ///< After the clamp and the fog.
+  double alpha = 1;
+  double wireframe = 0;  ///< How much of the wireframe's line lies over it.
+};
+
+struct SampleWorking {
+  Vec2 offset{};  ///< From the pixel's centre, in pixels.
+  /// In PixelWorking::fragments, nearest first, down to the first that hides the rest.
+  std::vector<std::size_t> fragments{};
+  bool sees_background = true;
+  Color color{};  ///< Multiplied by `alpha`.
+  double alpha = 1;
+};
+
+struct PixelWorking {
+  int x = 0;
+  int y = 0;
+  std::vector<FragmentWorking> fragments{};
+  std::vector<SampleWorking> samples{};
+  Rgba rgba{};  ///< The bytes that `render` gives.
+};
+
+/// Explains pixels of one scene. Its functions may be called from several threads at once.
+class Explainer {
+ public:
+  /// Throws Error if the scene is not valid.
+  explicit Explainer(const Scene& scene);
+  Explainer(Explainer&&) noexcept;
+  Explainer& operator=(Explainer&&) noexcept;
+  ~Explainer();
+
+  /// From the top left. Throws Error if it is outside the picture.
+  PixelWorking pixel(int x, int y) const;
+
+  /// Lights each vertex of an object, seen or not, in order of index, on its normal's side and
+  /// whatever the shading: once for each material that uses it. `visit` gets the material's index.
+  void vertices(std::size_t object,
+                const std::function<void(std::size_t, const VertexWorking&)>& visit) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace gouraud
