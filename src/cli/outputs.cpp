@@ -1,0 +1,82 @@
+#include "cli/outputs.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <system_error>
+
+#include "gouraud/file.h"
+
+namespace gouraud::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path waiting_place(const fs::path& target) {
+  const std::size_t name = fs::hash_value(target.filename());
+  return target.parent_path() / fmt::format(".gouraud-{}-{:x}", getpid(), name);
+}
+
+}  // namespace
+
+fs::path real_path(const fs::path& path) {
+  std::error_code failed;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path, failed), failed);
+  return failed ? path : real;
+}
+
+Diagnostic overwrite_error(const fs::path& output) {
+  return {"this file is an input, so no picture is written over it; give another name with -o",
+          output.string()};
+}
+
+OutputFiles::~OutputFiles() {
+  std::error_code ignored;
+  for (const fs::path& path : waiting_) fs::remove(waiting_place(real_path(path)), ignored);
+}
+
+void OutputFiles::protect(const fs::path& input) {
+  const fs::path real = real_path(input);
+  const std::lock_guard lock(mutex_);
+  inputs_.insert(real);
+}
+
+void OutputFiles::write(const fs::path& path, std::string_view bytes) {
+  const InterruptGuard guard;
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return write_file(path, bytes);
+
+  const fs::path target = real_path(path);
+  std::unique_lock lock(mutex_);
+  if (inputs_.contains(target)) throw Error(overwrite_error(path));
+  lock.unlock();
+  if (!defers_) return write_file(path, bytes);
+
+  try {
+    write_file(waiting_place(target), bytes);
+  } catch (const Error& error) {
+    throw Error({error.diagnostic().message, path.string()});
+  }
+  lock.lock();
+  if (!guard_) guard_.emplace();
+  waiting_.insert(path);
+}
+
+std::vector<Diagnostic> OutputFiles::finish() {
+  std::vector<Diagnostic> errors;
+  std::erase_if(waiting_, [&](const fs::path& path) {
+    const fs::path target = real_path(path);
+    if (inputs_.contains(target)) {
+      errors.push_back(overwrite_error(path));
+      return false;
+    }
+    std::error_code failed;
+    fs::permissions(waiting_place(target), fs::status(target, failed).permissions(), failed);
+    fs::rename(waiting_place(target), target, failed);
+    if (failed) errors.push_back({"cannot replace the file: " + failed.message(), path.string()});
+    return !failed;
+  });
+  return errors;
+}
+
+}  // namespace gouraud::cli
