@@ -35,7 +35,7 @@ struct Image {
 /// Throws Error unless the sides are 1 to kMaxImageSide and `pixels` has the size they imply.
 void validate(const Image& image);
 
-/// Decodes a PNG, JPEG, TGA, BMP or 8-bit PNM file. Throws Error if it is unreadable or broken.
+/// Decodes a PNG, JPEG, TGA, BMP, PPM or PGM file. Throws Error if it is unreadable or broken.
 Image load_image(const std::filesystem::path& path);
 
 /// The bytes of a PNG file. Throws Error if `image` is not valid.

@@ -1,0 +1,19 @@
+# stb and tinyobjloader are compiled in from their headers, under names that no host can share.
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
+find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
+target_include_directories(gouraud SYSTEM PRIVATE
+  ${STB_INCLUDE_DIR} ${TINYOBJLOADER_INCLUDE_DIR} ${ISAL_INCLUDE_DIR})
+target_link_libraries(gouraud PRIVATE ${ISAL_LIBRARY})
+
+target_sources(gouraud PRIVATE
+  src/io/image_screening.cpp
+  src/io/input_file.cpp
+  src/io/load_image.cpp
+  src/io/png_writer.cpp
+  src/io/stb_decoder.cpp
+  src/io/write_file.cpp)
+
+# stb's JPEG arithmetic overflows on damaged files.
+set_source_files_properties(src/io/stb_decoder.cpp PROPERTIES COMPILE_OPTIONS -fwrapv)

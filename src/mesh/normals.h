@@ -1,6 +1,9 @@
 // Vertex normals for meshes that have none, or that ask for others.
 #pragma once
 
+#include <cstdint>
+#include <span>
+
 #include "gouraud/mesh.h"
 
 namespace gouraud {
@@ -8,5 +11,19 @@ namespace gouraud {
 /// Gives `mesh` the normals that `source` asks for, splitting vertices at creases. The triangles
 /// keep their order, and each its corners' order. The mesh must be valid.
 void supply_normals(MeshData& mesh, Normals source);
+
+/// Which neighbours a triangle is smoothed with: one of the constants, or from kFirstGroup up a
+/// smoothing group, all of whose triangles are smoothed together.
+using Smoothing = std::uint32_t;
+inline constexpr Smoothing kUpToCrease = 0;  ///< Across edges that bend less than kCreaseAngle.
+inline constexpr Smoothing kFlat = 1;        ///< With none.
+inline constexpr Smoothing kSameFace = 2;    ///< Flat, and one polygon with the triangle before.
+inline constexpr Smoothing kFirstGroup = 3;
+
+/// In degrees. Just under 45, so that chamfers and eight-sided prisms keep their edges.
+inline constexpr double kCreaseAngle = 44;
+
+/// Computes a normal wherever the mesh's is absent or zero. `smoothing` has one entry a triangle.
+void compute_missing_normals(MeshData& mesh, std::span<const Smoothing> smoothing);
 
 }  // namespace gouraud

@@ -1,0 +1,172 @@
+// PNG files, written a strip of rows at a time, in parallel.
+//
+// stb_image_write encodes each strip as if it were a picture: it filters the rows, has ISA-L
+// deflate them, and wraps the result in an IDAT chunk. A strip's deflate blocks end on a whole
+// byte and are not marked final, so the chunks of all the strips, in order, are one zlib stream.
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <new>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gouraud/image.h"
+#include "io/png_format.h"
+#include "io/write_file.h"
+#include "mesh/parallel.h"
+
+namespace gouraud {
+namespace {
+
+/// Small enough to stay in the cache from filter to checksum.
+constexpr std::size_t kStripBytes = 120'000;
+
+struct Strip {
+  std::size_t lead_in = 0;  ///< Filtered bytes to drop: the row above, there only to predict from.
+  std::size_t size = 0;     ///< Filtered bytes that were kept.
+  std::uint32_t adler = 1;  ///< Their checksum.
+  std::string chunk{};
+};
+
+/// stb's hook takes no argument of ours. Set only while stb runs on this thread.
+thread_local Strip* current_strip = nullptr;
+
+unsigned char* deflate_strip(unsigned char* rows, int size, int* deflated_size, int /*level*/) {
+  Strip& strip = *current_strip;
+  strip.size = size - strip.lead_in;
+  strip.adler = isal_adler32(1, rows + strip.lead_in, strip.size);
+
+  // Rows that do not shrink are stored, at 5 bytes for each 64 KB.
+  const std::size_t capacity = strip.size + 1024;
+  const std::unique_ptr<std::uint8_t[]> workspace(new (std::nothrow)
+                                                      std::uint8_t[ISAL_DEF_LVL1_DEFAULT]);
+  auto* deflated = static_cast<unsigned char*>(workspace ? std::malloc(capacity) : nullptr);
+  if (deflated == nullptr) return nullptr;
+
+  isal_zstream stream;
+  isal_deflate_stateless_init(&stream);
+  stream.level = 1;
+  stream.level_buf = workspace.get();
+  stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+  stream.flush = FULL_FLUSH;
+  stream.end_of_stream = 0;
+  stream.next_in = rows + strip.lead_in;
+  stream.avail_in = strip.size;
+  stream.next_out = deflated;
+  stream.avail_out = capacity;
+  if (isal_deflate_stateless(&stream) != COMP_OK) {
+    std::free(deflated);
+    return nullptr;
+  }
+  *deflated_size = static_cast<int>(stream.total_out);
+  return deflated;
+}
+
+}  // namespace
+}  // namespace gouraud
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#define STBIW_ZLIB_COMPRESS gouraud::deflate_strip
+#define STBIW_CRC32(bytes, size) crc32_gzip_refl(0, bytes, size)
+#include <stb_image_write.h>
+
+namespace gouraud {
+namespace {
+
+/// Each byte is stored as its difference from the one above. This copy of stb is private to this
+/// file, and its one setting is made once, before any thread can read it.
+void choose_filter() {
+  constexpr int kUpFilter = 2;
+  [[maybe_unused]] static const int chosen = stbi_write_force_png_filter = kUpFilter;
+}
+
+std::string big_endian(std::uint32_t value) {
+  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16),
+          static_cast<char>(value >> 8), static_cast<char>(value)};
+}
+
+std::string make_chunk(const char* type, const std::string& data) {
+  const std::string body = type + data;
+  return big_endian(data.size()) + body + big_endian(png_crc(body));
+}
+
+/// Signature, IHDR, and the two bytes that open a zlib stream.
+std::string make_opening(const Image& image) {
+  const char color_type = image.channels == 4 ? 6 : 2;
+  const std::string format = {8, color_type, 0, 0, 0};
+  return std::string(kPngSignature) +
+         make_chunk("IHDR", big_endian(image.width) + big_endian(image.height) + format) +
+         make_chunk("IDAT", "\x78\x01");
+}
+
+/// An empty final block, the Adler-32 of all the strips, and IEND.
+std::string make_ending(const std::vector<Strip>& strips) {
+  // Adler-32 is a = 1 + the sum of the bytes, and b = the sum of a after each byte (RFC 1950).
+  constexpr std::uint64_t kModulus = 65521;
+  std::uint64_t a = 1;
+  std::uint64_t b = 0;
+  for (const Strip& strip : strips) {
+    b = (b + (strip.adler >> 16) + strip.size * (a + kModulus - 1)) % kModulus;
+    a = (a + (strip.adler & 0xFFFF) + kModulus - 1) % kModulus;
+  }
+  return make_chunk("IDAT", std::string{3, 0} + big_endian(b << 16 | a)) + make_chunk("IEND", "");
+}
+
+Strip encode_strip(const Image& image, int first_row, int end_row) {
+  const int top = std::max(first_row - 1, 0);
+  Strip strip{.lead_in = (first_row - top) * (image.offset(0, 1) + 1)};
+  const auto keep_chunk = [](void* context, void* png, int size) {
+    constexpr int kBeforeIdat = 33;
+    constexpr int kAfterIdat = 12;
+    static_cast<Strip*>(context)->chunk.assign(static_cast<char*>(png) + kBeforeIdat,
+                                               size - kBeforeIdat - kAfterIdat);
+  };
+  current_strip = &strip;
+  const int written =
+      stbi_write_png_to_func(keep_chunk, &strip, image.width, end_row - top, image.channels,
+                             &image.pixels[image.offset(0, top)], 0);
+  current_strip = nullptr;
+  if (written == 0) throw std::bad_alloc();
+  return strip;
+}
+
+/// The file, in parts.
+std::vector<std::string> encode_parts(const Image& image) {
+  validate(image);
+  choose_filter();
+  const std::size_t rows = std::max<std::size_t>(kStripBytes / image.offset(0, 1), 8);
+  std::vector<Strip> strips((image.height + rows - 1) / rows);
+  for_each_range(image.height, rows, [&](std::size_t begin, std::size_t end) {
+    strips[begin / rows] = encode_strip(image, static_cast<int>(begin), static_cast<int>(end));
+  });
+
+  std::vector<std::string> parts = {make_opening(image)};
+  for (Strip& strip : strips) parts.push_back(std::move(strip.chunk));
+  parts.push_back(make_ending(strips));
+  return parts;
+}
+
+}  // namespace
+
+std::vector<std::uint8_t> encode_png(const Image& image) {
+  const std::vector<std::string> parts = encode_parts(image);
+  std::size_t size = 0;
+  for (const std::string& part : parts) size += part.size();
+  std::vector<std::uint8_t> bytes;
+  bytes.reserve(size);
+  for (const std::string& part : parts) bytes.insert(bytes.end(), part.begin(), part.end());
+  return bytes;
+}
+
+void save_png(const Image& image, const std::filesystem::path& path) {
+  const std::vector<std::string> parts = encode_parts(image);
+  write_file_parts(path, std::vector<std::string_view>(parts.begin(), parts.end()));
+}
+
+}  // namespace gouraud

@@ -1,0 +1,95 @@
+#include "mesh/corners.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "mesh/parallel.h"
+
+namespace gouraud {
+namespace {
+
+constexpr std::size_t kVerticesPerTask = 8192;
+
+/// Word by word: std::array's own comparison calls memcmp.
+bool same(const CornerKey& a, const CornerKey& b) {
+  return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+/// Numbers the different keys among one vertex's corners, with 0 for the first corner's, and
+/// leaves each corner's number in its place in `triangles`. Returns the highest.
+std::uint32_t number_keys(std::span<const std::uint32_t> corners, std::span<const CornerKey> keys,
+                          std::vector<Triangle>& triangles, std::vector<std::uint32_t>& others) {
+  others.clear();
+  for (const std::uint32_t corner : corners) {
+    triangles[corner / 3][corner % 3] = 0;
+    if (!same(keys[corner], keys[corners[0]])) others.push_back(corner);
+  }
+  std::sort(others.begin(), others.end(), [&](std::uint32_t a, std::uint32_t b) {
+    return std::tie(keys[a][0], keys[a][1], keys[a][2]) <
+           std::tie(keys[b][0], keys[b][1], keys[b][2]);
+  });
+  std::uint32_t number = 0;
+  for (std::size_t i = 0; i < others.size(); ++i) {
+    if (i == 0 || !same(keys[others[i]], keys[others[i - 1]])) ++number;
+    triangles[others[i] / 3][others[i] % 3] = number;
+  }
+  return number;
+}
+
+/// Calls `visit` on each per-vertex array that the mesh has.
+template <typename Visit>
+void for_each_attribute(MeshData& mesh, const Visit& visit) {
+  visit(mesh.positions);
+  if (!mesh.normals.empty()) visit(mesh.normals);
+  if (!mesh.uvs.empty()) visit(mesh.uvs);
+  if (!mesh.colors.empty()) visit(mesh.colors);
+}
+
+}  // namespace
+
+// A counting sort. starts_[v] goes from the end of v's corners to their start as they are placed.
+CornersByVertex::CornersByVertex(std::span<const Triangle> triangles, std::size_t vertex_count)
+    : starts_(vertex_count + 1), corners_(3 * triangles.size()) {
+  for (const Triangle& triangle : triangles) {
+    for (const std::uint32_t vertex : triangle) ++starts_[vertex];
+  }
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  for (std::size_t t = triangles.size(); t-- > 0;) {
+    for (int i = 2; i >= 0; --i) corners_[--starts_[triangles[t][i]]] = 3 * t + i;
+  }
+}
+
+std::vector<CornerKey> split_vertices(MeshData& mesh, std::span<const CornerKey> keys) {
+  const std::size_t count = mesh.positions.size();
+  const CornersByVertex corners(mesh.triangles, count);
+
+  // Count each vertex's copies, and so find where they go.
+  std::vector<std::uint32_t> first_copy(count + 1, count);
+  for_each_range(count, kVerticesPerTask, [&](std::size_t begin, std::size_t end) {
+    std::vector<std::uint32_t> scratch;
+    for (std::size_t vertex = begin; vertex < end; ++vertex) {
+      first_copy[vertex + 1] = number_keys(corners[vertex], keys, mesh.triangles, scratch);
+    }
+  });
+  std::partial_sum(first_copy.begin(), first_copy.end(), first_copy.begin());
+
+  // Make the copies and point the corners at them.
+  std::vector<CornerKey> vertex_keys(first_copy.back());
+  for_each_attribute(mesh, [&](auto& values) { values.resize(vertex_keys.size()); });
+  for_each_range(count, kVerticesPerTask, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t vertex = begin; vertex < end; ++vertex) {
+      for (std::size_t copy = first_copy[vertex]; copy < first_copy[vertex + 1]; ++copy) {
+        for_each_attribute(mesh, [&](auto& values) { values[copy] = values[vertex]; });
+      }
+      for (const std::uint32_t corner : corners[vertex]) {
+        std::uint32_t& index = mesh.triangles[corner / 3][corner % 3];
+        index = index == 0 ? vertex : first_copy[vertex] + index - 1;
+        vertex_keys[index] = keys[corner];
+      }
+    }
+  });
+  return vertex_keys;
+}
+
+}  // namespace gouraud
