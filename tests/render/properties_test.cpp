@@ -1,0 +1,178 @@
+// What must hold for any scene, tried on seeded random ones that mix every feature.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <thread>
+
+#include "gouraud/camera.h"
+#include "gouraud/explain.h"
+#include "render/helpers.h"
+
+namespace gouraud {
+namespace {
+
+TextureMap random_map(Random& random) {
+  if (random.below(2)) return {};
+  Image image{1 + random.below(40), 1 + random.below(40), 3 + random.below(2), {}};
+  image.pixels.resize(image.offset(0, image.height));
+  for (auto& byte : image.pixels) byte = static_cast<std::uint8_t>(random.below(256));
+  return {Texture(image), {random.choice<Wrap>(3), {random.between(-4, 4), 2}, {0.3, -0.4}}};
+}
+
+Material random_material(Random& random) {
+  return {.diffuse = random.vector(0, 1),
+          .specular = random.vector(0, 1),
+          .power = random.between(0, 80),
+          .opacity = random.below(3) ? 1 : 0.7,
+          .diffuse_texture = random_map(random),
+          .specular_texture = random_map(random),
+          .opacity_texture = random.below(3) ? TextureMap{} : random_map(random),
+          .filter = random.choice<Filter>(3),
+          .alpha = random.choice<AlphaMode>(4)};
+}
+
+Scene random_scene(unsigned seed) {
+  Random random(seed);
+  Scene scene;
+  scene.image = {.width = 70 + random.below(30),
+                 .height = 40 + random.below(30),
+                 .background = random.vector(0, 1),
+                 .samples = 1 << random.below(4),
+                 .show = random.below(3) ? Show::kColor : random.choice<Show>(9),
+                 .wireframe = random.below(6) == 0,
+                 .light_markers = random.below(6) == 0};
+  if (random.below(3) == 0) scene.image.background_alpha = 0.3 * random.below(2);
+  scene.camera = {.position = random.vector(-2, 2),
+                  .projection = random.choice<Projection>(2),
+                  .fov = 80,
+                  .handedness = random.choice<Handedness>(2)};
+  scene.lighting = {.model = random.choice<LightingModel>(3),
+                    .shading = random.choice<Shading>(3),
+                    .ambient = grey(0.2),
+                    .interpolation = random.choice<Interpolation>(2)};
+  if (random.below(3) == 0)
+    scene.fog = {.mode = random.choice<FogMode>(3), .end = 6, .density = 0.2};
+  for (int i = 0; i < 3; ++i) {
+    scene.lights.push_back({.type = random.choice<LightType>(3),
+                            .position = random.vector(-3, 3),
+                            .direction = random.vector(-1, 1),
+                            .range = 5,
+                            .attenuation = {1, 0.1, 0.1},
+                            .outer_angle = 140,
+                            .falloff = 1.5});
+  }
+  for (int i = 0; i < 6; ++i) {
+    MeshData mesh = make_shape(static_cast<Shape>(i), 4 + random.below(i == 0 ? 60 : 8));
+    for (std::size_t t = 0; t < mesh.triangles.size(); ++t) mesh.materials.push_back(t % 5 == 0);
+    for (std::size_t v = 0; i % 3 == 0 && v < mesh.positions.size(); ++v) {
+      mesh.colors.push_back({random.between(0, 1), 0.5, 1});
+    }
+    scene.objects.push_back({.mesh = Mesh(mesh),
+                             .materials = {random_material(random), random_material(random)},
+                             .scale = random.vector(-1.5, 1.5),
+                             .rotate = random.vector(0, 360),
+                             .translate = random.vector(-1, 1),
+                             .cull = random.choice<Cull>(3),
+                             .two_sided = random.below(2) == 0});
+  }
+  return scene;
+}
+
+/// The number of threads also sets the size of the tiles.
+TEST(AnyScene, HasTheSamePixelsOnEveryInstructionSetAndNumberOfThreads) {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    Scene scene = random_scene(seed);
+    if (seed % 4 == 0) scene.image.width = 300, scene.image.height = 260;
+    const Image expected = render(scene, {.threads = 1});
+    for (const std::string& simd : instruction_sets()) {
+      EXPECT_EQ(count_differing(render(scene, {.threads = 2, .simd = simd}), expected), 0)
+          << "seed " << seed << " on " << simd;
+    }
+  }
+}
+
+TEST(AnyScene, IsExplainedWithTheBytesThatAreRendered) {
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    const Scene scene = random_scene(seed);
+    const Image image = render(scene);
+    const Explainer explainer(scene);
+    for (int i = 0; i < image.width * image.height; i += 97) {
+      const PixelWorking pixel = explainer.pixel(i % image.width, i / image.width);
+      ASSERT_EQ(pixel.rgba, image.at(pixel.x, pixel.y)) << "seed " << seed << " at " << i;
+      if (scene.image.wireframe) continue;
+
+      // The fragments that are listed, blended far to near, are the sample.
+      for (const SampleWorking& sample : pixel.samples) {
+        double red = scene.image.background[0] * scene.image.background_alpha.value_or(1);
+        for (auto f = sample.fragments.rbegin(); f != sample.fragments.rend(); ++f) {
+          red += pixel.fragments[*f].alpha * (pixel.fragments[*f].color[0] - red);
+        }
+        ASSERT_NEAR(red, sample.color[0], 1e-5) << "seed " << seed << " at " << i;
+      }
+    }
+  }
+}
+
+TEST(AnyScene, LeavesNothingBehindInARendererThatIsReused) {
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    Scene scene = random_scene(seed);
+    scene.image.light_markers = true;
+    Renderer renderer(scene);
+    Image image;
+    for (const Camera& camera : turntable(scene, 3)) {
+      renderer.set_camera(camera);
+      renderer.render(image);
+      scene.camera = camera;
+      EXPECT_EQ(count_differing(image, render(scene)), 0) << "seed " << seed;
+    }
+  }
+}
+
+TEST(AnyScene, CanBeRenderedOnSeveralThreadsAtOnce) {
+  const Scene scene = random_scene(5);
+  std::vector<Image> images(4);
+  std::vector<std::thread> threads;
+  threads.reserve(images.size());
+  for (Image& image : images) threads.emplace_back([&] { image = render(scene); });
+  for (std::thread& thread : threads) thread.join();
+  for (const Image& image : images) EXPECT_EQ(count_differing(image, render(scene)), 0);
+}
+
+TEST(AnyScene, FitsInsideThePictureFromEveryTurntableFrameAndNearlyFillsOne) {
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    Scene scene = random_scene(seed);
+    scene.image = {.width = 60, .height = 40, .background_alpha = 0, .show = Show::kObject};
+    scene.camera.position.reset();
+    for (Object& object : scene.objects) object.materials.clear(), object.cull = Cull::kNone;
+    int least_margin = 40;
+    for (const Camera& camera : turntable(scene, 5)) {
+      scene.camera = camera;
+      const Image image = render(scene);
+      for (int i = 0; i < 60 * 40; ++i) {
+        if (image.at(i % 60, i / 60)[3] == 0) continue;
+        least_margin = std::min({least_margin, i % 60, 59 - i % 60, i / 60, 39 - i / 60});
+      }
+    }
+    EXPECT_THAT(least_margin, testing::AllOf(testing::Ge(2), testing::Le(6))) << "seed " << seed;
+  }
+}
+
+TEST(AnyScene, SurvivesHugeAndTinyNumbersWithTheSamePixelsEverywhere) {
+  const std::array extremes = {0., 1e-38, 1e-20, 1., -1., 1e7, 1e19, -3e38, 3e38};
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    Scene scene = random_scene(seed);
+    scene.image.light_markers = false;
+    Random random(seed);
+    const auto extreme = [&] { return extremes[random.below(extremes.size())]; };
+    scene.objects[random.below(6)].scale = {extreme(), extreme(), 1e-9};
+    scene.objects[random.below(6)].translate = {extreme(), 0, 0};
+    scene.objects[random.below(6)].materials[0].diffuse_texture.mapping.uv_scale = {extreme(), 1};
+    scene.lights[0].position = {extreme(), extreme(), extreme()};
+    scene.camera.target = Vec3{0, 0, 0};
+    EXPECT_EQ(count_differing(render(scene), render(scene, {.threads = 1, .simd = "scalar"})), 0)
+        << "seed " << seed;
+  }
+}
+
+}  // namespace
+}  // namespace gouraud
