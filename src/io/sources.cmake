@@ -8,11 +8,24 @@ target_include_directories(gouraud SYSTEM PRIVATE
 target_link_libraries(gouraud PRIVATE ${ISAL_LIBRARY})
 
 target_sources(gouraud PRIVATE
+  src/io/find_file.cpp
   src/io/image_screening.cpp
   src/io/input_file.cpp
   src/io/load_image.cpp
+  src/io/load_obj.cpp
+  src/io/mtl_habits.cpp
+  src/io/mtl_screening.cpp
+  src/io/obj_file.cpp
+  src/io/obj_geometry.cpp
+  src/io/obj_indices.cpp
+  src/io/obj_materials.cpp
+  src/io/obj_screening.cpp
   src/io/png_writer.cpp
+  src/io/statements.cpp
   src/io/stb_decoder.cpp
+  src/io/text_file.cpp
+  src/io/tinyobj_parser.cpp
+  src/io/warning_log.cpp
   src/io/write_file.cpp)
 
 # stb's JPEG arithmetic overflows on damaged files.

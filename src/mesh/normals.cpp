@@ -219,7 +219,7 @@ void smooth_corners(const MeshData& mesh, std::span<const Smoothing> smoothing,
       for (const std::uint32_t corner : corners[vertex]) {
         const Smoothing kind = smoothing[corner / 3];
         const Vec3 normal = widen(std::bit_cast<Float3>(normals[corner]));
-        if (kind == kFlat || kind == kSameFace || normal == Vec3{}) continue;
+        if (kind == kUnsmoothed || kind == kSameFace || normal == Vec3{}) continue;
         const std::uint32_t after = welded[corner / 3][(corner + 1) % 3];
         const std::uint32_t before = welded[corner / 3][(corner + 2) % 3];
         const double angle = angle_between(towards(after), towards(before));
@@ -234,7 +234,7 @@ void smooth_corners(const MeshData& mesh, std::span<const Smoothing> smoothing,
 
 void compute_missing_normals(MeshData& mesh, std::span<const Smoothing> smoothing) {
   std::vector<CornerKey> normals = face_normals(mesh, smoothing);
-  const auto is_flat = [](Smoothing kind) { return kind == kFlat || kind == kSameFace; };
+  const auto is_flat = [](Smoothing kind) { return kind == kUnsmoothed || kind == kSameFace; };
   if (!std::all_of(smoothing.begin(), smoothing.end(), is_flat)) {
     smooth_corners(mesh, smoothing, normals);
   }
@@ -256,7 +256,7 @@ void supply_normals(MeshData& mesh, Normals source) {
   if (source == Normals::kFile && !mesh.normals.empty()) return;
   const Smoothing kind = source == Normals::kFile     ? kUpToCrease
                          : source == Normals::kSmooth ? kFirstGroup
-                                                      : kFlat;
+                                                      : kUnsmoothed;
   mesh.normals.clear();
   compute_missing_normals(mesh, std::vector<Smoothing>(mesh.triangles.size(), kind));
 }

@@ -16,7 +16,7 @@ void supply_normals(MeshData& mesh, Normals source);
 /// smoothing group, all of whose triangles are smoothed together.
 using Smoothing = std::uint32_t;
 inline constexpr Smoothing kUpToCrease = 0;  ///< Across edges that bend less than kCreaseAngle.
-inline constexpr Smoothing kFlat = 1;        ///< With none.
+inline constexpr Smoothing kUnsmoothed = 1;  ///< With none.
 inline constexpr Smoothing kSameFace = 2;    ///< Flat, and one polygon with the triangle before.
 inline constexpr Smoothing kFirstGroup = 3;
 

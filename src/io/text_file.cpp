@@ -1,0 +1,107 @@
+#include "io/text_file.h"
+
+#include <fmt/core.h>
+#include <iconv.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "io/statements.h"
+
+namespace gouraud {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// Large enough to be worth a task, and small enough to stay in the cache while it is parsed.
+constexpr std::size_t kPieceSize = 64'000;
+
+struct Converted {
+  std::string text;  ///< Up to the first fault.
+  bool complete;
+};
+
+Converted to_utf8(std::string_view bytes, const std::string& encoding) {
+  const iconv_t opened = iconv_open("UTF-8", encoding.c_str());  // NOLINT(misc-misplaced-const)
+  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
+    throw Error(
+        {fmt::format("unknown encoding {}; use one that `iconv -l` lists, such as cp932, "
+                     "gbk or cp1252",
+                     quote(encoding))});
+  }
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
+
+  std::string text(3 * bytes.size(), '\0');
+  char* in = const_cast<char*>(bytes.data());
+  char* out = text.data();
+  std::size_t in_left = bytes.size();
+  std::size_t out_left = text.size();
+  iconv(converter.get(), &in, &in_left, &out, &out_left);
+  text.resize(text.size() - out_left);
+  return {std::move(text), in_left == 0};
+}
+
+std::string encoding_of(std::string_view start, const std::string& given) {
+  if (start.starts_with(kByteOrderMark)) return "";
+  if (start.starts_with("\xFF\xFE\0\0"sv) || start.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32";
+  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) return "UTF-16";
+  return given;
+}
+
+/// The length up to the last line end that surely ends a statement; 0 if there is none.
+std::size_t whole_statements(std::string_view text) {
+  // The last byte is left out: it could be the first half of CR LF.
+  std::size_t end = text.size() - 1;
+  while (end > 0 && (end = text.find_last_of("\r\n", end - 1)) != std::string_view::npos) {
+    const std::size_t last = text.find_last_not_of(" \t\r\n", end);
+    if (last == std::string_view::npos || text[last] != '\\') {
+      return end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
+    }
+    end = last;
+  }
+  return 0;
+}
+
+}  // namespace
+
+TextFile::TextFile(const std::filesystem::path& path, const std::string& encoding) : file_(path) {
+  has_more_ = file_.append_to(buffer_, 4);
+  const std::string declared = encoding_of(buffer_, encoding);
+  if (declared.empty()) {
+    if (has_more_ && (buffer_[0] == 0) != (buffer_[1] == 0) &&
+        (buffer_[2] == 0) != (buffer_[3] == 0)) {
+      throw Error({"this is not plain text; if it is UTF-16, pass --encoding utf-16le or utf-16be",
+                   path.string()});
+    }
+    return;
+  }
+
+  if (std::exchange(has_more_, false)) file_.append_rest_to(buffer_);
+  Converted converted = to_utf8(buffer_, declared);
+  if (!converted.complete) {
+    const auto lines = std::count(converted.text.begin(), converted.text.end(), '\n');
+    throw Error({fmt::format("this is not {} text; give the right --encoding", declared),
+                 path.string(), static_cast<int>(lines + 1)});
+  }
+  buffer_ = std::move(converted.text);
+}
+
+std::string TextFile::next_piece() {
+  // A statement may be of any length, so look twice as far each time that none ends.
+  for (std::size_t size = kPieceSize;; size *= 2) {
+    if (has_more_) {
+      buffer_.erase(0, std::exchange(taken_, 0));
+      if (buffer_.size() < size) has_more_ = file_.append_to(buffer_, size - buffer_.size());
+    }
+    const std::string_view ahead = std::string_view(buffer_).substr(taken_, size);
+    const std::size_t length = ahead.size() < size ? ahead.size() : whole_statements(ahead);
+    if (length > 0 || ahead.empty()) {
+      taken_ += length;
+      return std::string(ahead.substr(0, length));
+    }
+  }
+}
+
+bool is_utf8(std::string_view text) { return to_utf8(text, "UTF-8").complete; }
+
+}  // namespace gouraud

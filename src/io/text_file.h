@@ -1,0 +1,31 @@
+// A text file, in pieces that can be parsed apart from one another.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "io/input_file.h"
+
+namespace gouraud {
+
+/// Everything here throws Error.
+class TextFile {
+ public:
+  /// The text is converted to UTF-8 if a byte order mark or else `encoding` says what it is in.
+  /// Otherwise it stays the bytes that it is.
+  TextFile(const std::filesystem::path& path, const std::string& encoding);
+
+  /// Whole statements, about 64 KB of them. Empty at the end.
+  std::string next_piece();
+
+ private:
+  InputFile file_;
+  bool has_more_ = true;
+  std::string buffer_;
+  std::size_t taken_ = 0;  ///< How much of the buffer has been handed out.
+};
+
+bool is_utf8(std::string_view text);
+
+}  // namespace gouraud

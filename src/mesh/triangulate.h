@@ -1,0 +1,15 @@
+// Polygons to triangles.
+#pragma once
+
+#include <span>
+
+#include "gouraud/mesh.h"
+
+namespace gouraud {
+
+/// Fills an outline of n >= 3 corners with the n - 2 `triangles`, wound as it is, which index it.
+/// A convex one becomes a fan from its first corner. An outline that crosses itself has no right
+/// answer, and gets some triangles.
+void triangulate(std::span<const Float3> outline, std::span<Triangle> triangles);
+
+}  // namespace gouraud
