@@ -3,6 +3,7 @@ project(gouraud VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "An offline CPU rasterizer with Direct3D 9's per-vertex lighting")
 
 option(GOURAUD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GOURAUD_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(GOURAUD_WARNINGS_AS_ERRORS "Fail the build on any warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -13,8 +14,11 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 # The compiler may not fuse a multiply with an add on its own: the pixels would vary by machine.
-add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
+add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
   $<$<BOOL:${GOURAUD_WARNINGS_AS_ERRORS}>:-Werror>)
+
+# A parent project that names no build type would otherwise get an unoptimised renderer.
+add_compile_options($<$<CONFIG:>:-O2>)
 
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
@@ -32,6 +36,10 @@ target_link_libraries(gouraud PRIVATE fmt::fmt TBB::tbb)
 foreach(folder core mesh scene shading raster pipeline io scene_file golden cli)
   include(src/${folder}/sources.cmake)
 endforeach()
+
+if(GOURAUD_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(GOURAUD_BUILD_TESTS)
   enable_testing()

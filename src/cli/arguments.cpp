@@ -6,6 +6,7 @@
 #include <map>
 
 #include "cli/console.h"
+#include "cli/manual.h"
 #include "cli/numbers.h"
 #include "cli/shared_options.h"
 
@@ -95,8 +96,16 @@ const Command* parse_arguments(int argc, const char* const* argv,
   CLI::App app(GOURAUD_DESCRIPTION, "gouraud");
   app.require_subcommand(0, 1)->footer(overview(commands));
   app.set_version_flag(
-      "--version", [] { return std::string("gouraud " GOURAUD_VERSION); },
+      "--version", [] { return "gouraud " GOURAUD_VERSION " (" + instruction_set({}) + ")"; },
       "Print the version and the instruction set in use");
+
+  app.add_flag_callback(
+      "--manual",
+      [&] {
+        print_result(manual_page(commands));
+        throw CLI::Success();
+      },
+      "Print the manual page, as roff");
 
   SettingOptions settings;
   for (const Command& command : commands) {
@@ -122,6 +131,7 @@ const Command* parse_arguments(int argc, const char* const* argv,
     const CLI::App& subcommand = *app.get_subcommand(command.name);
     if (!subcommand.parsed()) continue;
     shared.settings = settings_in_order(subcommand, settings);
+    if (!shared.simd.empty()) instruction_set(shared.render_options());  // Throws if unknown.
     return &command;
   }
   print_note(app.help());

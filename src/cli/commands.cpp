@@ -3,8 +3,15 @@
 
 namespace gouraud::cli {
 
+Command render_command();
+Command init_command();
+Command bench_command();
+
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
+  commands.push_back(render_command());
+  commands.push_back(init_command());
+  commands.push_back(bench_command());
   return commands;
 }
 

@@ -50,7 +50,7 @@ void OutputFiles::write(const fs::path& path, std::string_view bytes) {
   std::unique_lock lock(mutex_);
   if (inputs_.contains(target)) throw Error(overwrite_error(path));
   lock.unlock();
-  if (!defers_) return write_file(path, bytes);
+  if (!defers_ || access(path.c_str(), W_OK) != 0) return write_file(path, bytes);
 
   try {
     write_file(waiting_place(target), bytes);

@@ -88,8 +88,12 @@ class RealPaths {
 
 Plan::Plan(const RenderRequest& request)
     : request_(request), turns_(std::max(request.turntable, 1)), frames_per_input_(turns_) {
+  std::set<std::string> keys;
   for (const std::string& text : request.sweeps) {
     sweeps_.push_back(parse_sweep(text));
+    if (!keys.insert(sweeps_.back().key).second) {
+      throw Error({sweeps_.back().key + " is swept twice; list all its values in one --sweep"});
+    }
     frames_per_input_ = std::min(frames_per_input_ * sweeps_.back().values.size(), kMaxFrames + 1);
   }
   if (frames_per_input_ * request.inputs.size() > kMaxFrames) {

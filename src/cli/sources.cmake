@@ -3,15 +3,26 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(gouraud_command
   src/cli/arguments.cpp
+  src/cli/batch.cpp
+  src/cli/bench.cpp
   src/cli/commands.cpp
   src/cli/console.cpp
+  src/cli/init.cpp
   src/cli/interrupt.cpp
+  src/cli/json_results.cpp
   src/cli/main.cpp
+  src/cli/manual.cpp
   src/cli/numbers.cpp
-  src/cli/shared_options.cpp)
+  src/cli/outputs.cpp
+  src/cli/plan.cpp
+  src/cli/render.cpp
+  src/cli/shared_options.cpp
+  src/cli/sheet.cpp
+  src/cli/stage.cpp)
 add_executable(gouraud::command ALIAS gouraud_command)
 set_target_properties(gouraud_command PROPERTIES OUTPUT_NAME gouraud EXPORT_NAME command)
 target_include_directories(gouraud_command PRIVATE src)
+target_include_directories(gouraud_command SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_definitions(gouraud_command PRIVATE
   GOURAUD_VERSION="${PROJECT_VERSION}" GOURAUD_DESCRIPTION="${PROJECT_DESCRIPTION}")
 target_link_libraries(gouraud_command PRIVATE

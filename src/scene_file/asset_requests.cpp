@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "io/statements.h"
 #include "scene_file/nearest.h"
 
 namespace gouraud {

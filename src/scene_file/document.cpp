@@ -6,9 +6,9 @@
 #include <optional>
 #include <utility>
 
-#include "gouraud/file.h"
+#include "io/statements.h"
+#include "io/text_file.h"
 #include "scene_file/bare_mesh.h"
-#include "scene_file/nearest.h"
 
 namespace gouraud {
 namespace {
@@ -49,7 +49,12 @@ toml::table parse_scene(std::string_view text, const fs::path& path) {
   }
 }
 
-std::string read_text(const fs::path& path) { return read_file(path); }
+std::string read_text(const fs::path& path) {
+  TextFile file(path, "");
+  std::string text;
+  for (std::string piece; !(piece = file.next_piece()).empty();) text += piece;
+  return text;
+}
 
 // The line of the key or, if it was left out, of the nearest table around it. 0 if there is none.
 int line_of_key(const toml::table& scene, const KeyPath& key) {

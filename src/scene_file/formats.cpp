@@ -7,8 +7,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "io/statements.h"
 #include "scene/validate.h"
-#include "scene_file/nearest.h"
 
 namespace gouraud {
 namespace {

@@ -8,8 +8,6 @@
 
 namespace gouraud {
 
-std::string lower_case(std::string_view text);
-
 /// The name in `known` that `name` is most like, if it is like enough to be a slip for it.
 std::optional<std::string> nearest_name(std::string_view name,
                                         const std::vector<std::string>& known);

@@ -1,0 +1,74 @@
+// The docs' examples work as they are written.
+#include "support/command_test.h"
+
+namespace gouraud {
+namespace {
+
+std::string page(const std::string& name) { return read_file(GOURAUD_SOURCE_DIR "/docs/" + name); }
+
+std::vector<std::string> code_blocks(const std::string& text, const std::string& language) {
+  const std::string fence = "```" + language + "\n";
+  std::vector<std::string> blocks;
+  for (std::size_t at = text.find(fence); at != std::string::npos; at = text.find(fence, at)) {
+    at += fence.size();
+    blocks.push_back(text.substr(at, text.find("```", at) - at));
+  }
+  return blocks;
+}
+
+class Docs : public CommandTest {
+ protected:
+  Docs() {
+    write("scene.toml", code_blocks(page("scene-file.md"), "toml").at(0));
+    for (const char* name : {"model.obj", "models/a.obj", "models/b.obj"}) write(name, kQuadObj);
+    write_texel("paint.png", {200, 40, 40, 255});
+  }
+};
+
+TEST_F(Docs, EveryShellExampleRuns) {
+  for (const std::string& script : code_blocks(page("command-line.md"), "sh")) {
+    const Outcome outcome = run("set -e; rm -rf thumbnails; export PARALLEL_HOME=$PWD\n" + script);
+    EXPECT_EQ(outcome.status, 0) << script << outcome.err;
+    if (script.starts_with("parallel")) {
+      EXPECT_THAT(list("thumbnails"), testing::ElementsAre("a.png", "b.png"));
+    }
+  }
+  EXPECT_EQ(list("turn").size(), 12);
+  EXPECT_EQ(list("sweep").size(), 4);
+}
+
+TEST_F(Docs, TheSlurmScriptDrawsItsTasksShare) {
+  succeed("SLURM_CPUS_PER_TASK=2 SLURM_ARRAY_TASK_ID=2\n" +
+          code_blocks(page("command-line.md"), "bash").at(0));
+  EXPECT_THAT(list("thumbnails"), testing::ElementsAre("b.png"));
+}
+
+TEST_F(Docs, EveryLibraryExampleRuns) {
+  succeed("set -e; for example in '" GOURAUD_EXAMPLES_DIR
+          "'/example_?; do \"$example\"; done\n"
+          "gouraud render scene.toml --shading phong -o expected.png");
+  EXPECT_EQ(picture("scene.png"), picture("expected.png"));
+  EXPECT_EQ(list("turn").size(), 8);
+  const Image triangle = picture("triangle.png");
+  EXPECT_EQ(triangle.at(140, 140)[2], 0);
+  EXPECT_GT(triangle.at(180, 140)[2], 100);
+}
+
+TEST_F(Docs, TheSceneReferenceHasEveryKey) {
+  const std::string reference = page("scene-file.md");
+  for (const std::string table :
+       {"image", "camera", "lighting", "fog", "light.0", "material.m", "object.0", "test"}) {
+    // The error for a key that is like no other lists them all.
+    const std::string error = run("gouraud render scene.toml -D " + table + ".qqqqq=1").err;
+    const std::string lead = "choose from ";
+    ASSERT_THAT(error, testing::HasSubstr(lead));
+    for (std::size_t at = error.find(lead) + lead.size(); at < error.size();) {
+      const std::string key = error.substr(at, error.find_first_of(",\n", at) - at);
+      EXPECT_NE(reference.find("`" + key + "`"), std::string::npos) << table << "." << key;
+      at += key.size() + 2;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gouraud

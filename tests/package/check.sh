@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# check.sh BUILD: uses gouraud outside the checkout in each way that it is handed out, and requires
+# the same pixels from all of them. It installs nothing on the system.
+set -euo pipefail
+
+build=$(realpath "$1")
+root=$(cd "$(dirname "$0")/../.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+# Shows a step's output only if it fails.
+quietly() { "$@" >log 2>&1 || { cat log >&2 && return 1; }; }
+
+same_pixels() {
+  quietly "$build/gouraud" compare expected.png "$1.png"
+  echo "$1: same pixels"
+}
+
+# use_from_cmake NAME CMAKE_ARGUMENT
+use_from_cmake() {
+  quietly cmake -S consumer -B "$1" -G Ninja "$2"
+  quietly cmake --build "$1" --target consumer
+  "$1/consumer" model.obj "$1.png"
+  same_pixels "$1"
+}
+
+cp -r "$root/tests/package/consumer" .
+printf 'P6 1 2 255\n\377\100\001\001\100\377' >paint.ppm
+printf '%s\n' 'newmtl paint' 'map_Kd paint.ppm' >model.mtl
+printf '%s\n' 'mtllib model.mtl' 'usemtl paint' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'vt 0 0' 'vt 1 0' \
+  'vt 0 1' 'f 1/1 2/2 3/3' >model.obj
+"$build/gouraud" render model.obj --strict -o expected.png
+
+quietly cmake --install "$build" --prefix "$work/prefix"
+prefix/bin/gouraud render model.obj -o installed.png
+same_pixels installed
+
+quietly cpack --config "$build/CPackConfig.cmake" -G DEB -B "$work/packages"
+dpkg-deb --field packages/gouraud_*.deb Depends | grep libtbb
+dpkg-deb --extract packages/gouraud_*.deb unpacked
+gzip -dc unpacked/usr/share/man/man1/gouraud.1.gz | grep '^.SS render' >/dev/null
+unpacked/usr/bin/gouraud render model.obj -o deb.png
+same_pixels deb
+use_from_cmake find_package -DCMAKE_PREFIX_PATH="$work/unpacked/usr"
+
+# A repository of the working tree, so that changes not yet committed are checked too.
+git init --quiet --initial-branch=main repository
+snapshot=(git -C "$root" --git-dir="$work/repository/.git" --work-tree="$root")
+"${snapshot[@]}" add --all
+"${snapshot[@]}" -c user.name=check -c user.email=check@localhost commit --quiet -m Snapshot
+use_from_cmake fetch_content -DGOURAUD_URL="file://$work/repository"
+
+cp packages/gouraud_*.deb "$build"
+echo "built" "$build"/gouraud_*.deb

@@ -1,0 +1,2 @@
+add_test_folder(scene_file)
+target_link_libraries(scene_file_tests PRIVATE TBB::tbb nlohmann_json::nlohmann_json)

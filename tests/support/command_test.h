@@ -1,0 +1,50 @@
+// Runs the real command from a shell, in a temporary folder.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <string>
+
+#include "support/workspace.h"
+
+namespace gouraud {
+
+struct Outcome {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+/// Its suite defines GOURAUD_COMMAND_DIR, the folder of the built command.
+class CommandTest : public testing::Test, public Workspace {
+ protected:
+  Outcome run(const std::string& script) const {
+    const Workspace logs;
+    logs.write("script",
+               "PATH='" GOURAUD_COMMAND_DIR "':$PATH\ncd '" + path().string() + "'\n" + script);
+    const std::string line =
+        "cd '" + logs.path().string() + "' && bash script >out 2>err </dev/null";
+    const int status = std::system(line.c_str());
+    return {WEXITSTATUS(status), read_file(logs.path("out")), read_file(logs.path("err"))};
+  }
+
+  /// Expects success in silence, and returns the standard output.
+  std::string succeed(const std::string& script) const {
+    const Outcome outcome = run(script);
+    EXPECT_EQ(outcome.status, 0) << script;
+    EXPECT_EQ(outcome.err, "") << script;
+    return outcome.out;
+  }
+
+  void expect_error(const std::string& script, const std::string& says) const {
+    const Outcome outcome = run(script);
+    EXPECT_EQ(outcome.status, 2) << script;
+    EXPECT_THAT(outcome.err, testing::HasSubstr(says)) << script;
+  }
+
+  Image picture(const std::string& name) const { return load_image(path(name)); }
+};
+
+}  // namespace gouraud
