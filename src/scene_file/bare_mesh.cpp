@@ -6,28 +6,29 @@ namespace gouraud {
 namespace {
 
 // The lights follow the camera, so every view and every frame of a turntable is lit alike. They
-// sum to about 1 where they are strongest, so a white material keeps its shape without clipping.
+// sum to about 1.25 where they are strongest, since exporters mostly write a Kd of 0.8 or less.
+// Both dark and light models stand out against the slate background.
 // Some defaults are spelt out because `gouraud init` prints this scene for people to edit.
 constexpr std::string_view kScene = R"(
-image = { width = 800, height = 600, background = 0, samples = 4 }
+image = { width = 800, height = 600, background = "#59626e", samples = 4 }
 camera = { up = [0, 1, 0], azimuth = 30, elevation = 20, fov = 30 }
-lighting = { shading = "gouraud", ambient = 0.25 }
-material.plain_grey = { diffuse = 0.8, specular = 0.15, power = 24 }
+lighting = { shading = "gouraud", ambient = 0.34 }
+material.plain_grey = { diffuse = 0.7, specular = 0.2, power = 24 }
 
 [[light]]
 type = "directional"
 name = "key"
 space = "camera"
-direction = [0.55, -0.65, -0.7]
-diffuse = [0.76, 0.74, 0.7]
+direction = [0.5, -0.6, -0.7]
+diffuse = [0.88, 0.87, 0.84]
 specular = 0.5
 
 [[light]]
 type = "directional"
 name = "fill"
 space = "camera"
-direction = [-0.85, 0.05, -0.4]
-diffuse = [0.27, 0.29, 0.33]
+direction = [-0.9, 0.1, -0.25]
+diffuse = [0.38, 0.4, 0.44]
 specular = 0
 
 [[object]]

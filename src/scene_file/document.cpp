@@ -15,13 +15,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kLongestQuote = 80;
-
 std::string_view line_of(std::string_view text, std::size_t number) {
   for (; number > 1 && !text.empty(); --number) {
     text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
   }
-  return text.substr(0, std::min(text.find_first_of("\r\n"), kLongestQuote));
+  return text.substr(0, text.find_first_of("\r\n"));
 }
 
 std::string_view advice_for_syntax(std::string_view fault, std::string_view line) {
@@ -43,7 +41,7 @@ toml::table parse_scene(std::string_view text, const fs::path& path) {
     }
     const std::size_t number = error.source().begin.line;
     const std::string_view line = line_of(text, number);
-    throw Error({fmt::format("cannot read '{}': {}; {}", line, error.description(),
+    throw Error({fmt::format("cannot read {}: {}; {}", quote(line), error.description(),
                              advice_for_syntax(error.description(), line)),
                  path.string(), static_cast<int>(number)});
   }

@@ -8,6 +8,7 @@
 
 #include "gouraud/error.h"
 #include "gouraud/scene_file.h"
+#include "io/statements.h"
 #include "scene_file/nearest.h"
 
 namespace gouraud {
@@ -15,11 +16,6 @@ namespace {
 
 constexpr std::size_t kDeepestKey = 8;
 constexpr std::string_view kValueKey = "value";
-
-std::string_view trim(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
 
 // Where `wanted` first stands outside quotes.
 std::size_t find_unquoted(std::string_view text, char wanted) {

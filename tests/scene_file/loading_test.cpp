@@ -58,7 +58,7 @@ TEST_F(Loading, AnObjectsOwnMaterialLeavesTheMtlUnread) {
 }
 
 TEST_F(Loading, ABareMeshIsGreyOnlyWhereItHasNoMaterial) {
-  EXPECT_EQ(first_material(load_scene(write("plain.OBJ", kQuadObj))).diffuse, grey(0.8));
+  EXPECT_EQ(first_material(load_scene(write("plain.OBJ", kQuadObj))).diffuse, grey(0.7));
   EXPECT_EQ(first_material(load_scene(write_model("red", "Kd 1 0 0"))).diffuse, (Color{1, 0, 0}));
 }
 

@@ -99,7 +99,7 @@ TEST(SceneFile, EachMistakeIsNamedAtItsLine) {
       {"[image]\nbackground = [255, 128, 0]", 2, "[1, 0.502, 0] or \"#ff8000\""},
       {"[image]\nbackground = [0, 0, 0, 255]", 2, "alpha"},
       {"[image]\nbackground = '#12345g'", 2, "#rrggbb"},
-      {"[image]\nwidth = 3,5", 2, "cannot read 'width = 3,5'"},
+      {"[image]\nwidth = 3,5", 2, "cannot read \"width = 3,5"},
       {"[[object]]\nmesh = \"C:\\models\\a.obj\"", 2, "write paths with /"},
       {"# caf\xe9\n", 1, "save the file as UTF-8"},
       {"[camera]\nfov = nan", 2, "finite"},
