@@ -32,6 +32,21 @@ struct TextureFile {
   std::vector<std::pair<std::size_t, MtlMap>> users{};  ///< Each a material's index and map.
 };
 
+/// A name runs to a word that ends in ".mtl". A backslash before a blank is dropped.
+std::vector<std::string> split_library_names(std::string_view text) {
+  std::vector<std::string> names;
+  for (bool starts = true; !text.empty() && !(starts && !names.empty() && text[0] == '#');) {
+    const std::string_view before = text;
+    const std::string word = lower_case(take_word(text));
+    if (starts) names.emplace_back();
+    starts = word.ends_with(".mtl") || word.ends_with(".mtl\"");
+    const std::string_view with_blanks = before.substr(0, before.size() - text.size());
+    names.back() += starts ? trim(with_blanks) : with_blanks;
+    if (names.back().ends_with("\\ ")) names.back().erase(names.back().size() - 2, 1);
+  }
+  return names;
+}
+
 class MaterialLoader {
  public:
   MaterialLoader(const ObjFile& file, const ObjOptions& options, Model& model, WarningLog& warnings)
@@ -52,23 +67,16 @@ class MaterialLoader {
   /// An mtllib line is one name with blanks in it, or else several names.
   void read_libraries(const NameUse& use) {
     const std::array folders = {model_folder()};
-    if (const auto whole = find_file(use.name, folders)) return read_library(*whole);
+    std::error_code ignored;
+    if (fs::is_regular_file(folders[0] / use.name, ignored)) return read_library(folders[0] / use.name);
 
-    std::vector<std::string_view> missing;
-    bool found_any = false;
-    for (std::string_view rest = use.name; !rest.empty() && rest[0] != '#';) {
-      const std::string_view name = take_word(rest);
+    for (const std::string& name : split_library_names(use.name)) {
       if (const auto path = find_file(name, folders)) {
         read_library(*path);
-        found_any = true;
       } else {
-        missing.push_back(name);
+        warnings_.add(missing_file("material library", name, file_.path, use.line));
+        lacks_library_ = true;
       }
-    }
-    if (!found_any) missing = {use.name};
-    for (const std::string_view name : missing) {
-      warnings_.add(missing_file("material library", name, file_.path, use.line));
-      lacks_library_ = true;
     }
   }
 

@@ -43,8 +43,8 @@ std::uint32_t count_plain_items(const char*& p) {
   for (std::uint32_t count = 0; p != nullptr; ++count) {
     const char* const after_item = p;
     while (is_blank(*p)) ++p;
-    if (*p == '\n' || *p == '\r') {
-      p += p[0] == '\r' && p[1] == '\n' ? 2 : 1;
+    if (*p == '\n' || (*p == '\r' && p[1] == '\n')) {
+      p += *p == '\r' ? 2 : 1;
       return count;
     }
     p = p > after_item ? kSkipItem(p) : nullptr;

@@ -30,3 +30,8 @@ target_sources(gouraud PRIVATE
 
 # stb's JPEG arithmetic overflows on damaged files.
 set_source_files_properties(src/io/stb_decoder.cpp PROPERTIES COMPILE_OPTIONS -fwrapv)
+
+# Lets tinyobjloader's functions be inlined, and keeps them out of a shared library's interface.
+# Its own line reader is left unused.
+set_source_files_properties(src/io/tinyobj_parser.cpp PROPERTIES
+  COMPILE_OPTIONS "-fvisibility=hidden;-Wno-unused-function")

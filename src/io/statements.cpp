@@ -39,6 +39,15 @@ bool is_continued(std::string_view line) {
   return is_digit(line[line.size() - 2]) && line.find('#') == std::string_view::npos;
 }
 
+/// The # in "1.#INF", which is how Windows prints infinity, starts no comment.
+std::string_view before_comment(std::string_view text) {
+  std::size_t at = text.find('#');
+  while (at != std::string_view::npos && at > 0 && (text[at - 1] == '.' || text[at - 1] == ',')) {
+    at = text.find('#', at + 1);
+  }
+  return text.substr(0, at);
+}
+
 }  // namespace
 
 int Statement::take_from(std::string_view& text) {
@@ -57,7 +66,7 @@ int Statement::take_from(std::string_view& text) {
   keyword = rest.starts_with('#') ? "" : lower_case(take_word(rest));
   words.clear();
   if (keyword.empty()) return lines;
-  for (std::string_view left = trim(rest.substr(0, rest.find('#'))); !left.empty();) {
+  for (std::string_view left = trim(before_comment(rest)); !left.empty();) {
     words.push_back(take_word(left));
   }
   return lines;

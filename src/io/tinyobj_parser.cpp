@@ -43,6 +43,14 @@ inline int atoi(const char* text) {
   return negative ? -value : value;
 }
 
+// Its own line reader appends a byte at a time, which takes as long as all its parsing. The macro
+// below adds `WholeLine()` to that function's definition, where it declares a parameter of function
+// type, and to its calls, where it is a value, so the calls come here.
+struct WholeLine {};
+inline void safeGetline(::std::istream& stream, ::std::string& line, WholeLine /*tag*/) {
+  ::std::getline(stream, line);
+}
+
 namespace std {
 using namespace ::std;
 
@@ -59,6 +67,7 @@ inline double pow(double base, int exponent) {
 }  // namespace gouraud_tinyobj
 
 #define tinyobj gouraud_tinyobj
+#define safeGetline(stream, line) safeGetline(stream, line, WholeLine())
 // NOLINTEND(readability-identifier-naming)
 #define TINYOBJLOADER_IMPLEMENTATION
 #define TINYOBJLOADER_USE_DOUBLE
@@ -124,7 +133,7 @@ TextureMapping to_mapping(const tinyobj::texture_option_t& option) {
 
 }  // namespace
 
-void parse_obj(ScreenedObj text, ObjPiece& piece) {
+[[gnu::flatten]] void parse_obj(ScreenedObj text, ObjPiece& piece) {
   piece.positions.reserve(piece.counts[kPosition]);
   piece.uvs.reserve(piece.counts[kUv]);
   piece.normals.reserve(piece.counts[kNormal]);
