@@ -1,0 +1,39 @@
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/gouraud-golden-tests.cmake)
+
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_path(B64_INCLUDE_DIR b64/cencode.h REQUIRED)
+find_library(B64_LIBRARY b64 REQUIRED)
+target_include_directories(gouraud SYSTEM PRIVATE ${B64_INCLUDE_DIR})
+target_link_libraries(gouraud PRIVATE
+  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml ${B64_LIBRARY})
+
+target_sources(gouraud PRIVATE
+  src/golden/accept_command.cpp
+  src/golden/compare.cpp
+  src/golden/diagnose.cpp
+  src/golden/diff_image.cpp
+  src/golden/evidence.cpp
+  src/golden/failure_folder.cpp
+  src/golden/html.cpp
+  src/golden/json.cpp
+  src/golden/junit.cpp
+  src/golden/locate.cpp
+  src/golden/picture_mistakes.cpp
+  src/golden/scene_list.cpp
+  src/golden/scene_mistakes.cpp
+  src/golden/scene_tester.cpp
+  src/golden/search.cpp
+  src/golden/suite.cpp
+  src/golden/wording.cpp)
+
+gouraud_embed(gouraud kReportHtml src/golden/report/report.html)
+gouraud_embed(gouraud kReportCss src/golden/report/report.css)
+gouraud_embed(gouraud kReportJs src/golden/report/report.js)
+
+# These run once and see no pixels. Optimising them fully would only slow the build.
+set_source_files_properties(
+  src/golden/accept_command.cpp src/golden/json.cpp src/golden/junit.cpp
+  src/golden/scene_mistakes.cpp src/golden/wording.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Og>)

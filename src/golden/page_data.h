@@ -1,0 +1,29 @@
+// What the report's script reads.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "gouraud/suite.h"
+
+namespace gouraud::golden {
+
+/// Near the start of every report, so that a later run knows what it may replace.
+inline constexpr const char* kReportMark = "Written by gouraud test";
+
+struct EmbeddedPicture {
+  ImageSize size{};
+  std::string url{};  ///< A data: URL.
+  /// The same without alpha, if it has any: a browser rounds the colours of translucent pixels.
+  std::string opaque_url{};
+};
+
+/// By role: "expected", "actual", "diff" or "thumbnail".
+using ScenePictures = std::map<std::string, EmbeddedPicture>;
+
+/// The suite's JSON, with each scene's `pictures` and a `label` to show for it.
+std::string page_data(const SuiteResult& suite, const std::string& program,
+                      std::vector<ScenePictures> pictures);
+
+}  // namespace gouraud::golden
