@@ -13,7 +13,8 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 
 install(EXPORT gouraud-targets NAMESPACE gouraud:: DESTINATION ${config_dir})
 write_basic_package_version_file(gouraud-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/gouraud-config.cmake ${PROJECT_BINARY_DIR}/gouraud-config-version.cmake
+install(FILES cmake/gouraud-config.cmake cmake/gouraud-golden-tests.cmake
+  ${PROJECT_BINARY_DIR}/gouraud-config-version.cmake
   DESTINATION ${config_dir})
 
 # The command writes its own manual page, from the table behind --help.
@@ -36,6 +37,7 @@ This package has the command and the static C++ library.")
   set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # Only a program that links the library needs these.
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libisal-dev, libtbb-dev, libtomlplusplus-dev")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "libb64-dev, libfmt-dev, libisal-dev, libpugixml-dev, libtbb-dev, libtomlplusplus-dev")
   include(CPack)
 endif()

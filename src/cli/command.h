@@ -53,6 +53,7 @@ struct SharedOptions {
   std::string simd{};
   bool json = false;
   bool quiet = false;
+  std::string program = "gouraud";  ///< As it was typed, for the commands that it suggests.
 
   LoadOptions load_options() const { return {.settings = settings, .strict = strict}; }
   RenderOptions render_options() const { return {.simd = simd}; }

@@ -5,12 +5,16 @@ namespace gouraud::cli {
 
 Command render_command();
 Command init_command();
+Command compare_command();
+Command test_command();
 Command bench_command();
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
   commands.push_back(render_command());
   commands.push_back(init_command());
+  commands.push_back(compare_command());
+  commands.push_back(test_command());
   commands.push_back(bench_command());
   return commands;
 }

@@ -24,6 +24,7 @@ ExitStatus run(int argc, const char* const* argv) {
   try {
     const std::vector<Command> commands = all_commands();
     SharedOptions shared;
+    if (argc > 0) shared.program = argv[0];
     const Command* command = parse_arguments(argc, argv, commands, shared);
     const ExitStatus status =
         command != nullptr ? run_on_threads(*command, shared) : ExitStatus::kFine;

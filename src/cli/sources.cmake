@@ -6,6 +6,7 @@ add_executable(gouraud_command
   src/cli/batch.cpp
   src/cli/bench.cpp
   src/cli/commands.cpp
+  src/cli/compare.cpp
   src/cli/console.cpp
   src/cli/init.cpp
   src/cli/interrupt.cpp
@@ -18,7 +19,8 @@ add_executable(gouraud_command
   src/cli/render.cpp
   src/cli/shared_options.cpp
   src/cli/sheet.cpp
-  src/cli/stage.cpp)
+  src/cli/stage.cpp
+  src/cli/test.cpp)
 add_executable(gouraud::command ALIAS gouraud_command)
 set_target_properties(gouraud_command PROPERTIES OUTPUT_NAME gouraud EXPORT_NAME command)
 target_include_directories(gouraud_command PRIVATE src)

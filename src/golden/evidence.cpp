@@ -44,11 +44,12 @@ Votes count_votes(const Image& without, const Image& with, const Image& wrong,
   Votes votes;
   for_each_difference(without, with, [&](const PixelDifference& change) {
     if (change.delta <= 2 * slack) return;
-    const int miss = delta(change.actual, wrong.at(change.x, change.y)) - slack;
+    const Rgba shown = wrong.at(change.x, change.y);
+    const int miss = delta(change.actual, shown) - slack;
     ++votes.cast;
     votes.right += 10 * miss <= change.delta;
     votes.nearer += 5 * miss <= 2 * change.delta;
-    votes.background += delta(change.actual, background) <= slack;
+    votes.background += delta(shown, background) <= slack;
   });
   return votes;
 }

@@ -18,7 +18,7 @@ struct Votes {
   std::int64_t cast = 0;        ///< Pixels that the mistake changes by too much to be rounding.
   std::int64_t right = 0;       ///< Those that have the predicted value.
   std::int64_t nearer = 0;      ///< Those that are at least much nearer to it.
-  std::int64_t background = 0;  ///< Those where all it predicts is the background's colour.
+  std::int64_t background = 0;  ///< Those that show only the background's colour.
 };
 
 Votes count_votes(const Image& without, const Image& with, const Image& wrong,

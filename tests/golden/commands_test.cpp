@@ -231,7 +231,7 @@ gouraud_add_golden_tests(OPTIONS --size 8x6)
   EXPECT_EQ(picture("reference_images/more/c.png").width, 8);
 
   write_scene("new");
-  succeed(cmake + "--build out");
+  succeed(cmake + "--build out 2>&1");
   const std::string out = run(ctest).out;
   EXPECT_THAT(out, HasSubstr("1 tests failed out of 5"));
   EXPECT_THAT(out, HasSubstr("golden/new (Failed)"));
