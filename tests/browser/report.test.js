@@ -93,7 +93,7 @@ test("failures come first, then orphans and the scenes that passed", async () =>
 
 test("the zoom starts at the worst pixel, follows the pointer and holds", async () => {
   const name = "recoloured";
-  assert.deepEqual(await values(name, "17,9"), ["40 80 120 255", "42 80 112 255", "+2 0 -8 0"]);
+  assert.deepEqual(await values(name, "20,12"), ["40 80 120 255", "42 80 112 255", "+2 0 -8 0"]);
   const frame = card(name).locator(".frame").first();
   await frame.click({ position: { x: 2, y: 2 } });
   assert.deepEqual(await values(name, "0,0"), ["0 0 0 255", "0 0 0 255", "0 0 0 0"]);
@@ -103,7 +103,7 @@ test("the zoom starts at the worst pixel, follows the pointer and holds", async 
 });
 
 test("values are exact under a low alpha", async () => {
-  assert.deepEqual(await values("glass", "17,9"), ["40 80 120 5", "41 80 120 5", "+1 0 0 0"]);
+  assert.deepEqual(await values("glass", "20,12"), ["40 80 120 5", "41 80 120 5", "+1 0 0 0"]);
 });
 
 test("a pixel that one picture lacks has no value", async () => {
