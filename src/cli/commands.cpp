@@ -7,6 +7,7 @@ Command render_command();
 Command init_command();
 Command compare_command();
 Command test_command();
+Command explain_command();
 Command bench_command();
 
 std::vector<Command> all_commands() {
@@ -15,6 +16,7 @@ std::vector<Command> all_commands() {
   commands.push_back(init_command());
   commands.push_back(compare_command());
   commands.push_back(test_command());
+  commands.push_back(explain_command());
   commands.push_back(bench_command());
   return commands;
 }

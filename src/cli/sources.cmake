@@ -8,6 +8,7 @@ add_executable(gouraud_command
   src/cli/commands.cpp
   src/cli/compare.cpp
   src/cli/console.cpp
+  src/cli/explain.cpp
   src/cli/init.cpp
   src/cli/interrupt.cpp
   src/cli/json_results.cpp

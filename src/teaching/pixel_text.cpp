@@ -1,0 +1,258 @@
+// One pixel's working, in the order that it is done: vertices, pixel, layers, samples, bytes.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gouraud/render.h"
+#include "gouraud/teaching.h"
+#include "teaching/json.h"
+#include "teaching/lighting_text.h"
+#include "teaching/wording.h"
+
+namespace gouraud {
+namespace teaching {
+namespace {
+
+constexpr std::size_t kMostLayers = 8;
+
+std::string pair(const Vec2& value) {
+  return fmt::format("({}, {})", number(value[0]), number(value[1]));
+}
+
+std::string bytes(const Rgba& rgba, bool with_alpha) {
+  return fmt::format("{} {} {}{}", rgba[0], rgba[1], rgba[2],
+                     with_alpha ? fmt::format(" {}", rgba[3]) : "");
+}
+
+bool shows_buffer(const Scene& scene) {
+  const Show show = scene.image.show;
+  return show == Show::kNormal || show == Show::kUv || show == Show::kDepth ||
+         show == Show::kObject;
+}
+
+std::string heading(const Scene& scene, const PixelWorking& pixel) {
+  std::string text = fmt::format(
+      "Pixel {},{} is {}\n{} lighting, {} shading; positions and directions are in view space\n",
+      pixel.x, pixel.y, bytes(pixel.rgba, scene.image.background_alpha.has_value()),
+      spelling(scene.lighting.model), spelling(scene.lighting.shading));
+  if (scene.image.show != Show::kColor && !shows_buffer(scene)) {
+    text += fmt::format("Only the {} term is shown: the material's other colours count as 0\n",
+                        spelling(scene.image.show));
+  }
+  const auto off = std::count_if(scene.lights.begin(), scene.lights.end(),
+                                 [](const Light& light) { return !light.enabled; });
+  if (off > 0)
+    text += fmt::format("{} {} not enabled\n", off, off == 1 ? "light is" : "lights are");
+  return text;
+}
+
+std::string surface_text(const Scene& scene, const FragmentWorking& fragment) {
+  if (fragment.object >= scene.objects.size()) return "A marker";
+  const std::string_view material = material_name(scene, fragment.object, fragment.material);
+  return fmt::format(
+      "{}{}, triangle {}", label("Object", fragment.object, object_name(scene, fragment.object)),
+      material.empty() ? "" : ", material " + json_string(material), fragment.triangle);
+}
+
+std::string vertex_heading(const VertexWorking& vertex) {
+  return fmt::format("Vertex {}, {}{}{}\n", vertex.index,
+                     vertex.screen ? "at pixel " + pair(*vertex.screen) : "behind the eye",
+                     vertex.color ? ", coloured " + color(*vertex.color) : "",
+                     vertex.normal_turned ? ", its normal turned to the side that is seen" : "");
+}
+
+/// The material is written again only where a vertex colour has changed it.
+std::string vertices_text(const Scene& scene, const FragmentWorking& fragment) {
+  std::string text;
+  std::string last_material;
+  for (int k = 0; k < 3; ++k) {
+    const VertexWorking& vertex = fragment.vertices[k];
+    text += "\n" + vertex_heading(vertex);
+    if (fragment.flat_vertex && *fragment.flat_vertex != k) {
+      text += "  Flat shading does not use its colours\n";
+    } else if (!vertex.lighting || shows_buffer(scene)) {
+      text += fmt::format("  P = {}  N = {}  uv = {}\n", triple(vertex.position),
+                          triple(vertex.normal), pair(vertex.uv));
+    } else {
+      const std::string material = vertex.lighting->lit ? material_text(*vertex.lighting) : "";
+      if (material != last_material) text += material;
+      last_material = material;
+      text += lighting_text(scene, *vertex.lighting);
+    }
+    if (fragment.fog && !fragment.lighting) text += fmt::format("  f = {}\n", number(vertex.fog));
+  }
+  return text;
+}
+
+/// "D = w0 x D0 + w1 x D1 + w2 x D2", and its value.
+std::string blend_text(const FragmentWorking& fragment, std::string_view symbol,
+                       Color LightingWorking::*at_vertex, const Color& result) {
+  std::string terms;
+  bool all_alike = true;
+  for (int k = 0; k < 3; ++k) {
+    const Color value = fragment.vertices[k].lighting.value().*at_vertex;
+    all_alike = all_alike && value == result;
+    terms +=
+        fmt::format("{}{} x {}", k > 0 ? " + " : "", number(fragment.weights[k]), color(value));
+  }
+  if (all_alike) return fmt::format("  {} = {}, as at every vertex\n", symbol, color(result));
+  return fmt::format("  {} = {}\n    = {}\n", symbol, terms, color(result));
+}
+
+std::string buffer_text(const Scene& scene, const FragmentWorking& fragment) {
+  if (scene.image.show == Show::kNormal) return "N / 2 + 1/2";
+  if (scene.image.show == Show::kUv) return "(u, v, 0), repeating, at uv " + pair(fragment.uv);
+  if (scene.image.show == Show::kObject) return "the object's own colour";
+  const DepthScale scale = depth_scale(scene);
+  return fmt::format("depth, from 1 at {} to 0 at {}", number(scale.white), number(scale.black));
+}
+
+/// Where D and S at the pixel come from.
+std::string shading_text(const Scene& scene, const FragmentWorking& fragment) {
+  if (shows_buffer(scene) && fragment.object < scene.objects.size()) {
+    return fmt::format("  D = {} = {}\n", buffer_text(scene, fragment), color(fragment.diffuse));
+  }
+  if (fragment.lighting) {
+    return (fragment.lighting->lit ? material_text(*fragment.lighting) : "") +
+           lighting_text(scene, *fragment.lighting);
+  }
+  if (fragment.flat_vertex) {
+    return fmt::format("  D = {} and S = {}, from vertex {}\n", color(fragment.diffuse),
+                       color(fragment.specular), fragment.vertices[*fragment.flat_vertex].index);
+  }
+  if (!fragment.vertices[0].lighting) return fmt::format("  D = {}\n", color(fragment.diffuse));
+  return blend_text(fragment, "D", &LightingWorking::diffuse, fragment.diffuse) +
+         blend_text(fragment, "S", &LightingWorking::specular, fragment.specular);
+}
+
+std::string level_text(const LevelWorking& level) {
+  std::string text = fmt::format("    {} of level {} ({}x{}):", number(level.share), level.level,
+                                 level.width, level.height);
+  const char* plus = "";
+  for (int i = 0; i < 4; ++i) {
+    if (level.weights[i] == 0) continue;
+    text += fmt::format("{} {} x [{}]", plus, number(level.weights[i]),
+                        bytes(level.texels[i], level.texels[i][3] != 255));
+    plus = " +";
+  }
+  return text + "\n";
+}
+
+std::string texture_text(std::string_view symbol, const std::optional<TextureWorking>& texture) {
+  if (!texture) return {};
+  std::string text = fmt::format(
+      "  {} = {}{}, at uv {}, from these texels:\n", symbol, color(texture->color),
+      texture->alpha < 1 ? " with alpha " + number(texture->alpha) : "", pair(texture->uv));
+  for (const LevelWorking& level : texture->levels) text += level_text(level);
+  return text;
+}
+
+std::string combination_text(const Scene& scene, const FragmentWorking& fragment) {
+  const bool textured = fragment.diffuse_texture && !shows_buffer(scene);
+  const std::string sum =
+      fmt::format("clamp({} + {}) = clamp({} + {})", textured ? "D Td" : "D",
+                  fragment.specular_texture ? "S Ts" : "S", color(fragment.textured_diffuse),
+                  color(fragment.textured_specular));
+  std::string text;
+  if (fragment.fog && scene.fog) {
+    text = fmt::format("  C = {0}\n  colour = f C + (1 - f) fog = {1} x C + {2} x {3} = {4}\n", sum,
+                       number(*fragment.fog), number(1 - *fragment.fog), color(scene.fog->color),
+                       color(fragment.color));
+  } else {
+    text = fmt::format("  colour = {} = {}\n", sum, color(fragment.color));
+  }
+  if (fragment.alpha < 1) text += fmt::format("  alpha = {}\n", number(fragment.alpha));
+  if (fragment.wireframe > 0) {
+    text += fmt::format("  The wireframe's line covers {} of it\n", number(fragment.wireframe));
+  }
+  return text;
+}
+
+std::string fragment_text(const Scene& scene, const FragmentWorking& fragment) {
+  const bool affine = scene.lighting.interpolation == Interpolation::kAffine;
+  const bool outside = *std::min_element(fragment.weights.begin(), fragment.weights.end()) < -1e-4;
+  return fmt::format("\n{}, seen from {}\n", surface_text(scene, fragment),
+                     fragment.front ? "the front" : "behind") +
+         vertices_text(scene, fragment) +
+         fmt::format("\nAt the pixel, the vertices weigh {}{}\n", triple(fragment.weights),
+                     affine ? ", with no correction for perspective" : "") +
+         (outside ? "  Its centre is off the triangle; colours stay in the vertices' range\n"
+                  : "") +
+         shading_text(scene, fragment) + texture_text("Td", fragment.diffuse_texture) +
+         texture_text("Ts", fragment.specular_texture) +
+         texture_text("Opacity map", fragment.opacity_texture) + combination_text(scene, fragment);
+}
+
+/// The first few layers, and the one that was worked out above.
+std::string layers_text(const Scene& scene, const PixelWorking& pixel,
+                        const FragmentWorking* chief) {
+  if (pixel.fragments.size() < 2) return {};
+  std::string text = "\nLayers\n";
+  std::size_t left_out = 0;
+  for (std::size_t i = 0; i < pixel.fragments.size(); ++i) {
+    const FragmentWorking& layer = pixel.fragments[i];
+    if (i >= kMostLayers && &layer != chief) {
+      ++left_out;
+      continue;
+    }
+    text += fmt::format("  {}: {}: colour {}, alpha {}{}\n", i, surface_text(scene, layer),
+                        color(layer.color), number(layer.alpha), &layer == chief ? " (above)" : "");
+  }
+  return left_out == 0 ? text : text + fmt::format("  and {} more\n", left_out);
+}
+
+/// "layer 0 over layer 2 over the background"
+std::string stack_text(const PixelWorking& pixel, const SampleWorking& sample) {
+  std::string text;
+  const auto add = [&](const std::string& layer) {
+    text += text.empty() ? layer : " over " + layer;
+  };
+  const std::size_t shown = std::min(sample.fragments.size(), kMostLayers / 2);
+  for (std::size_t i = 0; i < shown; ++i) {
+    add(pixel.fragments.size() == 1 ? "the triangle"
+                                    : fmt::format("layer {}", sample.fragments[i]));
+  }
+  if (shown < sample.fragments.size()) add(fmt::format("{} more", sample.fragments.size() - shown));
+  if (sample.sees_background) add("the background");
+  return text;
+}
+
+std::string samples_text(const Scene& scene, const PixelWorking& pixel) {
+  const SampleWorking& first = pixel.samples.at(0);
+  const bool alike = std::all_of(pixel.samples.begin(), pixel.samples.end(), [&](const auto& each) {
+    return each.fragments == first.fragments;
+  });
+  const auto seen = [&](const SampleWorking& sample) {
+    return fmt::format(
+        "{}: {}{}\n", stack_text(pixel, sample), color(sample.color),
+        sample.alpha < 1 ? ", multiplied by its alpha, " + number(sample.alpha) : "");
+  };
+
+  std::string text = "\n";
+  if (alike) {
+    text += pixel.samples.size() == 1 ? "The pixel sees "
+                                      : fmt::format("All {} samples see ", pixel.samples.size());
+    text += seen(first);
+  } else {
+    for (const SampleWorking& sample : pixel.samples) {
+      text += fmt::format("The sample at {} sees {}", pair(sample.offset), seen(sample));
+    }
+  }
+  const bool translucent = pixel.rgba[3] > 0 && pixel.rgba[3] < 255;
+  return text + fmt::format("bytes = round(255 x {}{}) = {}\n",
+                            alike ? color(first.color) : "their mean",
+                            translucent ? " / alpha" : "",
+                            bytes(pixel.rgba, scene.image.background_alpha.has_value()));
+}
+
+}  // namespace
+}  // namespace teaching
+
+std::string pixel_text(const Scene& scene, const PixelWorking& working) {
+  using namespace teaching;
+  const FragmentWorking* chief = chief_fragment(working);
+  return heading(scene, working) + (chief != nullptr ? fragment_text(scene, *chief) : "") +
+         layers_text(scene, working, chief) + samples_text(scene, working);
+}
+
+}  // namespace gouraud

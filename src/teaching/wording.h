@@ -1,0 +1,48 @@
+// The words that every form of an explanation shares: numbers, names and reasons.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "gouraud/explain.h"
+
+namespace gouraud::teaching {
+
+inline constexpr Color kBlack = grey(0);
+
+/// To four significant digits, and to no more than four decimals.
+std::string number(double value);
+
+/// "(x, y, z)"
+std::string triple(const Vec3& vector);
+
+/// As `triple`, but a grey is one number, as in a scene file.
+std::string color(const Color& value);
+
+// As a scene file spells them.
+std::string_view spelling(LightingModel model);
+std::string_view spelling(Shading shading);
+std::string_view spelling(LightType type);
+std::string_view spelling(Show show);
+
+/// Empty if it has none. The markers, which follow the scene's objects, are "marker".
+std::string_view object_name(const Scene& scene, std::size_t object);
+std::string_view material_name(const Scene& scene, std::size_t object, std::size_t material);
+
+/// `light 2 "key"`, or `light 2` if the name is empty.
+std::string label(std::string_view kind, std::size_t index, std::string_view name);
+
+/// Why a light's terms are 0 at a point. Each is empty if that term is not.
+struct Reasons {
+  std::string nothing;  ///< No ambient, diffuse or specular light at all.
+  std::string no_diffuse;
+  std::string no_specular;
+};
+
+Reasons reasons(const Scene& scene, const LightingWorking& point, const LightWorking& light);
+
+/// The fragment that most samples see first, holes in cut-outs aside. Null if there is none.
+const FragmentWorking* chief_fragment(const PixelWorking& pixel);
+
+}  // namespace gouraud::teaching
