@@ -22,6 +22,9 @@ add_executable(gouraud_command
   src/cli/sheet.cpp
   src/cli/stage.cpp
   src/cli/test.cpp)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  target_sources(gouraud_command PRIVATE src/cli/huge_pages.cpp)
+endif()
 add_executable(gouraud::command ALIAS gouraud_command)
 set_target_properties(gouraud_command PROPERTIES OUTPUT_NAME gouraud EXPORT_NAME command)
 target_include_directories(gouraud_command PRIVATE src)

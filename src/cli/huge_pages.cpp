@@ -1,0 +1,64 @@
+// A short run spends a third of its time in page faults on memory that it touches once. So the
+// command keeps what it frees, and asks for 2 MB pages under its large allocations. A library must
+// not choose that for its host, and sanitizers bring their own allocator: only the plain command
+// links this file.
+#include <malloc.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include <climits>
+#include <cstdint>
+#include <cstdlib>
+#include <new>
+#include <utility>
+
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+
+namespace {
+
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+constexpr std::size_t kLargeAllocation = std::size_t{256} << 10;
+
+// The most that glibc will serve from a heap. Larger blocks are mapped and unmapped one by one.
+constexpr int kLargestInHeap = 32 << 20;
+
+[[gnu::constructor]] void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, kLargestInHeap);
+
+  // Under `ulimit -v`, address space is worth more than time.
+  rlimit address_space{};
+  if (getrlimit(RLIMIT_AS, &address_space) != 0 || address_space.rlim_cur != RLIM_INFINITY) return;
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  mallopt(M_TOP_PAD, 2 * kLargestInHeap);
+  operator delete(operator new(kLargeAllocation));  // Grows the main heap, and advises it.
+}
+
+// A page can be huge only if it is advised before its first touch, and malloc writes just past each
+// block that it cuts. So the advice runs on over the heap's unused top. It changes no contents, and
+// is ignored where nothing is mapped.
+void* with_huge_pages(void* block, std::size_t size) {
+  if (block == nullptr) throw std::bad_alloc();
+  // Each thread has a heap of its own, from which C code such as stb allocates unseen.
+  thread_local bool is_first = true;
+  if (std::exchange(is_first, false) || size >= kLargeAllocation) {
+    const std::size_t offset = reinterpret_cast<std::uintptr_t>(block) % kHugePage;
+    const std::size_t ahead = size < kLargestInHeap ? kLargestInHeap : 0;
+    madvise(static_cast<char*>(block) - offset, offset + size + ahead, MADV_HUGEPAGE);
+  }
+  return block;
+}
+
+}  // namespace
+
+void* operator new(std::size_t size) { return with_huge_pages(std::malloc(size), size); }
+
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  return with_huge_pages(memalign(static_cast<std::size_t>(alignment), size), size);
+}
+
+void operator delete(void* block) noexcept { std::free(block); }
+void operator delete(void* block, std::size_t) noexcept { std::free(block); }
+void operator delete(void* block, std::align_val_t) noexcept { std::free(block); }
+void operator delete(void* block, std::size_t, std::align_val_t) noexcept { std::free(block); }
+
+#endif
