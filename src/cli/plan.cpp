@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -19,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxFrames = 1'000'000;
+constexpr std::size_t kLongestPath = 4096;
 constexpr std::size_t kLongestRow = 4;
 
 // Cuts at each `separator` that is outside brackets and quotes.
@@ -48,7 +50,11 @@ std::string name_of(const std::string& input) { return fs::path(input).stem().st
 
 fs::path fill_template(const std::string& pattern, const std::string& name, std::size_t frame) {
   try {
-    return fmt::format(fmt::runtime(pattern), fmt::arg("name", name), fmt::arg("frame", frame));
+    std::string path;
+    fmt::format_to_n(std::back_inserter(path), kLongestPath, fmt::runtime(pattern),
+                     fmt::arg("name", name), fmt::arg("frame", frame));
+    if (path.size() == kLongestPath) throw Error({"-o gives a path that is too long"});
+    return path;
   } catch (const fmt::format_error&) {
     throw Error(
         {fmt::format("-o is '{}'; it may hold {{name}}, {{frame}} and {{frame:03}}, and "

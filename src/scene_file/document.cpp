@@ -77,6 +77,10 @@ Document::Document(fs::path path, const LoadOptions& options)
     table_ = parse_scene(options.text ? *options.text : read_text(path_), path_);
   }
   for (const std::string& setting : options.settings) apply(setting);
+  if (table_.empty()) {
+    throw Error(
+        {"the scene is empty; `gouraud init model.obj` prints one to start from", path_.string()});
+  }
 }
 
 void Document::apply(const std::string& setting) {

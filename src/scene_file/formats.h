@@ -34,7 +34,7 @@ struct AsWhole {
 
 struct AsNumber {
   static std::optional<double> read(const toml::node& node);
-  static std::string expected() { return "a number, such as 2 or 0.5, without quotes"; }
+  static std::string expected() { return "a number, such as 2 or 0.5"; }
   static double write(double value) { return value; }
 };
 

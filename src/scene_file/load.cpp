@@ -67,8 +67,7 @@ class Assembler {
       for_each_texture(name, entry, [&](const std::string& written, const std::string& key) {
         requests_.existing_file(written, key);
       });
-      const bool from_setting =
-          document_.table()["material"][name].node()->source().begin.line == 0;
+      const bool from_setting = is_from_setting(*document_.table()["material"][name].node());
       const std::optional<std::string> nearest = nearest_name(name, unchanged);
       if (!nearest && !from_setting) continue;
       const std::string key = "material." + key_part(name);

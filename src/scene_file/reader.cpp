@@ -22,7 +22,10 @@ constexpr std::size_t kLongestQuote = 80;
 [[noreturn]] void reject(const std::string& key, const toml::node& node, const std::string& kind) {
   std::string value = spell(node);
   if (value.size() > kLongestQuote) value = value.substr(0, kLongestQuote) + "...";
-  fail(key, fmt::format("{} is {}; it must be {}", key, value, kind));
+  const bool looks_numeric = node.is_string() && value.find_first_of("0123456789.-") == 1;
+  fail(key,
+       fmt::format("{} is {}; it must be {}{}", key, value, kind,
+                   looks_numeric ? " (numbers are written 0.5 or [0, 1, 0], without quotes)" : ""));
 }
 
 // Collects the names of a table's keys.
@@ -120,6 +123,20 @@ void refuse_color_in_bytes(const toml::table& table, const std::string& key) {
   if (const auto diagnostic = find_color_in_bytes(table, key)) throw Error(*diagnostic);
 }
 
+void read_camera(const toml::node& node, SceneDescription& description) {
+  Camera& camera = description.scene.camera;
+  const toml::table& table = read_table(node, "camera", camera);
+  if (camera.far == std::numeric_limits<double>::infinity()) camera.far.reset();
+
+  if (!camera.position || is_from_setting(*table.get("position"))) return;
+  for (const std::string name : {"azimuth", "elevation"}) {
+    if (!table.contains(name) || !is_from_setting(*table.get(name))) continue;
+    description.warnings.push_back(
+        {.message = "this has no effect, since the scene gives camera.position; set that instead",
+         .key = "camera." + name});
+  }
+}
+
 void read_lights(const toml::node& list, SceneDescription& description) {
   std::vector<Light>& lights = description.scene.lights;
   for (const toml::node& node : as_list(list, "light")) {
@@ -192,8 +209,7 @@ void read_top_level(const std::string& name, const toml::node& node,
   if (name == "image") {
     read_table(node, name, scene.image);
   } else if (name == "camera") {
-    read_table(node, name, scene.camera);
-    if (scene.camera.far == std::numeric_limits<double>::infinity()) scene.camera.far.reset();
+    read_camera(node, description);
   } else if (name == "lighting") {
     refuse_color_in_bytes(read_table(node, name, scene.lighting), name);
   } else if (name == "fog") {

@@ -22,6 +22,9 @@ const toml::node* child_of(const toml::node& parent, const std::string& part);
 /// Throws Error, with no file.
 std::vector<KeyPath> apply_setting(std::string_view setting, toml::table& scene);
 
+/// Whether a setting made this node, which then has no line in any file.
+inline bool is_from_setting(const toml::node& node) { return node.source().begin.line == 0; }
+
 /// Whether this key of an object or a material holds a path.
 bool is_file_key(std::string_view name);
 

@@ -62,6 +62,7 @@ TEST_F(Render, BadArgumentsExitWithTwoAndWriteNothing) {
       {"--up w", "x, y, z"},
       {"--nonsense", "--nonsense"},
       {"-o '{nam}.png'", "{name}"},
+      {"-o '{frame:9999}'", "too long"},
       {"-o a.jpg", "PNG only"},
       {"-o - --json", "standard output"},
       {"--turntable 2 -o a.png", "frame 0 of ball.toml and frame 1 of ball.toml"},

@@ -143,6 +143,8 @@ TEST(SceneFile, EachMistakeIsNamedAtItsLine) {
   }
 }
 
+TEST(SceneFile, AnEmptyFileIsAnError) { EXPECT_THAT(error_of(""), HasSubstr("is empty")); }
+
 TEST(SceneFile, AcceptsWhatTheModelsAllow) {
   for (const std::string& text : std::vector<std::string>{
            "fog = {start = 2, end = 2}",
@@ -227,6 +229,11 @@ TEST(Settings, AMistakeBlamesTheSettingAndNotTheFile) {
     EXPECT_THAT(error_of(text, {setting}), HasSubstr(says));
   }
   EXPECT_THAT(error_of("[image]\nwidth = 0", {"image.height=5"}), StartsWith("s.toml:2:"));
+}
+
+TEST(Settings, AnAngleThatTheScenesPositionOverridesIsAWarning) {
+  EXPECT_EQ(load("camera.position = [0, 0, 1]", {"camera.azimuth=5"}).warnings.size(), 1);
+  EXPECT_EQ(load("camera.azimuth = 5", {"camera.position=[0, 0, 1]"}).warnings.size(), 0);
 }
 
 TEST(Settings, ThoseThatNameFilesAreKnown) {
