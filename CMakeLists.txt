@@ -23,6 +23,11 @@ add_compile_options($<$<CONFIG:>:-O2>)
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
 
+# Newer versions of <fmt/core.h> declare fmt::format only on request.
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+endif()
+
 add_library(gouraud STATIC)
 add_library(gouraud::gouraud ALIAS gouraud)
 set_target_properties(gouraud PROPERTIES POSITION_INDEPENDENT_CODE ON)
