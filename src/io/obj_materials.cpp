@@ -68,7 +68,8 @@ class MaterialLoader {
   void read_libraries(const NameUse& use) {
     const std::array folders = {model_folder()};
     std::error_code ignored;
-    if (fs::is_regular_file(folders[0] / use.name, ignored)) return read_library(folders[0] / use.name);
+    if (fs::is_regular_file(folders[0] / use.name, ignored))
+      return read_library(folders[0] / use.name);
 
     for (const std::string& name : split_library_names(use.name)) {
       if (const auto path = find_file(name, folders)) {

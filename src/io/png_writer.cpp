@@ -25,6 +25,9 @@ namespace {
 /// Small enough to stay in the cache from filter to checksum.
 constexpr std::size_t kStripBytes = 120'000;
 
+/// Filtered rows repeat little but runs. Looking 16 bytes back finds those, and is faster.
+constexpr int kWindowBits = 4;
+
 struct Strip {
   std::size_t lead_in = 0;  ///< Filtered bytes to drop: the row above, there only to predict from.
   std::size_t size = 0;     ///< Filtered bytes that were kept.
@@ -52,6 +55,7 @@ unsigned char* deflate_strip(unsigned char* rows, int size, int* deflated_size, 
   stream.level = 1;
   stream.level_buf = workspace.get();
   stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+  stream.hist_bits = kWindowBits;
   stream.flush = FULL_FLUSH;
   stream.end_of_stream = 0;
   stream.next_in = rows + strip.lead_in;

@@ -1,0 +1,254 @@
+// Shapes, normals and triangulation.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <climits>
+#include <map>
+#include <numbers>
+#include <random>
+
+#include "core/angles.h"
+#include "gouraud/error.h"
+#include "mesh/normals.h"
+#include "mesh/parallel.h"
+#include "mesh/triangulate.h"
+#include "mesh/vector_math.h"
+
+namespace gouraud {
+namespace {
+
+using namespace mesh_math;
+
+constexpr std::array kShapes = {Shape::kSphere,   Shape::kPlane, Shape::kCube,
+                                Shape::kCylinder, Shape::kCone,  Shape::kTorus};
+
+Vec3 area_of(const std::vector<Float3>& positions, const Triangle& t) {
+  return area_vector(positions[t[0]], positions[t[1]], positions[t[2]]);
+}
+
+Vec3 normal_at(const MeshData& mesh, std::size_t triangle, int corner) {
+  return widen(mesh.normals[mesh.triangles[triangle][corner]]);
+}
+
+void expect_near(const Vec3& actual, const Vec3& expected, double tolerance = 1e-4) {
+  for (int i = 0; i < 3; ++i) ASSERT_NEAR(actual[i], expected[i], tolerance);
+}
+
+TEST(Shapes, HaveThePromisedCountAndFaceTheWayOfTheirNormals) {
+  for (const Shape shape : kShapes) {
+    for (const int segments : {3, 4, 7, 32}) {
+      const MeshData mesh = make_shape(shape, segments);
+      ASSERT_EQ(mesh.triangles.size(), shape_triangle_count(shape, segments));
+      ASSERT_EQ(mesh.uvs.size(), mesh.positions.size());
+      for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+        const Vec3 normals = normal_at(mesh, t, 0) + normal_at(mesh, t, 1) + normal_at(mesh, t, 2);
+        ASSERT_GT(dot(area_of(mesh.positions, mesh.triangles[t]), normals), 1e-6);
+      }
+    }
+  }
+}
+
+TEST(Shapes, SolidsAreWatertight) {
+  for (const Shape shape : kShapes) {
+    if (shape == Shape::kPlane) continue;
+    const MeshData mesh = make_shape(shape, 21);
+    std::map<std::pair<Float3, Float3>, int> edges;
+    for (const Triangle& t : mesh.triangles) {
+      for (int i = 0; i < 3; ++i) ++edges[{mesh.positions[t[i]], mesh.positions[t[(i + 1) % 3]]}];
+    }
+    for (const auto& [edge, count] : edges) {
+      ASSERT_EQ(count, 1);
+      ASSERT_TRUE(edges.contains({edge.second, edge.first}));
+    }
+  }
+}
+
+TEST(Shapes, EncloseTheirVolumes) {
+  constexpr double kPi = std::numbers::pi;
+  const std::array volumes = {4 * kPi / 3, 0.0,         8.0,
+                              2 * kPi,     2 * kPi / 3, 2 * kPi * kPi * 0.7 * 0.09};
+  for (std::size_t i = 0; i < kShapes.size(); ++i) {
+    const MeshData mesh = make_shape(kShapes[i], 64);
+    double volume = 0;
+    for (const Triangle& t : mesh.triangles) {
+      volume += dot(widen(mesh.positions[t[0]]), area_of(mesh.positions, t)) / 6;
+    }
+    EXPECT_NEAR(volume, volumes[i], 0.01 * volumes[i]);
+  }
+  EXPECT_EQ(make_shape(Shape::kPlane, 1).normals[0], (Float3{0, 1, 0}));
+}
+
+TEST(Shapes, RefuseTooFewAndTooManySegments) {
+  EXPECT_THROW(make_shape(Shape::kSphere, 2), Error);
+  for (const Shape shape : kShapes) {
+    for (const int segments : {-1, 0, 100'000, INT_MAX})
+      EXPECT_THROW(make_shape(shape, segments), Error);
+  }
+}
+
+MeshData with_computed_normals(MeshData mesh, Normals source = Normals::kFile) {
+  mesh.normals.clear();
+  supply_normals(mesh, source);
+  return mesh;
+}
+
+/// On a sphere about the origin, each normal is along its position, on its triangle's front.
+void expect_round(const MeshData& mesh) {
+  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+    for (int i = 0; i < 3; ++i) {
+      const Vec3 radius = unit(widen(mesh.positions[mesh.triangles[t][i]]));
+      const double side = dot(area_of(mesh.positions, mesh.triangles[t]), radius) > 0 ? 1 : -1;
+      expect_near(normal_at(mesh, t, i), side * radius, 0.02);
+    }
+  }
+}
+
+TEST(Normals, AreSmoothAcrossTextureSeamsAndKeepTheVertices) {
+  const MeshData sphere = make_shape(Shape::kSphere, 24);
+  const MeshData mesh = with_computed_normals(sphere);
+  expect_round(mesh);
+  EXPECT_EQ(mesh.triangles, sphere.triangles);
+}
+
+TEST(Normals, StayOnEachTrianglesFrontWhenWindingIsMixed) {
+  MeshData sphere = make_shape(Shape::kSphere, 24);
+  std::mt19937 random(1);
+  for (Triangle& triangle : sphere.triangles) {
+    if (random() % 2 == 0) std::swap(triangle[0], triangle[1]);
+  }
+  expect_round(with_computed_normals(sphere));
+  expect_round(with_computed_normals(sphere, Normals::kSmooth));
+}
+
+TEST(Normals, DoNotCancelOnASheetWithTwoSides) {
+  MeshData sphere = make_shape(Shape::kSphere, 24);
+  for (const Triangle& t : std::vector(sphere.triangles))
+    sphere.triangles.push_back({t[0], t[2], t[1]});
+  expect_round(with_computed_normals(sphere));
+  expect_round(with_computed_normals(sphere, Normals::kSmooth));
+}
+
+TEST(Normals, KeepCreasesUnlessAskedToBeSmooth) {
+  const MeshData cube = make_shape(Shape::kCube, 1);
+  EXPECT_EQ(with_computed_normals(cube).normals, cube.normals);
+  expect_round(with_computed_normals(cube, Normals::kSmooth));
+}
+
+TEST(Normals, OfFacesSplitVerticesAndCopyTheirAttributes) {
+  const MeshData sphere = make_shape(Shape::kSphere, 8);
+  MeshData mesh = sphere;
+  supply_normals(mesh, Normals::kFace);
+  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+    for (int i = 0; i < 3; ++i) {
+      expect_near(normal_at(mesh, t, i), unit(area_of(sphere.positions, sphere.triangles[t])));
+      EXPECT_EQ(mesh.uvs[mesh.triangles[t][i]], sphere.uvs[sphere.triangles[t][i]]);
+    }
+  }
+}
+
+std::vector<Float3> star(int corners, double inner_radius) {
+  std::vector<Float3> outline;
+  for (int i = 0; i < corners; ++i) {
+    const SineCosine angle = sin_cos(360.0 * i / corners);
+    outline.push_back(narrow((i % 2 == 0 ? 1 : inner_radius) * Vec3{angle.cos, angle.sin, 0}));
+  }
+  return outline;
+}
+
+TEST(Normals, HandleAVertexOfHugeValence) {
+  constexpr std::uint32_t kSides = 30'000;
+  MeshData cone{.positions = star(kSides, 1)};
+  cone.positions.push_back({0, 0, 3});
+  for (std::uint32_t i = 0; i < kSides; ++i)
+    cone.triangles.push_back({kSides, i, (i + 1) % kSides});
+  expect_near(normal_at(with_computed_normals(cone), 77, 0), {0, 0, 1}, 0.01);
+}
+
+/// The triangles fill the outline exactly if none faces backwards: their signed areas always do.
+void expect_filled(const std::vector<Float3>& outline) {
+  std::vector<Triangle> triangles(outline.size() - 2);
+  triangulate(outline, triangles);
+  Vec3 whole{};
+  for (std::uint32_t i = 2; i < outline.size(); ++i)
+    whole = whole + area_of(outline, {0, i - 1, i});
+  double covered = 0;
+  for (const Triangle& t : triangles) covered += std::abs(dot(area_of(outline, t), whole));
+  ASSERT_NEAR(covered / dot(whole, whole), 1, 1e-5);
+}
+
+void expect_filled_from_every_start(std::vector<Float3> outline) {
+  for (int direction = 0; direction < 2; ++direction) {
+    for (std::size_t start = 0; start < outline.size(); ++start) {
+      expect_filled(outline);
+      std::rotate(outline.begin(), outline.begin() + 1, outline.end());
+    }
+    std::reverse(outline.begin(), outline.end());
+  }
+}
+
+TEST(Triangulate, FansAConvexFaceFromItsFirstCorner) {
+  std::vector<Triangle> triangles(3);
+  triangulate(star(5, 1), triangles);
+  EXPECT_EQ(triangles, (std::vector<Triangle>{{0, 1, 2}, {0, 2, 3}, {0, 3, 4}}));
+}
+
+TEST(Triangulate, SplitsAConcaveQuadAtItsInnerDiagonal) {
+  expect_filled_from_every_start({{0, 0}, {1, -9}, {0, 9}, {-1, -9}});
+}
+
+TEST(Triangulate, FillsOutlinesWithHolesRepeatsAndStraightCorners) {
+  expect_filled_from_every_start(
+      {{0, 0}, {9, 0}, {9, 9}, {0, 9}, {0, 0}, {3, 3}, {3, 6}, {6, 6}, {6, 3}, {3, 3}});
+  expect_filled_from_every_start(
+      {{0, 0}, {1, 0}, {2, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 5}, {1, 2}, {0, 2}, {0, 1}, {0, 0}});
+  expect_filled_from_every_start({{0, 0}, {4, 0}, {4, 4}, {2, 0}, {0, 4}});
+}
+
+TEST(Triangulate, FillsRandomOutlinesAtAnyPlaceAndScale) {
+  std::mt19937 random(2);
+  std::uniform_real_distribution<double> between(0.1, 1);
+  for (int trial = 0; trial < 300; ++trial) {
+    const double scale = std::array{3e-4, 1.0, 1e12}[trial % 3];
+    const Vec3 place = 10 * Vec3{between(random), between(random), between(random)};
+    std::vector<Float3> outline = star(5 + trial % 20, 1);
+    for (Float3& point : outline) {
+      point = narrow(scale * (place + between(random) * widen(point)));
+      std::rotate(point.begin(), point.begin() + trial / 3 % 3, point.end());
+    }
+    expect_filled(outline);
+  }
+}
+
+TEST(Triangulate, FillsHugeFaces) {
+  expect_filled(star(4000, 0.5));
+  std::vector<Float3> comb = {{20'000, -5}, {0, -5}};
+  for (int x = 0; x < 20'000; x += 2) {
+    const auto left = static_cast<float>(x);
+    comb.insert(comb.end(), {{left, 9}, {left + 1, 9}, {left + 1, 0}, {left + 2, 0}});
+  }
+  expect_filled(comb);
+}
+
+TEST(Triangulate, GivesValidTrianglesForAnOutlineThatCrossesItself) {
+  std::vector<Float3> outline = star(200, 1);
+  std::shuffle(outline.begin(), outline.end(), std::mt19937(3));
+  std::vector<Triangle> triangles(outline.size() - 2);
+  triangulate(outline, triangles);
+  for (const auto& [a, b, c] : triangles) {
+    ASSERT_TRUE(a != b && b != c && c != a && std::max({a, b, c}) < outline.size());
+  }
+}
+
+TEST(Parallel, PassesOnTheEarliestFailure) {
+  try {
+    for_each_index(500, [](std::size_t i) {
+      if (i >= 240) throw Error({.line = static_cast<int>(i)});
+    });
+    FAIL();
+  } catch (const Error& error) {
+    EXPECT_EQ(error.diagnostic().line, 240);
+  }
+}
+
+}  // namespace
+}  // namespace gouraud
