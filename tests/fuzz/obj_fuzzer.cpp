@@ -44,12 +44,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   gouraud::Model model;
   try {
-    model = gouraud::load_obj(folder.path / "m.obj", {.normals = static_cast<gouraud::Normals>(size % 8 % 3)});
+    model = gouraud::load_obj(folder.path / "m.obj",
+                              {.normals = static_cast<gouraud::Normals>(size % 8 % 3)});
   } catch (const gouraud::Error& error) {
     // An error that names no file is Mesh's: the reader let something through.
     if (error.diagnostic().file.empty()) throw;
     return 0;
   }
-  gouraud::validate(gouraud::Scene{.objects = {{.mesh = model.mesh, .materials = model.materials}}});
+  gouraud::validate(
+      gouraud::Scene{.objects = {{.mesh = model.mesh, .materials = model.materials}}});
   return 0;
 }

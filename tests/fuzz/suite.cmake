@@ -1,0 +1,12 @@
+option(GOURAUD_BUILD_FUZZERS "Build the libFuzzer targets; needs clang, as in the fuzz preset" OFF)
+
+if(GOURAUD_BUILD_FUZZERS)
+  file(GLOB fuzzers CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*_fuzzer.cpp)
+  foreach(source IN LISTS fuzzers)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(${name} PRIVATE gouraud fmt::fmt)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()
