@@ -45,8 +45,20 @@ void check_size(std::int64_t width, std::int64_t height) {
   }
 }
 
+PngRows read_png_header(std::string_view header) {
+  PngRows rows{big_endian(header, 0, 4), big_endian(header, 4, 4)};
+  check_size(rows.width, rows.height);
+  constexpr std::uint32_t kRgb = 2;
+  constexpr std::uint32_t kRgba = 6;
+  const std::uint32_t type = byte_at(header, 9);
+  const bool is_usual = byte_at(header, 8) == 8 && byte_at(header, 12) == 0;  // Not interlaced.
+  if (is_usual && (type == kRgb || type == kRgba)) rows.pixel_size = type == kRgb ? 3 : 4;
+  return rows;
+}
+
 /// stb checks no checksum. Chunks that cannot change the picture may be damaged, as in libpng.
-void check_png(std::string_view bytes) {
+PngRows check_png(std::string_view bytes) {
+  PngRows rows;
   for (std::size_t at = kPngSignature.size();;) {
     const std::size_t size = big_endian(bytes, at, 4);
     const std::string_view chunk = slice(bytes, at + 4, 4 + size);
@@ -55,9 +67,9 @@ void check_png(std::string_view bytes) {
     if ((critical || type == "tRNS") && png_crc(chunk) != big_endian(bytes, at + 8 + size, 4)) {
       throw image_is_damaged("a checksum is wrong");
     }
-    if (type == "IEND") return;
+    if (type == "IEND") return rows;
     if (type == "IHDR") {
-      check_size(big_endian(chunk, 4, 4), big_endian(chunk, 8, 4));
+      rows = read_png_header(chunk.substr(4));
     } else if (critical && type != "IDAT" && type != "PLTE") {
       throw Error({"the PNG is of a private kind, such as Xcode's; save it as an ordinary PNG"});
     }
@@ -179,23 +191,33 @@ struct TgaHeader {
   std::size_t pixels_start;
 };
 
+/// Most packets are short, and copying a fixed size past their end spares a branch on their length.
+constexpr std::size_t kSlack = 128;
+
 /// Each packet is a count, then that many pixels or one to repeat. stb takes them a byte at a time
 /// and makes up zeros when they run out.
 template <std::size_t kPixelSize>
 void expand_runs(std::string_view packets, char* out, char* const end) {
   while (out != end) {
-    const std::uint32_t head = byte_at(packets, 0);
+    if (packets.empty()) throw image_ends_early();
+    const auto head = static_cast<std::uint8_t>(packets[0]);
     const std::size_t size = std::min<std::size_t>((head % 128 + 1) * kPixelSize, end - out);
-    const std::string_view pixels = slice(packets, 1, head < 128 ? size : kPixelSize);
-    if (head < 128) {
-      std::memcpy(out, pixels.data(), size);
-    } else {
-      for (std::size_t i = 0; i < size; i += kPixelSize) {
-        std::memcpy(out + i, pixels.data(), kPixelSize);
+    const std::size_t stored = head < 128 ? size : kPixelSize;
+    if (packets.size() <= stored) throw image_ends_early();
+    if (head >= 128) {
+      std::array<char, kPixelSize> pixel{};
+      std::memcpy(pixel.data(), &packets[1], kPixelSize);
+      for (std::size_t i = 0; i < size; i += 8 * kPixelSize) {
+        for (std::size_t j = 0; j < 8; ++j)
+          std::memcpy(out + i + j * kPixelSize, &pixel, kPixelSize);
       }
+    } else if (size <= kSlack && packets.size() > kSlack) {
+      std::memcpy(out, &packets[1], kSlack);
+    } else {
+      std::memcpy(out, &packets[1], size);
     }
     out += size;
-    packets.remove_prefix(1 + pixels.size());
+    packets.remove_prefix(1 + stored);
   }
 }
 
@@ -209,10 +231,10 @@ ScreenedImage screen_tga(std::string bytes, const TgaHeader& header) {
   if (packed) {
     std::string expanded = bytes.substr(0, header.pixels_start);
     expanded[2] = static_cast<char>(header.type - TgaHeader::kRunLengths);
-    expanded.resize(header.pixels_start + size);
+    expanded.resize(header.pixels_start + size + kSlack);
     constexpr std::array kExpand = {expand_runs<1>, expand_runs<2>, expand_runs<3>, expand_runs<4>};
     kExpand[pixel_size - 1](std::string_view(bytes).substr(header.pixels_start),
-                            &expanded[header.pixels_start], expanded.data() + expanded.size());
+                            &expanded[header.pixels_start], &expanded[header.pixels_start + size]);
     bytes = std::move(expanded);
   }
   return {.bytes = std::move(bytes),
@@ -250,8 +272,9 @@ Error image_is_damaged(std::string_view how) {
 }
 
 ScreenedImage screen_image(std::string bytes) {
+  PngRows png_rows;
   if (bytes.starts_with(kPngSignature)) {
-    check_png(bytes);
+    png_rows = check_png(bytes);
   } else if (bytes.starts_with("\xFF\xD8")) {
     check_jpeg(bytes);
   } else if (bytes.starts_with("BM")) {
@@ -264,7 +287,7 @@ ScreenedImage screen_image(std::string bytes) {
   } else {
     throw unsupported_format(bytes);
   }
-  return {std::move(bytes)};
+  return {.bytes = std::move(bytes), .png_rows = png_rows};
 }
 
 }  // namespace gouraud

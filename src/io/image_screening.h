@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "gouraud/error.h"
+#include "io/png_filters.h"
 
 namespace gouraud {
 
@@ -14,6 +15,7 @@ struct ScreenedImage {
   std::string bytes{};
   bool mirrored = false;      ///< Its rows run from right to left.
   bool unused_alpha = false;  ///< Its fourth channel is padding.
+  PngRows png_rows{};
 };
 
 /// Tells the format from the bytes, whatever the file's name. Throws Error, without a file name.

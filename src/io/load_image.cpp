@@ -36,7 +36,7 @@ void mirror(Image& image) {
 
 Image decode(std::string bytes) {
   const ScreenedImage screened = screen_image(std::move(bytes));
-  Image image = decode_with_stb(screened.bytes);
+  Image image = decode_with_stb(screened);
   const int channels = image.channels % 2 == 0 && !screened.unused_alpha ? 4 : 3;
   if (image.channels != channels) image = with_channels(image, channels);
   if (screened.mirrored) mirror(image);

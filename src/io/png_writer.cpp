@@ -8,13 +8,13 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <memory>
 #include <new>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "gouraud/image.h"
+#include "io/png_deflater.h"
 #include "io/png_format.h"
 #include "io/write_file.h"
 #include "mesh/parallel.h"
@@ -25,12 +25,11 @@ namespace {
 /// Small enough to stay in the cache from filter to checksum.
 constexpr std::size_t kStripBytes = 120'000;
 
-/// Filtered rows repeat little but runs. Looking 16 bytes back finds those, and is faster.
-constexpr int kWindowBits = 4;
-
 struct Strip {
-  std::size_t lead_in = 0;  ///< Filtered bytes to drop: the row above, there only to predict from.
-  std::size_t size = 0;     ///< Filtered bytes that were kept.
+  const Image* image = nullptr;
+  int first_row = 0;
+  int end_row = 0;
+  std::size_t size = 0;     ///< Of its filtered rows.
   std::uint32_t adler = 1;  ///< Their checksum.
   std::string chunk{};
 };
@@ -38,36 +37,46 @@ struct Strip {
 /// stb's hook takes no argument of ours. Set only while stb runs on this thread.
 thread_local Strip* current_strip = nullptr;
 
-unsigned char* deflate_strip(unsigned char* rows, int size, int* deflated_size, int /*level*/) {
-  Strip& strip = *current_strip;
-  strip.size = size - strip.lead_in;
-  strip.adler = isal_adler32(1, rows + strip.lead_in, strip.size);
-
-  // Rows that do not shrink are stored, at 5 bytes for each 64 KB.
-  const std::size_t capacity = strip.size + 1024;
-  const std::unique_ptr<std::uint8_t[]> workspace(new (std::nothrow)
-                                                      std::uint8_t[ISAL_DEF_LVL1_DEFAULT]);
-  auto* deflated = static_cast<unsigned char*>(workspace ? std::malloc(capacity) : nullptr);
-  if (deflated == nullptr) return nullptr;
-
-  isal_zstream stream;
-  isal_deflate_stateless_init(&stream);
-  stream.level = 1;
-  stream.level_buf = workspace.get();
-  stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-  stream.hist_bits = kWindowBits;
-  stream.flush = FULL_FLUSH;
-  stream.end_of_stream = 0;
-  stream.next_in = rows + strip.lead_in;
-  stream.avail_in = strip.size;
-  stream.next_out = deflated;
-  stream.avail_out = capacity;
-  if (isal_deflate_stateless(&stream) != COMP_OK) {
-    std::free(deflated);
-    return nullptr;
+/// Whether pixels are much more like their left neighbours than those above, as on a floor.
+bool is_smoother_across(const Strip& strip) {
+  constexpr std::size_t kSampleStep = 127;
+  const Image& image = *strip.image;
+  const std::size_t row_size = image.offset(0, 1);
+  const std::size_t end = image.offset(0, strip.end_row);
+  int across = 0;
+  int down = 0;
+  for (std::size_t i = image.offset(0, strip.first_row + 1); i < end; i += kSampleStep) {
+    across += std::abs(image.pixels[i] - image.pixels[i - image.channels]);
+    down += std::abs(image.pixels[i] - image.pixels[i - row_size]);
   }
-  *deflated_size = static_cast<int>(stream.total_out);
-  return deflated;
+  return down > static_cast<int>(strip.size / kSampleStep) && 5 * across < 4 * down;
+}
+
+/// stb has one filter for all threads, so a strip that needs another is filtered again here.
+void filter_across(const Strip& strip, std::uint8_t* out) {
+  const std::size_t row_size = strip.image->offset(0, 1);
+  const std::size_t step = strip.image->channels;
+  for (int y = strip.first_row; y < strip.end_row; ++y, out += row_size) {
+    const std::uint8_t* const row = &strip.image->pixels[y * row_size];
+    *out++ = kSubFilter;
+    std::copy_n(row, step, out);
+    for (std::size_t i = step; i < row_size; ++i) out[i] = row[i] - row[i - step];
+  }
+}
+
+unsigned char* deflate_strip(unsigned char* rows, int size, int* deflated_size, int /*level*/) {
+  // stb was also given the row above the strip, only to predict from.
+  Strip& strip = *current_strip;
+  rows += size - strip.size;
+  if (is_smoother_across(strip)) filter_across(strip, rows);
+  strip.adler = isal_adler32(1, rows, strip.size);
+
+  auto* deflated = static_cast<unsigned char*>(std::malloc(deflate_capacity(strip.size)));
+  if (deflated == nullptr) return nullptr;
+  *deflated_size = static_cast<int>(deflate_rows({rows, strip.size}, deflated));
+  if (*deflated_size > 0) return deflated;
+  std::free(deflated);
+  return nullptr;
 }
 
 }  // namespace
@@ -86,7 +95,6 @@ namespace {
 /// Each byte is stored as its difference from the one above. This copy of stb is private to this
 /// file, and its one setting is made once, before any thread can read it.
 void choose_filter() {
-  constexpr int kUpFilter = 2;
   [[maybe_unused]] static const int chosen = stbi_write_force_png_filter = kUpFilter;
 }
 
@@ -124,7 +132,7 @@ std::string make_ending(const std::vector<Strip>& strips) {
 
 Strip encode_strip(const Image& image, int first_row, int end_row) {
   const int top = std::max(first_row - 1, 0);
-  Strip strip{.lead_in = (first_row - top) * (image.offset(0, 1) + 1)};
+  Strip strip{&image, first_row, end_row, (end_row - first_row) * (image.offset(0, 1) + 1)};
   const auto keep_chunk = [](void* context, void* png, int size) {
     constexpr int kBeforeIdat = 33;
     constexpr int kAfterIdat = 12;

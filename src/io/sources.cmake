@@ -20,6 +20,8 @@ target_sources(gouraud PRIVATE
   src/io/obj_indices.cpp
   src/io/obj_materials.cpp
   src/io/obj_screening.cpp
+  src/io/png_deflater.cpp
+  src/io/png_filters.cpp
   src/io/png_writer.cpp
   src/io/statements.cpp
   src/io/stb_decoder.cpp

@@ -2,11 +2,35 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <istream>
+#include <sstream>
 #include <streambuf>
 
 #include "io/statements.h"
 #include "mesh/vector_math.h"
+
+namespace gouraud {
+namespace {
+
+/// Reads a string where it is, which std::istringstream would copy.
+class TextStream : private std::streambuf, public std::istream {
+ public:
+  explicit TextStream(std::string& text) : std::istream(this) {
+    setg(text.data(), text.data(), text.data() + text.size());
+  }
+
+  void take_line(std::string& line) {
+    const std::string_view rest(gptr(), egptr());
+    const std::size_t size = std::min(rest.find('\n'), rest.size());
+    line.clear();
+    line.append(rest.data(), size);
+    setg(eback(), gptr() + std::min(size + 1, rest.size()), egptr());
+  }
+};
+
+}  // namespace
+}  // namespace gouraud
 
 // tinyobjloader's namespace is renamed to this one, so a host program may have its own copy. Its
 // calls to these C functions then find the ones here first.
@@ -31,7 +55,8 @@ inline ::std::size_t strspn(const char* text, const char (&set)[N]) {
 template <::std::size_t N>
 inline ::std::size_t strcspn(const char* text, const char (&set)[N]) {
   const char* p = text;
-  while (*p != 0 && !is_among(*p, set)) ++p;
+  const char highest = *::std::max_element(set, set + N);  // Digits are above it.
+  while (*p > highest || (*p != 0 && !is_among(*p, set))) ++p;
   return p - text;
 }
 
@@ -48,7 +73,7 @@ inline int atoi(const char* text) {
 // type, and to its calls, where it is a value, so the calls come here.
 struct WholeLine {};
 inline void safeGetline(::std::istream& stream, ::std::string& line, WholeLine /*tag*/) {
-  ::std::getline(stream, line);
+  static_cast<gouraud::TextStream&>(stream).take_line(line);
 }
 
 namespace std {
@@ -68,6 +93,7 @@ inline double pow(double base, int exponent) {
 
 #define tinyobj gouraud_tinyobj
 #define safeGetline(stream, line) safeGetline(stream, line, WholeLine())
+#define peek() rdbuf()->sgetc()  // The same, without a sentry for each line.
 // NOLINTEND(readability-identifier-naming)
 #define TINYOBJLOADER_IMPLEMENTATION
 #define TINYOBJLOADER_USE_DOUBLE
@@ -77,14 +103,6 @@ namespace gouraud {
 namespace {
 
 using namespace mesh_math;
-
-/// Reads a string where it is, which std::istringstream would copy.
-class TextStream : private std::streambuf, public std::istream {
- public:
-  explicit TextStream(std::string& text) : std::istream(this) {
-    setg(text.data(), text.data(), text.data() + text.size());
-  }
-};
 
 ObjPiece& piece_at(void* context) { return *static_cast<ObjPiece*>(context); }
 

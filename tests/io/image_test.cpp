@@ -159,6 +159,15 @@ TEST_F(Images, PngsComeBackTheSameFromOurDecoderAndStocks) {
   EXPECT_THROW(encode_png(Image{2, 2}), Error);
 }
 
+TEST_F(Images, BusyStripsKeepBytesThatTheirSampleMissed) {
+  Image image = make_picture(500, 200, 3, 2);
+  for (int i = 0; i < 16; ++i) image.pixels[image.offset(7, 9) + i] = 77 * i;
+  const std::vector<std::uint8_t> encoded = encode_png(image);
+  const std::string bytes(encoded.begin(), encoded.end());
+  EXPECT_LT(bytes.size(), image.pixels.size() / 2);
+  EXPECT_TRUE(stock_decode(bytes) == image);
+}
+
 TEST_F(Images, PngBytesDoNotDependOnTheThreadCount) {
   const Image image = make_picture(500, 500, 3, 3);
   EXPECT_TRUE(tbb::task_arena(1).execute([&] { return encode_png(image); }) == encode_png(image));
@@ -167,18 +176,28 @@ TEST_F(Images, PngBytesDoNotDependOnTheThreadCount) {
 TEST_F(Images, PngsAreNoLargerThanStocks) {
   Image flat = make_picture(320, 240, 3, 0);
   for (std::size_t i = 0; i < flat.pixels.size(); ++i) flat.pixels[i] = 30 + i % 3;
-  for (const Image& image : {flat, make_picture(200, 100, 3, 3)}) {
+  Image streaks = make_picture(320, 240, 4, 2);
+  for (std::size_t i = 0; i < streaks.pixels.size(); ++i) {
+    const std::size_t y = i / streaks.offset(0, 1);
+    streaks.pixels[i] += y * y * (i % 4 + 1) * 37;
+  }
+  for (const Image& image : {flat, streaks, make_picture(200, 100, 3, 3)}) {
+    save_png(image, folder / "saved.png");
+    EXPECT_TRUE(stock_decode(read_file(folder / "saved.png")) == image);
     EXPECT_LE(encode_png(image).size(), stock_png(image).size());
   }
 }
 
 TEST_F(Images, EveryPngFilterIsUndoneWhateverTheHostsSettings) {
-  const Image image = make_picture(90, 60, 3, 8);
   stbi_set_flip_vertically_on_load(1);
-  for (int filter = 4; filter >= -1; --filter) {
-    stbi_write_force_png_filter = filter;
-    EXPECT_TRUE(decode(stock_png(image)) == image);
+  for (const Image& image :
+       {make_picture(90, 60, 3, 8), make_picture(91, 60, 4, 2), make_picture(1, 9, 3, 8)}) {
+    for (int filter = 4; filter >= -1; --filter) {
+      stbi_write_force_png_filter = filter;
+      EXPECT_TRUE(decode(stock_png(image)) == image);
+    }
   }
+  EXPECT_THAT(refusal(png(1, 1, {8, 2, 0}, "\5abc"s)), HasSubstr("filter"));
   stbi_set_flip_vertically_on_load(0);
 }
 
