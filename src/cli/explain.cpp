@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/numbers.h"
+#include "cli/outputs.h"
 #include "gouraud/teaching.h"
 
 namespace gouraud::cli {
@@ -15,6 +16,7 @@ struct ExplainOptions {
   std::string input;
   std::string pixel;
   std::string row;
+  std::string output = "-";
   bool vertices = false;
   bool plot = false;
 };
@@ -31,21 +33,29 @@ void check_choice(const ExplainOptions& own, const SharedOptions& shared) {
   }
 }
 
-void explain_pixel(const Scene& scene, std::string_view place, bool json) {
+std::string explain_pixel(const Scene& scene, std::string_view place, bool json) {
   const std::size_t comma = place.find(',');
   const int x = parse_count(place.substr(0, comma), "X in --pixel X,Y", 0, scene.image.width - 1);
   const int y = parse_count(place.substr(comma + 1), "Y in --pixel X,Y", 0, scene.image.height - 1);
   const PixelWorking working = Explainer(scene).pixel(x, y);
-  print_result(json ? pixel_json(scene, working) : pixel_text(scene, working));
+  return json ? pixel_json(scene, working) : pixel_text(scene, working);
 }
 
-void explain(const Scene& scene, const ExplainOptions& own, bool json) {
+void explain(const Scene& scene, const ExplainOptions& own, bool json, const TextSink& sink) {
   const TableFormat format = json ? TableFormat::kJson : TableFormat::kCsv;
-  if (own.vertices) return write_vertices(scene, format, print_result);
-  if (!own.pixel.empty()) return explain_pixel(scene, own.pixel, json);
+  if (own.vertices) return write_vertices(scene, format, sink);
+  if (!own.pixel.empty()) return sink(explain_pixel(scene, own.pixel, json));
   const int y = parse_count(own.row, "--row", 0, scene.image.height - 1);
-  if (own.plot) return print_result(plot_row(scene, y));
-  write_row(scene, y, format, print_result);
+  if (own.plot) return sink(plot_row(scene, y));
+  write_row(scene, y, format, sink);
+}
+
+void explain_to_file(const LoadedScene& loaded, const ExplainOptions& own, bool json) {
+  std::string text;
+  explain(loaded.scene, own, json, [&](std::string_view piece) { text += piece; });
+  OutputFiles files(/*has_several_scenes=*/false);
+  for (const std::filesystem::path& input : loaded.files) files.protect(input);
+  files.write(own.output, text);
 }
 
 ExitStatus run_explain(const ExplainOptions& own, const SharedOptions& shared) {
@@ -53,7 +63,11 @@ ExitStatus run_explain(const ExplainOptions& own, const SharedOptions& shared) {
   const LoadedScene loaded = load_scene(own.input, shared.load_options());
   report_warnings(loaded.warnings, shared);
   try {
-    explain(loaded.scene, own, shared.json);
+    if (own.output == "-") {
+      explain(loaded.scene, own, shared.json, print_result);
+    } else {
+      explain_to_file(loaded, own, shared.json);
+    }
   } catch (const Error& error) {
     if (error.diagnostic().key.empty()) throw;  // The scene is not at fault.
     throw Error(locate(loaded, error.diagnostic()));
@@ -65,19 +79,20 @@ ExitStatus run_explain(const ExplainOptions& own, const SharedOptions& shared) {
 
 Command explain_command() {
   auto own = std::make_shared<ExplainOptions>();
-  return {.name = "explain",
-          .summary = "Show the working behind a pixel, a row or the vertices",
-          .options = {{"INPUT", "", "A scene file or a mesh", &own->input, kRequired},
-                      {"--pixel", "X,Y", "Work out this pixel, counted from 0,0 at the top left",
-                       &own->pixel},
-                      {"--row", "Y", "Print this row's pixels as CSV", &own->row},
-                      {"--plot", "", "With --row: print a graph of it as SVG", &own->plot},
-                      {"--vertices", "", "Print each vertex's inputs and lit colours as CSV",
-                       &own->vertices}},
-          .examples = {"gouraud explain scene.toml --pixel 80,60",
-                       "gouraud explain scene.toml --row 60 --plot > row.svg",
-                       "gouraud explain model.obj --vertices > vertices.csv"},
-          .run = [own](const SharedOptions& shared) { return run_explain(*own, shared); }};
+  return {
+      .name = "explain",
+      .summary = "Show the working behind a pixel, a row or the vertices",
+      .options =
+          {{"INPUT", "", "A scene file or a mesh", &own->input, kRequired},
+           {"--pixel", "X,Y", "Work out this pixel, counted from 0,0 at the top left", &own->pixel},
+           {"--row", "Y", "Print this row's pixels as CSV", &own->row},
+           {"--plot", "", "With --row: print a graph of it as SVG", &own->plot},
+           {"--vertices", "", "Print each vertex's inputs and lit colours as CSV", &own->vertices},
+           {"-o,--output", "PATH", "Write to this file, not to standard output", &own->output}},
+      .examples = {"gouraud explain scene.toml --pixel 80,60",
+                   "gouraud explain scene.toml --row 60 --plot -o row.svg",
+                   "gouraud explain model.obj --vertices -o vertices.csv"},
+      .run = [own](const SharedOptions& shared) { return run_explain(*own, shared); }};
 }
 
 }  // namespace gouraud::cli

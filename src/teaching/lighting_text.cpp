@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/angles.h"
 #include "teaching/wording.h"
 
 namespace gouraud::teaching {
@@ -74,13 +75,37 @@ Expression reach(const Light& source, const LightWorking& light, bool attenuated
   return product;
 }
 
-std::string path_text(const Light& source, const LightWorking& light) {
-  std::string text = fmt::format("L = {}  N.L = {}", triple(light.to_light), number(light.n_dot_l));
+std::string attenuation_text(const Light& source, const LightWorking& light) {
+  const auto& [a0, a1, a2] = source.attenuation;
+  const std::string d = number(light.distance);
+  if (a1 == 0 && a2 == 0) return fmt::format("d = {}  att = {}", d, number(light.attenuation));
+  // Coefficients are often far smaller than `number` shows.
+  return fmt::format("d = {}  att = 1 / ({:.4g} + {:.4g} d + {:.4g} d^2) = {}", d, a0, a1, a2,
+                     number(light.attenuation));
+}
+
+std::string spot_text(LightingModel model, const Light& source, const LightWorking& light) {
+  const std::string start = fmt::format("rho = {}  spot = ", number(light.rho));
+  if (model != LightingModel::kD3d9) {
+    if (light.spot == 1) return start + "1";
+    return fmt::format("{}rho^{} = {}", start, number(source.exponent), number(light.spot));
+  }
+  const double inner = sin_cos(source.inner_angle / 2).cos;
+  if (light.rho >= inner) return start + number(light.spot) + ", inside the inner cone";
+  return fmt::format("{0}((rho - {1:.5g}) / ({2:.5g} - {1:.5g}))^{3} = {4}", start,
+                     sin_cos(source.outer_angle / 2).cos, inner, number(source.falloff),
+                     number(light.spot));
+}
+
+/// How much of the light gets to the point, and from where.
+std::string path_text(LightingModel model, const Light& source, const LightWorking& light) {
+  std::string text =
+      fmt::format("    L = {}  N.L = {}\n", triple(light.to_light), number(light.n_dot_l));
   if (source.type != LightType::kDirectional) {
-    text += fmt::format("  d = {}  att = {}", number(light.distance), number(light.attenuation));
+    text += fmt::format("    {}\n", attenuation_text(source, light));
   }
   if (source.type == LightType::kSpot) {
-    text += fmt::format("  rho = {}  spot = {}", number(light.rho), number(light.spot));
+    text += fmt::format("    {}\n", spot_text(model, source, light));
   }
   return text;
 }
@@ -96,8 +121,9 @@ std::string light_text(const Scene& scene, const LightingWorking& point,
                        const LightWorking& light) {
   const Light& source = scene.lights.at(light.light);
   const Reasons why = reasons(scene, point, light);
-  std::string text = fmt::format("  {}, {}\n    {}\n", label("Light", light.light, source.name),
-                                 spelling(source.type), path_text(source, light));
+  std::string text =
+      fmt::format("  {}, {}\n{}", label("Light", light.light, source.name), spelling(source.type),
+                  path_text(scene.lighting.model, source, light));
   if (why.no_specular.empty()) text += fmt::format("    {}\n", highlight_text(point, light));
 
   Expression ambient = reach(source, light, scene.lighting.model != LightingModel::kLuna);

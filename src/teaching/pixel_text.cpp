@@ -1,7 +1,9 @@
-// One pixel's working, in the order that it is done: vertices, pixel, layers, samples, bytes.
+// One pixel's working, in the order that it is done: vertices, pixel, fragments, samples, bytes.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
 #include "gouraud/render.h"
 #include "gouraud/teaching.h"
@@ -13,7 +15,7 @@ namespace gouraud {
 namespace teaching {
 namespace {
 
-constexpr std::size_t kMostLayers = 8;
+constexpr std::size_t kMostFragments = 8;
 
 std::string pair(const Vec2& value) {
   return fmt::format("({}, {})", number(value[0]), number(value[1]));
@@ -22,12 +24,6 @@ std::string pair(const Vec2& value) {
 std::string bytes(const Rgba& rgba, bool with_alpha) {
   return fmt::format("{} {} {}{}", rgba[0], rgba[1], rgba[2],
                      with_alpha ? fmt::format(" {}", rgba[3]) : "");
-}
-
-bool shows_buffer(const Scene& scene) {
-  const Show show = scene.image.show;
-  return show == Show::kNormal || show == Show::kUv || show == Show::kDepth ||
-         show == Show::kObject;
 }
 
 std::string heading(const Scene& scene, const PixelWorking& pixel) {
@@ -41,8 +37,8 @@ std::string heading(const Scene& scene, const PixelWorking& pixel) {
   }
   const auto off = std::count_if(scene.lights.begin(), scene.lights.end(),
                                  [](const Light& light) { return !light.enabled; });
-  if (off > 0)
-    text += fmt::format("{} {} not enabled\n", off, off == 1 ? "light is" : "lights are");
+  if (off == 0) return text;
+  text += fmt::format("{} {} not enabled\n", off, off == 1 ? "light is" : "lights are");
   return text;
 }
 
@@ -54,9 +50,15 @@ std::string surface_text(const Scene& scene, const FragmentWorking& fragment) {
       material.empty() ? "" : ", material " + json_string(material), fragment.triangle);
 }
 
-std::string vertex_heading(const VertexWorking& vertex) {
-  return fmt::format("Vertex {}, {}{}{}\n", vertex.index,
+bool uses_uv(const Scene& scene, const FragmentWorking& fragment) {
+  return fragment.diffuse_texture || fragment.specular_texture || fragment.opacity_texture ||
+         scene.image.show == Show::kUv;
+}
+
+std::string vertex_heading(const VertexWorking& vertex, bool with_uv) {
+  return fmt::format("Vertex {}, {}{}{}{}\n", vertex.index,
                      vertex.screen ? "at pixel " + pair(*vertex.screen) : "behind the eye",
+                     with_uv ? ", with uv " + pair(vertex.uv) : "",
                      vertex.color ? ", coloured " + color(*vertex.color) : "",
                      vertex.normal_turned ? ", its normal turned to the side that is seen" : "");
 }
@@ -67,19 +69,19 @@ std::string vertices_text(const Scene& scene, const FragmentWorking& fragment) {
   std::string last_material;
   for (int k = 0; k < 3; ++k) {
     const VertexWorking& vertex = fragment.vertices[k];
-    text += "\n" + vertex_heading(vertex);
+    text += "\n" + vertex_heading(vertex, uses_uv(scene, fragment));
     if (fragment.flat_vertex && *fragment.flat_vertex != k) {
       text += "  Flat shading does not use its colours\n";
     } else if (!vertex.lighting || shows_buffer(scene)) {
-      text += fmt::format("  P = {}  N = {}  uv = {}\n", triple(vertex.position),
-                          triple(vertex.normal), pair(vertex.uv));
+      text += fmt::format("  P = {}  N = {}\n", triple(vertex.position), triple(vertex.normal));
     } else {
       const std::string material = vertex.lighting->lit ? material_text(*vertex.lighting) : "";
       if (material != last_material) text += material;
       last_material = material;
       text += lighting_text(scene, *vertex.lighting);
     }
-    if (fragment.fog && !fragment.lighting) text += fmt::format("  f = {}\n", number(vertex.fog));
+    if (fragment.fog && !fragment.lighting)
+      text += fmt::format("  f = {}, the share that fog leaves\n", number(vertex.fog));
   }
   return text;
 }
@@ -99,19 +101,17 @@ std::string blend_text(const FragmentWorking& fragment, std::string_view symbol,
   return fmt::format("  {} = {}\n    = {}\n", symbol, terms, color(result));
 }
 
-std::string buffer_text(const Scene& scene, const FragmentWorking& fragment) {
+std::string buffer_text(const Scene& scene) {
   if (scene.image.show == Show::kNormal) return "N / 2 + 1/2";
-  if (scene.image.show == Show::kUv) return "(u, v, 0), repeating, at uv " + pair(fragment.uv);
+  if (scene.image.show == Show::kUv) return "(u, v, 0), repeating";
   if (scene.image.show == Show::kObject) return "the object's own colour";
   const DepthScale scale = depth_scale(scene);
-  return fmt::format("depth, from 1 at {} to 0 at {}", number(scale.white), number(scale.black));
+  return fmt::format("depth, as white at {} and black at {}", number(scale.white),
+                     number(scale.black));
 }
 
 /// Where D and S at the pixel come from.
 std::string shading_text(const Scene& scene, const FragmentWorking& fragment) {
-  if (shows_buffer(scene) && fragment.object < scene.objects.size()) {
-    return fmt::format("  D = {} = {}\n", buffer_text(scene, fragment), color(fragment.diffuse));
-  }
   if (fragment.lighting) {
     return (fragment.lighting->lit ? material_text(*fragment.lighting) : "") +
            lighting_text(scene, *fragment.lighting);
@@ -125,42 +125,51 @@ std::string shading_text(const Scene& scene, const FragmentWorking& fragment) {
          blend_text(fragment, "S", &LightingWorking::specular, fragment.specular);
 }
 
+/// Texels of one colour are counted together.
 std::string level_text(const LevelWorking& level) {
-  std::string text = fmt::format("    {} of level {} ({}x{}):", number(level.share), level.level,
-                                 level.width, level.height);
-  const char* plus = "";
+  std::string sum;
+  std::array<double, 4> weights = level.weights;
   for (int i = 0; i < 4; ++i) {
-    if (level.weights[i] == 0) continue;
-    text += fmt::format("{} {} x [{}]", plus, number(level.weights[i]),
-                        bytes(level.texels[i], level.texels[i][3] != 255));
-    plus = " +";
+    for (int j = i + 1; j < 4; ++j) {
+      if (level.texels[j] == level.texels[i]) weights[i] += std::exchange(weights[j], 0);
+    }
+    if (weights[i] == 0) continue;
+    sum += fmt::format("{}{} x [{}]", sum.empty() ? "" : " + ", number(weights[i]),
+                       bytes(level.texels[i], level.texels[i][3] != 255));
   }
-  return text + "\n";
+  return fmt::format("    {} of level {} ({}x{}): {}\n", number(level.share), level.level,
+                     level.width, level.height, sum);
 }
 
 std::string texture_text(std::string_view symbol, const std::optional<TextureWorking>& texture) {
   if (!texture) return {};
   std::string text = fmt::format(
-      "  {} = {}{}, at uv {}, from these texels:\n", symbol, color(texture->color),
+      "  {} = {}{}, from the texels at {}:\n", symbol, color(texture->color),
       texture->alpha < 1 ? " with alpha " + number(texture->alpha) : "", pair(texture->uv));
   for (const LevelWorking& level : texture->levels) text += level_text(level);
   return text;
 }
 
-std::string combination_text(const Scene& scene, const FragmentWorking& fragment) {
-  const bool textured = fragment.diffuse_texture && !shows_buffer(scene);
+std::string color_text(const Scene& scene, const FragmentWorking& fragment) {
+  if (shows_buffer(scene)) {
+    const bool marker = fragment.object >= scene.objects.size();
+    return fmt::format("  colour = {}{}\n", color(fragment.color),
+                       marker ? "" : ": " + buffer_text(scene));
+  }
   const std::string sum =
-      fmt::format("clamp({} + {}) = clamp({} + {})", textured ? "D Td" : "D",
+      fmt::format("clamp({} + {}) = clamp({} + {})", fragment.diffuse_texture ? "D Td" : "D",
                   fragment.specular_texture ? "S Ts" : "S", color(fragment.textured_diffuse),
                   color(fragment.textured_specular));
-  std::string text;
-  if (fragment.fog && scene.fog) {
-    text = fmt::format("  C = {0}\n  colour = f C + (1 - f) fog = {1} x C + {2} x {3} = {4}\n", sum,
-                       number(*fragment.fog), number(1 - *fragment.fog), color(scene.fog->color),
-                       color(fragment.color));
-  } else {
-    text = fmt::format("  colour = {} = {}\n", sum, color(fragment.color));
+  if (!fragment.fog || !scene.fog) {
+    return fmt::format("  colour = {} = {}\n", sum, color(fragment.color));
   }
+  return fmt::format("  C = {}\n  colour = f C + (1 - f) fog = {} x C + {} x {} = {}\n", sum,
+                     number(*fragment.fog), number(1 - *fragment.fog), color(scene.fog->color),
+                     color(fragment.color));
+}
+
+std::string combination_text(const Scene& scene, const FragmentWorking& fragment) {
+  std::string text = color_text(scene, fragment);
   if (fragment.alpha < 1) text += fmt::format("  alpha = {}\n", number(fragment.alpha));
   if (fragment.wireframe > 0) {
     text += fmt::format("  The wireframe's line covers {} of it\n", number(fragment.wireframe));
@@ -178,69 +187,75 @@ std::string fragment_text(const Scene& scene, const FragmentWorking& fragment) {
                      affine ? ", with no correction for perspective" : "") +
          (outside ? "  Its centre is off the triangle; colours stay in the vertices' range\n"
                   : "") +
-         shading_text(scene, fragment) + texture_text("Td", fragment.diffuse_texture) +
+         (shows_buffer(scene) ? "" : shading_text(scene, fragment)) +
+         (uses_uv(scene, fragment) ? fmt::format("  uv = {}\n", pair(fragment.uv)) : "") +
+         texture_text("Td", fragment.diffuse_texture) +
          texture_text("Ts", fragment.specular_texture) +
          texture_text("Opacity map", fragment.opacity_texture) + combination_text(scene, fragment);
 }
 
-/// The first few layers, and the one that was worked out above.
-std::string layers_text(const Scene& scene, const PixelWorking& pixel,
-                        const FragmentWorking* chief) {
+/// The first few fragments, and the one that was worked out above.
+std::string fragments_text(const Scene& scene, const PixelWorking& pixel,
+                           const FragmentWorking* chief) {
   if (pixel.fragments.size() < 2) return {};
-  std::string text = "\nLayers\n";
+  std::string text = "\nSeveral triangles have a fragment in this pixel\n";
   std::size_t left_out = 0;
   for (std::size_t i = 0; i < pixel.fragments.size(); ++i) {
-    const FragmentWorking& layer = pixel.fragments[i];
-    if (i >= kMostLayers && &layer != chief) {
+    const FragmentWorking& each = pixel.fragments[i];
+    if (i >= kMostFragments && &each != chief) {
       ++left_out;
       continue;
     }
-    text += fmt::format("  {}: {}: colour {}, alpha {}{}\n", i, surface_text(scene, layer),
-                        color(layer.color), number(layer.alpha), &layer == chief ? " (above)" : "");
+    text += fmt::format("  {}: {}: colour {}, alpha {}{}\n", i, surface_text(scene, each),
+                        color(each.color), number(each.alpha), &each == chief ? " (above)" : "");
   }
   return left_out == 0 ? text : text + fmt::format("  and {} more\n", left_out);
 }
 
-/// "layer 0 over layer 2 over the background"
+/// "fragment 0 over fragment 2 over the background"
 std::string stack_text(const PixelWorking& pixel, const SampleWorking& sample) {
   std::string text;
   const auto add = [&](const std::string& layer) {
     text += text.empty() ? layer : " over " + layer;
   };
-  const std::size_t shown = std::min(sample.fragments.size(), kMostLayers / 2);
+  const std::size_t shown = std::min(sample.fragments.size(), kMostFragments / 2);
   for (std::size_t i = 0; i < shown; ++i) {
     add(pixel.fragments.size() == 1 ? "the triangle"
-                                    : fmt::format("layer {}", sample.fragments[i]));
+                                    : fmt::format("fragment {}", sample.fragments[i]));
   }
   if (shown < sample.fragments.size()) add(fmt::format("{} more", sample.fragments.size() - shown));
   if (sample.sees_background) add("the background");
   return text;
 }
 
-std::string samples_text(const Scene& scene, const PixelWorking& pixel) {
-  const SampleWorking& first = pixel.samples.at(0);
-  const bool alike = std::all_of(pixel.samples.begin(), pixel.samples.end(), [&](const auto& each) {
-    return each.fragments == first.fragments;
-  });
-  const auto seen = [&](const SampleWorking& sample) {
-    return fmt::format(
-        "{}: {}{}\n", stack_text(pixel, sample), color(sample.color),
-        sample.alpha < 1 ? ", multiplied by its alpha, " + number(sample.alpha) : "");
-  };
+std::string seers_text(std::ptrdiff_t count, std::ptrdiff_t samples) {
+  if (samples == 1) return "The pixel sees";
+  if (count == samples) return fmt::format("All {} samples see", samples);
+  return fmt::format("{} of {} samples {}", count, samples, count == 1 ? "sees" : "see");
+}
 
+/// Samples that see the same fragments share a line.
+std::string samples_text(const Scene& scene, const PixelWorking& pixel) {
+  const std::vector<SampleWorking>& samples = pixel.samples;
   std::string text = "\n";
-  if (alike) {
-    text += pixel.samples.size() == 1 ? "The pixel sees "
-                                      : fmt::format("All {} samples see ", pixel.samples.size());
-    text += seen(first);
-  } else {
-    for (const SampleWorking& sample : pixel.samples) {
-      text += fmt::format("The sample at {} sees {}", pair(sample.offset), seen(sample));
-    }
+  Color mean{};
+  bool all_alike = false;
+  for (auto sample = samples.begin(); sample != samples.end(); ++sample) {
+    for (int i = 0; i < 3; ++i) mean[i] += sample->color[i] / static_cast<double>(samples.size());
+    const auto alike = [&](const SampleWorking& other) {
+      return other.fragments == sample->fragments;
+    };
+    if (std::any_of(samples.begin(), sample, alike)) continue;
+    const auto count = std::count_if(sample, samples.end(), alike);
+    all_alike = count == std::ssize(samples);
+    text += fmt::format(
+        "{} {}: {}{}\n", seers_text(count, std::ssize(samples)), stack_text(pixel, *sample),
+        color(sample->color),
+        sample->alpha < 1 ? ", already multiplied by its alpha of " + number(sample->alpha) : "");
   }
+  if (!all_alike) text += fmt::format("Their mean is {}\n", color(mean));
   const bool translucent = pixel.rgba[3] > 0 && pixel.rgba[3] < 255;
-  return text + fmt::format("bytes = round(255 x {}{}) = {}\n",
-                            alike ? color(first.color) : "their mean",
+  return text + fmt::format("bytes = round(255 x {}{}) = {}\n", color(mean),
                             translucent ? " / alpha" : "",
                             bytes(pixel.rgba, scene.image.background_alpha.has_value()));
 }
@@ -252,7 +267,7 @@ std::string pixel_text(const Scene& scene, const PixelWorking& working) {
   using namespace teaching;
   const FragmentWorking* chief = chief_fragment(working);
   return heading(scene, working) + (chief != nullptr ? fragment_text(scene, *chief) : "") +
-         layers_text(scene, working, chief) + samples_text(scene, working);
+         fragments_text(scene, working, chief) + samples_text(scene, working);
 }
 
 }  // namespace gouraud

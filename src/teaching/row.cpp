@@ -14,13 +14,13 @@ namespace {
 
 // clang-format off
 constexpr std::string_view kColumns[] = {
-    "x", "red", "green", "blue", "alpha", "layers", "object", "triangle",
+    "x", "red", "green", "blue", "alpha", "fragments", "object", "triangle",
     "diffuse_r", "diffuse_g", "diffuse_b", "specular_r", "specular_g", "specular_b",
     "u", "v", "fog"};
 // clang-format on
 
 RowPixel summary(const PixelWorking& working) {
-  RowPixel pixel = {.rgba = working.rgba, .layers = working.fragments.size()};
+  RowPixel pixel = {.rgba = working.rgba, .fragments = working.fragments.size()};
   if (const FragmentWorking* chief = chief_fragment(working)) {
     pixel.surface = {chief->object,   chief->material, chief->triangle,       chief->diffuse,
                      chief->specular, chief->uv,       chief->fog.value_or(1)};
@@ -67,7 +67,7 @@ void write_row(const Scene& scene, int y, TableFormat format, const TextSink& si
   for (std::size_t x = 0; x < row.size(); ++x) {
     table.add(static_cast<double>(x));
     for (const int byte : row[x].rgba) table.add(byte);
-    table.add(static_cast<double>(row[x].layers));
+    table.add(static_cast<double>(row[x].fragments));
     if (row[x].surface) {
       end_with_surface(table, scene, *row[x].surface);
     } else {

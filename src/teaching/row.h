@@ -22,7 +22,7 @@ struct RowSurface {
 
 struct RowPixel {
   Rgba rgba{};
-  std::size_t layers = 0;
+  std::size_t fragments = 0;
   std::optional<RowSurface> surface{};  ///< Of the chief fragment.
 };
 

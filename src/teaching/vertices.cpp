@@ -23,8 +23,9 @@ void add_vertex(Table& table, const VertexWorking& vertex) {
   table.add(vertex.color.value_or(kEmptyTriple));
   table.add(vertex.position);
   table.add(vertex.normal);
-  for (const double place : vertex.screen.value_or(kEmptyPair))
+  for (const double place : vertex.screen.value_or(kEmptyPair)) {
     table.add(static_cast<float>(place));
+  }
   table.add(vertex.lighting ? vertex.lighting->diffuse : kEmptyTriple);
   table.add(vertex.lighting ? vertex.lighting->specular : kEmptyTriple);
   table.add(vertex.fog);
@@ -35,7 +36,10 @@ void add_vertex(Table& table, const VertexWorking& vertex) {
 
 void write_vertices(const Scene& scene, TableFormat format, const TextSink& sink) {
   using namespace teaching;
-  const Explainer explainer(scene);
+  // A buffer has no lighting, and this table is about lighting.
+  Scene lit = scene;
+  if (shows_buffer(scene)) lit.image.show = Show::kColor;
+  const Explainer explainer(lit);
   Table table(kColumns, format, sink);
   for (std::size_t object = 0; object < scene.objects.size(); ++object) {
     explainer.vertices(object, [&](std::size_t material, const VertexWorking& vertex) {

@@ -75,7 +75,8 @@ std::string triple(const Vec3& vector) {
 }
 
 std::string color(const Color& value) {
-  return value == grey(value[0]) ? number(value[0]) : triple(value);
+  const std::string red = number(value[0]);
+  return red == number(value[1]) && red == number(value[2]) ? red : triple(value);
 }
 
 std::string_view spelling(LightingModel model) {
@@ -94,6 +95,12 @@ std::string_view spelling(Show show) {
   constexpr std::array kNames = {"color",  "emissive", "ambient", "diffuse", "specular",
                                  "normal", "uv",       "depth",   "object"};
   return kNames.at(static_cast<std::size_t>(show));
+}
+
+bool shows_buffer(const Scene& scene) {
+  const Show show = scene.image.show;
+  return show == Show::kNormal || show == Show::kUv || show == Show::kDepth ||
+         show == Show::kObject;
 }
 
 std::string_view object_name(const Scene& scene, std::size_t object) {
@@ -134,14 +141,16 @@ Reasons reasons(const Scene& scene, const LightingWorking& point, const LightWor
 }
 
 const FragmentWorking* chief_fragment(const PixelWorking& pixel) {
-  std::vector<int> votes(pixel.fragments.size());
+  std::vector<double> shares(pixel.fragments.size());
   for (const SampleWorking& sample : pixel.samples) {
-    const auto seen = std::find_if(sample.fragments.begin(), sample.fragments.end(),
-                                   [&](std::size_t i) { return pixel.fragments[i].alpha > 0; });
-    if (seen != sample.fragments.end()) ++votes[*seen];
+    double unhidden = 1;
+    for (const std::size_t i : sample.fragments) {
+      shares[i] += unhidden * pixel.fragments[i].alpha;
+      unhidden *= 1 - pixel.fragments[i].alpha;
+    }
   }
-  if (votes.empty()) return nullptr;
-  return &pixel.fragments[std::max_element(votes.begin(), votes.end()) - votes.begin()];
+  if (shares.empty()) return nullptr;
+  return &pixel.fragments[std::max_element(shares.begin(), shares.end()) - shares.begin()];
 }
 
 }  // namespace gouraud::teaching

@@ -26,11 +26,14 @@ std::string_view spelling(Shading shading);
 std::string_view spelling(LightType type);
 std::string_view spelling(Show show);
 
+/// Whether the picture shows normals, uvs, depth or objects in place of light.
+bool shows_buffer(const Scene& scene);
+
 /// Empty if it has none. The markers, which follow the scene's objects, are "marker".
 std::string_view object_name(const Scene& scene, std::size_t object);
 std::string_view material_name(const Scene& scene, std::size_t object, std::size_t material);
 
-/// `light 2 "key"`, or `light 2` if the name is empty.
+/// `Light 2 "key"`, or `Light 2` if the name is empty.
 std::string label(std::string_view kind, std::size_t index, std::string_view name);
 
 /// Why a light's terms are 0 at a point. Each is empty if that term is not.
@@ -42,7 +45,7 @@ struct Reasons {
 
 Reasons reasons(const Scene& scene, const LightingWorking& point, const LightWorking& light);
 
-/// The fragment that most samples see first, holes in cut-outs aside. Null if there is none.
+/// The fragment with the largest share of the pixel, by coverage and alpha. Null if there is none.
 const FragmentWorking* chief_fragment(const PixelWorking& pixel);
 
 }  // namespace gouraud::teaching
