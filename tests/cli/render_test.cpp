@@ -208,6 +208,15 @@ TEST_F(Render, AnInterruptLeavesOnlyWholePictures) {
   }
 }
 
+TEST_F(Render, ProgressShowsOnATerminalWithAnEstimate) {
+  succeed(
+      "script -qfc 'echo $$ >pid; exec gouraud render ball.toml --turntable 90000 -o out/' screen "
+      ">/dev/null &\n"
+      "until grep -qs left screen || ! kill -0 $!; do sleep 0.01; done; kill $(cat pid); wait");
+  EXPECT_THAT(read_file(path("screen")),
+              testing::ContainsRegex("\\] [0-9]+/90000, [0-9]+:[0-9][0-9] left"));
+}
+
 TEST_F(Render, ThreadsMayOutnumberTheCores) {
   EXPECT_THAT(
       succeed("gouraud render ball.toml --turntable 20000 --threads 67 -o out/ &\n"
@@ -216,10 +225,28 @@ TEST_F(Render, ThreadsMayOutnumberTheCores) {
       HasSubstr("reached"));
 }
 
-TEST_F(Render, RunningOutOfMemoryOrThreadsIsAnError) {
-  if (run("ulimit -v 300000; gouraud --version").status != 0) {
-    GTEST_SKIP() << "a sanitizer needs more address space";
+class RenderInLittleMemory : public Render {
+ protected:
+  void SetUp() override {
+    if (run("ulimit -v 300000; gouraud --version").status != 0) {
+      GTEST_SKIP() << "a sanitizer needs more address space";
+    }
   }
+};
+
+TEST_F(RenderInLittleMemory, ABatchNeedsNoMoreThanAFewOfItsModels) {
+  // Each model has a texture of its own, which takes 11 MB once it is loaded.
+  succeed("gouraud render quad.obj --size 1024x1024 -o paint.png");
+  for (int i = 0; i < 100; ++i) {
+    const std::string name = std::to_string(i);
+    write_model(name + "/model" + name, "map_Kd paint.png");
+    std::filesystem::create_hard_link(path("paint.png"), path(name + "/paint.png"));
+  }
+  succeed("ulimit -v 150000; gouraud render */*.obj --size 8x8 --threads 1 --strict -o out/");
+  EXPECT_EQ(list("out").size(), 100);
+}
+
+TEST_F(RenderInLittleMemory, RunningOutOfMemoryOrThreadsIsAnError) {
   const std::string limited = "ulimit -v 300000; gouraud render ball.toml ";
   expect_error(limited + "--threads 1 --size 16384x16384", "out of memory");
   expect_error(limited + "--threads 1 --size 99999x99999", "from 1 to 16384");
