@@ -22,6 +22,9 @@ constexpr int kSlack = 2;
 /// Mistakes that explain less than this of the difference are not its cause.
 constexpr double kLeastShare = 0.4;
 
+/// Rounding also moves an edge across a pixel now and then: less often than once in this many.
+constexpr int kRoundedPerStray = 100;
+
 Rgba background_of(const ImageSettings& image) {
   const auto byte = [](double value) {
     return static_cast<std::uint8_t>(std::lround(255 * std::clamp(value, 0.0, 1.0)));
@@ -101,6 +104,10 @@ Diagnosis diagnose(const Scene& scene, const Image& expected, const Image& actua
   if (far_off == 0) {
     diagnosis.notes.push_back(
         fmt::format("no pixel is more than {} levels off, which rounding can explain", kSlack));
+  } else if (far_off * kRoundedPerStray < differing) {
+    diagnosis.notes.push_back(fmt::format(
+        "all the differing pixels but {} are within {} levels, which rounding can explain", far_off,
+        kSlack));
   }
   return diagnosis;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "golden/mistakes.h"
+#include "golden/remade_meshes.h"
 #include "gouraud/report.h"
 
 namespace gouraud::golden {
@@ -136,6 +137,22 @@ void add_shading_mistakes(const Lighting& lighting, std::vector<Mistake>& mistak
   }
 }
 
+/// Renderers disagree on what flat shading is, and these cost a new mesh as well as a render.
+void add_faceting_mistakes(const Lighting& lighting, std::vector<Mistake>& mistakes) {
+  const bool takes_last = lighting.model == LightingModel::kOpenGl;
+  mistakes.push_back({"flat_shading",
+                      fmt::format("shading is flat: each triangle has its {} vertex's colours",
+                                  takes_last ? "first" : "last"),
+                      [takes_last](Scene& s) {
+                        s.lighting.shading = Shading::kFlat;
+                        start_triangles_at(takes_last ? 1 : 2, s);
+                      }});
+  mistakes.push_back({"flat_shading",
+                      "shading is flat: each triangle is lit by its face's normal; use each "
+                      "vertex's own",
+                      use_face_normals});
+}
+
 void add_highlight_mistakes(const Lighting& lighting, std::vector<Mistake>& mistakes) {
   const bool luna = lighting.model == LightingModel::kLuna;
   if (lighting.highlight ? lighting.highlight == Highlight::kHalf : !luna) {
@@ -211,6 +228,7 @@ std::vector<Mistake> scene_mistakes(const Scene& scene) {
   if (has.specular) add_highlight_mistakes(scene.lighting, mistakes);
   add_missing_terms(scene, has, mistakes);
   if (has.texture) add_texture_mistakes(has, mistakes);
+  add_faceting_mistakes(scene.lighting, mistakes);
   return mistakes;
 }
 

@@ -21,6 +21,7 @@ target_sources(gouraud PRIVATE
   src/golden/junit.cpp
   src/golden/locate.cpp
   src/golden/picture_mistakes.cpp
+  src/golden/remade_meshes.cpp
   src/golden/scene_list.cpp
   src/golden/scene_mistakes.cpp
   src/golden/scene_tester.cpp

@@ -179,6 +179,22 @@ TEST_F(Diagnose, NamesEachMistakeAndNoOther) {
   }
 }
 
+TEST_F(Diagnose, KnowsFlatShadingByTheLastVertexAndByFaceNormals) {
+  const Image faceted = changed(
+      [](Scene& s) { s.objects[1].mesh = Mesh(make_shape(Shape::kSphere, 14), Normals::kFace); });
+  EXPECT_THAT(of(roughened(faceted)).text(), HasSubstr("lit by its face's normal"));
+
+  // With one directional light and no highlight, the models differ only in the vertex they take.
+  scene.lights.pop_back();
+  scene.objects[1].materials[0].specular = grey(0);
+  scene.lighting.shading = Shading::kFlat;
+  const Image first = render(scene);
+  const Image last = changed([](Scene& s) { s.lighting.model = LightingModel::kOpenGl; });
+  EXPECT_THAT(of(last).text(), HasSubstr("its last vertex's colours (explains 100%)"));
+  scene.lighting.model = LightingModel::kOpenGl;
+  EXPECT_THAT(of(first).text(), HasSubstr("its first vertex's colours (explains 100%)"));
+}
+
 TEST_F(Diagnose, NamesTwoMistakesAtOnce) {
   const std::vector<std::vector<std::string>> pairs = {{"upside_down", "gamma"},
                                                        {"upside_down", "mirrored"},
@@ -246,6 +262,7 @@ TEST_F(Diagnose, SaysWhatItCanWhereNoMistakeFits) {
               HasSubstr("20% darker"));
   EXPECT_THAT(of(with_curve(right, [](double v) { return v - 0.004; })).text(),
               HasSubstr("rounding"));
+  EXPECT_THAT(of(roughened(right)).text(), HasSubstr("all the differing pixels but"));
   EXPECT_THAT(
       diagnose(scene, draw_with(scene, {"gamma"}), draw_with(scene, {"gamma", "v_flipped"})).text(),
       HasSubstr("neither picture"));
