@@ -66,9 +66,9 @@ struct Comparison {
 /// Throws Error if a picture is not valid, or the tolerance is negative or over 255 levels.
 Comparison compare(const Image& expected, const Image& actual, const Tolerance& tolerance = {});
 
-/// The expected picture in pale grey, with differing pixels red and a blue frame around each small
-/// group of them. Tolerated pixels are yellow, and those that only one picture has are purple.
-/// Throws as `compare` does.
+/// The expected picture in pale grey, with differing pixels red, the darker the further off, and a
+/// blue frame around each small group of them. Tolerated pixels are yellow, and those that only one
+/// picture has are purple. Throws as `compare` does.
 Image diff_image(const Image& expected, const Image& actual, const Tolerance& tolerance = {});
 
 }  // namespace gouraud

@@ -79,6 +79,13 @@ std::string list_examples(const std::vector<std::string>& examples) {
   return text;
 }
 
+std::string version_text() {
+  std::string text =
+      "gouraud " GOURAUD_VERSION " (" + instruction_set({}) + ")\nThis machine runs:";
+  for (const std::string& name : instruction_sets()) text += " " + name;
+  return text;
+}
+
 std::string overview(const std::vector<Command>& commands) {
   std::vector<std::string> examples;
   for (const Command& command : commands) {
@@ -95,9 +102,8 @@ const Command* parse_arguments(int argc, const char* const* argv,
                                const std::vector<Command>& commands, SharedOptions& shared) {
   CLI::App app(GOURAUD_DESCRIPTION, "gouraud");
   app.require_subcommand(0, 1)->footer(overview(commands));
-  app.set_version_flag(
-      "--version", [] { return "gouraud " GOURAUD_VERSION " (" + instruction_set({}) + ")"; },
-      "Print the version and the instruction set in use");
+  app.set_version_flag("--version", version_text,
+                       "Print the version and the instruction set in use");
 
   app.add_flag_callback(
       "--manual",

@@ -1,6 +1,7 @@
 // A picture of a difference, in which one changed pixel among millions is seen at a glance.
 #include <oneapi/tbb/parallel_for.h>
 
+#include <bit>
 #include <utility>
 #include <vector>
 
@@ -12,7 +13,6 @@ namespace {
 
 using Rgb = std::array<std::uint8_t, 3>;
 
-constexpr Rgb kDiffering = {255, 0, 0};
 constexpr Rgb kTolerated = {255, 205, 60};
 constexpr Rgb kUnshared = {170, 0, 220};
 constexpr Rgb kFrame = {0, 90, 255};
@@ -20,9 +20,15 @@ constexpr Rgb kFrame = {0, 90, 255};
 /// Light enough for any mark to stand out. Its few levels also make the PNG small and quick.
 Rgb pale(const Rgba& pixel) {
   const int luma = (77 * pixel[0] + 150 * pixel[1] + 29 * pixel[2]) >> 8;
-  const int darkness = (255 - luma) * pixel[3] >> 13;
-  const auto level = static_cast<std::uint8_t>(255 - 9 * darkness);
+  const int darkness = (255 - luma) * pixel[3] >> 12;
+  const auto level = static_cast<std::uint8_t>(255 - 6 * darkness);
   return {level, level, level};
+}
+
+/// Pure red up to 3 levels, and darker with each doubling, so that a large change keeps its shape.
+Rgb red(int delta) {
+  const auto doublings = static_cast<int>(std::bit_width(static_cast<unsigned>(delta) / 4));
+  return {static_cast<std::uint8_t>(255 - 28 * doublings), 0, 0};
 }
 
 void paint(Image& image, int x, int y, const Rgb& color) {
@@ -112,7 +118,7 @@ Image diff_image(const Image& expected, const Image& actual, const Tolerance& to
   Groups groups(golden::size_of(diff), 2 * (gap + thickness));
   golden::for_each_difference(expected, actual, [&](const PixelDifference& pixel) {
     const bool differs = pixel.delta > tolerance.max_delta;
-    paint(diff, pixel.x, pixel.y, differs ? kDiffering : kTolerated);
+    paint(diff, pixel.x, pixel.y, differs ? red(pixel.delta) : kTolerated);
     if (differs) groups.add(pixel.x, pixel.y);
   });
 

@@ -37,6 +37,17 @@ TEST_F(Docs, EveryShellExampleRuns) {
   EXPECT_EQ(list("sweep").size(), 4);
 }
 
+TEST_F(Docs, TheGoldenTestGuideRunsFromStartToEnd) {
+  std::string script = "set -e\n";
+  for (const std::string& block : code_blocks(page("golden-tests.md"), "sh")) script += block;
+  write("model.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\nvn 1 0 1\nf 1//1 2//2 3//2\n");
+  const Outcome outcome = run(script);
+  EXPECT_EQ(outcome.status, 1) << outcome.err;  // It ends with a picture that differs.
+  EXPECT_THAT(outcome.out, testing::HasSubstr("1 passed"));
+  EXPECT_THAT(outcome.out,
+              testing::HasSubstr("likely mistake in the actual picture:\n  shading is flat"));
+}
+
 TEST_F(Docs, TheSlurmScriptDrawsItsTasksShare) {
   succeed("SLURM_CPUS_PER_TASK=2 SLURM_ARRAY_TASK_ID=2\n" +
           code_blocks(page("command-line.md"), "bash").at(0));
@@ -44,7 +55,7 @@ TEST_F(Docs, TheSlurmScriptDrawsItsTasksShare) {
 }
 
 TEST_F(Docs, EveryLibraryExampleRuns) {
-  succeed("set -e; for example in '" GOURAUD_EXAMPLES_DIR
+  succeed("set -e; gouraud render model.obj; for example in '" GOURAUD_EXAMPLES_DIR
           "'/example_?; do \"$example\"; done\n"
           "gouraud render scene.toml --shading phong -o expected.png");
   EXPECT_EQ(picture("scene.png"), picture("expected.png"));

@@ -90,10 +90,19 @@ TEST(DiffImage, ShowsAsManyRedPixelsAsDiffer) {
   Random random(1);
   const Image expected = filled(120, 90, 100);
   Image actual = expected;
-  for (int i = 0; i < 60; ++i) actual.pixels[random.below(120 * 90 * 3)] += random.below(5);
+  for (int i = 0; i < 60; ++i) actual.pixels[random.below(120 * 90 * 3)] += random.below(4);
   const Tolerance tolerance = {.max_delta = 2};
   EXPECT_EQ(count_pixels(diff_image(expected, actual, tolerance), kRed),
             count_differing(expected, actual, 2));
+}
+
+TEST(DiffImage, ALargerDifferenceIsADarkerRed) {
+  const auto mark = [](int level) {
+    return diff_image(filled(1, 1, 0), filled(1, 1, level)).at(0, 0);
+  };
+  EXPECT_EQ(mark(3), kRed);
+  EXPECT_EQ(mark(4), (Rgba{227, 0, 0, 255}));
+  EXPECT_EQ(mark(255), (Rgba{87, 0, 0, 255}));
 }
 
 TEST(Locate, TellsObjectsOutlinesTriangleEdgesAndFacesApart) {

@@ -21,9 +21,18 @@ same_pixels() {
 # use_from_cmake NAME CMAKE_ARGUMENT
 use_from_cmake() {
   quietly cmake -S consumer -B "$1" -G Ninja "$2"
-  quietly cmake --build "$1" --target consumer
+  quietly cmake --build "$1"
   "$1/consumer" model.obj "$1.png"
   same_pixels "$1"
+
+  # Its golden test fails until the reference is written.
+  rm -rf consumer/reference_images
+  ctest --test-dir "$1" --output-on-failure >log 2>&1 || true
+  grep -q 'there is no reference' log
+  quietly cmake --build "$1" --target golden_update
+  quietly ctest --test-dir "$1" --no-tests=error
+  cp consumer/reference_images/model.png "$1-golden.png"
+  same_pixels "$1-golden"
 }
 
 cp -r "$root/tests/package/consumer" .
@@ -32,6 +41,7 @@ printf '%s\n' 'newmtl paint' 'map_Kd paint.ppm' >model.mtl
 printf '%s\n' 'mtllib model.mtl' 'usemtl paint' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'vt 0 0' 'vt 1 0' \
   'vt 0 1' 'f 1/1 2/2 3/3' >model.obj
 "$build/gouraud" render model.obj --strict -o expected.png
+quietly "$build/gouraud" init model.obj -o consumer/scenes/model.toml
 
 quietly cmake --install "$build" --prefix "$work/prefix"
 prefix/bin/gouraud render model.obj -o installed.png

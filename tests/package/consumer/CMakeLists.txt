@@ -12,3 +12,6 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE gouraud::gouraud)
+
+enable_testing()
+gouraud_add_golden_tests()
