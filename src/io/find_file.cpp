@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <string>
 #include <vector>
 
@@ -33,6 +35,20 @@ std::vector<std::string> split_path(std::string_view name) {
   return parts;
 }
 
+/// Converters from Collada and glTF leave a URL's %20 in names.
+std::string without_escapes(std::string_view name) {
+  std::string plain;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    unsigned char byte = 0;
+    const char* const digits = name.data() + i + 1;
+    const bool escaped = name[i] == '%' && i + 2 < name.size() &&
+                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    plain += escaped ? static_cast<char>(byte) : name[i];
+    if (escaped) i += 2;
+  }
+  return plain;
+}
+
 /// Of several that differ only in case, the exact one, or else the first in byte order.
 std::optional<fs::path> find_in_any_case(const fs::path& folder, const std::string& name) {
   std::error_code error;
@@ -61,12 +77,8 @@ std::optional<fs::path> follow(std::span<const fs::path> folders,
   return std::nullopt;
 }
 
-}  // namespace
-
-std::optional<fs::path> find_file(std::string_view name, std::span<const fs::path> folders) {
-  constexpr std::size_t kLongestPath = 4096;
-  if (name.size() > kLongestPath || name.find('\0') != std::string_view::npos) return std::nullopt;
-  name = unquoted(name);
+std::optional<fs::path> search(std::string_view name, std::span<const fs::path> folders) {
+  if (name.find('\0') != std::string_view::npos) return std::nullopt;
   std::error_code ignored;
   if (fs::is_regular_file(folders.front() / name, ignored)) return folders.front() / name;
 
@@ -74,10 +86,23 @@ std::optional<fs::path> find_file(std::string_view name, std::span<const fs::pat
   for (std::size_t first = 0; first < parts.size(); ++first) {
     if (auto path = follow(folders, std::span(parts).subspan(first))) return path;
   }
-  if (auto path = follow(folders, std::array<std::string, 2>{"textures", parts.back()}))
-    return path;
-  const std::string_view bare = without_comment(name);
-  return bare.size() < name.size() ? find_file(bare, folders) : std::nullopt;
+  const std::array<std::string, 3> gathered = {"..", "textures", parts.back()};
+  if (auto path = follow(folders, std::span(gathered).subspan(1))) return path;
+  return follow(folders, gathered);
+}
+
+}  // namespace
+
+std::optional<fs::path> find_file(std::string_view name, std::span<const fs::path> folders) {
+  constexpr std::size_t kLongestPath = 4096;
+  if (name.size() > kLongestPath) return std::nullopt;
+  const std::string_view whole = unquoted(name);
+  const std::string_view bare = unquoted(without_comment(name));
+  const std::string decoded = without_escapes(bare);
+  std::optional<fs::path> path = search(whole, folders);
+  if (!path && bare != whole) path = search(bare, folders);
+  if (!path && decoded != bare) path = search(decoded, folders);
+  return path;
 }
 
 Diagnostic missing_file(std::string_view kind, std::string_view name, const std::string& named_in,

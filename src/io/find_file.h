@@ -11,7 +11,8 @@
 namespace gouraud {
 
 /// Looks in each folder for `name`, with either separator and in any letter case, then for ever
-/// shorter tails of it, then for its last part under "textures". Only regular files count.
+/// shorter tails of it, then for its last part under "textures" and "../textures". Only regular
+/// files count.
 std::optional<std::filesystem::path> find_file(std::string_view name,
                                                std::span<const std::filesystem::path> folders);
 

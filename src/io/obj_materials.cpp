@@ -47,6 +47,13 @@ std::vector<std::string> split_library_names(std::string_view text) {
   return names;
 }
 
+/// Without the comment, letter case and kinds of blank in which two spellings of a name may differ.
+std::string loose_name(std::string_view name) {
+  std::string words;
+  for (name = without_comment(name); !name.empty();) words += lower_case(take_word(name)) + ' ';
+  return words;
+}
+
 class MaterialLoader {
  public:
   MaterialLoader(const ObjFile& file, const ObjOptions& options, Model& model, WarningLog& warnings)
@@ -57,6 +64,7 @@ class MaterialLoader {
     for (const NameUse& use : file_.libraries) {
       if (seen.insert(use.name).second) read_libraries(use);
     }
+    if (libraries_.empty()) read_library_named_like_model();
     for (const NameUse& use : file_.materials) add_material(use);
     for_each_index(textures_.size(), [&](std::size_t i) { load_texture(textures_[i]); });
   }
@@ -81,6 +89,14 @@ class MaterialLoader {
     }
   }
 
+  /// Renaming a model and its library leaves the mtllib line behind, and some exporters write none.
+  void read_library_named_like_model() {
+    const auto is_named = [](const NameUse& use) { return !use.name.empty(); };
+    if (std::none_of(file_.materials.begin(), file_.materials.end(), is_named)) return;
+    const std::string name = fs::path(file_.path).stem().string() + ".mtl";
+    if (const auto path = find_file(name, std::array{model_folder()})) read_library(*path);
+  }
+
   /// Of two materials with one name, the first counts.
   void read_library(const fs::path& path) {
     if (!libraries_.insert(path).second) return;
@@ -88,24 +104,22 @@ class MaterialLoader {
     ScreenedMtl screened = screen_mtl(path, options_.encoding);
     const std::vector<MtlValues> values = parse_mtl(std::move(screened.text));
     for (std::size_t i = 0; i < screened.materials.size(); ++i) {
-      const std::string name(without_comment(screened.materials[i].name));
-      const std::string whole_name = screened.materials[i].name;
-      const Definition definition = {path, std::move(screened.materials[i]), values[i]};
-      definitions_.try_emplace(whole_name, definition);
-      if (name != whole_name) commented_.try_emplace(name, whole_name);
+      const std::string name = screened.materials[i].name;
+      definitions_.try_emplace(name, Definition{path, std::move(screened.materials[i]), values[i]});
+      loose_names_.try_emplace(loose_name(name), name);
     }
   }
 
   /// "red # paint" is a name if anything has it, and otherwise "red" with a comment.
   const Definition* find_definition(const std::string& name) const {
     const std::string bare(without_comment(name));
-    const auto commented = commented_.find(bare);
-    for (const std::string& key :
-         {name, bare, commented != commented_.end() ? commented->second : bare}) {
+    const auto alike = loose_names_.find(loose_name(name));
+    if (alike == loose_names_.end()) return nullptr;
+    for (const std::string& key : {name, bare}) {
       if (const auto found = definitions_.find(key); found != definitions_.end())
         return &found->second;
     }
-    return nullptr;
+    return &definitions_.at(alike->second);
   }
 
   void add_material(const NameUse& use) {
@@ -176,7 +190,7 @@ class MaterialLoader {
   std::set<fs::path> libraries_;
   bool lacks_library_ = false;
   std::map<std::string, Definition> definitions_;
-  std::map<std::string, std::string> commented_;  ///< Whole names, by the part before the comment.
+  std::map<std::string, std::string> loose_names_;  ///< The first name that has each loose one.
   std::vector<TextureFile> textures_;
   std::map<fs::path, std::size_t> texture_places_;
 };

@@ -99,10 +99,25 @@ class ObjScreen {
     if (*p != 'v') return nullptr;
     const Slot slot = p[1] == 't' ? kUv : p[1] == 'n' ? kNormal : kPosition;
     p += slot == kPosition ? 1 : 2;
+    const char* const start = p;
     const std::uint32_t numbers = count_plain_items<skip_plain_number>(p);
-    if (numbers != 3 && (numbers != 2 || slot != kUv)) return nullptr;
+    if (numbers == 6 && slot == kPosition) {
+      add_plain_color(start, p);
+    } else if (numbers != 3 && (numbers != 2 || slot != kUv)) {
+      return nullptr;
+    }
     ++piece_.counts[slot];
     return p;
+  }
+
+  /// From " x y z r g b\n".
+  void add_plain_color(const char* p, const char* end) {
+    for (int i = 0; i < 3; ++i) {
+      while (is_blank(*p)) ++p;
+      while (!is_blank(*p)) ++p;
+    }
+    out_.colors.append(1, 'v').append(p, end);
+    piece_.colored_vertices.push_back(piece_.counts[kPosition]);
   }
 
   void add_face(std::uint32_t corners) {

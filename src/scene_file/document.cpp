@@ -24,6 +24,9 @@ std::string_view line_of(std::string_view text, std::size_t number) {
 
 std::string_view advice_for_syntax(std::string_view fault, std::string_view line) {
   if (fault.find("utf-8") != std::string_view::npos) return "save the file as UTF-8";
+  if (fault.find("after '\\r'") != std::string_view::npos) return "end lines with LF or CR LF";
+  if (line.find("\u00A0") != std::string_view::npos) return "type a space for each no-break space";
+  if (line.find("\u201C") != std::string_view::npos) return "type straight quotes for curly ones";
   if (line.find('\\') != std::string_view::npos) return "write paths with / in place of \\";
   if (fault.find("redefine") != std::string_view::npos) {
     return "give each key once, and start each light with [[light]] and object with [[object]]";
@@ -76,8 +79,9 @@ Document::Document(fs::path path, const LoadOptions& options)
   } else {
     table_ = parse_scene(options.text ? *options.text : read_text(path_), path_);
   }
+  const bool was_empty = table_.empty();
   for (const std::string& setting : options.settings) apply(setting);
-  if (table_.empty()) {
+  if (was_empty && !table_.contains("object")) {
     throw Error(
         {"the scene is empty; `gouraud init model.obj` prints one to start from", path_.string()});
   }

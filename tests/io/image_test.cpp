@@ -190,8 +190,8 @@ TEST_F(Images, PngsAreNoLargerThanStocks) {
 
 TEST_F(Images, EveryPngFilterIsUndoneWhateverTheHostsSettings) {
   stbi_set_flip_vertically_on_load(1);
-  for (const Image& image :
-       {make_picture(90, 60, 3, 8), make_picture(91, 60, 4, 2), make_picture(1, 9, 3, 8)}) {
+  for (const Image& image : {make_picture(90, 60, 3, 8), make_picture(91, 60, 4, 2),
+                             make_picture(1, 9, 3, 8), make_picture(33, 5, 3, 8)}) {
     for (int filter = 4; filter >= -1; --filter) {
       stbi_write_force_png_filter = filter;
       EXPECT_TRUE(decode(stock_png(image)) == image);

@@ -132,6 +132,24 @@ TEST_F(Mtl, NamesRunToTheEndOfTheLine) {
               HasSubstr("m.obj:14: warning: material \"Paint #3\""));
 }
 
+TEST_F(Mtl, ANameMatchesExactlyOrElseInAnyCaseAndSpacing) {
+  write("m.mtl", "newmtl Old  Oak\nd 0\nnewmtl old oak\nd 1\n");
+  const Model model = load("mtllib m.mtl", {"old oak", "OLD\u00A0OAK"});
+  EXPECT_EQ(model.materials.at(0).name, "old oak");
+  EXPECT_EQ(model.materials.at(1).name, "Old  Oak");
+}
+
+TEST_F(Mtl, TheLibraryNamedLikeTheModelServesIfNoOtherDoes) {
+  write("m.mtl", "newmtl a\nd 0.5\n");
+  write("other.mtl", "newmtl b\n");
+  EXPECT_EQ(load("").materials.at(0).opacity, 0.5);
+  const Model renamed = load("mtllib earlier.mtl");
+  EXPECT_EQ(renamed.materials.at(0).opacity, 0.5);
+  EXPECT_EQ(renamed.warnings.size(), 1);
+  EXPECT_EQ(load("mtllib other.mtl").materials.at(0).opacity, 1);
+  EXPECT_EQ(load("", {""}).files.size(), 1);
+}
+
 TEST_F(Mtl, LibrariesAreFoundHoweverAndWhereverTheyAreNamed) {
   write("my lib/a b.mtl", "newmtl a\n");
   write("b.mtl", "newmtl b\n");
@@ -151,12 +169,16 @@ TEST_F(Mtl, TexturesAreSearchedForFromTheLibrarysFolder) {
   texture("maps/old wood.png");
   const auto wanted = texture("lib/maps/old wood.png");
   for (const char* name : {"maps/old wood.png", ".\\maps\\\\old wood.png", "\"MAPS/Old Wood.PNG\"",
-                           "C:\\Users\\me\\maps\\old wood.png", "/gone/maps/old wood.png # oak"}) {
+                           "C:\\Users\\me\\maps\\old wood.png", "/gone/maps/old wood.png # oak",
+                           "\"maps/old wood.png\" # oak", "file:///C:/maps/old%20wood.png"}) {
     write("lib/m.mtl", std::string("newmtl a\nmap_Kd ") + name);
     EXPECT_EQ(load("mtllib lib/m.mtl").files.back(), wanted) << name;
   }
   const auto gathered = texture("textures/far.png");
   EXPECT_EQ(load_with("map_Kd D:\\far.png").files.back(), gathered);
+  const auto beside = texture("pack/textures/near.png");
+  write("pack/source/m.mtl", "newmtl a\nmap_Kd near.png");
+  EXPECT_TRUE(std::filesystem::equivalent(load("mtllib pack/source/m.mtl").files.back(), beside));
 }
 
 TEST_F(Mtl, NamesInOtherEncodingsNeedTheOption) {

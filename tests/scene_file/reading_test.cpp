@@ -101,6 +101,9 @@ TEST(SceneFile, EachMistakeIsNamedAtItsLine) {
       {"[image]\nbackground = '#12345g'", 2, "#rrggbb"},
       {"[image]\nwidth = 3,5", 2, "cannot read \"width = 3,5"},
       {"[[object]]\nmesh = \"C:\\models\\a.obj\"", 2, "write paths with /"},
+      {"[image]\nwidth =\u00A03", 2, "no-break space"},
+      {"[image]\nshow = \u201Cuv\u201D", 2, "straight quotes"},
+      {"# old Mac\r[image]\r", 1, "end lines with LF"},
       {"# caf\xe9\n", 1, "save the file as UTF-8"},
       {"[camera]\nfov = nan", 2, "finite"},
       {"[camera]\nfov = 180", 2, "less than 180"},
@@ -143,7 +146,11 @@ TEST(SceneFile, EachMistakeIsNamedAtItsLine) {
   }
 }
 
-TEST(SceneFile, AnEmptyFileIsAnError) { EXPECT_THAT(error_of(""), HasSubstr("is empty")); }
+TEST(SceneFile, AnEmptyFileIsAnError) {
+  EXPECT_THAT(error_of(""), HasSubstr("is empty"));
+  EXPECT_THAT(error_of("", {"image.width=3"}), HasSubstr("is empty"));
+  EXPECT_EQ(load("", {"object.0={shape='cube'}"}).scene.objects.size(), 1);
+}
 
 TEST(SceneFile, AcceptsWhatTheModelsAllow) {
   for (const std::string& text : std::vector<std::string>{
