@@ -174,7 +174,7 @@ def earth() -> Maps:
 def banded(colors: str, seed: int, turbulence: float) -> Array:
     at = globe(512)
     latitude = at * vector(0, 1, 0) + turbulence * noise(at * 4, seed)[..., None] * vector(0, 1, 0)
-    return palette(noise(latitude * 5, seed + 1, 4), -0.8, 0.8, colors)
+    return palette(noise(latitude * 5.0, seed + 1, 4), -0.8, 0.8, colors)
 
 
 def mottled(colors: str, seed: int, scale: float = 2) -> Array:

@@ -45,7 +45,7 @@ def unshadowed(casters: Array, points: Array, forward: Array, eye: Array | None)
 def spiral(count: int) -> Array:
     """Points spread evenly over the unit disc."""
     i = np.arange(count) + 0.5
-    return np.sqrt(i / count)[:, None] * np.stack([np.cos(2.4 * i), np.sin(2.4 * i)], axis=-1)
+    return np.transpose(np.sqrt(i / count) * np.stack([np.cos(2.4 * i), np.sin(2.4 * i)]))
 
 
 def through_window(points: Array, forward: Array) -> Array:
@@ -78,7 +78,7 @@ def openness(casters: Array, points: Array, normals: Array) -> Array:
         weight = np.maximum(-normals @ way, 0)
         seen += weight * unshadowed(casters, points, way, None)
         whole += weight
-    return seen / whole
+    return np.asarray(seen / whole)
 
 
 def arriving(light: Table, points: Array, normals: Array) -> Array:

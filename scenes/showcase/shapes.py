@@ -18,7 +18,7 @@ def length(v: Array) -> Array:
 
 
 def unit(v: Array) -> Array:
-    return v / np.maximum(length(v), 1e-12)[..., None]
+    return np.asarray(v / np.maximum(length(v), 1e-12)[..., None])
 
 
 def cross(a: Array, b: Array) -> Array:
@@ -57,14 +57,15 @@ def sphere(radius: float, segments: int) -> Array:
 def rectangle(corner: Point, across: Point, up: Point, columns: int, rows: int) -> Array:
     u = np.linspace(0, 1, columns + 1)[None, :, None]
     v = np.linspace(0, 1, rows + 1)[:, None, None]
-    return vector(*corner) + u * vector(*across) + v * vector(*up)
+    return np.asarray(vector(*corner) + u * vector(*across) + v * vector(*up))
 
 
 def tube(path: Array, side: Array, radius: float, segments: int = 10) -> Array:
     """A rod along a path that lies in the plane to which `side` is normal."""
     other = cross(side, unit(np.asarray(np.gradient(path, axis=0))))
     angle = np.linspace(0, 2 * np.pi, segments + 1)[None, :, None]
-    return path[:, None] + radius * (np.sin(angle) * side + np.cos(angle) * other[:, None])
+    ring = np.sin(angle) * side + np.cos(angle) * other[:, None]
+    return np.asarray(path[:, None] + radius * ring)
 
 
 def gear_rim(radius: float, teeth: int, thickness: float) -> Array:

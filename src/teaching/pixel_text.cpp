@@ -238,10 +238,13 @@ std::string seers_text(std::ptrdiff_t count, std::ptrdiff_t samples) {
 std::string samples_text(const Scene& scene, const PixelWorking& pixel) {
   const std::vector<SampleWorking>& samples = pixel.samples;
   std::string text = "\n";
+  const double share = 1 / static_cast<double>(samples.size());
   Color mean{};
+  double alpha = 0;
   bool all_alike = false;
   for (auto sample = samples.begin(); sample != samples.end(); ++sample) {
-    for (int i = 0; i < 3; ++i) mean[i] += sample->color[i] / static_cast<double>(samples.size());
+    for (int i = 0; i < 3; ++i) mean[i] += share * sample->color[i];
+    alpha += share * sample->alpha;
     const auto alike = [&](const SampleWorking& other) {
       return other.fragments == sample->fragments;
     };
@@ -253,10 +256,13 @@ std::string samples_text(const Scene& scene, const PixelWorking& pixel) {
         color(sample->color),
         sample->alpha < 1 ? ", already multiplied by its alpha of " + number(sample->alpha) : "");
   }
-  if (!all_alike) text += fmt::format("Their mean is {}\n", color(mean));
   const bool translucent = pixel.rgba[3] > 0 && pixel.rgba[3] < 255;
+  if (!all_alike) {
+    text += fmt::format("Their mean is {}{}\n", color(mean),
+                        translucent ? ", with alpha " + number(alpha) : "");
+  }
   return text + fmt::format("bytes = round(255 x {}{}) = {}\n", color(mean),
-                            translucent ? " / alpha" : "",
+                            translucent ? " / " + number(alpha) : "",
                             bytes(pixel.rgba, scene.image.background_alpha.has_value()));
 }
 

@@ -123,6 +123,14 @@ TEST(PixelText, AveragesTheSamplesAtAnEdge) {
                                 "bytes = round(255 x 0.4) = 102 102 102\n"));
 }
 
+TEST(PixelText, DividesByAlphaOnATransparentBackground) {
+  const Scene scene = wall({"image.samples=4", "image.background=transparent",
+                            "material.paint={lit=false, diffuse=0.8}"});
+  EXPECT_THAT(pixel_text(scene, Explainer(scene).pixel(2, 6)),
+              testing::EndsWith("Their mean is 0.4, with alpha 0.5\n"
+                                "bytes = round(255 x 0.4 / 0.5) = 204 204 204 128\n"));
+}
+
 TEST(PixelText, WorksOutTheFragmentThatCountsMost) {
   const auto behind_glass = [](const std::string& opacity) {
     return text({"material.glass.opacity=" + opacity,
