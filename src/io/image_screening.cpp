@@ -103,7 +103,11 @@ void check_jpeg(std::string_view bytes) {
     const std::string_view segment = slice(bytes, at + 3, size - 2);
     if (marker == kHuffmanTables) check_huffman_tables(segment);
     if (marker >= 0xC0 && marker <= 0xC2) {
-      check_size(big_endian(segment, 3, 2), big_endian(segment, 1, 2));
+      const std::size_t width = big_endian(segment, 3, 2);
+      const std::size_t height = big_endian(segment, 1, 2);
+      check_size(width, height);
+      // A block of 8x8 pixels takes a bit at least. stb would make up the missing ones.
+      if (width * height / 64 > 8 * bytes.size()) throw image_ends_early();
     }
     has_scan |= marker == kScan;
     at += 1 + size;

@@ -232,6 +232,9 @@ TEST_F(Images, OversizeImagesAreRefusedFromTheirHeaders) {
   EXPECT_THAT(refusal(png(16384, 16384, {8, 6, 0}, "")), HasSubstr("ends early"));
   EXPECT_THAT(refusal("P6 99999 2 255 "), HasSubstr("99999x2"));
   EXPECT_THAT(refusal(tga(2, 20000, 1, 24, 0, "")), HasSubstr("20000x1"));
+  std::string jpeg = stock_jpeg(make_picture(8, 8, 3, 8), 80);
+  EXPECT_THAT(refusal(jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, "\x40\0\x40\0"s)),
+              HasSubstr("ends early"));
 }
 
 TEST_F(Images, JpegPixelsAreThoseOfStbsPlainCode) {
