@@ -38,7 +38,7 @@ target_include_directories(gouraud
 target_link_libraries(gouraud PRIVATE fmt::fmt TBB::tbb)
 
 # Each folder names its sources and the libraries that it alone uses.
-foreach(folder core mesh scene shading raster pipeline io scene_file golden teaching cli)
+foreach(folder core mesh scene shading raster pipeline io scene_file golden teaching cli viewer)
   include(src/${folder}/sources.cmake)
 endforeach()
 

@@ -21,7 +21,8 @@ add_executable(gouraud_command
   src/cli/shared_options.cpp
   src/cli/sheet.cpp
   src/cli/stage.cpp
-  src/cli/test.cpp)
+  src/cli/test.cpp
+  src/cli/view.cpp)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   target_sources(gouraud_command PRIVATE src/cli/huge_pages.cpp)
 endif()

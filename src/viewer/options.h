@@ -1,0 +1,22 @@
+// What the user asked of `gouraud view`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace gouraud::viewer {
+
+struct Options {
+  std::string input{};                  ///< A scene file or a mesh. Empty: the built-in lesson.
+  std::vector<std::string> settings{};  ///< From the command line. The page's come after them.
+  std::string program = "gouraud";      ///< As it was typed, for the commands that the page shows.
+  std::string simd{};
+  int threads = 0;  ///< 0: every core.
+  int port = 0;     ///< 0: any that is free.
+  bool strict = false;
+  bool no_open = false;
+  bool json = false;
+  bool quiet = false;
+};
+
+}  // namespace gouraud::viewer

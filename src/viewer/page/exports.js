@@ -1,0 +1,59 @@
+// Taking the picture away: as a command, a scene file or a PNG.
+import { getScene } from "./api.js";
+import { byId, make } from "./dom.js";
+import { segments, when } from "./fields.js";
+import { onDrawn, redraw, state } from "./state.js";
+
+/** @import { Frame } from "./api.js" */
+
+let side = 0;
+
+const chosenFrame = () => state.frames[side] ?? state.frames[0];
+
+/** The name differs from the input's, so that saving beside it replaces nothing. */
+function download(/** @type {Blob} */ blob, /** @type {string} */ extension) {
+  const name = `${state.status.name.replace(/\.[^.]*$/, "")}-view.${extension}`;
+  const link = make("a", { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/**
+ * Runs `action` once the picture has caught up with the controls, and says how it went.
+ * @param {string} id @param {string} done @param {(frame: Frame) => Promise<void> | void} action
+ */
+function onPress(id, done, action) {
+  const button = byId(id);
+  const label = button.textContent;
+  button.onclick = async () => {
+    button.style.minWidth = `${button.offsetWidth}px`;
+    try {
+      await redraw();
+      await action(chosenFrame());
+      button.textContent = done;
+    } catch (error) {
+      button.textContent = "Failed";
+      button.title = /** @type {Error} */ (error).message;
+    }
+    setTimeout(() => (button.textContent = label), 1500);
+  };
+}
+
+export function startExports() {
+  const binding = { id: "export", get: () => side, set: (/** @type {string} */ to) => show(Number(to)) };
+  const sides = when(() => state.frames.length > 1, segments("Side to export", binding, { 0: "Left", 1: "Right" }));
+  byId("export-side").replaceWith(sides.element);
+
+  function show(chosen = side) {
+    side = chosen;
+    sides.show();
+    byId("command").textContent = chosenFrame()?.command.split("\n")[0] ?? "";
+    byId("save-png").disabled = state.frames.length === 0;
+    // While the files are at fault, neither would give the picture that is shown.
+    byId("copy").disabled = byId("save-scene").disabled = state.error !== "";
+  }
+  onDrawn(show);
+  onPress("copy", "Copied", (frame) => navigator.clipboard.writeText(frame.command));
+  onPress("save-scene", "Saved", async (frame) => download(await getScene(frame.settings), "toml"));
+  onPress("save-png", "Saved", (frame) => download(frame.png, "png"));
+}

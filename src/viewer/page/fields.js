@@ -1,0 +1,166 @@
+// Form fields. Each is bound to a value, most often one key of the scene.
+import { box, hex, make } from "./dom.js";
+import { edit, valueOf } from "./state.js";
+
+/** @import { Key } from "./edits.js" */
+
+/** @typedef {{id: string, get: () => any, set: (value: any) => void}} Binding */
+/** @typedef {{element: HTMLElement, show: () => void}} Field `show` reads the value again. */
+/** @typedef {Record<string, string>} Choices Labels by value. */
+/** @typedef {{min: number, max: number, step: number, log?: boolean}} Range */
+
+/** @param {Key} key @returns {Binding} */
+export const bind = (...key) => ({
+  id: key.join("."),
+  get: () => valueOf(key),
+  set: (value) => edit(key, value),
+});
+
+/** @param {number} value */
+const short = (value) => Number(value.toPrecision(4));
+
+/** @param {HTMLElement} element @param {Field[]} parts @returns {Field} */
+export const group = (element, parts) => ({ element, show: () => parts.forEach((part) => part.show()) });
+
+/** @param {string} label @param {Field[]} parts */
+export function row(label, ...parts) {
+  const name = make("span", { className: "label", title: label }, label);
+  return group(box("row", name, ...parts.map((part) => part.element)), parts);
+}
+
+/** Hides a field while it would have no effect. @param {() => boolean} applies @param {Field} field */
+export const when = (applies, { element, show }) => ({
+  element,
+  show() {
+    element.hidden = !applies();
+    show();
+  },
+});
+
+/** @param {string} label @param {Binding} value @param {Choices} choices @returns {Field} */
+export function segments(label, value, choices) {
+  const inputs = Object.keys(choices).map((choice) =>
+    make("input", {
+      type: "radio",
+      name: value.id,
+      id: `${value.id}=${choice}`,
+      value: choice,
+      onchange: () => value.set(choice),
+    }),
+  );
+  const labels = inputs.map((input) => make("label", {}, input, choices[input.value]));
+  return {
+    element: make("div", { className: "segments", role: "radiogroup", ariaLabel: label }, ...labels),
+    show: () => inputs.forEach((input) => (input.checked = input.value === `${value.get()}`)),
+  };
+}
+
+/** @param {string} label @param {Binding} value @param {Choices} choices @returns {Field} */
+export function menu(label, value, choices) {
+  const options = Object.entries(choices).map(([choice, text]) => new Option(text, choice));
+  const element = make("select", { id: value.id, ariaLabel: label }, ...options);
+  element.onchange = () => value.set(element.value);
+  return { element, show: () => (element.value = `${value.get()}`) };
+}
+
+/** @param {string} label @param {Binding} value @returns {Field} */
+export function toggle(label, value, showsLabel = true) {
+  const input = make("input", { type: "checkbox", role: "switch", id: value.id, ariaLabel: label });
+  input.onchange = () => value.set(input.checked);
+  return {
+    element: make("label", { className: "toggle" }, input, showsLabel && label),
+    show: () => (input.checked = value.get()),
+  };
+}
+
+/**
+ * A box to type any number in. Left empty, it gives `blank`, if there is one.
+ * @param {string} label @param {Binding} value @param {string} [blank] @returns {Field}
+ */
+export function numberBox(label, value, blank) {
+  const element = make("input", { type: "number", step: "any", id: value.id, ariaLabel: label });
+  let isTyping = false;
+  const show = () => {
+    const number = value.get();
+    if (!isTyping) element.value = Number.isFinite(number) ? `${Number(number.toPrecision(9))}` : "";
+  };
+  element.placeholder = blank ? "∞" : "";
+  element.oninput = () => (isTyping = true);
+  element.onblur = () => (isTyping = false);
+  element.onchange = () => {
+    isTyping = false;
+    if (element.value !== "" || blank) value.set(element.value === "" ? blank : element.valueAsNumber);
+    else show();
+  };
+  return { element, show };
+}
+
+/** @param {string} label @param {Binding} value @param {Range} range @returns {Field} */
+export function track(label, value, { min, max, step, log }) {
+  const place = (/** @type {number} */ number) => (log ? Math.log(Math.max(number, min)) : number);
+  const element = make("input", { type: "range", id: `${value.id}~`, ariaLabel: label });
+  Object.assign(element, { min: place(min), max: place(max), step: log ? "any" : step });
+  const nearest = (/** @type {number} */ number) => Number((Math.round(number / step) * step).toPrecision(12));
+  element.oninput = () => value.set(nearest(log ? Math.exp(element.valueAsNumber) : element.valueAsNumber));
+  // On a logarithmic track an arrow key's step may round away to nothing.
+  element.onkeydown = (event) => {
+    const sign = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+    if (!log || !sign) return;
+    event.preventDefault();
+    const now = Math.min(Number(value.get()), max);
+    value.set(nearest(Math.min(Math.max(now + sign * Math.max(step, now / 10), min), max)));
+  };
+  return {
+    element,
+    show() {
+      const now = Number.isFinite(value.get()) ? value.get() : max;
+      element.value = `${place(now)}`;
+      element.ariaValueText = `${value.get()}`;
+      const filled = (element.valueAsNumber - place(min)) / (place(max) - place(min));
+      element.style.setProperty("--filled", `${100 * filled}%`);
+    },
+  };
+}
+
+/** @param {string} label @param {Binding} value @param {Range} range @param {string} [blank] */
+export const slider = (label, value, range, blank) =>
+  row(label, track(label, value, range), numberBox(`${label} value`, value, blank));
+
+/**
+ * Three numbers, each over its own track.
+ * @param {string} label @param {Binding} value @param {Range[]} ranges
+ */
+export function triple(label, value, ranges, names = ["x", "y", "z"]) {
+  const columns = names.map((name, i) => {
+    /** @type {Binding} */
+    const part = {
+      id: `${value.id}.${i}`,
+      get: () => value.get()[i],
+      set: (number) => value.set(Object.assign([...value.get()], { [i]: number })),
+    };
+    const parts = [numberBox(`${label} ${name} value`, part), track(`${label} ${name}`, part, ranges[i])];
+    return group(box("column", ...parts.map((field) => field.element)), parts);
+  });
+  return row(label, ...columns);
+}
+
+/** A colour to pick, and its brightest channel to slide. @param {string} label @param {Binding} value */
+export function color(label, value, max = 1) {
+  const level = () => Math.max(...value.get().slice(0, 3));
+  const scaled = (/** @type {number[]} */ rgb, /** @type {number} */ by) => rgb.map((c) => short(c * by));
+
+  // The hue is remembered, so that it comes back after a slide down to black.
+  let hue = [1, 1, 1];
+  /** @type {Binding} */
+  const strength = { id: value.id, get: () => short(level()), set: (to) => value.set(scaled(hue, to)) };
+  const picker = make("input", { type: "color", id: `${value.id}#`, ariaLabel: `${label} colour` });
+  const pickedBytes = () => [1, 3, 5].map((at) => parseInt(picker.value.slice(at, at + 2), 16));
+  picker.oninput = () => value.set(scaled(pickedBytes(), Math.max(level(), 1) / 255));
+  const show = () => {
+    const rgb = value.get().slice(0, 3);
+    if (level() > 0) hue = scaled(rgb, 1 / level());
+    picker.value = hex(level() > 1 ? hue : rgb);
+  };
+  const range = { min: 0, max: Math.max(max, level() > max ? 2 * level() : 0), step: 0.01 };
+  return row(label, { element: picker, show }, track(label, strength, range), numberBox(`${label} value`, strength));
+}
