@@ -1,13 +1,50 @@
 #include "gouraud/compare.h"
 
 #include <fmt/core.h>
+#include <oneapi/tbb/parallel_for.h>
 
 #include <cmath>
+#include <vector>
 
 #include "golden/pixels.h"
 #include "gouraud/error.h"
+#include "gouraud/limits.h"
 
 namespace gouraud {
+namespace {
+
+struct RowTally {
+  std::int64_t sum = 0;
+  std::int64_t sum_of_squares = 0;
+  bool alpha_differs = false;
+  int differing = 0;
+  int left = kMaxImageSide;
+  int right = 0;
+  int worst_delta = 0;
+  int worst_x = 0;
+};
+
+RowTally tally_row(const Image& expected, const Image& actual, int y, int max_delta) {
+  RowTally row;
+  golden::for_each_difference_in_row(expected, actual, y, [&](const PixelDifference& pixel) {
+    const auto [red, green, blue, alpha] = golden::channel_errors(pixel.expected, pixel.actual);
+    row.sum += red + green + blue + alpha;
+    row.sum_of_squares += red * red + green * green + blue * blue + alpha * alpha;
+    row.alpha_differs |= alpha > 0;
+    if (pixel.delta > row.worst_delta) {
+      row.worst_delta = pixel.delta;
+      row.worst_x = pixel.x;
+    }
+    if (pixel.delta > max_delta) {
+      ++row.differing;
+      row.left = std::min(row.left, pixel.x);
+      row.right = pixel.x;
+    }
+  });
+  return row;
+}
+
+}  // namespace
 
 void golden::validate_pair(const Image& expected, const Image& actual, const Tolerance& tolerance) {
   validate(expected);
@@ -33,28 +70,34 @@ Scene golden::scene_at_size(const Scene& scene, const Image& expected, const Ima
 
 Comparison compare(const Image& expected, const Image& actual, const Tolerance& tolerance) {
   golden::validate_pair(expected, actual, tolerance);
-  Comparison result{tolerance, golden::size_of(expected), golden::size_of(actual)};
+  const int width = std::min(expected.width, actual.width);
+  std::vector<RowTally> rows(std::min(expected.height, actual.height));
+  tbb::parallel_for(tbb::blocked_range<int>(0, std::ssize(rows), 64), [&](const auto& band) {
+    for (int y = band.begin(); y < band.end(); ++y) {
+      rows[y] = tally_row(expected, actual, y, tolerance.max_delta);
+    }
+  });
 
+  Comparison result{tolerance, golden::size_of(expected), golden::size_of(actual)};
   std::int64_t sum = 0;
   std::int64_t sum_of_squares = 0;
   bool alpha_differs = false;
-  golden::for_each_difference(expected, actual, [&](const PixelDifference& pixel) {
-    for (const int error : golden::channel_errors(pixel.expected, pixel.actual)) {
-      sum += error;
-      sum_of_squares += error * error;
+  for (int y = 0; y < std::ssize(rows); ++y) {
+    const RowTally& row = rows[y];
+    sum += row.sum;
+    sum_of_squares += row.sum_of_squares;
+    alpha_differs |= row.alpha_differs;
+    result.differing_pixels += row.differing;
+    if (row.differing > 0) golden::include(result.bounds, {row.left, y, row.right, y});
+    if (row.worst_delta > (result.worst ? result.worst->delta : 0)) {
+      const int x = row.worst_x;
+      result.worst = {x, y, expected.at(x, y), actual.at(x, y), row.worst_delta};
     }
-    alpha_differs |= pixel.expected[3] != pixel.actual[3];
-    if (!result.worst || pixel.delta > result.worst->delta) result.worst = pixel;
-    if (pixel.delta > tolerance.max_delta) {
-      ++result.differing_pixels;
-      golden::include(result.bounds, {pixel.x, pixel.y, pixel.x, pixel.y});
-    }
-  });
+  }
   if (!result.worst) return result;
 
   // PSNR = 10 log10(255^2 / mean squared error).
-  const double values = (alpha_differs ? 4.0 : 3.0) * std::min(expected.width, actual.width) *
-                        std::min(expected.height, actual.height);
+  const double values = (alpha_differs ? 4.0 : 3.0) * width * static_cast<double>(rows.size());
   result.mean_error = static_cast<double>(sum) / values;
   result.psnr = 10 * std::log10(255.0 * 255.0 * values / static_cast<double>(sum_of_squares));
   return result;

@@ -24,30 +24,35 @@ inline int delta(const Rgba& a, const Rgba& b) {
   return std::max(std::max(errors[0], errors[1]), std::max(errors[2], errors[3]));
 }
 
-/// Calls `visit(const PixelDifference&)` for each pixel that both pictures have and that is not
-/// the same in them, in reading order.
+/// Calls `visit(const PixelDifference&)` for each pixel of a row that both pictures have and that
+/// is not the same in them, from left to right.
 template <typename Visit>
-void for_each_difference(const Image& expected, const Image& actual, Visit visit) {
+void for_each_difference_in_row(const Image& expected, const Image& actual, int y, Visit visit) {
   constexpr int kRun = 64;  // Most runs are equal, and memcmp passes over those.
   const int width = std::min(expected.width, actual.width);
-  const int height = std::min(expected.height, actual.height);
-  for (int y = 0; y < height; ++y) {
-    for (int start = 0; start < width; start += kRun) {
-      const int end = std::min(start + kRun, width);
-      if (expected.channels == actual.channels &&
-          std::memcmp(&expected.pixels[expected.offset(start, y)],
-                      &actual.pixels[actual.offset(start, y)],
-                      static_cast<std::size_t>(end - start) * actual.channels) == 0) {
-        continue;
-      }
-      for (int x = start; x < end; ++x) {
-        const Rgba wanted = expected.at(x, y);
-        const Rgba got = actual.at(x, y);
-        if (const int off = delta(wanted, got); off > 0) {
-          visit(PixelDifference{x, y, wanted, got, off});
-        }
+  for (int start = 0; start < width; start += kRun) {
+    const int end = std::min(start + kRun, width);
+    if (expected.channels == actual.channels &&
+        std::memcmp(&expected.pixels[expected.offset(start, y)],
+                    &actual.pixels[actual.offset(start, y)],
+                    static_cast<std::size_t>(end - start) * actual.channels) == 0) {
+      continue;
+    }
+    for (int x = start; x < end; ++x) {
+      const Rgba wanted = expected.at(x, y);
+      const Rgba got = actual.at(x, y);
+      if (const int off = delta(wanted, got); off > 0) {
+        visit(PixelDifference{x, y, wanted, got, off});
       }
     }
+  }
+}
+
+/// The same for every row, from the top.
+template <typename Visit>
+void for_each_difference(const Image& expected, const Image& actual, Visit visit) {
+  for (int y = 0; y < std::min(expected.height, actual.height); ++y) {
+    for_each_difference_in_row(expected, actual, y, visit);
   }
 }
 
