@@ -17,6 +17,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
   $<$<BOOL:${GOURAUD_WARNINGS_AS_ERRORS}>:-Werror>)
 
+# Newer versions of GCC raise these falsely: on any function that takes a temporary string and
+# returns a reference, and inside stb_image.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  add_compile_options(-Wno-dangling-reference -Wno-maybe-uninitialized)
+endif()
+
 # A parent project that names no build type would otherwise get an unoptimised renderer.
 add_compile_options($<$<CONFIG:>:-O2>)
 

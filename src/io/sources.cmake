@@ -7,6 +7,12 @@ target_include_directories(gouraud SYSTEM PRIVATE
   ${STB_INCLUDE_DIR} ${TINYOBJLOADER_INCLUDE_DIR} ${ISAL_INCLUDE_DIR})
 target_link_libraries(gouraud PRIVATE ${ISAL_LIBRARY})
 
+# Where GNU libiconv is installed, as under conda, its header hides the C library's.
+find_library(ICONV_LIBRARY iconv)
+if(ICONV_LIBRARY)
+  target_link_libraries(gouraud PRIVATE ${ICONV_LIBRARY})
+endif()
+
 target_sources(gouraud PRIVATE
   src/io/find_file.cpp
   src/io/image_screening.cpp
