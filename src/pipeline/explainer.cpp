@@ -95,7 +95,7 @@ class PixelInspector {
     Layer result = clear_layer();
     shader.reset(frame_, tile_->vertices, recorder_);
     shader.set_row(static_cast<float>(tile_->visibility.tile().top * kSubpixels));
-    shader.request(lanes_below(1), id, *tile_->visibility.column_x(), &result);
+    shader.request(lanes_below(1), &id, tile_->visibility.column_x(), &result);
     shader.finish();
     FragmentWorking fragment = recorder_.take_fragment();
 

@@ -34,11 +34,14 @@ Reflectance make_reflectance(const Material& material, bool vertex_colors, Show 
 Sampler make_sampler(const TextureMap& map, Filter filter) {
   if (!map.texture) return {};
   const auto& [wrap, scale, offset] = map.mapping;
-  return {map.texture.mipmaps(),
+  const Mipmaps* mipmaps = map.texture.mipmaps();
+  return {mipmaps,
           filter,
           wrap,
           {static_cast<float>(scale[0]), static_cast<float>(scale[1])},
-          {static_cast<float>(offset[0]), static_cast<float>(offset[1])}};
+          {static_cast<float>(offset[0]), static_cast<float>(offset[1])},
+          {static_cast<float>(mipmaps->width), static_cast<float>(mipmaps->height)},
+          static_cast<float>(mipmaps->last_level)};
 }
 
 AlphaMode alpha_mode(const Material& material) {
@@ -68,6 +71,7 @@ Surface make_surface(const Material& material, const Reflectance& reflectance, b
   surface.diffuse_map = make_sampler(material.diffuse_texture, material.filter);
   if (reflectance.shiny) {
     surface.specular_map = make_sampler(material.specular_texture, material.filter);
+    surface.maps_aim_alike = surface.specular_map.aims_like(surface.diffuse_map);
   }
   surface.fogged = scene.fog && scene.image.show == Show::kColor;
   if (scene.lighting.shading == Shading::kFlat) {

@@ -2,61 +2,18 @@
 //
 //   pixel = fog(clamp01(D x diffuse texture + S x specular texture))
 //
-// Requests for one surface are gathered into a batch, and each step runs over the whole batch. The
-// processor can then overlap one vector's waits for memory with the next one's arithmetic.
+// A row's requests are gathered, and then shaded in batches that have one surface each.
 #pragma once
 
-#include "pipeline/vertex_shading.h"
-#include "raster/barycentrics.h"
-#include "shading/blending.h"
-#include "shading/sampling.h"
+#include <bit>
+#include <span>
+#include <utility>
+
+#include "pipeline/interpolation.h"
+#include "pipeline/texturing.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
-
-/// What the steps know so far about a vector of pixels.
-struct Fragment {
-  Rgb diffuse;
-  Rgb specular;
-  Float alpha;
-  Float fog;
-  Float on_edge;  ///< How much of the wireframe's line covers the pixel.
-  TexturePoint uv;
-};
-
-/// A vector of pixels on one row, and the triangle to shade at each.
-struct Request {
-  Offsets corners[3];
-  Float x;
-  Mask wanted;
-  bool one_triangle;
-  Layer* result;
-};
-
-template <bool OneTriangle>
-struct CornerQuads {
-  Quad a, b, c;
-
-  HWY_INLINE CornerQuads(const float* records, const Request& request)
-      : a(fetch(records, request.corners[0])),
-        b(fetch(records, request.corners[1])),
-        c(fetch(records, request.corners[2])) {}
-
-  static HWY_INLINE Quad fetch(const float* records, const Offsets& at) {
-    return OneTriangle ? broadcast_quad(records + at.of_lane[0]) : load_quads(records, at);
-  }
-
-  /// Flat shading takes one corner's value; otherwise the three are blended.
-  HWY_INLINE Vector blend(const WeightPair& weights, int flat_corner) const {
-    if (flat_corner >= 0) return xyz(flat_corner == 0 ? a : c);
-    return {interpolate(weights, a.x, b.x, c.x), interpolate(weights, a.y, b.y, c.y),
-            interpolate(weights, a.z, b.z, c.z)};
-  }
-
-  HWY_INLINE Float departure_w(const WeightPair& weights) const {
-    return departure(weights, a.w, b.w, c.w);
-  }
-};
 
 /// What a buffer view shows in place of the lit colour.
 HWY_INLINE Rgb buffer_color(const Frame& frame, Show show, const SurfacePoint& point,
@@ -85,120 +42,67 @@ class PixelShader {
     opaque_ = bright_ = false;
   }
 
-  /// The raster y of the pixels to come. The batch must be finished.
+  /// The raster y of the pixels to come. All requests must be finished.
   void set_row(float y) { y_ = y; }
 
   /// Has the wanted lanes of `result` shaded by the time `finish` returns. One must be wanted.
-  HWY_INLINE void request(Mask wanted, Int ids, Float x, Layer* result) {
-    const int first_id = lane_of(ids, first_lane(wanted));
-    if (!any(wanted & (ids != first_id))) {
-      const TriangleRecord& triangle = triangles_[first_id];
-      Request& next = add_request(triangle.surface, wanted, x, result);
-      next.one_triangle = true;
-      for (int k = 0; k < 3; ++k) next.corners[k].of_lane[0] = triangle.corners[k];
-      return;
-    }
+  HWY_INLINE void request(Mask wanted, const std::int32_t* ids, const float* x, Layer* result) {
+    if (size_ + kLanes > kMaxRequests) finish();
+    // Idle lanes copy a busy one.
+    const int first_id = ids[first_lane(wanted)];
+    CornerAddresses& corners = corners_[size_];
+    const Int surfaces = corners.set(triangles_, select(wanted, load(ids), first_id), first_id);
 
-    // Neighbouring triangles are shaded together if they share a surface. Idle lanes copy a busy
-    // one.
-    const Quad triangle = load_quads(triangles_, select(wanted, ids, first_id) << 2);
-    const Int surfaces = as_int(triangle.w);
-    while (any(wanted)) {
-      const int surface = lane_of(surfaces, first_lane(wanted));
+    // Neighbouring triangles are shaded together if they share a surface.
+    for (int surface = triangles_[first_id].surface;;) {
       const Mask same = wanted & (surfaces == surface);
-      Request& next = add_request(surface, same, x, result);
-      next.one_triangle = false;
-      next.corners[0].set(as_int(triangle.x));
-      next.corners[1].set(as_int(triangle.y));
-      next.corners[2].set(as_int(triangle.z));
+      requests_[size_++] = {surface, same, result, x, &corners};
       wanted = wanted ^ same;
+      if (!any(wanted)) return;
+      surface = lane_of(surfaces, first_lane(wanted));
     }
   }
 
   HWY_NOINLINE void finish() {
-    if (size_ == 0) return;
-    const Surface& surface = frame_->surfaces[surface_];
-    interpolate_batch(surface);
-    if (surface.needs_geometry()) light_batch(surface);
-    texture_batch(surface);
-    combine_batch(surface);
-    size_ = 0;
+    for (std::uint64_t waiting = (std::uint64_t{1} << std::exchange(size_, 0)) - 1; waiting != 0;) {
+      const int surface = requests_[std::countr_zero(waiting)].surface;
+      int size = 0;
+      for (std::uint64_t rest = waiting; rest != 0 && size < Batch::kCapacity; rest &= rest - 1) {
+        const int index = std::countr_zero(rest);
+        const bool joins = requests_[index].surface == surface;
+        batch_.requests[size] = &requests_[index];
+        size += joins;
+        waiting ^= std::uint64_t{joins} << index;
+      }
+      batch_.size = size;
+      shade_batch(frame_->surfaces[surface]);
+    }
   }
 
   bool opaque() const { return opaque_; }
   bool bright() const { return bright_; }
 
  private:
-  static constexpr int kBatch = 16;
+  static constexpr int kMaxRequests = 63;  ///< Each has a bit in `finish`.
 
-  /// A highlight fainter than the texture filter's own step, 1/16 of a level, counts as none, so
-  /// that the specular map need not be fetched for it.
-  static constexpr float kFaintest = 1.F / (255 * 16);
+  HWY_INLINE std::span<Fragment> fragments() { return std::span(batch_.fragments).first(batch_.size); }
 
-  HWY_INLINE Request& add_request(int surface, Mask wanted, Float x, Layer* result) {
-    if (surface != surface_ || size_ == kBatch) finish();
-    surface_ = surface;
-    Request& next = requests_[size_++];
-    next.x = x;
-    next.wanted = wanted;
-    next.result = result;
-    return next;
-  }
-
-  HWY_NOINLINE void interpolate_batch(const Surface& surface) {
-    for (int i = 0; i < size_; ++i) {
-      if (requests_[i].one_triangle) {
-        interpolate_corners<true>(surface, requests_[i], fragments_[i], points_[i]);
-      } else {
-        interpolate_corners<false>(surface, requests_[i], fragments_[i], points_[i]);
-      }
+  HWY_INLINE void shade_batch(const Surface& surface) {
+    interpolate_batch(*frame_, surface, records_, y_, batch_, *observer_);
+    if (surface.needs_geometry()) light_batch(surface);
+    for (Fragment& fragment : fragments()) {
+      observer_->interpolated(fragment);
+      if (surface.alpha != AlphaMode::kOpaque) fragment.alpha = surface.opacity;
     }
-  }
-
-  template <bool OneTriangle>
-  HWY_INLINE void interpolate_corners(const Surface& surface, const Request& request,
-                                      Fragment& fragment, SurfacePoint& point) {
-    // Weigh the corners.
-    const CornerQuads<OneTriangle> place(records_ + kPlaceAndFog, request);
-    const Barycentrics at =
-        barycentrics({place.a.x, place.a.y, place.a.z}, {place.b.x, place.b.y, place.b.z},
-                     {place.c.x, place.c.y, place.c.z}, request.x, y_, frame_->affine);
-    const WeightPair weights = {at.second, at.third};
-    observer_->weights(weights);
-    if (surface.fogged) fragment.fog = interpolate(weights, place.a.w, place.b.w, place.c.w);
-    if (surface.wireframe) fragment.on_edge = clamp01(1.F - distance_to_nearest_edge(at));
-    const WeightPair per_x = change_per_pixel(at, at.raw_dx);
-    const WeightPair per_y = change_per_pixel(at, at.raw_dy);
-
-    // Blend what the vertices handed on: lit colours, or the geometry to be lit here.
-    const bool geometry = surface.needs_geometry();
-    const bool needs_uv = surface.textured() || geometry || Observer::kWatching;
-    TexturePoint& uv = fragment.uv;
-    const CornerQuads<OneTriangle> first(records_ + kFirstAndU, request);
-    (geometry ? point.normal : fragment.diffuse) = first.blend(weights, surface.flat_corner);
-    if (needs_uv) {
-      uv.u = first.a.w + first.departure_w(weights);
-      uv.du_dx = first.departure_w(per_x);
-      uv.du_dy = first.departure_w(per_y);
-    }
-    const CornerQuads<OneTriangle> second(records_ + kSecondAndV, request);
-    (geometry ? point.position : fragment.specular) = second.blend(weights, surface.flat_corner);
-    if (needs_uv) {
-      uv.v = second.a.w + second.departure_w(weights);
-      uv.dv_dx = second.departure_w(per_x);
-      uv.dv_dy = second.departure_w(per_y);
-    }
-    point.color =
-        surface.vertex_colors
-            ? CornerQuads<OneTriangle>(records_ + kVertexColor, request).blend(weights, -1)
-            : kNoColor;
+    if (surface.textured()) texturer_.run(surface, batch_, *observer_);
+    combine_batch(surface);
   }
 
   /// Phong shading: the equation that otherwise runs at the vertices.
   HWY_NOINLINE void light_batch(const Surface& surface) {
-    for (int i = 0; i < size_; ++i) {
-      Fragment& fragment = fragments_[i];
-      const SurfacePoint point = {points_[i].position, unit(points_[i].normal), points_[i].color};
+    for (Fragment& fragment : fragments()) fragment.point.normal = unit(fragment.point.normal);
+    for (Fragment& fragment : fragments()) {
+      const SurfacePoint point = {fragment.point.position, fragment.point.normal, surface.vertex_colors ? fragment.point.color : kNoColor};
       const LitColors lit =
           surface.lit_per_pixel
               ? light_point(point, surface.reflectance, frame_->lighting, *observer_)
@@ -209,67 +113,12 @@ class PixelShader {
     }
   }
 
-  HWY_NOINLINE void texture_batch(const Surface& surface) {
-    int chosen[kBatch];
-    for (int i = 0; i < size_; ++i) {
-      observer_->interpolated(fragments_[i]);
-      fragments_[i].alpha = surface.opacity;
-      chosen[i] = i;
-    }
-
-    if (const Sampler& map = surface.diffuse_map) {
-      find_footprints(map, chosen, size_);
-      for (int i = 0; i < size_; ++i) {
-        const Texel texel = fetch(map, i);
-        if (surface.show == Show::kColor) fragments_[i].diffuse = fragments_[i].diffuse * texel.rgb;
-        fragments_[i].alpha = fragments_[i].alpha * texel.alpha;
-      }
-    }
-
-    if (const Sampler& map = surface.opacity_map) {
-      find_footprints(map, chosen, size_);
-      for (int i = 0; i < size_; ++i) {
-        const Texel texel = fetch(map, i);
-        const Float grey = (texel.rgb.x + texel.rgb.y + texel.rgb.z) / 3.F;
-        fragments_[i].alpha = fragments_[i].alpha * (map.mipmaps->translucent ? texel.alpha : grey);
-      }
-    }
-
-    if (const Sampler& map = surface.specular_map) {
-      int shining = 0;
-      for (int i = 0; i < size_; ++i) {
-        Rgb& specular = fragments_[i].specular;
-        const Mask shines = requests_[i].wanted & (max_component(specular) >= kFaintest);
-        specular = select(shines, specular, Rgb(0.F));
-        chosen[shining] = i;
-        shining += any(shines) || Observer::kWatching;
-      }
-      find_footprints(map, chosen, shining);
-      for (int i = 0; i < shining; ++i) {
-        Rgb& specular = fragments_[chosen[i]].specular;
-        specular = specular * fetch(map, i).rgb;
-      }
-    }
-  }
-
-  HWY_NOINLINE void find_footprints(const Sampler& map, const int* chosen, int count) {
-    for (int i = 0; i < count; ++i) {
-      find_footprint(map, fragments_[chosen[i]].uv, footprints_[i], *observer_);
-    }
-  }
-
-  HWY_INLINE Texel fetch(const Sampler& map, int footprint) {
-    const Texel texel = filter_texels(*map.mipmaps, footprints_[footprint]);
-    observer_->texel(frame_->surfaces[surface_], map, texel);
-    return texel;
-  }
-
   HWY_NOINLINE void combine_batch(const Surface& surface) {
     constexpr Float3 kWireColor = {0, .6F, 1};
     Mask opaque = no_lanes();
     Mask bright = no_lanes();
-    for (int i = 0; i < size_; ++i) {
-      const Fragment& fragment = fragments_[i];
+    for (int i = 0, size = batch_.size; i < size; ++i) {
+      const Fragment& fragment = batch_.fragments[i];
       Rgb color = clamp01(fragment.diffuse + fragment.specular);
       if (surface.fogged) color = apply_fog(frame_->fog, fragment.fog, color);
 
@@ -281,7 +130,7 @@ class PixelShader {
 
       Layer layer = make_layer(color, alpha);
       if (surface.wireframe) layer = over(make_layer(kWireColor, fragment.on_edge), layer);
-      const Request& request = requests_[i];
+      const Request& request = *batch_.requests[i];
       *request.result = select(request.wanted, layer, *request.result);
       opaque = opaque | (request.wanted & (layer.transparency < 1.F));
       bright = bright | (request.wanted & (max_component(layer.color) > 0.F));
@@ -290,12 +139,11 @@ class PixelShader {
     bright_ |= any(bright);
   }
 
-  Request requests_[kBatch];
-  Fragment fragments_[kBatch];
-  SurfacePoint points_[kBatch];
-  Footprint footprints_[kBatch];
-  int size_ = 0;
-  int surface_ = 0;
+  Request requests_[kMaxRequests];
+  CornerAddresses corners_[kMaxRequests];
+  Batch batch_;
+  Texturer<Observer> texturer_;
+  std::size_t size_ = 0;
   float y_ = 0;
   bool opaque_ = false;
   bool bright_ = false;

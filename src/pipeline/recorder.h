@@ -96,7 +96,7 @@ class Recorder {
   }
 
   void tap(const Sampler& map, Int level, Int x, Int y, Int share, const Tap& tap) {
-    const MipLevel& size = map.mipmaps->levels[first_of(level)];
+    const MipLevel size = map.mipmaps->level(first_of(level));
     const double right = (first_of(x) & (kTexelOne - 1)) / double{kTexelOne};
     const double up = (first_of(y) & (kTexelOne - 1)) / double{kTexelOne};
     std::array<Rgba, 4> block;

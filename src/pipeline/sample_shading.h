@@ -20,19 +20,18 @@ class SampleShader {
 
     // The first sample of every pixel is shaded where it lies.
     for (int cell = 0; cell < cells; ++cell) {
-      const Int first = load(ids + cell * kLanes);
-      const Mask covered = first != kNoTriangle;
-      colors_[0][cell] = absent;
+      const std::int32_t* const first = ids + cell * kLanes;
+      const Mask covered = load(first) != kNoTriangle;
       mixed_[cell] = false;
-      if (!any(covered)) continue;
-      shader.request(covered, first, load(tile.column_x() + cell * kLanes), &colors_[0][cell]);
+      if (!all(covered)) colors_[0][cell] = absent;
+      if (any(covered)) shader.request(covered, first, tile.column_x() + cell * kLanes, &colors_[0][cell]);
     }
     if (samples == 1) return shader.finish();
 
     // The few other triangles, at edges, are packed into full vectors and then handed back.
     const int extras = list_extras(tile, ids, stride, absent);
     for (int i = 0; i < extras; i += kLanes) {
-      shader.request(lanes_below(extras - i), load(extra_id_ + i), load(extra_x_ + i),
+      shader.request(lanes_below(extras - i), extra_id_ + i, extra_x_ + i,
                      &extra_colors_[i / kLanes]);
     }
     shader.finish();

@@ -26,7 +26,9 @@ function(gouraud_use_instruction_set target name)
     $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
   target_compile_definitions(${target} PRIVATE HWY_BASELINE_TARGETS=${highway_target}
     HWY_COMPILE_ONLY_STATIC HWY_BROKEN_EMU128=1 HWY_IS_DEBUG_BUILD=0)
-  target_compile_options(${target} PRIVATE -Wno-psabi -fno-semantic-interposition)
+  # The code is vectors already. Packing its counters into more would only put them on a slow path.
+  target_compile_options(${target} PRIVATE
+    -Wno-psabi -fno-semantic-interposition -fno-tree-vectorize -fno-tree-slp-vectorize)
 endfunction()
 
 foreach(name IN LISTS GOURAUD_INSTRUCTION_SETS)

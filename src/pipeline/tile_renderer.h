@@ -19,8 +19,9 @@ struct alignas(kVectorAlignment) TileRenderer {
     // Opaque chunks go first, and from the nearest, so that they hide as much as they can.
     const auto translucent = std::partition(
         chunks.begin(), chunks.end(), [&](const auto& binned) { return is_opaque(frame, binned); });
-    std::sort(chunks.begin(), translucent,
-              [](const auto& a, const auto& b) { return a.nearest > b.nearest; });
+    const auto nearer = [](const auto& a, const auto& b) { return a.nearest > b.nearest; };
+    std::sort(chunks.begin(), translucent, nearer);
+    std::sort(translucent, chunks.end(), nearer);
 
     assembler.reset(frame, tile);
     visibility.reset(tile, frame.samples);
@@ -43,10 +44,13 @@ struct alignas(kVectorAlignment) TileRenderer {
 
     const Rectangle picture = frame.picture();
     const std::uint8_t* const empty = progress.covered ? nullptr : compositor.empty_row();
+    const int bytes = tile.width() * image.channels;
     for (int row = 0; row < tile.height(); ++row) {
-      std::memcpy(
-          &image.pixels[image.offset(tile.left - picture.left, tile.top - picture.top + row)],
-          empty ? empty : compositor.row(visibility, row), tile.width() * image.channels);
+      std::uint8_t* const to =
+          &image.pixels[image.offset(tile.left - picture.left, tile.top - picture.top + row)];
+      // The picture is far from the cache, and a store that waits holds up all those after it.
+      prefetch_all(to, bytes);
+      std::memcpy(to, empty ? empty : compositor.row(visibility, row), bytes);
     }
     compositor.report(progress);
     return progress;
@@ -66,8 +70,14 @@ struct alignas(kVectorAlignment) TileRenderer {
 
   template <bool Translucent>
   void draw(std::span<const BinnedChunk> chunks) {
-    for (const BinnedChunk& chunk : chunks) {
-      if (visibility.hides(chunk.box(), chunk.nearest)) continue;
+    const auto shows = [&](const BinnedChunk& chunk) { return !visibility.hides(chunk.box(), chunk.nearest); };
+    auto next = std::find_if(chunks.begin(), chunks.end(), shows);
+    while (next != chunks.end()) {
+      // The next chunk comes from memory while this one is drawn.
+      const BinnedChunk& chunk = *next;
+      next = std::find_if(next + 1, chunks.end(), shows);
+      if (next != chunks.end()) assembler.prefetch(*next);
+
       const int first_id = assembler.triangles().size;
       auto& list = assembler.assemble(chunk);
       if (list.size == 0) continue;

@@ -99,15 +99,19 @@ class VertexShader {
     record_count_ = 0;
 
     // Triangles were numbered chunk by chunk, so each chunk's visible ones are together.
+    runs_.clear();
     for (int next = 0; next < visible_count_;) {
       const BinnedChunk& binned = triangles.chunks[triangles.chunk_of(visible_[next])];
       const Draw& draw = frame.draws[binned.draw];
       const Chunk& chunk = draw.mesh().chunks[binned.chunk];
       const DrawMaterial& material = frame.materials[draw.material(chunk)];
-      const int first_record = record_count_;
+      if (runs_.empty() || runs_.back().material != &material) runs_.push_back({&draw, &material, record_count_, 0});
+      const int first = record_count_;
       next = list_vertices(triangles, next, draw, chunk, material.surface);
-      shade(frame, draw, material, first_record);
+      runs_.back().end = record_count_;
+      prefetch(draw.mesh(), first);
     }
+    for (const Run& run : runs_) shade(frame, run);
   }
 
   bool any_visible() const { return visible_count_ > 0; }
@@ -115,6 +119,13 @@ class VertexShader {
   const float* records() const { return records_.data(); }
 
  private:
+  /// Records whose vertices have one material of one draw.
+  struct Run {
+    const Draw* draw;
+    const DrawMaterial* material;
+    int first, end;
+  };
+
   /// Lists, in order, the triangles that some sample holds.
   void find_visible(int triangle_count, const VisibilityBuffer& visibility) {
     grow(seen_, triangle_count + kLanes);
@@ -123,11 +134,8 @@ class VertexShader {
 
     for (int line = 0; line < visibility.lines(); ++line) {
       mark_opaque(visibility.triangles(line), visibility.stride(), visibility.cells());
-      if (!visibility.translucent()) continue;
-      for (int cell = 0; cell < visibility.cells(); ++cell) {
-        mark_translucent(visibility.stack(line, cell));
-      }
     }
+    for (const std::int32_t id : visibility.translucent_triangles()) seen_[id] = 1;
 
     int found = 0;
     for (int id = 0; id < triangle_count; id += kLanes) {
@@ -150,17 +158,6 @@ class VertexShader {
     }
     std::int32_t* const seen = seen_.data();
     for (int i = 0; i < found; ++i) seen[fresh[i]] = 1;
-  }
-
-  HWY_INLINE void mark_translucent(const HitStack& stack) {
-    for (int level = 0; level < stack.height(); ++level) {
-      const Int ids = stack.get(level).triangle;
-      for (Mask rest = ids != kNoTriangle; any(rest);) {
-        const int id = lane_of(ids, first_lane(rest));
-        seen_[id] = 1;
-        rest = rest & (ids != id);
-      }
-    }
   }
 
   /// Gives a record to each vertex of one chunk's visible triangles. Returns where they end.
@@ -195,14 +192,23 @@ class VertexShader {
     return next;
   }
 
-  void shade(const Frame& frame, const Draw& draw, const DrawMaterial& material, int first) {
-    Unobserved unobserved;
-    for (; first < record_count_; first += kLanes) {
-      const Int key = select(lanes_below(record_count_ - first), load(&keys_[first]), keys_[first]);
-      shade_vertices(frame, draw, material, key, &records_[first * kVertexWords], unobserved);
+  /// Sends for the vertices that were listed since `first`. They lie scattered over the mesh.
+  HWY_INLINE void prefetch(const ChunkedMesh& mesh, int first) const {
+    for (int i = first; i < record_count_; ++i) {
+      __builtin_prefetch(&mesh.positions[keys_[i] >> 1], 0, 2);
+      __builtin_prefetch(&mesh.normals[keys_[i] >> 1], 0, 2);
     }
   }
 
+  void shade(const Frame& frame, const Run& run) {
+    Unobserved unobserved;
+    for (int first = run.first; first < run.end; first += kLanes) {
+      const Int key = select(lanes_below(run.end - first), load(&keys_[first]), keys_[first]);
+      shade_vertices(frame, *run.draw, *run.material, key, &records_[first * kVertexWords], unobserved);
+    }
+  }
+
+  std::vector<Run> runs_;
   Buffer<std::int32_t> seen_;
   Buffer<std::int32_t> visible_;
   int visible_count_ = 0;

@@ -70,15 +70,20 @@ HWY_INLINE WeightPair change_per_pixel(const Barycentrics& weights, const PerCor
           neg_mul_add(weights.third, total, raw_change.z) * scale};
 }
 
-/// How far the weights take a value from corner 0's. Equal corners give exactly 0.
-HWY_INLINE Float departure(const WeightPair& weights, Float a, Float b, Float c) {
+/// How much a value changes when the weights change by this much.
+HWY_INLINE Float change(const WeightPair& weights, Float a, Float b, Float c) {
   return mul_add(weights.second, b - a, weights.third * (c - a));
 }
 
-/// Interpolates, and stays between the corners' values. With multisampling, a pixel's centre can
-/// lie outside the triangle, where a thin one would otherwise give a bright speck.
+/// Equal corners give exactly their own value.
 HWY_INLINE Float interpolate(const WeightPair& weights, Float a, Float b, Float c) {
-  return clamp(a + departure(weights, a, b, c), min(min(a, b), c), max(max(a, b), c));
+  return mul_add(weights.second, b - a, mul_add(weights.third, c - a, a));
+}
+
+/// With multisampling, a pixel's centre can lie outside the triangle, where a thin one would give a
+/// bright speck. This holds a value between its corners'.
+HWY_INLINE Float confine(Float value, Float a, Float b, Float c) {
+  return clamp(value, min(min(a, b), c), max(max(a, b), c));
 }
 
 /// In pixels.

@@ -81,6 +81,7 @@ class VisibilityBuffer {
       store(column_x_ + x, to_float((lane_index() + (tile.left + x)) << kSubpixelBits));
     }
     translucent_ = false;
+    translucent_triangles_.clear();
   }
 
   const Rectangle& tile() const { return tile_; }
@@ -98,6 +99,9 @@ class VisibilityBuffer {
 
   bool translucent() const { return translucent_; }
   const HitStack& stack(int line, int cell) const { return stacks_[line * cells_ + cell]; }
+
+  /// Those that some stack holds.
+  std::span<const std::int32_t> translucent_triangles() const { return translucent_triangles_; }
 
   /// Occlusion culling: whether every sample in `box` already holds something nearer.
   bool hides(const Rectangle& box, float nearest) const {
@@ -119,8 +123,13 @@ class VisibilityBuffer {
   template <bool Translucent, int Capacity>
   void draw(TriangleList<Capacity>& list, int first_id, const std::int32_t* order) {
     if (Translucent && !translucent_) start_stacks();
-    Filler<Translucent, Capacity> filler{*this, list, first_id, order};
+    bool stacked[Capacity];
+    if constexpr (Translucent) std::fill_n(stacked, list.size, false);
+    Filler<Translucent, Capacity> filler{*this, list, first_id, order, stacked};
     scan_convert(list, tile_, pattern_, filler);
+    for (int i = 0; Translucent && i < list.size; ++i) {
+      if (stacked[i]) translucent_triangles_.push_back(first_id + i);
+    }
   }
 
   /// Sorts each sample's translucent hits, nearest first.
@@ -146,6 +155,7 @@ class VisibilityBuffer {
     const TriangleList<Capacity>& list;
     int first_id;
     const std::int32_t* order;
+    bool* stacked;  ///< For each translucent triangle of the list, whether it has won anywhere.
 
     HWY_NOINLINE void fill(SpanQueue& queue) const {
       const int stride = buffer.stride_;
@@ -176,6 +186,7 @@ class VisibilityBuffer {
           const Mask wins = in_front(covered, hit, old, self.order);
           if constexpr (Translucent) {
             self.buffer.stacks_[line * self.buffer.cells_ + x / kLanes].push(wins, hit);
+            self.stacked[index] |= any(wins);
           } else {
             store(nearness + at, select(wins, hit.nearness, old.nearness));
             store(triangle + at, select(wins, hit.triangle, old.triangle));
@@ -192,11 +203,21 @@ class VisibilityBuffer {
     for (HitStack& stack : stacks_) stack.clear();
   }
 
+  /// Chunks are drawn from the nearest, so this is common.
+  static HWY_INLINE bool is_sorted(const HitStack& stack, const std::int32_t* order) {
+    Mask misplaced = no_lanes();
+    for (int level = 1; level < stack.height(); ++level) {
+      const Hit hit = stack.get(level);
+      misplaced = misplaced | in_front(hit.triangle != kNoTriangle, hit, stack.get(level - 1), order);
+    }
+    return !any(misplaced);
+  }
+
   /// Batcher's merge exchange (Knuth, TAOCP 5.2.2, algorithm M). Its comparisons do not depend on
   /// the data, so every lane sorts at once, in n log^2 n steps.
   static void sort(HitStack& stack, const std::int32_t* order) {
     const int n = stack.height();
-    if (n < 2) return;
+    if (is_sorted(stack, order)) return;
     const auto half = static_cast<int>(std::bit_floor(n - 1U));
     for (int p = half; p > 0; p /= 2) {
       for (int q = half, r = 0, d = p; d > 0; d = q - p, q /= 2, r = p) {
@@ -223,6 +244,7 @@ class VisibilityBuffer {
   Buffer<float> nearness_;
   Buffer<std::int32_t> triangle_;
   std::vector<HitStack> stacks_;
+  std::vector<std::int32_t> translucent_triangles_;
   alignas(kVectorAlignment) float column_x_[kMaxTileWidth];
 };
 

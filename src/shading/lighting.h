@@ -71,12 +71,12 @@ HWY_INLINE LightPath path_to(const EyeLight& light, const Vector& position) {
 
   const Vector offset = light.position - position;
   const Float d = length(offset);
-  const Vector to_light = unit(offset, d);
+  const Vector to_light = inverse(d) * offset;
 
   // att = 1 / (a0 + a1 d + a2 d^2) up to the light's range. It may exceed 1, but stays finite.
   const auto& [a0, a1, a2] = light.attenuation;
   const Float in_range = select(d <= light.range, Float(1.F), 0.F);
-  const Float attenuation = in_range / max(polynomial(d, a0, a1, a2), 1e-18F);
+  const Float attenuation = in_range / max(polynomial(d, {a0, a1, a2}), 1e-18F);
 
   const Float rho = dot(to_light, light.against_axis);
   return {to_light, d, in_range, attenuation, rho, spot_factor(light, rho)};
@@ -86,10 +86,11 @@ HWY_INLINE LightPath path_to(const EyeLight& light, const Vector& position) {
 HWY_INLINE Glint glint(const EyeLighting& lighting, const Vector& n, const Vector& l,
                        const Vector& v, Float n_dot_l, float power) {
   const bool halfway = lighting.highlight == Highlight::kHalf;
-  const Vector direction = halfway ? unit(l + v) : (n_dot_l + n_dot_l) * n - l;
-  const Float cosine = dot(direction, halfway ? n : v);
+  const Vector way = halfway ? l + v : mul_add(n_dot_l + n_dot_l, n, Vector(0.F) - l);
+  const Float scale = halfway ? inverse(length(way)) : 1.F;
+  const Float cosine = scale * dot(way, halfway ? n : v);
   const Float s = pow(cosine, power);
-  return {direction, cosine, lighting.highlight_needs_lit_side ? select(n_dot_l > 0.F, s, 0.F) : s};
+  return {scale * way, cosine, lighting.highlight_needs_lit_side ? select(n_dot_l > 0.F, s, 0.F) : s};
 }
 
 HWY_INLINE Rgb term_color(const Reflectance::Term& term, const Rgb& vertex_color) {

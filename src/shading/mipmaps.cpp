@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstring>
 
 #include "gouraud/texture.h"
@@ -73,8 +74,8 @@ std::uint32_t unspread(std::uint64_t channels) {
 /// is the mean of 2x2 texels; where they are odd, it keeps the picture from shifting.
 void shrink_row(const Mipmaps& mipmaps, int index, const std::vector<int>& columns, int y,
                 std::uint32_t* texels) {
-  const MipLevel& finer = mipmaps.levels[index - 1];
-  const int row = finer_coordinate(y, mipmaps.levels[index].height, finer.height);
+  const MipLevel finer = mipmaps.level(index - 1);
+  const int row = finer_coordinate(y, mipmaps.level(index).height, finer.height);
   const std::uint32_t* entries = &mipmaps.words[finer.origin + row / kTexelOne * finer.stride];
   const int up = row % kTexelOne;
   for (const int column : columns) {
@@ -90,32 +91,31 @@ void shrink_row(const Mipmaps& mipmaps, int index, const std::vector<int>& colum
 
 }  // namespace
 
-Mipmaps::Mipmaps(const Image& image) {
-  // Lay the levels out, each half the size of the one before, down to one texel.
+Mipmaps::Mipmaps(const Image& image)
+    : width(image.width),
+      height(image.height),
+      last_level(std::ilogb(std::max(width, height))) {
   int size = 0;
-  for (int width = image.width, height = image.height;; ++last_level) {
-    const int stride = kEntryWords * (width + 2);
-    levels[last_level] = {width, height, stride, size + stride + kEntryWords};
-    size += stride * (height + 1);
-    if (width == 1 && height == 1) break;
-    width = std::max(1, width / 2);
-    height = std::max(1, height / 2);
+  for (int index = 0; index <= last_level; ++index) {
+    const int stride = level(index).stride;
+    origins[index] = size + stride + kEntryWords;
+    size += stride * (level(index).height + 1);
   }
-  levels[last_level + 1] = levels[last_level];
+  origins[last_level + 1] = origins[last_level];
   words.resize(size);
 
   std::atomic<bool> any_alpha = false;
-  fill_level(*this, levels[0], [&](int y, std::uint32_t* texels) {
+  fill_level(*this, level(0), [&](int y, std::uint32_t* texels) {
     if (copy_row(image, y, texels)) any_alpha.store(true, std::memory_order_relaxed);
   });
   translucent = any_alpha;
 
   for (int index = 1; index <= last_level; ++index) {
-    std::vector<int> columns(levels[index].width);
-    for (int x = 0; x < levels[index].width; ++x) {
-      columns[x] = finer_coordinate(x, levels[index].width, levels[index - 1].width);
+    std::vector<int> columns(level(index).width);
+    for (int x = 0; x < level(index).width; ++x) {
+      columns[x] = finer_coordinate(x, level(index).width, level(index - 1).width);
     }
-    fill_level(*this, levels[index],
+    fill_level(*this, level(index),
                [&](int y, std::uint32_t* texels) { shrink_row(*this, index, columns, y, texels); });
   }
 }

@@ -5,6 +5,7 @@
 // level, so that repeating needs no second look at the coordinates.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -21,16 +22,23 @@ inline constexpr int kTexelOne = 1 << kTexelFractionBits;
 inline constexpr int kEntryWords = 2;
 
 struct MipLevel {
-  std::int32_t width;
-  std::int32_t height;
-  std::int32_t stride;  ///< Words from one row to the next.
-  std::int32_t origin;  ///< The word that holds texel (0, 0), at the bottom left.
+  int width;
+  int height;
+  int stride;  ///< Words from one row to the next.
+  int origin;  ///< The word that holds texel (0, 0), at the bottom left.
 };
 
 struct Mipmaps {
   explicit Mipmaps(const Image& image);
 
-  std::array<MipLevel, 16> levels{};  ///< The last is repeated, so that each has a next.
+  MipLevel level(int index) const {
+    const int level_width = std::max(width >> index, 1);
+    return {level_width, std::max(height >> index, 1), kEntryWords * (level_width + 2), origins[index]};
+  }
+
+  int width;  ///< Of level 0. Each level is half the one before, down to one texel.
+  int height;
+  std::array<std::int32_t, kMaxLanes> origins{};  ///< The last is repeated, so that each has a next.
   int last_level = 0;
   bool translucent = false;     ///< Some alpha is under 1.
   Buffer<std::uint32_t> words;  ///< RGBA, with red in the low byte.

@@ -78,6 +78,14 @@ struct Sampler {
   Wrap wrap = Wrap::kRepeat;
   Float2 scale{};
   Float2 offset{};
+  Float2 size{};  ///< Of the first level, in texels.
+  float last_level = 0;
+
+  /// Whether the two find their texels at the same places, each in its own texture.
+  bool aims_like(Sampler other) const {
+    other.mipmaps = mipmaps;
+    return *this == other;
+  }
 
   explicit operator bool() const { return mipmaps != nullptr; }
   auto operator<=>(const Sampler&) const = default;
@@ -93,6 +101,7 @@ struct Surface {
   Sampler diffuse_map;
   Sampler specular_map;
   Sampler opacity_map;
+  bool maps_aim_alike = false;  ///< The diffuse map's footprints serve the specular map too.
   AlphaMode alpha = AlphaMode::kOpaque;  ///< Never kAuto.
   float opacity = 1;
   bool vertex_colors = false;  ///< Whether the pixels need the vertex colours themselves.

@@ -56,9 +56,9 @@ HWY_INLINE int count(Mask a) { return static_cast<int>(hn::CountTrue(kFloats, a.
 
 /// Bit i is lane i.
 HWY_INLINE unsigned bits(Mask a) {
-  std::uint8_t bytes[8] = {};
-  hn::StoreMaskBits(kFloats, a.raw, bytes);
-  return bytes[0] | bytes[1] << 8;
+  std::uint64_t word = 0;
+  hn::StoreMaskBits(kFloats, a.raw, reinterpret_cast<std::uint8_t*>(&word));
+  return static_cast<unsigned>(word);
 }
 
 /// The lowest lane that is set. There must be one.
@@ -122,6 +122,7 @@ HWY_INLINE Int operator&(Int a, Int b) { return hn::And(a.raw, b.raw); }
 HWY_INLINE Int operator|(Int a, Int b) { return hn::Or(a.raw, b.raw); }
 HWY_INLINE Int operator<<(Int a, int by) { return hn::ShiftLeftSame(a.raw, by); }
 HWY_INLINE Int operator>>(Int a, int by) { return hn::ShiftRightSame(a.raw, by); }
+HWY_INLINE Int operator>>(Int a, Int by) { return hn::Shr(a.raw, by.raw); }
 HWY_INLINE Mask operator<(Int a, Int b) { return {hn::RebindMask(kFloats, hn::Lt(a.raw, b.raw))}; }
 HWY_INLINE Mask operator==(Int a, Int b) { return {hn::RebindMask(kFloats, hn::Eq(a.raw, b.raw))}; }
 HWY_INLINE Mask operator!=(Int a, Int b) { return {hn::RebindMask(kFloats, hn::Ne(a.raw, b.raw))}; }
@@ -156,6 +157,15 @@ HWY_INLINE Int multiply_high_pairs(Int a, Int b) {
 #else
   const hn::ScalableTag<std::uint16_t> pairs;
   return hn::BitCast(kInts, hn::MulHigh(hn::BitCast(pairs, a.raw), hn::BitCast(pairs, b.raw)));
+#endif
+}
+
+/// Treats each lane as two unsigned 16-bit numbers, and gives the high byte of each.
+HWY_INLINE Int high_bytes_of_pairs(Int a) {
+#if HWY_TARGET == HWY_SCALAR
+  return a >> 8 & 0x00FF00FF;
+#else
+  return hn::BitCast(kInts, hn::ShiftRight<8>(hn::BitCast(hn::ScalableTag<std::uint16_t>(), a.raw)));
 #endif
 }
 

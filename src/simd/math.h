@@ -49,11 +49,9 @@ HWY_INLINE Float dot(const Vector& a, const Vector& b) {
 
 HWY_INLINE Float length(const Vector& a) { return sqrt(dot(a, a)); }
 
-/// a / length, where the zero vector stays zero.
-HWY_INLINE Vector unit(const Vector& a, Float a_length) {
-  return (1.F / max(a_length, 1e-18F)) * a;
-}
-HWY_INLINE Vector unit(const Vector& a) { return unit(a, length(a)); }
+/// 1 / length, kept finite so that the zero vector stays zero.
+HWY_INLINE Float inverse(Float a_length) { return 1.F / max(a_length, 1e-18F); }
+HWY_INLINE Vector unit(const Vector& a) { return inverse(length(a)) * a; }
 
 /// One row of a matrix times (point, 1).
 HWY_INLINE Float transform(const std::array<float, 4>& row, const Vector& point) {
@@ -66,13 +64,18 @@ HWY_INLINE Float exact_determinant(Float a, Float b, Float c, Float d) {
   return mul_add(a, d, -bc) + neg_mul_add(b, c, bc);
 }
 
-/// c0 + c1 x + c2 x^2 + ..., by Horner's rule.
-template <class... Rest>
-HWY_INLINE Float polynomial([[maybe_unused]] Float x, float c0, Rest... rest) {
-  if constexpr (sizeof...(rest) == 0) {
-    return c0;
+/// c0 + c1 x + c2 x^2 + ..., by Estrin's scheme: (c0 + c1 x) + (c2 + c3 x) x^2 + ... is a polynomial
+/// in x^2 with half as many terms. Unlike Horner's steps, the pairs need not wait for each other.
+template <std::size_t Terms>
+HWY_INLINE Float polynomial([[maybe_unused]] Float x, const Float (&c)[Terms]) {
+  if constexpr (Terms == 1) {
+    return c[0];
   } else {
-    return mul_add(polynomial(x, rest...), x, c0);
+    Float pairs[(Terms + 1) / 2];
+    pairs[(Terms - 1) / 2] = c[Terms - 1];
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < Terms / 2; ++i) pairs[i] = mul_add(c[2 * i + 1], x, c[2 * i]);
+    return polynomial(x * x, pairs);
   }
 }
 
@@ -81,9 +84,17 @@ HWY_INLINE Float log2(Float x) {
   // x = 2^e (1 + t), with 1 + t between the square roots of 1/2 and 2.
   const Int e = (as_int(x) - as_int(0.70710678F)) >> 23;
   const Float t = as_float(as_int(x) - (e << 23)) - 1.F;
-  const Float slope = polynomial(t, 1.44269645F, -0.721363576F, 0.480626767F, -0.359371652F,
-                                 0.295699547F, -0.269320144F, 0.171624364F);
+  const Float slope = polynomial(t, {1.44269645F, -0.721363576F, 0.480626767F, -0.359371652F,
+                                 0.295699547F, -0.269320144F, 0.171624364F});
   return mul_add(t, slope, to_float(e));
+}
+
+/// For x >= 1, within 0.001, and exact at powers of 2. A float's bits, read as a number, are its
+/// exponent e plus its fraction t; a cubic bends the straight line t into log2(1 + t).
+HWY_INLINE Float rough_log2(Float x) {
+  const Float e_plus_t = to_float(as_int(x) - as_int(1.F)) * 0x1p-23F;
+  const Float t = as_float((as_int(x) & 0x7FFFFF) | as_int(1.F)) - 1.F;
+  return mul_add(neg_mul_add(t, t, t), mul_add(t, -0.1592F, 0.4228F), e_plus_t);
 }
 
 /// For x <= 0, with a relative error under 4e-7. It stops at 2^-60, clear of slow subnormals.
@@ -93,7 +104,7 @@ HWY_INLINE Float exp2(Float x) {
   const Int n = round_to_int(bounded);
   const Float t = bounded - to_float(n);
   const Float fraction =
-      polynomial(t, 1.F, 0.693147144F, 0.240223513F, 0.0555050021F, 0.00966624542F, 0.00133335382F);
+      polynomial(t, {1.F, 0.693147144F, 0.240223513F, 0.0555050021F, 0.00966624542F, 0.00133335382F});
   return as_float(as_int(fraction) + (n << 23));
 }
 

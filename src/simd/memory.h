@@ -1,6 +1,7 @@
 // Moving lanes to and from memory: in a row, packed together, or from a record for each lane.
 #pragma once
 
+#include <array>
 #include <cstring>
 
 #include "simd/lanes.h"
@@ -21,10 +22,16 @@ HWY_INLINE void store_packed(std::int32_t* to, Mask chosen, Int a) {
   store(to, hn::Compress(a.raw, hn::RebindMask(kInts, chosen.raw)));
 }
 
-/// One lane's value in every lane.
-HWY_INLINE Int broadcast(Int a, int lane) {
-  return hn::TableLookupLanes(a.raw, hn::IndicesFromVec(kInts, hn::Set(kInts, lane)));
+/// Each lane takes the value of the lane that it names.
+HWY_INLINE Int pick(Int a, Int lane) {
+  return hn::TableLookupLanes(a.raw, hn::IndicesFromVec(kInts, lane.raw));
 }
+
+/// The chosen lanes, side by side from lane 0.
+HWY_INLINE Int pack(Mask chosen, Int a) { return hn::Compress(a.raw, hn::RebindMask(kInts, chosen.raw)); }
+
+/// One lane's value in every lane.
+HWY_INLINE Int broadcast(Int a, int lane) { return pick(a, lane); }
 HWY_INLINE Float broadcast(Float a, int lane) { return as_float(broadcast(as_int(a), lane)); }
 
 HWY_INLINE int lane_of(Int a, int lane) { return hn::GetLane(broadcast(a, lane).raw); }
@@ -33,6 +40,15 @@ HWY_INLINE float first_of(Float a) { return hn::GetLane(a.raw); }
 
 HWY_INLINE Int gather(const std::int32_t* table, Int index) {
   return hn::GatherIndex(kInts, table, index.raw);
+}
+
+/// A gather from a table so small that wide registers can hold it and pick from it.
+HWY_INLINE Int look_up(const std::array<std::int32_t, kMaxLanes>& table, Int index) {
+  if constexpr (kLanes < kMaxLanes / 2) return gather(table.data(), index);
+  const Int lane = index & (kLanes - 1);
+  const Int first = pick(load(&table.front()), lane);
+  if constexpr (kLanes == kMaxLanes) return first;
+  return select(index < kLanes, first, pick(load(&table[kMaxLanes - kLanes]), lane));
 }
 
 /// Four numbers that lie side by side in memory, for each lane.
@@ -52,16 +68,17 @@ struct Offsets {
 };
 
 /// The same record for every lane.
-HWY_INLINE Quad broadcast_quad(const void* record) {
-  float words[4];
-  std::memcpy(words, record, sizeof words);
-  return {words[0], words[1], words[2], words[3]};
-}
+HWY_INLINE Quad broadcast_quad(const float* words) { return {words[0], words[1], words[2], words[3]}; }
+
+/// How many quads fit in one vector.
+inline constexpr int kFewQuads = kLanes / 4;
 
 #if HWY_TARGET == HWY_SCALAR
 
 HWY_INLINE Quad load_quads(const void* records, const Offsets& offsets) {
-  return broadcast_quad(static_cast<const float*>(records) + offsets.of_lane[0]);
+  float words[4];
+  std::memcpy(words, static_cast<const float*>(records) + offsets.of_lane[0], sizeof words);
+  return broadcast_quad(words);
 }
 
 HWY_INLINE void store_quads(void* records, int /*stride*/, const Quad& quad) {
@@ -70,6 +87,9 @@ HWY_INLINE void store_quads(void* records, int /*stride*/, const Quad& quad) {
 }
 
 HWY_INLINE Int without_fourth_bytes(Int pixels) { return pixels; }
+
+// One lane holds no whole quad, so this is never reached.
+HWY_INLINE Int load_few_quads(const void* /*records*/, const std::int32_t* /*offsets*/) { return 0; }
 
 #else
 
@@ -118,6 +138,11 @@ HWY_INLINE Quad load_quads(const void* records, const Offsets& offsets) {
                     load_every_fourth<kLanes>(words, offsets.of_lane + 3)});
 }
 
+/// The records at offsets[0], offsets[4]... end to end: kFewQuads of them.
+HWY_INLINE Int load_few_quads(const void* records, const std::int32_t* offsets) {
+  return as_int(load_every_fourth<kLanes>(static_cast<const float*>(records), offsets));
+}
+
 /// Lane i goes to word i x stride.
 HWY_INLINE void store_quads(void* records, int stride, const Quad& quad) {
   auto* words = static_cast<float*>(records);
@@ -135,8 +160,7 @@ HWY_INLINE Int without_fourth_bytes(Int pixels) {
   const hn::ScalableTag<std::uint8_t> bytes;
   const auto in_groups = hn::BitCast(
       kInts, hn::TableLookupBytes(hn::BitCast(bytes, pixels.raw), hn::LoadDup128(bytes, kBytes)));
-  return hn::TableLookupLanes(in_groups,
-                              hn::IndicesFromVec(kInts, (load(kWords) & (kLanes - 1)).raw));
+  return pick(in_groups, load(kWords) & (kLanes - 1));
 }
 
 #endif
@@ -145,6 +169,19 @@ HWY_INLINE Quad load_quads(const void* records, Int offsets) {
   Offsets in_memory;
   in_memory.set(offsets);
   return load_quads(records, in_memory);
+}
+
+/// Each lane takes the quad of `few` that starts at the lane that it names.
+HWY_INLINE Quad pick_quads(Int few, Int start) {
+  return {as_float(pick(few, start)), as_float(pick(few, start + 1)), as_float(pick(few, start + 2)), as_float(pick(few, start + 3))};
+}
+
+/// Starts `count` elements on their way into the cache.
+template <class T>
+HWY_INLINE void prefetch_all(const T* first, int count) {
+  constexpr int kPerCacheLine = 64 / sizeof(T);
+  for (int i = 0; i < count; i += kPerCacheLine) __builtin_prefetch(first + i);
+  __builtin_prefetch(first + count - 1);
 }
 
 HWY_INLINE void store_bytes(std::uint8_t* to, Int a) { std::memcpy(to, &a, sizeof a); }
