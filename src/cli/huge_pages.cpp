@@ -53,24 +53,7 @@ void* with_huge_pages(void* block, std::size_t size) {
 
 void* operator new(std::size_t size) { return with_huge_pages(std::malloc(size), size); }
 
-// glibc's memalign looks for more than it keeps, so it cannot reuse a block that it has freed, and
-// the heap would grow with each texture of a batch. This pads a plain block, and notes its start.
-void* operator new(std::size_t size, std::align_val_t alignment) {
-  const std::size_t step = std::max(static_cast<std::size_t>(alignment), sizeof(void*));
-  if (size > SIZE_MAX - step) throw std::bad_alloc();
-  auto* const start = static_cast<char*>(operator new(size + step));
-  char* const block = start + (step - reinterpret_cast<std::uintptr_t>(start) % step);
-  reinterpret_cast<void**>(block)[-1] = start;
-  return block;
-}
-
 void operator delete(void* block) noexcept { std::free(block); }
 void operator delete(void* block, std::size_t) noexcept { std::free(block); }
-void operator delete(void* block, std::align_val_t) noexcept {
-  if (block != nullptr) std::free(static_cast<void**>(block)[-1]);
-}
-void operator delete(void* block, std::size_t, std::align_val_t alignment) noexcept {
-  operator delete(block, alignment);
-}
 
 #endif

@@ -55,7 +55,8 @@ class Assembler {
   HWY_INLINE void prefetch(const BinnedChunk& binned) const {
     const ChunkedMesh& mesh = frame_->draws[binned.draw].mesh();
     const Chunk& chunk = mesh.chunks[binned.chunk];
-    for (const auto& axis : mesh.chunk_positions) prefetch_all(&axis[chunk.first_vertex], chunk.vertex_count);
+    for (const auto& axis : mesh.chunk_positions)
+      prefetch_all(&axis[chunk.first_vertex], chunk.vertex_count);
     prefetch_all(&mesh.corners[chunk.first_triangle], chunk.triangle_count);
     prefetch_all(&mesh.triangle_index[chunk.first_triangle], chunk.triangle_count);
   }

@@ -29,7 +29,8 @@ class CornerAddresses {
       count_ = Triangles::kFew;
       const Int run_ids = select(lanes_below(runs), pack(starts_run, ids), first_id);
       Int start = 0;
-      for (int run = 1; run < kFewQuads; ++run) start = select(ids == broadcast(run_ids, run), Int(4 * run), start);
+      for (int run = 1; run < kFewQuads; ++run)
+        start = select(ids == broadcast(run_ids, run), Int(4 * run), start);
       offsets_[1].set(pick(run_ids, lane_index() >> 2) << 2);
       const Int records = load_few_quads(triangles, offsets_[1].of_lane);
       offsets_[0].set(records);
@@ -63,7 +64,7 @@ class CornerAddresses {
 
   Triangles count_;
   const TriangleRecord* one_;
-  Int start_;          ///< kFew: where each lane's triangle starts in `offsets_[0]`.
+  Int start_;           ///< kFew: where each lane's triangle starts in `offsets_[0]`.
   Offsets offsets_[3];  ///< kFew: the first holds the TriangleRecords. kMany: each corner's.
 };
 

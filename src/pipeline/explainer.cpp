@@ -116,6 +116,13 @@ class PixelInspector {
       fragment.vertices[k] =
           explain_vertex(prepared_, draw, draw.material(chunk), index, turned, recorder_);
     }
+    // Vertices hand on their uv only where a pixel needs it.
+    if (!frame_.surfaces[tile_->vertices.triangles()[id].surface].needs_uv()) {
+      for (int k = 0; k < 3; ++k) {
+        for (int i = 0; i < 2; ++i)
+          fragment.uv[i] += fragment.weights[k] * fragment.vertices[k].uv[i];
+      }
+    }
     return fragment;
   }
 

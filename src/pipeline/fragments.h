@@ -25,7 +25,7 @@ struct Fragment {
   TexturePoint uv;
   Float alpha;
   Float fog;
-  Float on_edge;  ///< How much of the wireframe's line covers the pixel.
+  Float on_edge;       ///< How much of the wireframe's line covers the pixel.
   SurfacePoint point;  ///< If the surface needs geometry.
 };
 

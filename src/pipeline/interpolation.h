@@ -26,7 +26,8 @@ struct Interpolator {
     const Vector blend = {interpolate(weights, a.x, b.x, c.x), interpolate(weights, a.y, b.y, c.y),
                           interpolate(weights, a.z, b.z, c.z)};
     if (!confined) return blend;
-    return {confine(blend.x, a.x, b.x, c.x), confine(blend.y, a.y, b.y, c.y), confine(blend.z, a.z, b.z, c.z)};
+    return {confine(blend.x, a.x, b.x, c.x), confine(blend.y, a.y, b.y, c.y),
+            confine(blend.z, a.z, b.z, c.z)};
   }
 
   /// Flat shading takes one corner's value; otherwise the three are blended.
@@ -41,7 +42,8 @@ struct Interpolator {
 
     // Weigh the corners.
     const auto [a, b, c] = corners.fetch<Count>(records + kPlaceAndFog);
-    const Barycentrics at = barycentrics({a.x, a.y, a.z}, {b.x, b.y, b.z}, {c.x, c.y, c.z}, load(request.x), y, affine);
+    const Barycentrics at =
+        barycentrics({a.x, a.y, a.z}, {b.x, b.y, b.z}, {c.x, c.y, c.z}, load(request.x), y, affine);
     const WeightPair weights = {at.second, at.third};
     observer.weights(weights);
     if (fogged) fragment.fog = confine(interpolate(weights, a.w, b.w, c.w), a.w, b.w, c.w);
@@ -65,23 +67,25 @@ struct Interpolator {
       uv.dv_dx = change(per_x, second.a.w, second.b.w, second.c.w);
       uv.dv_dy = change(per_y, second.a.w, second.b.w, second.c.w);
     }
-    if (vertex_colors) fragment.point.color = smooth(weights, corners.fetch<Count>(records + kVertexColor));
+    if (vertex_colors)
+      fragment.point.color = smooth(weights, corners.fetch<Count>(records + kVertexColor));
   }
 };
 
 template <class Observer>
-HWY_NOINLINE void interpolate_batch(const Frame& frame, const Surface& surface, const float* records, float y, Batch& batch, Observer& observer) {
-  const Interpolator interpolator = {
-      .records = records,
-      .y = y,
-      .flat_corner = surface.flat_corner,
-      .affine = frame.affine,
-      .confined = frame.samples > 1,
-      .geometry = surface.needs_geometry(),
-      .needs_uv = surface.textured() || surface.show == Show::kUv || Observer::kWatching,
-      .vertex_colors = surface.vertex_colors,
-      .fogged = surface.fogged,
-      .wireframe = surface.wireframe};
+HWY_NOINLINE void interpolate_batch(const Frame& frame, const Surface& surface,
+                                    const float* records, float y, Batch& batch,
+                                    Observer& observer) {
+  const Interpolator interpolator = {.records = records,
+                                     .y = y,
+                                     .flat_corner = surface.flat_corner,
+                                     .affine = frame.affine,
+                                     .confined = frame.samples > 1,
+                                     .geometry = surface.needs_geometry(),
+                                     .needs_uv = surface.needs_uv() || Observer::kWatching,
+                                     .vertex_colors = surface.vertex_colors,
+                                     .fogged = surface.fogged,
+                                     .wireframe = surface.wireframe};
   for (int i = 0, size = batch.size; i < size; ++i) {
     const Request& request = *batch.requests[i];
     Fragment& fragment = batch.fragments[i];

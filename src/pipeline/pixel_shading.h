@@ -85,7 +85,9 @@ class PixelShader {
  private:
   static constexpr int kMaxRequests = 63;  ///< Each has a bit in `finish`.
 
-  HWY_INLINE std::span<Fragment> fragments() { return std::span(batch_.fragments).first(batch_.size); }
+  HWY_INLINE std::span<Fragment> fragments() {
+    return std::span(batch_.fragments).first(batch_.size);
+  }
 
   HWY_INLINE void shade_batch(const Surface& surface) {
     interpolate_batch(*frame_, surface, records_, y_, batch_, *observer_);
@@ -94,7 +96,7 @@ class PixelShader {
       observer_->interpolated(fragment);
       if (surface.alpha != AlphaMode::kOpaque) fragment.alpha = surface.opacity;
     }
-    if (surface.textured()) texturer_.run(surface, batch_, *observer_);
+    if (surface.textured()) texturer_.apply_maps(surface, batch_, *observer_);
     combine_batch(surface);
   }
 
@@ -102,7 +104,8 @@ class PixelShader {
   HWY_NOINLINE void light_batch(const Surface& surface) {
     for (Fragment& fragment : fragments()) fragment.point.normal = unit(fragment.point.normal);
     for (Fragment& fragment : fragments()) {
-      const SurfacePoint point = {fragment.point.position, fragment.point.normal, surface.vertex_colors ? fragment.point.color : kNoColor};
+      const SurfacePoint point = {fragment.point.position, fragment.point.normal,
+                                  surface.vertex_colors ? fragment.point.color : kNoColor};
       const LitColors lit =
           surface.lit_per_pixel
               ? light_point(point, surface.reflectance, frame_->lighting, *observer_)

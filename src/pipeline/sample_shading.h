@@ -24,7 +24,8 @@ class SampleShader {
       const Mask covered = load(first) != kNoTriangle;
       mixed_[cell] = false;
       if (!all(covered)) colors_[0][cell] = absent;
-      if (any(covered)) shader.request(covered, first, tile.column_x() + cell * kLanes, &colors_[0][cell]);
+      if (any(covered))
+        shader.request(covered, first, tile.column_x() + cell * kLanes, &colors_[0][cell]);
     }
     if (samples == 1) return shader.finish();
 

@@ -11,7 +11,7 @@ namespace gouraud::HWY_NAMESPACE {
 template <class Observer>
 class Texturer {
  public:
-  HWY_NOINLINE void run(const Surface& surface, Batch& batch, Observer& observer) {
+  HWY_NOINLINE void apply_maps(const Surface& surface, Batch& batch, Observer& observer) {
     const Chosen all = {kEveryFragment, kEveryFragment + batch.size};
     Fragment* const fragments = batch.fragments;
     const auto fetch = [&](const Sampler& map, int i) HWY_ATTR {
@@ -71,7 +71,8 @@ class Texturer {
   }
 
   /// Finds the chosen fragments' footprints in the map, and sends for their texels.
-  HWY_NOINLINE void aim(const Sampler& sampler, const Fragment* fragments, Chosen chosen, Observer& observer) {
+  HWY_NOINLINE void aim(const Sampler& sampler, const Fragment* fragments, Chosen chosen,
+                        Observer& observer) {
     const Sampler map = sampler;  // A copy stays in registers, since no store can change it.
     for (const int i : chosen) points_[i] = find_sample_point(map, fragments[i].uv);
     for (const int i : chosen) find_footprint(map, points_[i], footprints_[i], observer);

@@ -70,7 +70,9 @@ struct alignas(kVectorAlignment) TileRenderer {
 
   template <bool Translucent>
   void draw(std::span<const BinnedChunk> chunks) {
-    const auto shows = [&](const BinnedChunk& chunk) { return !visibility.hides(chunk.box(), chunk.nearest); };
+    const auto shows = [&](const BinnedChunk& chunk) {
+      return !visibility.hides(chunk.box(), chunk.nearest);
+    };
     auto next = std::find_if(chunks.begin(), chunks.end(), shows);
     while (next != chunks.end()) {
       // The next chunk comes from memory while this one is drawn.

@@ -54,7 +54,7 @@ HWY_INLINE void shade_vertices(const Frame& frame, const Draw& draw, const DrawM
   const Vector normal = xyz(load_quads(mesh.normals.data(), triples));
   const Rgb color = mesh.colors.empty() ? kNoColor : xyz(load_quads(mesh.colors.data(), triples));
   const Surface& surface = frame.surfaces[material.surface];
-  const bool needs_uv = surface.textured() || surface.show == Show::kUv || Observer::kWatching;
+  const bool needs_uv = surface.needs_uv() || Observer::kWatching;
   const Quad uv = needs_uv && !mesh.uvs.empty() ? load_quads(mesh.uvs.data(), index + index)
                                                 : Quad{0.F, 0.F, 0.F, 0.F};
 
@@ -105,7 +105,8 @@ class VertexShader {
       const Draw& draw = frame.draws[binned.draw];
       const Chunk& chunk = draw.mesh().chunks[binned.chunk];
       const DrawMaterial& material = frame.materials[draw.material(chunk)];
-      if (runs_.empty() || runs_.back().material != &material) runs_.push_back({&draw, &material, record_count_, 0});
+      if (runs_.empty() || runs_.back().material != &material)
+        runs_.push_back({&draw, &material, record_count_, 0});
       const int first = record_count_;
       next = list_vertices(triangles, next, draw, chunk, material.surface);
       runs_.back().end = record_count_;
@@ -204,7 +205,8 @@ class VertexShader {
     Unobserved unobserved;
     for (int first = run.first; first < run.end; first += kLanes) {
       const Int key = select(lanes_below(run.end - first), load(&keys_[first]), keys_[first]);
-      shade_vertices(frame, *run.draw, *run.material, key, &records_[first * kVertexWords], unobserved);
+      shade_vertices(frame, *run.draw, *run.material, key, &records_[first * kVertexWords],
+                     unobserved);
     }
   }
 

@@ -208,7 +208,8 @@ class VisibilityBuffer {
     Mask misplaced = no_lanes();
     for (int level = 1; level < stack.height(); ++level) {
       const Hit hit = stack.get(level);
-      misplaced = misplaced | in_front(hit.triangle != kNoTriangle, hit, stack.get(level - 1), order);
+      misplaced =
+          misplaced | in_front(hit.triangle != kNoTriangle, hit, stack.get(level - 1), order);
     }
     return !any(misplaced);
   }

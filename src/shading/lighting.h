@@ -71,7 +71,7 @@ HWY_INLINE LightPath path_to(const EyeLight& light, const Vector& position) {
 
   const Vector offset = light.position - position;
   const Float d = length(offset);
-  const Vector to_light = inverse(d) * offset;
+  const Vector to_light = unit(offset);
 
   // att = 1 / (a0 + a1 d + a2 d^2) up to the light's range. It may exceed 1, but stays finite.
   const auto& [a0, a1, a2] = light.attenuation;
@@ -86,11 +86,10 @@ HWY_INLINE LightPath path_to(const EyeLight& light, const Vector& position) {
 HWY_INLINE Glint glint(const EyeLighting& lighting, const Vector& n, const Vector& l,
                        const Vector& v, Float n_dot_l, float power) {
   const bool halfway = lighting.highlight == Highlight::kHalf;
-  const Vector way = halfway ? l + v : mul_add(n_dot_l + n_dot_l, n, Vector(0.F) - l);
-  const Float scale = halfway ? inverse(length(way)) : 1.F;
-  const Float cosine = scale * dot(way, halfway ? n : v);
+  const Vector direction = halfway ? unit(l + v) : (n_dot_l + n_dot_l) * n - l;
+  const Float cosine = dot(direction, halfway ? n : v);
   const Float s = pow(cosine, power);
-  return {scale * way, cosine, lighting.highlight_needs_lit_side ? select(n_dot_l > 0.F, s, 0.F) : s};
+  return {direction, cosine, lighting.highlight_needs_lit_side ? select(n_dot_l > 0.F, s, 0.F) : s};
 }
 
 HWY_INLINE Rgb term_color(const Reflectance::Term& term, const Rgb& vertex_color) {

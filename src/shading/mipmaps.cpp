@@ -7,6 +7,8 @@
 #include <atomic>
 #include <cmath>
 #include <cstring>
+#include <functional>
+#include <numeric>
 
 #include "gouraud/texture.h"
 
@@ -49,11 +51,16 @@ bool copy_row(const Image& image, int y, std::uint32_t* texels) {
   const std::uint8_t* pixels = &image.pixels[image.offset(0, image.height - 1 - y)];
   if (image.channels == 4) {
     std::memcpy(texels, pixels, width * sizeof *texels);
-    return std::any_of(texels, texels + width, [](std::uint32_t texel) { return texel < kOpaque; });
+    return std::accumulate(texels, texels + width, kOpaque, std::bit_and()) != kOpaque;
   }
-  for (int x = 0; x < width; ++x, pixels += 3) {
-    texels[x] = pixels[0] | pixels[1] << 8 | pixels[2] << 16 | kOpaque;
-  }
+  // Four bytes are one load. The last texel has no fourth to spare.
+  const auto copy = [&](int x, std::size_t bytes) {
+    std::uint32_t texel = 0;
+    std::memcpy(&texel, pixels + 3 * x, bytes);
+    texels[x] = texel | kOpaque;
+  };
+  for (int x = 0; x < width - 1; ++x) copy(x, 4);
+  copy(width - 1, 3);
   return false;
 }
 
@@ -70,10 +77,23 @@ std::uint32_t unspread(std::uint64_t channels) {
   return static_cast<std::uint32_t>(channels | channels >> 24);
 }
 
-/// Samples the finer level bilinearly at each texel's centre. Where the finer sides are even, that
-/// is the mean of 2x2 texels; where they are odd, it keeps the picture from shifting.
-void shrink_row(const Mipmaps& mipmaps, int index, const std::vector<int>& columns, int y,
-                std::uint32_t* texels) {
+/// Where the finer level's sides are even, a texel is the mean of 2x2 of its texels.
+void halve_row(const Mipmaps& mipmaps, int index, int y, std::uint32_t* __restrict texels) {
+  const MipLevel finer = mipmaps.level(index - 1);
+  const std::uint32_t* four = &mipmaps.words[finer.origin + 2 * y * finer.stride];
+  for (int x = 0; x < finer.width / 2; ++x, four += 4) {
+    const auto mean_of_pair = [&](int shift) {
+      std::uint32_t sum = 0x00020002;
+      for (int i = 0; i < 4; ++i) sum += four[i] >> shift & 0x00FF00FF;
+      return (sum >> 2 & 0x00FF00FF) << shift;
+    };
+    texels[x] = mean_of_pair(0) | mean_of_pair(8);
+  }
+}
+
+/// Where a side is odd, sampling bilinearly at each texel's centre keeps the picture from shifting.
+void resample_row(const Mipmaps& mipmaps, int index, const std::vector<int>& columns, int y,
+                  std::uint32_t* texels) {
   const MipLevel finer = mipmaps.level(index - 1);
   const int row = finer_coordinate(y, mipmaps.level(index).height, finer.height);
   const std::uint32_t* entries = &mipmaps.words[finer.origin + row / kTexelOne * finer.stride];
@@ -89,12 +109,24 @@ void shrink_row(const Mipmaps& mipmaps, int index, const std::vector<int>& colum
   }
 }
 
+void shrink_level(Mipmaps& mipmaps, int index) {
+  const MipLevel finer = mipmaps.level(index - 1);
+  const MipLevel level = mipmaps.level(index);
+  if (finer.width % 2 == 0 && finer.height % 2 == 0) {
+    return fill_level(mipmaps, level,
+                      [&](int y, std::uint32_t* texels) { halve_row(mipmaps, index, y, texels); });
+  }
+  std::vector<int> columns(level.width);
+  for (int x = 0; x < level.width; ++x) columns[x] = finer_coordinate(x, level.width, finer.width);
+  fill_level(mipmaps, level, [&](int y, std::uint32_t* texels) {
+    resample_row(mipmaps, index, columns, y, texels);
+  });
+}
+
 }  // namespace
 
 Mipmaps::Mipmaps(const Image& image)
-    : width(image.width),
-      height(image.height),
-      last_level(std::ilogb(std::max(width, height))) {
+    : width(image.width), height(image.height), last_level(std::ilogb(std::max(width, height))) {
   int size = 0;
   for (int index = 0; index <= last_level; ++index) {
     const int stride = level(index).stride;
@@ -110,14 +142,7 @@ Mipmaps::Mipmaps(const Image& image)
   });
   translucent = any_alpha;
 
-  for (int index = 1; index <= last_level; ++index) {
-    std::vector<int> columns(level(index).width);
-    for (int x = 0; x < level(index).width; ++x) {
-      columns[x] = finer_coordinate(x, level(index).width, level(index - 1).width);
-    }
-    fill_level(*this, level(index),
-               [&](int y, std::uint32_t* texels) { shrink_row(*this, index, columns, y, texels); });
-  }
+  for (int index = 1; index <= last_level; ++index) shrink_level(*this, index);
 }
 
 Texture::Texture(const Image& image) {

@@ -33,12 +33,14 @@ struct Mipmaps {
 
   MipLevel level(int index) const {
     const int level_width = std::max(width >> index, 1);
-    return {level_width, std::max(height >> index, 1), kEntryWords * (level_width + 2), origins[index]};
+    return {level_width, std::max(height >> index, 1), kEntryWords * (level_width + 2),
+            origins[index]};
   }
 
   int width;  ///< Of level 0. Each level is half the one before, down to one texel.
   int height;
-  std::array<std::int32_t, kMaxLanes> origins{};  ///< The last is repeated, so that each has a next.
+  std::array<std::int32_t, kMaxLanes>
+      origins{};  ///< The last is repeated, so that each has a next.
   int last_level = 0;
   bool translucent = false;     ///< Some alpha is under 1.
   Buffer<std::uint32_t> words;  ///< RGBA, with red in the low byte.

@@ -111,6 +111,7 @@ struct Surface {
   /// Whether vertices hand on their normal, position and colour, rather than lit colours.
   bool needs_geometry() const { return lit_per_pixel || show != Show::kColor; }
   bool textured() const { return diffuse_map || specular_map || opacity_map; }
+  bool needs_uv() const { return textured() || show == Show::kUv; }
 
   auto operator<=>(const Surface&) const = default;
 };

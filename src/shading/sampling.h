@@ -113,7 +113,8 @@ HWY_INLINE void find_footprint(const Sampler& sampler, const SamplePoint& at, Fo
   observer.footprint(at.u, at.v, at.level_of_detail);
 
   footprint.two_levels = any(coarser != 0);
-  if (!footprint.two_levels) return place_tap(sampler, at, level, kWholeShare, footprint.taps[0], observer);
+  if (!footprint.two_levels)
+    return place_tap(sampler, at, level, kWholeShare, footprint.taps[0], observer);
   place_tap(sampler, at, level, kWholeShare - coarser, footprint.taps[0], observer);
   place_tap(sampler, at, level + 1, coarser, footprint.taps[1], observer);
 }
@@ -151,8 +152,12 @@ HWY_INLINE Texel filter_texels(const Mipmaps& mipmaps, const Footprint& footprin
   for (int i = 0; i < 2; ++i) {
     const Tap& tap = footprint.taps[i];
     const auto [a, b, c, d] = load_quads(mipmaps.words.data(), tap.block);
-    red_blue = red_blue + blend_channel_pair({red_and_blue(a), red_and_blue(b), red_and_blue(c), red_and_blue(d)}, tap);
-    green_alpha = green_alpha + blend_channel_pair({green_and_alpha(a), green_and_alpha(b), green_and_alpha(c), green_and_alpha(d)}, tap);
+    red_blue =
+        red_blue + blend_channel_pair(
+                       {red_and_blue(a), red_and_blue(b), red_and_blue(c), red_and_blue(d)}, tap);
+    green_alpha = green_alpha + blend_channel_pair({green_and_alpha(a), green_and_alpha(b),
+                                                    green_and_alpha(c), green_and_alpha(d)},
+                                                   tap);
     if (!footprint.two_levels) break;
   }
   return {{low_channel(red_blue), low_channel(green_alpha), high_channel(red_blue)},

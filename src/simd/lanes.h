@@ -165,7 +165,8 @@ HWY_INLINE Int high_bytes_of_pairs(Int a) {
 #if HWY_TARGET == HWY_SCALAR
   return a >> 8 & 0x00FF00FF;
 #else
-  return hn::BitCast(kInts, hn::ShiftRight<8>(hn::BitCast(hn::ScalableTag<std::uint16_t>(), a.raw)));
+  return hn::BitCast(kInts,
+                     hn::ShiftRight<8>(hn::BitCast(hn::ScalableTag<std::uint16_t>(), a.raw)));
 #endif
 }
 

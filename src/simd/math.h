@@ -49,9 +49,8 @@ HWY_INLINE Float dot(const Vector& a, const Vector& b) {
 
 HWY_INLINE Float length(const Vector& a) { return sqrt(dot(a, a)); }
 
-/// 1 / length, kept finite so that the zero vector stays zero.
-HWY_INLINE Float inverse(Float a_length) { return 1.F / max(a_length, 1e-18F); }
-HWY_INLINE Vector unit(const Vector& a) { return inverse(length(a)) * a; }
+/// a / length, where the zero vector stays zero.
+HWY_INLINE Vector unit(const Vector& a) { return (1.F / max(length(a), 1e-18F)) * a; }
 
 /// One row of a matrix times (point, 1).
 HWY_INLINE Float transform(const std::array<float, 4>& row, const Vector& point) {
@@ -64,8 +63,9 @@ HWY_INLINE Float exact_determinant(Float a, Float b, Float c, Float d) {
   return mul_add(a, d, -bc) + neg_mul_add(b, c, bc);
 }
 
-/// c0 + c1 x + c2 x^2 + ..., by Estrin's scheme: (c0 + c1 x) + (c2 + c3 x) x^2 + ... is a polynomial
-/// in x^2 with half as many terms. Unlike Horner's steps, the pairs need not wait for each other.
+/// c0 + c1 x + c2 x^2 + ..., by Estrin's scheme: (c0 + c1 x) + (c2 + c3 x) x^2 + ... is a
+/// polynomial in x^2 with half as many terms. Unlike Horner's steps, the pairs need not wait for
+/// each other.
 template <std::size_t Terms>
 HWY_INLINE Float polynomial([[maybe_unused]] Float x, const Float (&c)[Terms]) {
   if constexpr (Terms == 1) {
@@ -85,7 +85,7 @@ HWY_INLINE Float log2(Float x) {
   const Int e = (as_int(x) - as_int(0.70710678F)) >> 23;
   const Float t = as_float(as_int(x) - (e << 23)) - 1.F;
   const Float slope = polynomial(t, {1.44269645F, -0.721363576F, 0.480626767F, -0.359371652F,
-                                 0.295699547F, -0.269320144F, 0.171624364F});
+                                     0.295699547F, -0.269320144F, 0.171624364F});
   return mul_add(t, slope, to_float(e));
 }
 
@@ -103,8 +103,8 @@ HWY_INLINE Float exp2(Float x) {
   const Float bounded = max(x, -60.F);
   const Int n = round_to_int(bounded);
   const Float t = bounded - to_float(n);
-  const Float fraction =
-      polynomial(t, {1.F, 0.693147144F, 0.240223513F, 0.0555050021F, 0.00966624542F, 0.00133335382F});
+  const Float fraction = polynomial(
+      t, {1.F, 0.693147144F, 0.240223513F, 0.0555050021F, 0.00966624542F, 0.00133335382F});
   return as_float(as_int(fraction) + (n << 23));
 }
 

@@ -28,7 +28,9 @@ HWY_INLINE Int pick(Int a, Int lane) {
 }
 
 /// The chosen lanes, side by side from lane 0.
-HWY_INLINE Int pack(Mask chosen, Int a) { return hn::Compress(a.raw, hn::RebindMask(kInts, chosen.raw)); }
+HWY_INLINE Int pack(Mask chosen, Int a) {
+  return hn::Compress(a.raw, hn::RebindMask(kInts, chosen.raw));
+}
 
 /// One lane's value in every lane.
 HWY_INLINE Int broadcast(Int a, int lane) { return pick(a, lane); }
@@ -68,7 +70,9 @@ struct Offsets {
 };
 
 /// The same record for every lane.
-HWY_INLINE Quad broadcast_quad(const float* words) { return {words[0], words[1], words[2], words[3]}; }
+HWY_INLINE Quad broadcast_quad(const float* words) {
+  return {words[0], words[1], words[2], words[3]};
+}
 
 /// How many quads fit in one vector.
 inline constexpr int kFewQuads = kLanes / 4;
@@ -89,7 +93,9 @@ HWY_INLINE void store_quads(void* records, int /*stride*/, const Quad& quad) {
 HWY_INLINE Int without_fourth_bytes(Int pixels) { return pixels; }
 
 // One lane holds no whole quad, so this is never reached.
-HWY_INLINE Int load_few_quads(const void* /*records*/, const std::int32_t* /*offsets*/) { return 0; }
+HWY_INLINE Int load_few_quads(const void* /*records*/, const std::int32_t* /*offsets*/) {
+  return 0;
+}
 
 #else
 
@@ -173,7 +179,8 @@ HWY_INLINE Quad load_quads(const void* records, Int offsets) {
 
 /// Each lane takes the quad of `few` that starts at the lane that it names.
 HWY_INLINE Quad pick_quads(Int few, Int start) {
-  return {as_float(pick(few, start)), as_float(pick(few, start + 1)), as_float(pick(few, start + 2)), as_float(pick(few, start + 3))};
+  return {as_float(pick(few, start)), as_float(pick(few, start + 1)),
+          as_float(pick(few, start + 2)), as_float(pick(few, start + 3))};
 }
 
 /// Starts `count` elements on their way into the cache.

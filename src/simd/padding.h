@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <vector>
 
@@ -25,11 +26,18 @@ struct BufferAllocator {
   template <class U>
   BufferAllocator(const BufferAllocator<U>&) {}
 
+  // Aligned `new` cannot reuse a freed block of the same size under glibc, so a batch of like
+  // models would grow without end. The byte before the first element holds the padding's length.
   T* allocate(std::size_t count) {
-    return static_cast<T*>(::operator new (count * sizeof(T), std::align_val_t{kVectorAlignment}));
+    auto* block = static_cast<std::uint8_t*>(::operator new(count * sizeof(T) + kVectorAlignment));
+    const auto padding =
+        kVectorAlignment - reinterpret_cast<std::uintptr_t>(block) % kVectorAlignment;
+    block[padding - 1] = static_cast<std::uint8_t>(padding);
+    return reinterpret_cast<T*>(block + padding);
   }
   void deallocate(T* first, std::size_t) {
-    ::operator delete (first, std::align_val_t{kVectorAlignment});
+    auto* bytes = reinterpret_cast<std::uint8_t*>(first);
+    ::operator delete(bytes - bytes[-1]);
   }
   template <class U>
   void construct(U* element) {

@@ -18,6 +18,7 @@ namespace gouraud::HWY_NAMESPACE {
 namespace {
 
 HWY_NOINLINE float log2_of(float x) { return first_of(log2(x)); }
+HWY_NOINLINE float rough_log2_of(float x) { return first_of(rough_log2(x)); }
 HWY_NOINLINE float exp2_of(float x) { return first_of(exp2(x)); }
 HWY_NOINLINE float pow_of(float base, float exponent) { return first_of(pow(base, exponent)); }
 
@@ -61,6 +62,13 @@ TEST_F(Lanes, Log2IsWithinItsBound) {
   }
 }
 
+TEST_F(Lanes, RoughLog2IsWithinItsBoundAndExactAtPowersOfTwo) {
+  for (float x = 1; x < 1e30F; x *= 1.003F) {
+    ASSERT_NEAR(HWY_NAMESPACE::rough_log2_of(x), std::log2(double{x}), 1e-3) << x;
+  }
+  for (int n = 0; n < 32; ++n) EXPECT_EQ(HWY_NAMESPACE::rough_log2_of(std::ldexp(1.F, n)), n);
+}
+
 TEST_F(Lanes, Exp2IsWithinItsBound) {
   for (int i = 0; i < 60000; ++i) {
     const float x = static_cast<float>(i) / -1000;
@@ -93,7 +101,7 @@ TEST_F(Lanes, GiveTheSameBitsEverywhere) {
     for (float& input : inputs) input = random.between(-3, 3);
     hash = hash * 31 + std::bit_cast<std::uint32_t>(HWY_NAMESPACE::shade(lighting, inputs));
   }
-  EXPECT_EQ(hash, 2317755984U);
+  EXPECT_EQ(hash, 3483908607U);
 }
 
 }  // namespace

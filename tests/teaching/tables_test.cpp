@@ -87,6 +87,11 @@ TEST(Row, IsCsvWithEmptyCellsForTheBackground) {
   EXPECT_THROW(row(scene, 12, TableFormat::kCsv), Error);
 }
 
+TEST(Row, GivesUvWithoutATexture) {
+  EXPECT_THAT(row(wall({"material.paint.lit=false"}), 8, TableFormat::kCsv),
+              HasSubstr("\n6,255,128,64,255,1,0,0,1,0.5,0.25,0,0,0,0.5,0.25,1,"));
+}
+
 TEST(Plot, DrawsEachByteAtItsHeight) {
   const Scene scene = wall();
   const Image image = render(scene);
