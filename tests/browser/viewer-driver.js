@@ -1,6 +1,9 @@
-// Starts `gouraud view` and opens its page.
-import { spawn } from "node:child_process";
+// Starts `gouraud view`, opens its page and works it as a user would.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { gouraud } from "./browser.js";
 
@@ -11,6 +14,7 @@ export async function startViewer(words, cwd) {
   const child = spawn(gouraud, ["view", "--no-open", ...words], { cwd, stdio: ["ignore", "pipe", "ignore"] });
   const stop = () => void child.kill();
   process.once("exit", stop);
+  child.once("exit", () => process.off("exit", stop));
   const ended = once(child, "exit").then(([status]) => [`it ended with status ${status}`]);
   const [address] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
   if (!address.startsWith("http://127.0.0.1:")) throw new Error(`gouraud view: ${address}`);
@@ -35,3 +39,63 @@ export async function openPage(browser, address, options) {
 
 /** Waits until the picture shows the controls' state. @param {Page} page */
 export const settled = (page) => page.evaluate(`import("./state.js").then(({ redraw }) => redraw())`);
+
+/** The pixels on one side's canvas, as a PNG. @param {Page} page */
+export async function shownPng(page, side = 0) {
+  const url = await page.evaluate((k) => document.querySelectorAll("canvas")[k].toDataURL(), side);
+  return Buffer.from(url.split(",")[1], "base64");
+}
+
+/** Types a number into the box of a key. @param {Page} page @param {string} id @param {number} value */
+export async function type(page, id, value) {
+  const box = page.locator(`[id=${JSON.stringify(id)}]`);
+  await box.fill(`${value}`);
+  await box.press("Enter");
+  await settled(page);
+}
+
+/** Where a pixel of the picture is on the page. @param {Page} page @param {number} x @param {number} y */
+export function placeOf(page, x, y, side = 0) {
+  return page.evaluate(
+    ([column, row, k]) => {
+      const canvas = document.querySelectorAll("canvas")[k];
+      const { left, top, width, height } = canvas.getBoundingClientRect();
+      return { x: left + ((column + 0.5) / canvas.width) * width, y: top + ((row + 0.5) / canvas.height) * height };
+    },
+    [x, y, side],
+  );
+}
+
+/** @param {Page} page @param {{x: number, y: number}} from @param {number} right @param {number} down */
+export async function drag(page, { x, y }, right, down, steps = 2) {
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + right, y + down, { steps });
+  await page.mouse.up();
+}
+
+/**
+ * Takes the picture away in each of the three ways, into `folder`, and requires the canvas's pixels
+ * from all of them.
+ * @param {Page} page @param {string} folder
+ */
+export async function checkExports(page, folder, side = 0) {
+  const run = (/** @type {string[]} */ ...words) => execFileSync(gouraud, words, { cwd: folder });
+  const save = async (/** @type {string} */ button, /** @type {string} */ name) => {
+    const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
+    await download.saveAs(join(folder, name));
+  };
+  await page.getByText("Copy command").click();
+  await page.getByText("Copied").waitFor();
+  const command = await page.evaluate(() => navigator.clipboard.readText());
+  execFileSync("sh", ["-c", command], { cwd: folder });
+  const [drawn, ...others] = readdirSync(folder);
+  assert.deepEqual(others, []);
+
+  await save("#save-scene", "downloaded.toml");
+  run("render", "downloaded.toml", "-o", "from-scene.png");
+  await save("#save-png", "downloaded.png");
+  writeFileSync(join(folder, "shown.png"), await shownPng(page, side));
+  for (const picture of [drawn, "from-scene.png", "downloaded.png"]) run("compare", "shown.png", `./${picture}`);
+  return command;
+}

@@ -157,12 +157,13 @@ function oneLightFields(index, { camera, values }) {
   // Lengths slide over about the scene's size, rounded so that the tracks' steps are round too.
   const view = new View(camera, values.image);
   const size = Number(view.distance.toPrecision(1));
-  const step = 10 ** (Math.floor(Math.log10(size)) - 1) / 2;
+  const upTo = (/** @type {number} */ max) => ({ min: 0, max, step: 10 ** Math.round(Math.log10(max) - 2.5) });
+  const { step } = upTo(2 * size);
   const centre = values.light[index].space === "world" ? camera.target : view.centre;
   const places = centre.map((at) => Math.round(at / step) * step);
   const around = places.map((at) => ({ min: at - size, max: at + size, step }));
   const signed = { min: -1, max: 1, step: 0.01 };
-  const fading = [0, 1, 2].map((power) => ({ min: 0, max: 4 / size ** power, step: 0.01 * (20 * step) ** -power / 10 ** power }));
+  const fading = [0, 1, 2].map((power) => upTo(4 / (size / 2) ** power));
 
   // Each cone pushes the other along, since the inner may not be the wider.
   /** @type {(name: string, other: string, keep: typeof Math.min) => Binding} */
@@ -185,7 +186,7 @@ function oneLightFields(index, { camera, values }) {
     when(() => isType("spot") && !isModel("luna"), slider("Outer cone", cone("outer_angle", "inner_angle", Math.min), angles)),
     when(() => isType("spot") && isModel("d3d9"), slider("Falloff", key("falloff"), { min: 0, max: 8, step: 0.1 })),
     when(() => isType("spot") && !isModel("d3d9"), slider("Exponent", key("exponent"), { min: 0, max: 128, step: 1 })),
-    when(() => isPlaced() && isModel("d3d9"), slider("Range", key("range"), { min: 0, max: 2 * size, step }, "inf")),
+    when(() => isPlaced() && isModel("d3d9"), slider("Range", key("range"), upTo(2 * size), "inf")),
     when(isPlaced, triple("Attenuation", key("attenuation"), fading, ["constant", "linear", "quadratic"])),
     choice("Fixed to", key("space"), { world: "World", camera: "Camera" }),
   ];

@@ -11,8 +11,8 @@ export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 /** @param {Values | undefined} values @param {Key} key @returns {any} */
 export const lookUp = (values, key) => key.reduce((table, part) => table?.[part], values);
 
-/** @param {Values} values @param {string | number} list */
-const namesIn = (values, list) => values[list].map((/** @type {Values} */ entry) => entry.name);
+/** @param {Values} values @param {string} list */
+const namesIn = (values, list) => values[list].map((/** @type {Values} */ entry) => [entry.name, entry.shape]);
 
 export class Edits {
   /** In the order first made, since a light must be added before the one after it. */
@@ -45,16 +45,19 @@ export class Edits {
   }
 
   /**
-   * A saved file wins over the page: this drops the edits that would hide what it changed, or whose
-   * index may now mean another light or object.
+   * Drops the edits whose light, object or material may not be the same one after a save.
    * @param {Values} before @param {Values} after
    */
-  yieldTo(before, after) {
+  dropMisplaced(before, after) {
+    const moved = ["light", "object"].filter((list) => !same(namesIn(before, list), namesIn(after, list)));
+    this.drop(([table, name]) => moved.includes(`${table}`) || (table === "material" && !after.material[name]));
+  }
+
+  /** Drops the edits that would hide what a save has changed. @param {Values} before @param {Values} after */
+  dropOverruled(before, after) {
     this.drop((key) => {
-      if (key[0] === "camera") return !same(before.camera, after.camera);
-      const isListed = typeof key[1] === "number";
-      if (isListed && !same(namesIn(before, key[0]), namesIn(after, key[0]))) return true;
-      return !same(lookUp(before, key), lookUp(after, key));
+      const whole = key[0] === "camera" ? ["camera"] : key;
+      return !same(lookUp(before, whole), lookUp(after, whole));
     });
   }
 }

@@ -15,7 +15,7 @@ export function number(value) {
 const isBlack = (color) => color.every((level) => level === 0);
 
 /**
- * A number, or a colour's three on a swatch of it, under its symbol.
+ * A number, or a colour's three on a swatch of it, under its symbol. "M_d" has a subscript.
  * @param {string} symbol @param {number | number[]} value
  */
 export function term(symbol, value) {
@@ -28,7 +28,8 @@ export function term(symbol, value) {
   } else {
     tile.append(number(value));
   }
-  return box("term", make("var", { title: symbol }, symbol), tile);
+  const [, letter, below, rest] = /^([MLTDSw])_(\w)( G)?$/.exec(symbol) ?? ["", symbol];
+  return box("term", make("var", { title: symbol }, letter, below && make("sub", {}, below), rest), tile);
 }
 
 /** @param {string} text */
@@ -83,18 +84,18 @@ function lightWorking(point, light, model) {
     heading,
     facts({ L: light.to_light, d: isPlaced && light.distance, ρ: isSpot && light.rho }),
     !isBlack(light.ambient) &&
-      product("ambient", null, [...reach(model !== "luna"), term("Ma", point.material_ambient), term("La", light.light_ambient)]),
+      product("ambient", null, [...reach(model !== "luna"), term("M_a", point.material_ambient), term("L_a", light.light_ambient)]),
     product("diffuse", light.why_no_diffuse, [
       ...reach(),
-      term("Md", point.material_diffuse),
-      term("Ld", light.light_diffuse),
+      term("M_d", point.material_diffuse),
+      term("L_d", light.light_diffuse),
       term("N·L", light.n_dot_l),
     ]),
     shines && box("facts", ...facts({ [isHalf ? "H" : "R"]: light.half_or_reflection }).children, power),
     product("specular", light.why_no_specular, [
       ...reach(),
-      term("Ms", point.material_specular),
-      term("Ls", light.light_specular),
+      term("M_s", point.material_specular),
+      term("L_s", light.light_specular),
       term("s", light.highlight),
     ]),
   );
@@ -115,7 +116,7 @@ export function pointWorking(point, model) {
   /** @type {(name: string, suffix?: string) => [string, number[]][]} */
   const shares = (name, suffix = "") => lights.map((light) => [nameOf(light) + suffix, light[name]]);
   /** @type {[string, number[]][]} */
-  const own = [["Me", point.material_emissive], ["Ma G", point.global_ambient]];
+  const own = [["M_e", point.material_emissive], ["M_a G", point.global_ambient]];
   return [
     facts({ N: point.normal, V: point.to_viewer }),
     ...lights.map((light) => lightWorking(point, light, model)),
@@ -124,7 +125,7 @@ export function pointWorking(point, model) {
       make("h4", {}, "Sums", make("small", {}, lights.length > 0 ? "diffuse D and specular S, clamped to 0…1" : "no light is on")),
       box(
         "sums",
-        sum("D", [...own, ...shares("ambient", " La"), ...shares("diffuse")], point.diffuse_sum, point.diffuse),
+        sum("D", [...own, ...shares("ambient", " ambient"), ...shares("diffuse")], point.diffuse_sum, point.diffuse),
         sum("S", shares("specular"), point.specular_sum, point.specular),
       ),
     ),

@@ -40,12 +40,10 @@ async function readSavedValues() {
   filesChanged = false;
   // If the files are at fault, drawing them reports it.
   const saved = await getValues().catch(() => undefined);
-  if (saved && state.saved) state.edits.yieldTo(state.saved, saved);
   if (saved && state.saved) {
-    // Shading is what the two sides are most often there to compare.
-    const shading = state.rightEdits.get(["lighting", "shading"]);
-    state.rightEdits.yieldTo(state.saved, saved);
-    if (shading) state.rightEdits.set(["lighting", "shading"], shading);
+    state.edits.dropOverruled(state.saved, saved);
+    state.edits.dropMisplaced(state.saved, saved);
+    state.rightEdits.dropMisplaced(state.saved, saved);
   }
   state.saved = saved ?? state.saved;
 }

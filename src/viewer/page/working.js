@@ -53,8 +53,8 @@ function drawOutline(pixel, fragment, frame) {
 
   // Each letter stands off from its corner, away from the triangle's middle.
   const middle = corners.reduce((sum, corner) => add(sum, corner, 1 / corners.length), [0, 0]);
-  const letters = vertices.map(({ screen }, k) => {
-    if (!screen) return null;
+  const letters = vertices.map(({ screen, lighting }, k) => {
+    if (!screen || !lighting) return null;
     const away = add(screen, middle, -1);
     const [atX, atY] = add(screen, away, (1.6 * size) / (Math.hypot(...away) || 1));
     return shape("text", { x: atX, y: atY, "font-size": 1.8 * size }, CORNERS[k]);
@@ -89,7 +89,7 @@ function vertexStep(fragment, model, showAgain) {
 function blendStep(fragment) {
   const blend = (/** @type {string} */ symbol, /** @type {string} */ name) => {
     const terms = CORNERS.map((letter, k) =>
-      box("product", term(`w${letter}`, fragment.weights[k]), term(symbol + letter, fragment.vertices[k].lighting[name])),
+      box("product", term(`w_${letter}`, fragment.weights[k]), term(`${symbol}_${letter}`, fragment.vertices[k].lighting[name])),
     );
     return equation(joined("+", terms), term(symbol, fragment[name]));
   };
@@ -101,7 +101,7 @@ function finalStep(pixel, fragment, values) {
   /** @type {(symbol: string, name: string) => Child[]} */
   const textured = (symbol, name) => {
     const texture = fragment[`${name}_texture`];
-    return joined("×", [term(symbol, fragment[name]), texture && term(`T${symbol.toLowerCase()}`, texture.color)]);
+    return joined("×", [term(symbol, fragment[name]), texture && term(`T_${symbol.toLowerCase()}`, texture.color)]);
   };
   const sum = [sign("clamp ("), ...textured("D", "diffuse"), sign("+"), ...textured("S", "specular"), sign(")")];
   const isFogged = fragment.fog !== null && values.fog;
@@ -127,7 +127,7 @@ function stepsOf(pixel, fragment, frame, showAgain) {
   if (BUFFERS.includes(pixel.show)) return [heading, note("A buffer is shown, so nothing is lit."), equation([], term(shown, fragment.color))];
 
   /** @type {Child[]} */
-  const steps = [heading, pixel.show !== "color" && note(`${shown} only: the material's other colours count as 0.`)];
+  const steps = [heading, pixel.show !== "color" && note(`${shown} only: the others count as 0.`)];
   if (fragment.lighting) {
     steps.push(step("Light the pixel itself", ...pointWorking(fragment.lighting, pixel.model)));
   } else if (fragment.vertices[fragment.flat_vertex ?? 0].lighting) {
