@@ -18,6 +18,17 @@ same_pixels() {
   echo "$1: same pixels"
 }
 
+# serves_page COMMAND: it finds its viewer, which starts and prints an address.
+serves_page() {
+  local address
+  coproc viewer { exec "$1" view --no-open --quiet; }
+  local process=$!
+  read -r -t 60 address <&"${viewer[0]}" || true
+  kill "$process"
+  [[ $address == http://127.0.0.1:* ]]
+  echo "$1 view: $address"
+}
+
 # use_from_cmake NAME CMAKE_ARGUMENT
 use_from_cmake() {
   quietly cmake -S consumer -B "$1" -G Ninja "$2"
@@ -46,13 +57,15 @@ quietly "$build/gouraud" init model.obj -o consumer/scenes/model.toml
 quietly cmake --install "$build" --prefix "$work/prefix"
 prefix/bin/gouraud render model.obj -o installed.png
 same_pixels installed
+serves_page prefix/bin/gouraud
 
 quietly cpack --config "$build/CPackConfig.cmake" -G DEB -B "$work/packages"
-dpkg-deb --field packages/gouraud_*.deb Depends | grep libtbb
+dpkg-deb --field packages/gouraud_*.deb Depends | grep libtbb | grep libcpp-httplib
 dpkg-deb --extract packages/gouraud_*.deb unpacked
 gzip -dc unpacked/usr/share/man/man1/gouraud.1.gz | grep '^.SS render' >/dev/null
 unpacked/usr/bin/gouraud render model.obj -o deb.png
 same_pixels deb
+serves_page unpacked/usr/bin/gouraud
 use_from_cmake find_package -DCMAKE_PREFIX_PATH="$work/unpacked/usr"
 
 # A repository of the working tree, so that changes not yet committed are checked too.

@@ -77,7 +77,7 @@ function lightWorking(point, light, model) {
 
   const cosine = isHalf ? "N·H" : "R·V";
   const power = make("span", {}, make("var", {}, "s"), ` = (${cosine})`, make("sup", {}, "p"));
-  power.append(` = ${number(light.highlight_cosine)}`, make("sup", {}, `${point.power}`), ` = ${number(light.highlight)}`);
+  power.append(` = ${number(light.highlight_cosine)}`, make("sup", {}, number(point.power)), ` = ${number(light.highlight)}`);
   const shines = !light.why_no_specular;
   return box(
     "light-working",

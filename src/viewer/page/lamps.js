@@ -78,6 +78,7 @@ function showLamps() {
     // One that is out of the picture waits at its edge.
     const [x, y] = View.onPicture(clipped);
     lamp.classList.toggle("outside", Math.min(x, y) < 0 || Math.max(x, y) > 1);
+    lamp.classList.toggle("far-right", x > 0.8);
     lamp.style.left = `${100 * clamp(x, 0.03, 0.97)}%`;
     lamp.style.top = `${100 * clamp(y, 0.04, 0.96)}%`;
     const { diffuse } = lights[index];

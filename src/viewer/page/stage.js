@@ -24,11 +24,13 @@ function showFrames() {
   pictures.hidden = state.frames.length === 0;
   pictures.dataset.layout = state.frames.length > 1 ? state.layout : "single";
   state.frames.forEach(({ bitmap }, side) => {
-    const canvas = Object.assign(canvases[side], { width: bitmap.width, height: bitmap.height });
+    const [canvas, { width, height }] = [canvases[side], bitmap];
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    canvas.getContext("2d")?.clearRect(0, 0, width, height);
     canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
-    canvas.classList.toggle("coarse", bitmap.width < 400);
+    canvas.classList.toggle("coarse", width < 400);
     tags[side].textContent = sideName(side);
-    if (side === 0) pictures.style.setProperty("--aspect", `${bitmap.width / bitmap.height}`);
+    if (side === 0) pictures.style.setProperty("--aspect", `${width / height}`);
   });
 }
 
