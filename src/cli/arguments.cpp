@@ -117,7 +117,7 @@ const Command* parse_arguments(int argc, const char* const* argv,
   for (const Command& command : commands) {
     CLI::App& subcommand = *app.add_subcommand(command.name, command.summary);
     subcommand.footer(list_examples(command.examples));
-    declare(subcommand, command.options, "Options");
+    declare(subcommand, command.options, subcommand.get_help_ptr()->get_group());
     declare_settings(subcommand, settings);
     declare(subcommand, general_options(shared), "General");
   }

@@ -126,7 +126,7 @@ test("wipe, flip and diff show the right picture", async () => {
   await press("Show actual");
   assert.equal(await colorOnScreen(0.5), actual);
   await press("Diff");
-  assert.equal(await colorOnScreen(0.5), "255 0 0");
+  assert.equal(await colorOnScreen(0.5), "199 0 0"); // The red for 8 levels off.
 });
 
 test("searching hides the other scenes", async () => {
