@@ -1,7 +1,6 @@
 #include "viewer/answers.h"
 
 #include <algorithm>
-#include <chrono>
 #include <nlohmann/json.hpp>
 
 #include "gouraud/render.h"
@@ -71,11 +70,9 @@ std::string answer_values(LiveScene& live, const Request& request) {
 
 std::string answer_frame(LiveScene& live, const Request& request) {
   return with_scene(live, request, [&](const LoadedScene& loaded) {
-    const auto start = std::chrono::steady_clock::now();
     Renderer renderer(loaded.scene, {.simd = live.options().simd});
     Image image;
     const Warnings drawing_warnings = renderer.render(image);
-    const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
     if (live.options().strict && !drawing_warnings.empty()) throw Error(drawing_warnings.front());
 
     Json out;
@@ -92,7 +89,6 @@ std::string answer_frame(LiveScene& live, const Request& request) {
     std::size_t triangles = 0;
     for (const Object& object : loaded.scene.objects) triangles += object.mesh.triangle_count();
     out["triangles"] = triangles;
-    out["render_ms"] = took.count();
     out["command"] = live.command(request.settings);
 
     const std::vector<std::uint8_t> png = encode_png(image);

@@ -11,7 +11,10 @@ import { gouraud } from "./browser.js";
 
 /** @param {string[]} words @param {string} [cwd] */
 export async function startViewer(words, cwd) {
-  const child = spawn(gouraud, ["view", "--no-open", ...words], { cwd, stdio: ["ignore", "pipe", "ignore"] });
+  const child = spawn(gouraud, ["view", "--no-open", ...words], {
+    cwd,
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   const stop = () => void child.kill();
   process.once("exit", stop);
   child.once("exit", () => process.off("exit", stop));
@@ -27,7 +30,11 @@ export async function startViewer(words, cwd) {
  */
 export async function openPage(browser, address, options) {
   const permissions = ["clipboard-read", "clipboard-write"];
-  const page = await browser.newPage({ viewport: { width: 1440, height: 800 }, permissions, ...options });
+  const page = await browser.newPage({
+    viewport: { width: 1440, height: 800 },
+    permissions,
+    ...options,
+  });
   /** @type {string[]} */
   const troubles = [];
   page.on("pageerror", (error) => troubles.push(`${error.stack}`));
@@ -38,7 +45,8 @@ export async function openPage(browser, address, options) {
 }
 
 /** Waits until the picture shows the controls' state. @param {Page} page */
-export const settled = (page) => page.evaluate(`import("./state.js").then(({ redraw }) => redraw())`);
+export const settled = (page) =>
+  page.evaluate(`import("./state.js").then(({ redraw }) => redraw())`);
 
 /** The pixels on one side's canvas, as a PNG. @param {Page} page */
 export async function shownPng(page, side = 0) {
@@ -46,7 +54,12 @@ export async function shownPng(page, side = 0) {
   return Buffer.from(url.split(",")[1], "base64");
 }
 
-/** Types a number into the box of a key. @param {Page} page @param {string} id @param {number} value */
+/**
+ * Types a number into the box of a key.
+ * @param {Page} page
+ * @param {string} id
+ * @param {number} value
+ */
 export async function type(page, id, value) {
   const box = page.locator(`[id=${JSON.stringify(id)}]`);
   await box.fill(`${value}`);
@@ -54,19 +67,32 @@ export async function type(page, id, value) {
   await settled(page);
 }
 
-/** Where a pixel of the picture is on the page. @param {Page} page @param {number} x @param {number} y */
+/**
+ * Where a pixel of the picture is on the page.
+ * @param {Page} page
+ * @param {number} x
+ * @param {number} y
+ */
 export function placeOf(page, x, y, side = 0) {
   return page.evaluate(
     ([column, row, k]) => {
       const canvas = document.querySelectorAll("canvas")[k];
       const { left, top, width, height } = canvas.getBoundingClientRect();
-      return { x: left + ((column + 0.5) / canvas.width) * width, y: top + ((row + 0.5) / canvas.height) * height };
+      return {
+        x: left + ((column + 0.5) / canvas.width) * width,
+        y: top + ((row + 0.5) / canvas.height) * height,
+      };
     },
     [x, y, side],
   );
 }
 
-/** @param {Page} page @param {{x: number, y: number}} from @param {number} right @param {number} down */
+/**
+ * @param {Page} page
+ * @param {{x: number, y: number}} from
+ * @param {number} right
+ * @param {number} down
+ */
 export async function drag(page, { x, y }, right, down, steps = 2) {
   await page.mouse.move(x, y);
   await page.mouse.down();
@@ -96,6 +122,7 @@ export async function checkExports(page, folder, side = 0) {
   run("render", "downloaded.toml", "-o", "from-scene.png");
   await save("#save-png", "downloaded.png");
   writeFileSync(join(folder, "shown.png"), await shownPng(page, side));
-  for (const picture of [drawn, "from-scene.png", "downloaded.png"]) run("compare", "shown.png", `./${picture}`);
+  for (const picture of [drawn, "from-scene.png", "downloaded.png"])
+    run("compare", "shown.png", `./${picture}`);
   return command;
 }

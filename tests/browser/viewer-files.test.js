@@ -4,7 +4,15 @@ import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { launchBrowser, temporaryFolder } from "./browser.js";
-import { checkExports, drag, openPage, placeOf, settled, startViewer, type } from "./viewer-driver.js";
+import {
+  checkExports,
+  drag,
+  openPage,
+  placeOf,
+  settled,
+  startViewer,
+  type,
+} from "./viewer-driver.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -30,7 +38,8 @@ ${more}`;
  */
 async function view(context, files, ...words) {
   const folder = temporaryFolder();
-  const save = (/** @type {string} */ name, /** @type {string | Buffer} */ bytes) => writeFileSync(join(folder, name), bytes);
+  const save = (/** @type {string} */ name, /** @type {string | Buffer} */ bytes) =>
+    writeFileSync(join(folder, name), bytes);
   for (const [name, bytes] of Object.entries(files)) save(name, bytes);
   const { address, stop } = await startViewer([Object.keys(files)[0], ...words], folder);
   context.after(stop);
@@ -39,7 +48,11 @@ async function view(context, files, ...words) {
   return { page, folder, save, stop };
 }
 
-/** Waits for the middle of the picture to have this colour. @param {Page} page @param {number[]} rgb */
+/**
+ * Waits for the middle of the picture to have this colour.
+ * @param {Page} page
+ * @param {number[]} rgb
+ */
 const turns = (page, ...rgb) =>
   page.waitForFunction((expected) => {
     const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
@@ -94,7 +107,10 @@ test("so is a saved mesh, MTL or texture, also one that was missing", async (con
 test("an error shows with its line over the last good picture", async (context) => {
   const { page, save, stop } = await view(context, { "scene.toml": cube("#ff0000") });
   save("scene.toml", cube("#00ff00", "[camera]\nfovv = 30"));
-  await page.getByRole("alert").getByText(/^scene.toml:5: error: unknown key camera.fovv/).waitFor();
+  await page
+    .getByRole("alert")
+    .getByText(/^scene.toml:5: error: unknown key camera.fovv/)
+    .waitFor();
   await drag(page, await placeOf(page, 32, 40), 30, 0);
   await settled(page);
   await turns(page, 255, 0, 0);
@@ -108,7 +124,9 @@ test("an error shows with its line over the last good picture", async (context) 
 });
 
 test("a scene that starts broken can be mended", async (context) => {
-  const { page, save } = await view(context, { "scene.toml": cube("#ff0000", 'light = [{type = "lamp"}]') });
+  const { page, save } = await view(context, {
+    "scene.toml": cube("#ff0000", 'light = [{type = "lamp"}]'),
+  });
   assert.match(await page.innerText("#error"), /^scene.toml:4: error/);
   save("scene.toml", cube("#ff0000"));
   await turns(page, 255, 0, 0);
@@ -141,7 +159,10 @@ test("the scene follows the pointer in either handedness, projection and up", as
   for (const [index, camera] of cameras.entries()) {
     // A light between the camera and the cube stands for the scene's near side.
     const light = 'light = [{type = "directional", direction = [-1, -1, -1]}]';
-    save("scene.toml", cube(`#00000${index + 1}`, `${light}\ncamera = {position = [4, 4, 4], ${camera}}`));
+    save(
+      "scene.toml",
+      cube(`#00000${index + 1}`, `${light}\ncamera = {position = [4, 4, 4], ${camera}}`),
+    );
     await turns(page, 0, 0, index + 1);
     const from = await page.locator(".lamp").boundingBox();
     await drag(page, await placeOf(page, 5, 5), 40, 30);
@@ -152,7 +173,8 @@ test("the scene follows the pointer in either handedness, projection and up", as
 });
 
 test("an object with no material has controls too", async (context) => {
-  const scene = 'image = {width = 64, height = 48}\nlighting.ambient = 1\nobject = [{shape = "cube"}]';
+  const scene =
+    'image = {width = 64, height = 48}\nlighting.ambient = 1\nobject = [{shape = "cube"}]';
   const { page } = await view(context, { "scene.toml": scene });
   await type(page, "material..diffuse", 0.2);
   await turns(page, 51, 51, 51);
@@ -171,7 +193,15 @@ test("names are shown as text, and stay one word of the command", async (context
   });
   await page.locator("#pictures").press("Enter");
   await page.locator("#surface").waitFor();
-  for (const place of ["#name", "#surface", ".entry", ".lamp", "#chosen-material", ".label >> nth=2", "h4 >> nth=0"]) {
+  for (const place of [
+    "#name",
+    "#surface",
+    ".entry",
+    ".lamp",
+    "#chosen-material",
+    ".label >> nth=2",
+    "h4 >> nth=0",
+  ]) {
     assert.ok((await page.locator(place).textContent())?.includes(MARKUP), place);
   }
   assert.match(await page.innerText("#warnings"), /<b>\.png/);

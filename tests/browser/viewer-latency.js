@@ -19,7 +19,9 @@ for (const layout of ["Single", "Split"]) {
     const taken = [];
     for (let i = 0; i < count; ++i) {
       const start = performance.now();
-      document.getElementById("pictures")?.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft" }));
+      document
+        .getElementById("pictures")
+        ?.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft" }));
       await new Promise((resolve) => (drawn = () => resolve(null)));
       taken.push(performance.now() - start);
       await new Promise((resolve) => setTimeout(resolve, 100));
@@ -27,7 +29,9 @@ for (const layout of ["Single", "Split"]) {
     return taken.sort((a, b) => a - b);
   }, CHANGES);
   const at = (/** @type {number} */ share) => times[Math.floor(share * CHANGES)].toFixed(1);
-  console.log(`${layout}: fastest ${at(0)} ms, median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`);
+  console.log(
+    `${layout}: fastest ${at(0)} ms, median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`,
+  );
 }
 await browser.close();
 viewer.stop();

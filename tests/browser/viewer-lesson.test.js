@@ -4,7 +4,16 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { after, afterEach, beforeEach, test } from "node:test";
 import { gouraud, launchBrowser, temporaryFolder } from "./browser.js";
-import { checkExports, drag, openPage, placeOf, settled, shownPng, startViewer, type } from "./viewer-driver.js";
+import {
+  checkExports,
+  drag,
+  openPage,
+  placeOf,
+  settled,
+  shownPng,
+  startViewer,
+  type,
+} from "./viewer-driver.js";
 
 const LESSON = join(import.meta.dirname, "../../src/viewer/lesson.toml");
 const viewer = await startViewer([]);
@@ -27,22 +36,31 @@ afterEach(async () => {
 async function setting(key) {
   await settled(page);
   const words = (await page.innerText("#command")).replaceAll("'", "").split(" ");
-  return JSON.parse(words.find((word) => word.startsWith(`${key}=`))?.slice(key.length + 1) ?? "null");
+  return JSON.parse(
+    words.find((word) => word.startsWith(`${key}=`))?.slice(key.length + 1) ?? "null",
+  );
 }
 
 /** @param {string} pixel @param {string[]} words */
 const explain = (pixel, ...words) =>
-  JSON.parse(execFileSync(gouraud, ["explain", LESSON, "--json", "--pixel", pixel, ...words]).toString());
+  JSON.parse(
+    execFileSync(gouraud, ["explain", LESSON, "--json", "--pixel", pixel, ...words]).toString(),
+  );
 
 /** The bytes in the two tabs of the working, once they are those of the pixel chosen. */
 async function bytesShown() {
   const at = `Pixel ${await page.inputValue("#pixel-x")},${await page.inputValue("#pixel-y")} `;
   await page.locator("#steps pre", { hasText: at }).waitFor({ state: "attached" });
-  return (await page.locator(".results output").allInnerTexts()).map((text) => text.split(", ").map(Number));
+  return (await page.locator(".results output").allInnerTexts()).map((text) =>
+    text.split(", ").map(Number),
+  );
 }
 
 test("it opens with Gouraud beside Phong", async () => {
-  assert.deepEqual(await page.locator(".tag").allInnerTexts(), ["Gouraud shading", "Phong shading"]);
+  assert.deepEqual(await page.locator(".tag").allInnerTexts(), [
+    "Gouraud shading",
+    "Phong shading",
+  ]);
   const phong = await shownPng(page, 1);
   assert.ok(!phong.equals(await shownPng(page)));
   await page.getByRole("radio", { name: "Phong" }).check();
@@ -57,7 +75,10 @@ test("the command, the scene and the PNG give the pixels shown, on either side",
   await type(page, "object.0.segments", 9);
   await page.getByRole("radio", { name: "Luna" }).check();
   await page.getByRole("switch", { name: "Wireframe" }).check();
-  assert.match(await checkExports(page, temporaryFolder()), /camera.position.*light.2.type=point.*segments=9/);
+  assert.match(
+    await checkExports(page, temporaryFolder()),
+    /camera.position.*light.2.type=point.*segments=9/,
+  );
   await page.getByRole("radio", { name: "Right", exact: true }).check();
   assert.match(await checkExports(page, temporaryFolder(), 1), /lighting.shading=phong/);
   await page.getByRole("radio", { name: "Left" }).check();
@@ -80,8 +101,10 @@ test("every control changes the picture's settings, and the server takes them al
       if (input.type === "radio" && input.checked) continue;
       if (input instanceof HTMLSelectElement) input.selectedIndex = 1;
       else if (input.type === "color") input.value = "#336699";
-      else if (input.type === "range") input.value = `${0.63 * Number(input.max) + 0.37 * Number(input.min)}`;
-      else if (input.type === "number") input.value = `${input.valueAsNumber > 1 ? input.valueAsNumber + 1 : 0.25}`;
+      else if (input.type === "range")
+        input.value = `${0.63 * Number(input.max) + 0.37 * Number(input.min)}`;
+      else if (input.type === "number")
+        input.value = `${input.valueAsNumber > 1 ? input.valueAsNumber + 1 : 0.25}`;
       if (["radio", "checkbox"].includes(input.type)) input.click();
       else for (const type of ["input", "change"]) input.dispatchEvent(new Event(type));
       await redraw();
@@ -90,7 +113,10 @@ test("every control changes the picture's settings, and the server takes them al
     return works;
   });
   assert.ok(Object.keys(changed).length > 70);
-  assert.deepEqual(Object.keys(changed).filter((id) => !changed[id]), []);
+  assert.deepEqual(
+    Object.keys(changed).filter((id) => !changed[id]),
+    [],
+  );
 });
 
 test("a light can be switched off, added and removed", async () => {
@@ -143,7 +169,10 @@ test("dragging and the arrow keys orbit about the target, and the wheel zooms", 
   await page.keyboard.press("ArrowDown");
   assert.ok((await setting("camera.position"))[1] > 4.3);
   await page.mouse.wheel(0, -200);
-  await page.waitForFunction((before) => !document.getElementById("command")?.innerText.includes(before), `${x}`);
+  await page.waitForFunction(
+    (before) => !document.getElementById("command")?.innerText.includes(before),
+    `${x}`,
+  );
   await page.keyboard.press("+");
   assert.ok((await distance()) < 6.5);
 });
@@ -161,7 +190,8 @@ test("while a frame is on its way, a drag sends no more and then only its last p
   await held[0].continue();
   await caughtUp;
   await page.unroute("**/frame");
-  assert.ok(sent <= 3, `${sent}`); // The held one, the last position, and the one that `settled` asks for.
+  // The held one, the last position, and the one that `settled` asks for.
+  assert.ok(sent <= 3, `${sent}`);
   assert.ok((await setting("camera.position"))[0] < -6);
 });
 
@@ -180,10 +210,17 @@ test("a click outlines the pixel's triangle and shows explain's numbers", async 
 
   await page.click("#corner-1");
   const [light] = vertices[1].lighting.lights;
-  const tile = (/** @type {string} */ symbol) => page.locator(`var[title="${symbol}"] + .tile`).first();
+  const tile = (/** @type {string} */ symbol) =>
+    page.locator(`var[title="${symbol}"] + .tile`).first();
   assert.equal(await tile("N·L").innerText(), light.n_dot_l.toFixed(3));
-  assert.equal(await tile("diffuse").innerText(), light.diffuse.map((/** @type {number} */ c) => c.toFixed(3)).join("\n"));
-  assert.equal(await tile("M_d").evaluate((it) => getComputedStyle(it).backgroundColor), "rgb(214, 51, 36)");
+  assert.equal(
+    await tile("diffuse").innerText(),
+    light.diffuse.map((/** @type {number} */ c) => c.toFixed(3)).join("\n"),
+  );
+  assert.equal(
+    await tile("M_d").evaluate((it) => getComputedStyle(it).backgroundColor),
+    "rgb(214, 51, 36)",
+  );
 
   await page.click("#side-1");
   await page.getByText("Light the pixel itself").waitFor();
@@ -196,9 +233,14 @@ test("a triangle that passes behind the eye is outlined where it is seen", async
   for (let i = 0; i < 9; ++i) await page.keyboard.press("+");
   await type(page, "pixel-x", 230);
   await type(page, "pixel-y", 590);
-  await page.locator("#steps pre", { hasText: /Pixel 230,590 .*behind the eye/s }).waitFor({ state: "attached" });
+  await page
+    .locator("#steps pre", { hasText: /Pixel 230,590 .*behind the eye/s })
+    .waitFor({ state: "attached" });
   const holdsPixel = await page.evaluate(() =>
-    /** @type {SVGPolygonElement} */ (document.querySelector("polygon.over")).isPointInFill({ x: 230, y: 590 }),
+    /** @type {SVGPolygonElement} */ (document.querySelector("polygon.over")).isPointInFill({
+      x: 230,
+      y: 590,
+    }),
   );
   assert.ok(holdsPixel);
 });
@@ -231,16 +273,28 @@ test("the lesson's steps show what they say", async () => {
 });
 
 test("everything fits, and every control has a name, from a small projector to a large one", async () => {
-  for (const [width, height] of [[1024, 768], [1280, 720], [1920, 1080], [1440, 800]]) {
+  for (const [width, height] of [
+    [1024, 768],
+    [1280, 720],
+    [1920, 1080],
+    [1440, 800],
+  ]) {
     await page.setViewportSize({ width, height });
     const overflowing = await page.evaluate(() =>
       [...document.querySelectorAll("html, header, footer, main, aside")]
-        .filter((it) => it.scrollWidth > it.clientWidth || (it.tagName !== "ASIDE" && it.scrollHeight > it.clientHeight))
+        .filter(
+          (it) =>
+            it.scrollWidth > it.clientWidth ||
+            (it.tagName !== "ASIDE" && it.scrollHeight > it.clientHeight),
+        )
         .map((it) => it.id || it.tagName),
     );
     assert.deepEqual(overflowing, [], `${width}`);
     assert.ok(((await page.locator("canvas").first().boundingBox())?.width ?? 0) > 0.38 * width);
   }
   const tree = await page.locator("body").ariaSnapshot();
-  assert.doesNotMatch(tree, /- (button|slider|spinbutton|combobox|radio|switch|checkbox|textbox)(?! ")\b/);
+  assert.doesNotMatch(
+    tree,
+    /- (button|slider|spinbutton|combobox|radio|switch|checkbox|textbox)(?! ")\b/,
+  );
 });

@@ -13,14 +13,21 @@ import { gouraud, temporaryFolder } from "./browser.js";
 import { startViewer } from "./viewer-driver.js";
 
 const folder = temporaryFolder();
-writeFileSync(join(folder, "scene.toml"), 'image = {width = 8, height = 8}\nobject = [{shape = "cube"}]');
+writeFileSync(
+  join(folder, "scene.toml"),
+  'image = {width = 8, height = 8}\nobject = [{shape = "cube"}]',
+);
 const { address, stop } = await startViewer(["scene.toml"], folder);
 const { port, host } = new URL(address);
 after(stop);
 
 /** @param {string[]} words */
 const view = (...words) =>
-  spawnSync(gouraud, ["view", "--no-open", ...words], { cwd: folder, encoding: "utf8", timeout: 60_000 });
+  spawnSync(gouraud, ["view", "--no-open", ...words], {
+    cwd: folder,
+    encoding: "utf8",
+    timeout: 60_000,
+  });
 
 /** @param {string} path @param {Record<string, string>} headers @param {string} [body] */
 async function send(path, headers = {}, body = undefined) {
@@ -39,7 +46,10 @@ test("it listens on 127.0.0.1 alone", () => {
     .flatMap((table) => readFileSync(table, "utf8").split("\n"))
     .map((line) => line.trim().split(/\s+/))
     .filter(([, local, , state]) => state === "0A" && local.endsWith(ownPort));
-  assert.deepEqual(listening.map(([, local]) => local), [`0100007F${ownPort}`]);
+  assert.deepEqual(
+    listening.map(([, local]) => local),
+    [`0100007F${ownPort}`],
+  );
 });
 
 test("its own Host and Origin are answered, and every other is refused", async () => {
@@ -47,8 +57,15 @@ test("its own Host and Origin are answered, and every other is refused", async (
     assert.equal((await send("/", { Host: own })).status, 200);
     assert.equal((await send("/values", { Host: own, Origin: `http://${own}` }, "{}")).status, 200);
   }
-  for (const other of [`other.test:${port}`, `localhost.other.test:${port}`, `${host}0`, "127.0.0.1", "localhost:1"]) {
-    for (const path of ["/", "/status"]) assert.equal((await send(path, { Host: other })).status, 403, other);
+  for (const other of [
+    `other.test:${port}`,
+    `localhost.other.test:${port}`,
+    `${host}0`,
+    "127.0.0.1",
+    "localhost:1",
+  ]) {
+    for (const path of ["/", "/status"])
+      assert.equal((await send(path, { Host: other })).status, 403, other);
     assert.equal((await send("/scene", { Host: other }, "{}")).status, 403, other);
     assert.equal((await send("/scene", { Origin: `http://${other}` }, "{}")).status, 403, other);
   }
@@ -62,17 +79,27 @@ test("the body of a refused request is not taken for another request", async () 
   const socket = connect(Number(port), "127.0.0.1").on("error", () => {});
   let answers = "";
   socket.on("data", (data) => (answers += data));
-  socket.write(`POST /frame HTTP/1.1\r\nHost: ${host}\r\nOrigin: null\r\nContent-Length: ${inner.length}\r\n\r\n`);
+  socket.write(
+    `POST /frame HTTP/1.1\r\nHost: ${host}\r\nOrigin: null\r\nContent-Length: ${inner.length}\r\n\r\n`,
+  );
   socket.once("data", () => socket.write(inner));
   await new Promise((resolve) => socket.on("close", resolve));
   assert.deepEqual(answers.match(/HTTP\/1.1 \d+/g), ["HTTP/1.1 403"]);
 });
 
 test("no file is served by its path, and no other page may frame this one", async () => {
-  for (const path of ["/scene.toml", "/../scene.toml", "/%2e%2e/scene.toml", join(folder, "scene.toml")]) {
+  for (const path of [
+    "/scene.toml",
+    "/../scene.toml",
+    "/%2e%2e/scene.toml",
+    join(folder, "scene.toml"),
+  ]) {
     assert.equal((await send(path)).status, 404, path);
   }
-  assert.match((await send("/")).headers["content-security-policy"], /default-src 'self'.*frame-ancestors 'none'/);
+  assert.match(
+    (await send("/")).headers["content-security-policy"],
+    /default-src 'self'.*frame-ancestors 'none'/,
+  );
 });
 
 test("a request cannot name a file or pass the limits", async () => {
@@ -115,14 +142,20 @@ test("the command itself loads no HTTP or TLS library", () => {
   assert.doesNotMatch(stdout, /httplib|libssl|brotli/);
 });
 
-test("it hands its address to xdg-open, and Ctrl-C ends it", { timeout: 60_000 }, async (context) => {
-  const opened = join(folder, "opened");
-  writeFileSync(join(folder, "xdg-open"), `#!/bin/sh\necho "$1" >new && mv new opened\n`, { mode: 0o755 });
-  const env = { ...process.env, PATH: `${folder}:${process.env.PATH}` };
-  const child = spawn(gouraud, ["view", "--json"], { cwd: folder, env, signal: context.signal });
-  const printed = text(child.stdout);
-  while (!existsSync(opened)) await setTimeout(20, null, { signal: context.signal });
-  child.kill("SIGINT");
-  assert.deepEqual(await once(child, "exit"), [null, "SIGINT"]);
-  assert.equal(`${JSON.parse(await printed).address}\n`, readFileSync(opened, "utf8"));
-});
+test(
+  "it hands its address to xdg-open, and Ctrl-C ends it",
+  { timeout: 60_000 },
+  async (context) => {
+    const opened = join(folder, "opened");
+    writeFileSync(join(folder, "xdg-open"), `#!/bin/sh\necho "$1" >new && mv new opened\n`, {
+      mode: 0o755,
+    });
+    const env = { ...process.env, PATH: `${folder}:${process.env.PATH}` };
+    const child = spawn(gouraud, ["view", "--json"], { cwd: folder, env, signal: context.signal });
+    const printed = text(child.stdout);
+    while (!existsSync(opened)) await setTimeout(20, null, { signal: context.signal });
+    child.kill("SIGINT");
+    assert.deepEqual(await once(child, "exit"), [null, "SIGINT"]);
+    assert.equal(`${JSON.parse(await printed).address}\n`, readFileSync(opened, "utf8"));
+  },
+);

@@ -22,7 +22,6 @@
  * @property {Camera} camera
  * @property {string[]} warnings
  * @property {number} triangles
- * @property {number} render_ms
  * @property {string} command
  * @property {Blob} png
  * @property {ImageBitmap} bitmap
@@ -49,7 +48,8 @@ export const getValues = async () => (await ask("values", {})).json();
 export const getScene = async (settings) => (await ask("scene", { settings })).blob();
 
 /** @param {Setting[]} settings @param {number} x @param {number} y @returns {Promise<Values>} */
-export const getWorking = async (settings, x, y) => (await ask("explain", { settings, x, y })).json();
+export const getWorking = async (settings, x, y) =>
+  (await ask("explain", { settings, x, y })).json();
 
 /** @param {Setting[]} settings @returns {Promise<Frame>} */
 export async function getFrame(settings) {

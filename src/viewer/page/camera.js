@@ -54,9 +54,13 @@ export class View {
   toView = (direction) => this.axes.map((axis) => dot(axis, direction));
 
   /** A direction, from view to world space. @param {Vector} direction */
-  toWorld = (direction) => this.axes.reduce((sum, axis, i) => add(sum, axis, direction[i]), [0, 0, 0]);
+  toWorld = (direction) =>
+    this.axes.reduce((sum, axis, i) => add(sum, axis, direction[i]), [0, 0, 0]);
 
-  /** Clip x, y and w of a point in view space. It is ahead of the eye if w > 0. @param {Vector} point */
+  /**
+   * Clip x, y and w of a point in view space. It is ahead of the eye if w > 0.
+   * @param {Vector} point
+   */
   clip(point) {
     const { projection_matrix: matrix, projection, fov, height = 1 } = this.camera;
     if (matrix) return [0, 1, 3].map((row) => dot(matrix[row], [...point, 1]));
@@ -99,7 +103,11 @@ export class View {
     return { height: Number((height * factor).toPrecision(4)) };
   }
 
-  /** @param {Vector} target @param {Vector} back @param {number} factor @returns {Partial<Camera>} */
+  /**
+   * @param {Vector} target
+   * @param {Vector} back
+   * @param {number} factor @returns {Partial<Camera>}
+   */
   #moved(target, back, factor) {
     const distance = Math.min(Math.max(factor * this.distance, 1e-9), 1e30);
     const position = tidy(add(target, back, distance), distance);

@@ -11,12 +11,18 @@ import { onDrawn, redraw, state } from "./state.js";
 const withNoun = (names, noun) =>
   Object.fromEntries(Object.entries(names).map(([value, name]) => [value, `${name} ${noun}`]));
 
-/** The keys that the menu offers, with a name for each value. @type {[Key, Record<string, string>][]} */
+/**
+ * The keys that the menu offers, with a name for each value.
+ * @type {[Key, Record<string, string>][]}
+ */
 const DIFFERENCES = [
   [["lighting", "shading"], withNoun(SHADINGS, "shading")],
   [["lighting", "model"], withNoun(MODELS, "model")],
   [["lighting", "highlight"], { half: "N·H highlight", reflection: "R·V highlight" }],
-  [["lighting", "interpolation"], { perspective: "Perspective interpolation", affine: "Affine interpolation" }],
+  [
+    ["lighting", "interpolation"],
+    { perspective: "Perspective interpolation", affine: "Affine interpolation" },
+  ],
   [["image", "show"], TERMS],
 ];
 
@@ -24,7 +30,9 @@ const DIFFERENCES = [
 export function sideName(side) {
   const [left, right = left] = state.frames;
   const added = right.settings.slice(left.settings.length);
-  const differing = added.filter(([key]) => !same(lookUp(left.values, key), lookUp(right.values, key)));
+  const differing = added.filter(
+    ([key]) => !same(lookUp(left.values, key), lookUp(right.values, key)),
+  );
   const names = (differing.length > 0 ? differing : added).map(([key]) => {
     const value = lookUp(state.frames[side].values, key);
     const known = DIFFERENCES.find(([other]) => same(other, key))?.[1][value];
@@ -50,10 +58,14 @@ const binding = (id, get, change) => ({
 });
 
 export function startCompare() {
-  const layout = binding("layout", () => state.layout, (value) => {
-    state.layout = value;
-    if (state.rightEdits.settings.length === 0) compareShading();
-  });
+  const layout = binding(
+    "layout",
+    () => state.layout,
+    (value) => {
+      state.layout = value;
+      if (state.rightEdits.settings.length === 0) compareShading();
+    },
+  );
 
   // A choice of the menu is the JSON of its settings.
   const presets = Object.fromEntries(
@@ -69,12 +81,19 @@ export function startCompare() {
     state.rightEdits.settings = JSON.parse(settings);
     if (settings === "[]") state.editsRightOnly = true;
   });
-  const rightOnly = binding("right-only", () => state.editsRightOnly, (on) => (state.editsRightOnly = on));
+  const rightOnly = binding(
+    "right-only",
+    () => state.editsRightOnly,
+    (on) => (state.editsRightOnly = on),
+  );
 
   const hasTwo = () => state.layout !== "single";
   const fields = [
     segments("Layout", layout, { single: "Single", split: "Split", pair: "Pair" }),
-    when(hasTwo, row("Right", menu("Right picture", difference, { ...presets, "[]": "Your own changes" }))),
+    when(
+      hasTwo,
+      row("Right", menu("Right picture", difference, { ...presets, "[]": "Your own changes" })),
+    ),
     when(hasTwo, toggle("Edit right only", rightOnly)),
   ];
   refill(byId("compare"), ...fields.map((field) => field.element));

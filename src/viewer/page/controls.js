@@ -1,7 +1,19 @@
 // The panel of controls. Every one of them is a `-D` setting.
 import { add, scale, tidy, View } from "./camera.js";
 import { box, byId, make, refill, swatch } from "./dom.js";
-import { bind, color, group, menu, numberBox, row, segments, slider, toggle, triple, when } from "./fields.js";
+import {
+  bind,
+  color,
+  group,
+  menu,
+  numberBox,
+  row,
+  segments,
+  slider,
+  toggle,
+  triple,
+  when,
+} from "./fields.js";
 import { edit, editedSide, onDrawn, redraw, state, valueOf } from "./state.js";
 
 /** @import { Frame, Values } from "./api.js" */
@@ -67,7 +79,11 @@ export function chooseSurface(object, material) {
 
 /** @param {string} title @param {Field[]} parts */
 function section(title, parts) {
-  const element = make("details", { open: !closed.has(title) }, make("summary", { id: title }, title));
+  const element = make(
+    "details",
+    { open: !closed.has(title) },
+    make("summary", { id: title }, title),
+  );
   element.append(...parts.map((part) => part.element));
   element.ontoggle = () => (element.open ? closed.delete(title) : closed.add(title));
   return group(element, parts);
@@ -79,13 +95,19 @@ const inline = (...parts) => group(box("inline", ...parts.map((part) => part.ele
 const shadingFields = () => [
   segments("Shading", bind("lighting", "shading"), SHADINGS),
   list("Show", bind("image", "show"), TERMS),
-  inline(toggle("Wireframe", bind("image", "wireframe")), toggle("Normals", bind("image", "normal_markers"))),
+  inline(
+    toggle("Wireframe", bind("image", "wireframe")),
+    toggle("Normals", bind("image", "normal_markers")),
+  ),
 ];
 
 const modelFields = () => [
   segments("Lighting model", bind("lighting", "model"), MODELS),
   choice("Highlight", bind("lighting", "highlight"), { half: "N·H", reflection: "R·V" }),
-  list("Interpolate", bind("lighting", "interpolation"), { perspective: "In perspective", affine: "Affine" }),
+  list("Interpolate", bind("lighting", "interpolation"), {
+    perspective: "In perspective",
+    affine: "Affine",
+  }),
   color("Ambient", bind("lighting", "ambient")),
   toggle("Local viewer", bind("lighting", "local_viewer")),
 ];
@@ -93,7 +115,9 @@ const modelFields = () => [
 /** @param {Values[]} objects */
 function meshFields(objects) {
   /** @type {string[]} */
-  const names = objects.map((it, i) => it.name || it.shape || it.mesh.split(/[/\\]/).pop() || `object ${i}`);
+  const names = objects.map(
+    (it, i) => it.name || it.shape || it.mesh.split(/[/\\]/).pop() || `object ${i}`,
+  );
   const fieldOf = (/** @type {number} */ index) => {
     const { shape } = objects[index];
     const normals = { file: "File's normals", smooth: "Smooth normals", face: "Face normals" };
@@ -130,7 +154,10 @@ function removeLight(index) {
 function lightEntry(light, index) {
   const name = lightName(light, index);
   const enabled = toggle(`${name} on`, bind("light", index, "enabled"), false);
-  const open = make("button", { id: `open-light-${index}`, ariaPressed: `${index === chosen.light}` });
+  const open = make("button", {
+    id: `open-light-${index}`,
+    ariaPressed: `${index === chosen.light}`,
+  });
   open.onclick = () => chooseLight(index);
   const isAdded = index >= state.saved?.light.length && !editedSide();
   const remove = make("button", { className: "plain", ariaLabel: `Remove ${name}` }, "×");
@@ -157,7 +184,11 @@ function oneLightFields(index, { camera, values }) {
   // Lengths slide over about the scene's size, rounded so that the tracks' steps are round too.
   const view = new View(camera, values.image);
   const size = Number(view.distance.toPrecision(1));
-  const upTo = (/** @type {number} */ max) => ({ min: 0, max, step: 10 ** Math.round(Math.log10(max) - 2.5) });
+  const upTo = (/** @type {number} */ max) => ({
+    min: 0,
+    max,
+    step: 10 ** Math.round(Math.log10(max) - 2.5),
+  });
   const { step } = upTo(2 * size);
   const centre = values.light[index].space === "world" ? camera.target : view.centre;
   const places = centre.map((at) => Math.round(at / step) * step);
@@ -182,12 +213,27 @@ function oneLightFields(index, { camera, values }) {
     color("Ambient", key("ambient")),
     when(isPlaced, triple("Position", key("position"), around)),
     when(() => !isType("point"), triple("Direction", key("direction"), [signed, signed, signed])),
-    when(() => isType("spot") && isModel("d3d9"), slider("Inner cone", cone("inner_angle", "outer_angle", Math.max), angles)),
-    when(() => isType("spot") && !isModel("luna"), slider("Outer cone", cone("outer_angle", "inner_angle", Math.min), angles)),
-    when(() => isType("spot") && isModel("d3d9"), slider("Falloff", key("falloff"), { min: 0, max: 8, step: 0.1 })),
-    when(() => isType("spot") && !isModel("d3d9"), slider("Exponent", key("exponent"), { min: 0, max: 128, step: 1 })),
+    when(
+      () => isType("spot") && isModel("d3d9"),
+      slider("Inner cone", cone("inner_angle", "outer_angle", Math.max), angles),
+    ),
+    when(
+      () => isType("spot") && !isModel("luna"),
+      slider("Outer cone", cone("outer_angle", "inner_angle", Math.min), angles),
+    ),
+    when(
+      () => isType("spot") && isModel("d3d9"),
+      slider("Falloff", key("falloff"), { min: 0, max: 8, step: 0.1 }),
+    ),
+    when(
+      () => isType("spot") && !isModel("d3d9"),
+      slider("Exponent", key("exponent"), { min: 0, max: 128, step: 1 }),
+    ),
     when(() => isPlaced() && isModel("d3d9"), slider("Range", key("range"), upTo(2 * size), "inf")),
-    when(isPlaced, triple("Attenuation", key("attenuation"), fading, ["constant", "linear", "quadratic"])),
+    when(
+      isPlaced,
+      triple("Attenuation", key("attenuation"), fading, ["constant", "linear", "quadratic"]),
+    ),
     choice("Fixed to", key("space"), { world: "World", camera: "Camera" }),
   ];
 }
@@ -216,7 +262,11 @@ function materialFields(materials) {
   const material = chosen.material;
   const key = (/** @type {string} */ name) => bind("material", material, name);
   return [
-    list("Material", chooser("material"), Object.fromEntries(names.map((name) => [name, name || "(unnamed)"]))),
+    list(
+      "Material",
+      chooser("material"),
+      Object.fromEntries(names.map((name) => [name, name || "(unnamed)"])),
+    ),
     color("Diffuse", key("diffuse")),
     color("Specular", key("specular")),
     slider("Power", key("power"), { min: 1, max: 1000, step: 1, log: true }),
@@ -234,7 +284,11 @@ function pictureFields() {
   return [
     when(hasLens, segments("Projection", bind("camera", "projection"), projections)),
     when(hasAngle, slider("View angle", bind("camera", "fov"), { min: 5, max: 120, step: 1 })),
-    row("Size", numberBox("Width", bind("image", "width")), numberBox("Height", bind("image", "height"))),
+    row(
+      "Size",
+      numberBox("Width", bind("image", "width")),
+      numberBox("Height", bind("image", "height")),
+    ),
     choice("Samples", numeric(bind("image", "samples")), { 1: "1", 2: "2", 4: "4", 8: "8" }),
     color("Background", bind("image", "background")),
     toggle("Light markers", bind("image", "light_markers")),

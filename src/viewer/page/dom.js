@@ -20,7 +20,11 @@ export function make(tag, properties = {}, ...children) {
 /** @param {string} className @param {Child[]} children */
 export const box = (className, ...children) => make("div", { className }, ...children);
 
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {string[]} text */
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {string[]} text
+ */
 export function shape(tag, attributes, ...text) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
@@ -58,7 +62,12 @@ export function swatch(color) {
 }
 
 /** Right and up, for each arrow key. @type {Record<string, number[] | undefined>} */
-export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+export const ARROWS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
 
 /**
  * Follows a pointer from the press to the release. `begin` returns what to do as it moves, by so

@@ -12,7 +12,8 @@ export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 export const lookUp = (values, key) => key.reduce((table, part) => table?.[part], values);
 
 /** @param {Values} values @param {string} list */
-const namesIn = (values, list) => values[list].map((/** @type {Values} */ entry) => [entry.name, entry.shape]);
+const namesIn = (values, list) =>
+  values[list].map((/** @type {Values} */ entry) => [entry.name, entry.shape]);
 
 export class Edits {
   /** In the order first made, since a light must be added before the one after it. */
@@ -49,11 +50,20 @@ export class Edits {
    * @param {Values} before @param {Values} after
    */
   dropMisplaced(before, after) {
-    const moved = ["light", "object"].filter((list) => !same(namesIn(before, list), namesIn(after, list)));
-    this.drop(([table, name]) => moved.includes(`${table}`) || (table === "material" && !after.material[name]));
+    const moved = ["light", "object"].filter(
+      (list) => !same(namesIn(before, list), namesIn(after, list)),
+    );
+    this.drop(
+      ([table, name]) =>
+        moved.includes(`${table}`) || (table === "material" && !after.material[name]),
+    );
   }
 
-  /** Drops the edits that would hide what a save has changed. @param {Values} before @param {Values} after */
+  /**
+   * Drops the edits that would hide what a save has changed.
+   * @param {Values} before
+   * @param {Values} after
+   */
   dropOverruled(before, after) {
     this.drop((key) => {
       const whole = key[0] === "camera" ? ["camera"] : key;

@@ -40,8 +40,15 @@ function onPress(id, done, action) {
 }
 
 export function startExports() {
-  const binding = { id: "export", get: () => side, set: (/** @type {string} */ to) => show(Number(to)) };
-  const sides = when(() => state.frames.length > 1, segments("Side to export", binding, { 0: "Left", 1: "Right" }));
+  const binding = {
+    id: "export",
+    get: () => side,
+    set: (/** @type {string} */ to) => show(Number(to)),
+  };
+  const sides = when(
+    () => state.frames.length > 1,
+    segments("Side to export", binding, { 0: "Left", 1: "Right" }),
+  );
   byId("export-side").replaceWith(sides.element);
 
   function show(chosen = side) {

@@ -20,7 +20,10 @@ export const bind = (...key) => ({
 const short = (value) => Number(value.toPrecision(4));
 
 /** @param {HTMLElement} element @param {Field[]} parts @returns {Field} */
-export const group = (element, parts) => ({ element, show: () => parts.forEach((part) => part.show()) });
+export const group = (element, parts) => ({
+  element,
+  show: () => parts.forEach((part) => part.show()),
+});
 
 /** @param {string} label @param {Field[]} parts */
 export function row(label, ...parts) {
@@ -28,7 +31,11 @@ export function row(label, ...parts) {
   return group(box("row", name, ...parts.map((part) => part.element)), parts);
 }
 
-/** Hides a field while it would have no effect. @param {() => boolean} applies @param {Field} field */
+/**
+ * Hides a field while it would have no effect.
+ * @param {() => boolean} applies
+ * @param {Field} field
+ */
 export const when = (applies, { element, show }) => ({
   element,
   show() {
@@ -50,7 +57,11 @@ export function segments(label, value, choices) {
   );
   const labels = inputs.map((input) => make("label", {}, input, choices[input.value]));
   return {
-    element: make("div", { className: "segments", role: "radiogroup", ariaLabel: label }, ...labels),
+    element: make(
+      "div",
+      { className: "segments", role: "radiogroup", ariaLabel: label },
+      ...labels,
+    ),
     show: () => inputs.forEach((input) => (input.checked = input.value === `${value.get()}`)),
   };
 }
@@ -82,14 +93,16 @@ export function numberBox(label, value, blank) {
   let isTyping = false;
   const show = () => {
     const number = value.get();
-    if (!isTyping) element.value = Number.isFinite(number) ? `${Number(number.toPrecision(9))}` : "";
+    if (!isTyping)
+      element.value = Number.isFinite(number) ? `${Number(number.toPrecision(9))}` : "";
   };
   element.placeholder = blank ? "∞" : "";
   element.oninput = () => (isTyping = true);
   element.onblur = () => (isTyping = false);
   element.onchange = () => {
     isTyping = false;
-    if (element.value !== "" || blank) value.set(element.value === "" ? blank : element.valueAsNumber);
+    if (element.value !== "" || blank)
+      value.set(element.value === "" ? blank : element.valueAsNumber);
     else show();
   };
   return { element, show };
@@ -100,8 +113,10 @@ export function track(label, value, { min, max, step, log }) {
   const place = (/** @type {number} */ number) => (log ? Math.log(Math.max(number, min)) : number);
   const element = make("input", { type: "range", id: `${value.id}~`, ariaLabel: label });
   Object.assign(element, { min: place(min), max: place(max), step: log ? "any" : step });
-  const nearest = (/** @type {number} */ number) => Number((Math.round(number / step) * step).toPrecision(12));
-  element.oninput = () => value.set(nearest(log ? Math.exp(element.valueAsNumber) : element.valueAsNumber));
+  const nearest = (/** @type {number} */ number) =>
+    Number((Math.round(number / step) * step).toPrecision(12));
+  element.oninput = () =>
+    value.set(nearest(log ? Math.exp(element.valueAsNumber) : element.valueAsNumber));
   // On a logarithmic track an arrow key's step may round away to nothing.
   element.onkeydown = (event) => {
     const sign = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
@@ -138,21 +153,33 @@ export function triple(label, value, ranges, names = ["x", "y", "z"]) {
       get: () => value.get()[i],
       set: (number) => value.set(Object.assign([...value.get()], { [i]: number })),
     };
-    const parts = [numberBox(`${label} ${name} value`, part), track(`${label} ${name}`, part, ranges[i])];
+    const parts = [
+      numberBox(`${label} ${name} value`, part),
+      track(`${label} ${name}`, part, ranges[i]),
+    ];
     return group(box("column", ...parts.map((field) => field.element)), parts);
   });
   return row(label, ...columns);
 }
 
-/** A colour to pick, and its brightest channel to slide. @param {string} label @param {Binding} value */
+/**
+ * A colour to pick, and its brightest channel to slide.
+ * @param {string} label
+ * @param {Binding} value
+ */
 export function color(label, value, max = 1) {
   const level = () => Math.max(...value.get().slice(0, 3));
-  const scaled = (/** @type {number[]} */ rgb, /** @type {number} */ by) => rgb.map((c) => short(c * by));
+  const scaled = (/** @type {number[]} */ rgb, /** @type {number} */ by) =>
+    rgb.map((c) => short(c * by));
 
   // The hue is remembered, so that it comes back after a slide down to black.
   let hue = [1, 1, 1];
   /** @type {Binding} */
-  const strength = { id: value.id, get: () => short(level()), set: (to) => value.set(scaled(hue, to)) };
+  const strength = {
+    id: value.id,
+    get: () => short(level()),
+    set: (to) => value.set(scaled(hue, to)),
+  };
   const picker = make("input", { type: "color", id: `${value.id}#`, ariaLabel: `${label} colour` });
   const pickedBytes = () => [1, 3, 5].map((at) => parseInt(picker.value.slice(at, at + 2), 16));
   picker.oninput = () => value.set(scaled(pickedBytes(), Math.max(level(), 1) / 255));
@@ -162,5 +189,10 @@ export function color(label, value, max = 1) {
     picker.value = hex(level() > 1 ? hue : rgb);
   };
   const range = { min: 0, max: Math.max(max, level() > max ? 2 * level() : 0), step: 0.01 };
-  return row(label, { element: picker, show }, track(label, strength, range), numberBox(`${label} value`, strength));
+  return row(
+    label,
+    { element: picker, show },
+    track(label, strength, range),
+    numberBox(`${label} value`, strength),
+  );
 }

@@ -23,9 +23,9 @@ function showMessages() {
   list.textContent = warnings.join("\n");
 
   if (state.frames.length === 0) return;
-  const { values, triangles, render_ms: time } = state.frames[0];
+  const { values, triangles } = state.frames[0];
   const size = `${values.image.width} × ${values.image.height}`;
-  byId("figures").textContent = `${size} · ${counted(triangles, "triangle")} · ${time.toFixed(1)} ms`;
+  byId("figures").textContent = `${size} · ${counted(triangles, "triangle")}`;
 }
 
 function reset() {

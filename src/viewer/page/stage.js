@@ -23,12 +23,14 @@ const latestView = () => new View(latestCamera(), state.frames[0].values.image);
 function showFrames() {
   pictures.hidden = state.frames.length === 0;
   pictures.dataset.layout = state.frames.length > 1 ? state.layout : "single";
-  state.frames.forEach(({ bitmap }, side) => {
+  state.frames.forEach(({ bitmap, values }, side) => {
     const [canvas, { width, height }] = [canvases[side], bitmap];
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     canvas.getContext("2d")?.clearRect(0, 0, width, height);
     canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
     canvas.classList.toggle("coarse", width < 400);
+    canvas.classList.toggle("see-through", values.image.background.length > 3);
     tags[side].textContent = sideName(side);
     if (side === 0) pictures.style.setProperty("--aspect", `${width / height}`);
   });
@@ -85,7 +87,11 @@ export function startStage() {
   pictures.addEventListener("wheel", onWheel, { passive: false });
   pictures.addEventListener("contextmenu", (event) => event.preventDefault());
   const beginDrag = (/** @type {PointerEvent} */ press) => {
-    const [view, pans, height] = [latestView(), press.shiftKey || press.button > 0, canvases[0].clientHeight];
+    const [view, pans, height] = [
+      latestView(),
+      press.shiftKey || press.button > 0,
+      canvases[0].clientHeight,
+    ];
     return (/** @type {number} */ right, /** @type {number} */ down) =>
       turnOrPan(view, pans, [right / height, -down / height]);
   };

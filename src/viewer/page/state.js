@@ -77,7 +77,10 @@ export async function followFiles() {
 /** The side that the controls change alone, or else the left. */
 export const editedSide = () => (state.editsRightOnly && state.frames.length > 1 ? 1 : 0);
 
-/** What a control shows: its edit, which may not be drawn yet, or the value in effect. @param {Key} key */
+/**
+ * What a control shows: its edit, which may not be drawn yet, or the value in effect.
+ * @param {Key} key
+ */
 export function valueOf(key) {
   const rightEdit = editedSide() ? state.rightEdits.get(key) : undefined;
   return rightEdit ?? state.edits.get(key) ?? lookUp(state.frames[editedSide()]?.values, key);

@@ -14,7 +14,10 @@ import { onDrawn, state } from "./state.js";
 const CORNERS = ["A", "B", "C"];
 const BUFFERS = ["normal", "uv", "depth", "object"];
 
-/** The vertex whose lighting is written out. Unset: the one that weighs most. @type {number | undefined} */
+/**
+ * The vertex whose lighting is written out. Unset: the one that weighs most.
+ * @type {number | undefined}
+ */
 let chosenCorner;
 let isNewPick = false;
 let showsText = false;
@@ -33,7 +36,9 @@ function visibleCorners(/** @type {Values[]} */ vertices, /** @type {Frame} */ f
     const next = vertices[(k + 1) % 3];
     const corners = vertex.screen ? [vertex.screen] : [];
     if (!vertex.screen === !next.screen) return corners;
-    const [seen, hidden] = (vertex.screen ? [vertex, next] : [next, vertex]).map((it) => view.clip(it.position));
+    const [seen, hidden] = (vertex.screen ? [vertex, next] : [next, vertex]).map((it) =>
+      view.clip(it.position),
+    );
     const nearlyAtEye = (0.999 * seen[2]) / (seen[2] - hidden[2]);
     const [x, y] = View.onPicture(add(seen, add(hidden, seen, -1), nearlyAtEye));
     return [...corners, [x * width, y * height]];
@@ -69,10 +74,15 @@ function drawOutline(pixel, fragment, frame) {
 /** @param {Values} fragment @param {string} model @param {() => void} showAgain */
 function vertexStep(fragment, model, showAgain) {
   const isFlat = fragment.flat_vertex !== null;
-  const corner = fragment.flat_vertex ?? chosenCorner ?? fragment.weights.indexOf(Math.max(...fragment.weights));
+  const corner =
+    fragment.flat_vertex ?? chosenCorner ?? fragment.weights.indexOf(Math.max(...fragment.weights));
   const tabs = CORNERS.map((letter, k) => {
     const { index, lighting } = fragment.vertices[k];
-    const tab = make("button", { id: `corner-${k}`, ariaPressed: `${k === corner}`, title: `Vertex ${index}` }, letter);
+    const tab = make(
+      "button",
+      { id: `corner-${k}`, ariaPressed: `${k === corner}`, title: `Vertex ${index}` },
+      letter,
+    );
     tab.disabled = isFlat && k !== corner;
     if (!tab.disabled) tab.append(swatch(lighting.diffuse), swatch(lighting.specular));
     tab.onclick = () => {
@@ -82,14 +92,22 @@ function vertexStep(fragment, model, showAgain) {
     return tab;
   });
   const title = isFlat ? "Light one vertex" : "Light each vertex";
-  return step(title, box("tabs", ...tabs), ...pointWorking(fragment.vertices[corner].lighting, model));
+  return step(
+    title,
+    box("tabs", ...tabs),
+    ...pointWorking(fragment.vertices[corner].lighting, model),
+  );
 }
 
 /** @param {Values} fragment */
 function blendStep(fragment) {
   const blend = (/** @type {string} */ symbol, /** @type {string} */ name) => {
     const terms = CORNERS.map((letter, k) =>
-      box("product", term(`w_${letter}`, fragment.weights[k]), term(`${symbol}_${letter}`, fragment.vertices[k].lighting[name])),
+      box(
+        "product",
+        term(`w_${letter}`, fragment.weights[k]),
+        term(`${symbol}_${letter}`, fragment.vertices[k].lighting[name]),
+      ),
     );
     return equation(joined("+", terms), term(symbol, fragment[name]));
   };
@@ -101,47 +119,96 @@ function finalStep(pixel, fragment, values) {
   /** @type {(symbol: string, name: string) => Child[]} */
   const textured = (symbol, name) => {
     const texture = fragment[`${name}_texture`];
-    return joined("×", [term(symbol, fragment[name]), texture && term(`T_${symbol.toLowerCase()}`, texture.color)]);
+    return joined("×", [
+      term(symbol, fragment[name]),
+      texture && term(`T_${symbol.toLowerCase()}`, texture.color),
+    ]);
   };
-  const sum = [sign("clamp ("), ...textured("D", "diffuse"), sign("+"), ...textured("S", "specular"), sign(")")];
+  const sum = [
+    sign("clamp ("),
+    ...textured("D", "diffuse"),
+    sign("+"),
+    ...textured("S", "specular"),
+    sign(")"),
+  ];
   const isFogged = fragment.fog !== null && values.fog;
-  const fog = isFogged ? [sign("×"), term("f", fragment.fog), sign("+"), term("1 − f", 1 - fragment.fog), sign("×"), term("fog", values.fog.color)] : [];
-  const isMixed = pixel.fragments.length > 1 || pixel.samples.some((/** @type {Values} */ it) => it.sees_background);
+  const fog = isFogged
+    ? [
+        sign("×"),
+        term("f", fragment.fog),
+        sign("+"),
+        term("1 − f", 1 - fragment.fog),
+        sign("×"),
+        term("fog", values.fog.color),
+      ]
+    : [];
+  const isMixed =
+    pixel.fragments.length > 1 ||
+    pixel.samples.some((/** @type {Values} */ it) => it.sees_background);
   return step(
     "Add them up",
     equation([...sum, ...fog], term("colour", fragment.color)),
     fragment.alpha < 1 && note(`Its alpha is ${fragment.alpha.toFixed(3)}.`),
     fragment.wireframe > 0 && note("A line of the wireframe lies over it."),
-    isMixed && note("The pixel also sees another triangle or the background. The text below has each."),
-    note(`Bytes = round(255 × ${isMixed ? "the mix" : "colour"}) = ${pixel.rgba.slice(0, 3).join(", ")}`),
+    isMixed &&
+      note("The pixel also sees another triangle or the background. The text below has each."),
+    note(
+      `Bytes = round(255 × ${isMixed ? "the mix" : "colour"}) = ${pixel.rgba.slice(0, 3).join(", ")}`,
+    ),
   );
 }
 
-/** @param {Values} pixel @param {Values | undefined} fragment @param {Frame} frame @param {() => void} showAgain */
+/**
+ * @param {Values} pixel
+ * @param {Values | undefined} fragment
+ * @param {Frame} frame
+ * @param {() => void} showAgain
+ */
 function stepsOf(pixel, fragment, frame, showAgain) {
   if (!fragment) return [note("This pixel sees only the background.")];
   if (fragment.marker) return [note("This pixel sees a marker, which is not lit.")];
-  const surface = [fragment.object_name || `object ${fragment.object}`, fragment.material_name, `triangle ${fragment.triangle}`];
+  const surface = [
+    fragment.object_name || `object ${fragment.object}`,
+    fragment.material_name,
+    `triangle ${fragment.triangle}`,
+  ];
   const heading = make("p", { id: "surface" }, surface.filter(Boolean).join(" · "));
   const shown = TERMS[/** @type {keyof TERMS} */ (pixel.show)];
-  if (BUFFERS.includes(pixel.show)) return [heading, note("A buffer is shown, so nothing is lit."), equation([], term(shown, fragment.color))];
+  if (BUFFERS.includes(pixel.show))
+    return [
+      heading,
+      note("A buffer is shown, so nothing is lit."),
+      equation([], term(shown, fragment.color)),
+    ];
 
   /** @type {Child[]} */
   const steps = [heading, pixel.show !== "color" && note(`${shown} only: the others count as 0.`)];
   if (fragment.lighting) {
     steps.push(step("Light the pixel itself", ...pointWorking(fragment.lighting, pixel.model)));
   } else if (fragment.vertices[fragment.flat_vertex ?? 0].lighting) {
-    steps.push(vertexStep(fragment, pixel.model, showAgain), fragment.flat_vertex === null && blendStep(fragment));
+    steps.push(
+      vertexStep(fragment, pixel.model, showAgain),
+      fragment.flat_vertex === null && blendStep(fragment),
+    );
   }
   return [...steps, finalStep(pixel, fragment, frame.values)];
 }
 
-/** The pixel on each side. With two sides, each is a tab. @param {Values[]} pixels @param {number} side */
+/**
+ * The pixel on each side. With two sides, each is a tab.
+ * @param {Values[]} pixels
+ * @param {number} side
+ */
 function resultTabs(pixels, side) {
   const tabs = pixels.map(({ x, y, rgba }, k) => {
     const bytes = make("output", {}, rgba.slice(0, rgba[3] === 255 ? 3 : 4).join(", "));
     const name = make("small", {}, pixels.length > 1 ? sideName(k) : "Red, green, blue");
-    const tab = make("button", { id: `side-${k}`, ariaPressed: `${k === side}` }, swatch(colorOf(rgba)), box("", name, bytes));
+    const tab = make(
+      "button",
+      { id: `side-${k}`, ariaPressed: `${k === side}` },
+      swatch(colorOf(rgba)),
+      box("", name, bytes),
+    );
     tab.onclick = () => pickPixel({ x, y, side: k });
     return tab;
   });
@@ -152,12 +219,18 @@ function resultTabs(pixels, side) {
 function show(pixels, frames, side) {
   const pixel = pixels[side];
   const fragment = pixel.fragments[pixel.chief_fragment];
-  if (isNewPick && fragment && !fragment.marker) chooseSurface(fragment.object, fragment.material_name);
+  if (isNewPick && fragment && !fragment.marker)
+    chooseSurface(fragment.object, fragment.material_name);
   isNewPick = false;
   byId("outline").dataset.side = `${side}`;
   drawOutline(pixel, fragment, frames[side]);
 
-  const text = make("details", { open: showsText }, make("summary", { id: "as-text" }, "The whole working, as text"), make("pre", {}, pixel.text));
+  const text = make(
+    "details",
+    { open: showsText },
+    make("summary", { id: "as-text" }, "The whole working, as text"),
+    make("pre", {}, pixel.text),
+  );
   text.ontoggle = () => (showsText = text.open);
   const steps = stepsOf(pixel, fragment, frames[side], () => show(pixels, frames, side));
   refill(byId("steps"), resultTabs(pixels, side), ...steps, text);
@@ -165,7 +238,14 @@ function show(pixels, frames, side) {
 
 function showInvitation() {
   refill(byId("outline"));
-  refill(byId("steps"), make("p", { className: "invitation" }, "Click the picture, or type x and y, to see how a pixel got its colour."));
+  refill(
+    byId("steps"),
+    make(
+      "p",
+      { className: "invitation" },
+      "Click the picture, or type x and y, to see how a pixel got its colour.",
+    ),
+  );
 }
 
 const explain = latestOnly(async () => {
@@ -197,7 +277,8 @@ export function startWorking() {
   byId("pixel-x").onchange = byId("pixel-y").onchange = () => {
     const side = state.pick?.side ?? 0;
     const image = state.frames[0]?.values.image;
-    if (image) pickPixel({ x: typed("pixel-x", image.width), y: typed("pixel-y", image.height), side });
+    if (image)
+      pickPixel({ x: typed("pixel-x", image.width), y: typed("pixel-y", image.height), side });
   };
   byId("unpick").onclick = () => pickPixel(undefined);
   pickPixel(undefined);
