@@ -16,7 +16,7 @@ def timed(*command: str | Path) -> dict[str, float]:
     run = subprocess.run(["/usr/bin/time", "-f", "%M", *command], capture_output=True, text=True,
                          env=os.environ | {"LIBGL_ALWAYS_SOFTWARE": "1"})
     wall_ms = (time.perf_counter() - start) * 1000
-    if run.returncode:
+    if run.returncode != (1 if "compare" in command else 0):  # The pictures compared differ.
         sys.exit(f"{run.stderr}{command[0]} failed")
     printed: dict[str, float] = json.loads(run.stdout) if run.stdout.startswith("{") else {}
     return printed | dict(wall_ms=wall_ms, mb=int(run.stderr.split()[-1]) / 1024)
