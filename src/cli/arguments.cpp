@@ -86,6 +86,12 @@ std::string version_text() {
   return text;
 }
 
+Error no_such_command(const std::string& word, const std::vector<Command>& commands) {
+  std::string names;
+  for (const Command& command : commands) names += (names.empty() ? "" : ", ") + command.name;
+  return Error({fmt::format("'{}' is no subcommand; start with one of {}", word, names)});
+}
+
 std::string overview(const std::vector<Command>& commands) {
   std::vector<std::string> examples;
   for (const Command& command : commands) {
@@ -129,6 +135,7 @@ const Command* parse_arguments(int argc, const char* const* argv,
     return nullptr;
   } catch (const CLI::ParseError& error) {
     const std::vector<CLI::App*> chosen = app.get_subcommands();
+    if (chosen.empty() && argc > 1 && argv[1][0] != '-') throw no_such_command(argv[1], commands);
     throw Error({fmt::format("{}; see 'gouraud {}--help'", error.what(),
                              chosen.empty() ? "" : chosen.front()->get_name() + " ")});
   }

@@ -9,6 +9,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "cli/outputs.h"
 #include "gouraud/report.h"
 
 namespace gouraud::cli {
@@ -59,6 +60,7 @@ void check_diff_path(const CompareOptions& own, std::vector<fs::path> inputs) {
   }
   if (own.diff == "-")
     throw Error({"standard output is for the result; give --diff a file's path"});
+  refuse_other_formats(own.diff);
 }
 
 void consult_scene(const LoadedScene& loaded, const Pictures& pictures, const SharedOptions& shared,

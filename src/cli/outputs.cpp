@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <system_error>
 
 #include "gouraud/file.h"
@@ -28,6 +29,17 @@ fs::path real_path(const fs::path& path) {
 Diagnostic overwrite_error(const fs::path& output) {
   return {"this file is an input, so no picture is written over it; give another name with -o",
           output.string()};
+}
+
+void refuse_other_formats(const fs::path& path) {
+  std::string extension = path.extension().string();
+  for (char& letter : extension) letter = std::tolower(static_cast<unsigned char>(letter));
+  const std::set<std::string> others = {".bmp", ".exr",  ".gif",  ".jpeg", ".jpg", ".mp4",
+                                        ".mtl", ".obj",  ".pdf",  ".ppm",  ".svg", ".tga",
+                                        ".tif", ".tiff", ".toml", ".webp"};
+  if (others.contains(extension)) {
+    throw Error({"pictures are written as PNG only; give a name that ends in .png", path.string()});
+  }
 }
 
 OutputFiles::~OutputFiles() {

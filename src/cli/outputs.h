@@ -22,6 +22,9 @@ std::filesystem::path real_path(const std::filesystem::path& path);
 
 Diagnostic overwrite_error(const std::filesystem::path& output);
 
+/// Throws Error if the name promises some format other than PNG.
+void refuse_other_formats(const std::filesystem::path& path);
+
 /// Safe to use from several threads.
 class OutputFiles {
  public:

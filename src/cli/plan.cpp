@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <iterator>
 #include <map>
@@ -60,18 +59,6 @@ fs::path fill_template(const std::string& pattern, const std::string& name, std:
         {fmt::format("-o is '{}'; it may hold {{name}}, {{frame}} and {{frame:03}}, and "
                      "{{{{ or }}}} for a brace",
                      pattern)});
-  }
-}
-
-void refuse_other_formats(const fs::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) letter = std::tolower(static_cast<unsigned char>(letter));
-  const std::set<std::string> others = {".bmp", ".exr",  ".gif",  ".jpeg", ".jpg", ".mp4",
-                                        ".mtl", ".obj",  ".pdf",  ".ppm",  ".svg", ".tga",
-                                        ".tif", ".tiff", ".toml", ".webp"};
-  if (others.contains(extension)) {
-    throw Error(
-        {"pictures are written as PNG only; give -o a name that ends in .png", path.string()});
   }
 }
 

@@ -9,6 +9,7 @@
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "cli/numbers.h"
+#include "cli/outputs.h"
 #include "gouraud/file.h"
 #include "gouraud/report.h"
 #include "gouraud/suite.h"
@@ -30,6 +31,13 @@ struct TestOptions {
   std::string junit;
 };
 
+/// The path from the default folder of scenes. Empty if it is not inside that.
+fs::path within_default_folder(const fs::path& path) {
+  const fs::path inside =
+      fs::absolute(path).lexically_normal().lexically_relative(fs::absolute(SuiteOptions().scenes));
+  return *inside.begin() == ".." || inside == "." ? fs::path() : inside;
+}
+
 /// A file in the default folder keeps the name, and so the reference, that it has in a whole run.
 void select_file(const fs::path& file, SuiteOptions& options) {
   if (file.extension() != ".toml") {
@@ -37,13 +45,29 @@ void select_file(const fs::path& file, SuiteOptions& options) {
         {"this is neither a folder nor a scene (*.toml); name one of those", file.string()});
   }
   options.scenes = SuiteOptions().scenes;
-  fs::path name =
-      fs::absolute(file).lexically_normal().lexically_relative(fs::absolute(options.scenes));
-  if (*name.begin() == "..") {
+  fs::path name = within_default_folder(file);
+  if (name.empty()) {
     options.scenes = file.has_parent_path() ? file.parent_path() : ".";
     name = file.filename();
   }
   options.only.push_back(name.replace_extension().generic_string());
+}
+
+/// So do the scenes of a folder there, or an update would write over other scenes' references.
+void select_folder(const fs::path& folder, SuiteOptions& options) {
+  const fs::path inside = within_default_folder(folder);
+  if (inside.empty() || options.references != SuiteOptions().references) return;
+  options.scenes = SuiteOptions().scenes;
+
+  const std::string prefix = (inside / "").generic_string();
+  std::string as_glob;
+  for (const char letter : prefix) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) as_glob += '\\';
+    as_glob += letter;
+  }
+  if (options.filters.empty()) options.filters = {"*"};
+  for (std::string& filter : options.filters) filter.insert(0, as_glob);
+  for (std::string& name : options.only) name.insert(0, prefix);
 }
 
 SuiteOptions suite_options(const TestOptions& own, const SharedOptions& shared) {
@@ -63,6 +87,7 @@ SuiteOptions suite_options(const TestOptions& own, const SharedOptions& shared) 
                        .render = {shared.threads, shared.simd}};
   std::error_code absent;
   if (fs::is_regular_file(own.scenes, absent)) select_file(own.scenes, options);
+  if (fs::is_directory(own.scenes, absent)) select_folder(own.scenes, options);
   return options;
 }
 
@@ -122,6 +147,9 @@ ExitStatus run_test(const TestOptions& own, const SharedOptions& shared) {
     if (path == "-")
       throw Error({"standard output is for the result; give the report a file's path"});
     check_report_path(path);
+  }
+  if (!own.report.empty() && real_path(own.report) == real_path(own.junit)) {
+    throw Error({"--report and --junit would both be written here; give each a file", own.report});
   }
   const SuiteResult suite = run_with_progress(suite_options(own, shared), shared);
   print_troubles(suite, shared);

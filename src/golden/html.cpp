@@ -16,7 +16,7 @@ extern "C" {
 
 namespace gouraud {
 namespace embedded {
-extern const std::string_view kReportHtml, kReportCss, kReportJs;
+extern const std::string_view report_html, report_css, report_js;
 }
 
 namespace {
@@ -131,13 +131,13 @@ std::string safe_in_script(const std::string& json) {
 }  // namespace
 
 std::string to_html(const SuiteResult& suite, const std::string& program) {
-  std::string page(embedded::kReportHtml);
+  std::string page(embedded::report_html);
   const auto fill = [&](std::string_view slot, std::string_view text) {
     page.replace(page.find(slot), slot.size(), text);
   };
   fill("@mark@", golden::kReportMark);
-  fill("/* report.css */", embedded::kReportCss);
-  fill("/* report.js */", embedded::kReportJs);
+  fill("/* report.css */", embedded::report_css);
+  fill("/* report.js */", embedded::report_js);
   fill("\"@data@\"", safe_in_script(golden::page_data(suite, program, embed_all(suite.scenes))));
   return page;
 }

@@ -29,9 +29,9 @@ target_sources(gouraud PRIVATE
   src/golden/suite.cpp
   src/golden/wording.cpp)
 
-gouraud_embed(gouraud kReportHtml src/golden/report/report.html)
-gouraud_embed(gouraud kReportCss src/golden/report/report.css)
-gouraud_embed(gouraud kReportJs src/golden/report/report.js)
+gouraud_embed(gouraud report_html src/golden/report/report.html)
+gouraud_embed(gouraud report_css src/golden/report/report.css)
+gouraud_embed(gouraud report_js src/golden/report/report.js)
 
 # These run once and see no pixels. Optimising them fully would only slow the build.
 set_source_files_properties(

@@ -278,6 +278,7 @@ TEST_F(Render, BenchReportsItsTimings) {
 TEST_F(Render, HelpVersionAndManualDescribeTheCommand) {
   EXPECT_THAT(succeed("gouraud --version"), HasSubstr(instruction_sets().front()));
   EXPECT_THAT(succeed("gouraud render --help"), HasSubstr("gouraud render model.obj"));
+  expect_error("gouraud ball.toml", "'ball.toml' is no subcommand; start with one of render, ");
   EXPECT_THAT(succeed("gouraud --manual"), HasSubstr("\\-\\-skip\\-existing"));
 }
 

@@ -64,6 +64,7 @@ TEST_F(Golden, CompareExitsAsDiffDoes) {
   expect_error("gouraud compare lost.png gone.png", "lost.png");
   expect_error("head -c 40 a.png >cut.png; gouraud compare cut.png cut.png", "cut.png");
   expect_error("gouraud compare a.png b.png --diff ./b.png", "would overwrite");
+  expect_error("gouraud compare a.png b.png --diff diff.jpg", "PNG only");
   expect_error("gouraud compare a.png b.png --shading flat", "--scene");
 }
 
@@ -94,6 +95,21 @@ TEST_F(Golden, AChangeFailsAndLeavesPicturesUntilItIsAccepted) {
   EXPECT_EQ(std::filesystem::last_write_time(path("reference_images/a.png")), written);
   EXPECT_EQ(picture("reference_images/more/c.png"), actual);
   EXPECT_THAT(list("test_failures/more"), IsEmpty());
+}
+
+TEST_F(Golden, AFolderOrFileInTheSuiteKeepsItsScenesNames) {
+  write_scene("more [1]/a", kBrighter);
+  EXPECT_EQ(outcomes("'scenes/more [1]/' --update", 0), "more [1]/a=updated ");
+  EXPECT_THAT(list("reference_images"), ElementsAre("more [1]"));
+  EXPECT_EQ(outcomes("./scenes/more --filter c", 1), "more/c=missing ");
+  EXPECT_EQ(outcomes("scenes/more --only c", 1), "more/c=missing ");
+  EXPECT_EQ(outcomes("scenes/more/c.toml", 1), "more/c=missing ");
+  EXPECT_EQ(outcomes("scenes/ --filter b", 1), "b=missing ");
+  EXPECT_EQ(outcomes("scenes/more --references elsewhere", 1), "c=missing ");
+}
+
+TEST_F(Golden, TheTwoReportsNeedAFileEach) {
+  expect_error("gouraud test --report out --junit ./out", "would both be written");
 }
 
 TEST_F(Golden, TheScenesToleranceApplies) {
