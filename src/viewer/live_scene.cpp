@@ -8,7 +8,7 @@
 #include "viewer/shell_word.h"
 
 namespace gouraud::embedded {
-extern const std::string_view kLessonScene;
+extern const std::string_view lesson_scene;
 }
 
 namespace gouraud::viewer {
@@ -20,7 +20,7 @@ fs::path LiveScene::path() const { return is_lesson() ? "lesson.toml" : options_
 LoadOptions LiveScene::load_options(const Settings& settings) const {
   LoadOptions load{.settings = options_.settings};
   load.settings.insert(load.settings.end(), settings.begin(), settings.end());
-  if (is_lesson()) load.text = embedded::kLessonScene;
+  if (is_lesson()) load.text = embedded::lesson_scene;
   return load;
 }
 
@@ -34,7 +34,12 @@ LoadedScene LiveScene::load_and_watch(const Settings& settings) {
   LoadOptions load = load_options(settings);
   load.assets = assets_;
   load.on_file = [&](const fs::path& file) { watch_.add(file); };
-  last_ = load_scene(path(), load);
+  try {
+    last_ = load_scene(path(), load);
+  } catch (const Error& error) {
+    watch_.add(error.diagnostic().file);  // A model that fails to load does not list its MTL files.
+    throw;
+  }
 
   // Such a file has no path to watch, but its arrival changes its folder.
   is_in_doubt_ = false;
@@ -73,7 +78,7 @@ std::string LiveScene::command(const Settings& settings) const {
   if (!is_lesson()) return line;
 
   // The lesson has no file, so the command carries it.
-  return fmt::format("{} -o lesson.png <<'SCENE'\n{}SCENE\n", line, embedded::kLessonScene);
+  return fmt::format("{} -o lesson.png <<'SCENE'\n{}SCENE\n", line, embedded::lesson_scene);
 }
 
 }  // namespace gouraud::viewer

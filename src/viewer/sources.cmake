@@ -29,7 +29,7 @@ if(GOURAUD_INSTALL)
   install(TARGETS gouraud_viewer)
 endif()
 
-gouraud_embed(gouraud_viewer kLessonScene src/viewer/lesson.toml)
+gouraud_embed(gouraud_viewer lesson_scene src/viewer/lesson.toml)
 
 function(embed_viewer_page)
   set(type.html "text/html; charset=utf-8")

@@ -132,6 +132,16 @@ test("a scene that starts broken can be mended", async (context) => {
   await turns(page, 255, 0, 0);
 });
 
+test("so can a model whose MTL starts broken", async (context) => {
+  const { page, save } = await view(context, {
+    "model.obj": `mtllib model.mtl\nusemtl paint\n${QUAD}`,
+    "model.mtl": Buffer.from("newmtl paint\nmap_Kd caf\xe9.png\n", "latin1"),
+  });
+  assert.match(await page.innerText("#error"), /^model.mtl:2: error/);
+  save("model.mtl", "newmtl paint\nillum 0\nKd 0 1 0\n");
+  await turns(page, 0, 255, 0);
+});
+
 test("a save overrules the edits of what it changes, and keeps the rest", async (context) => {
   const { page, save } = await view(context, { "scene.toml": cube("#ff0000") });
   await type(page, "material.paint.diffuse", 0.2);
