@@ -14,22 +14,33 @@ HWY_INLINE Int load(const std::int32_t* from) { return hn::LoadU(kInts, from); }
 HWY_INLINE void store(float* to, Float a) { hn::StoreU(a.raw, kFloats, to); }
 HWY_INLINE void store(std::int32_t* to, Int a) { hn::StoreU(a.raw, kInts, to); }
 
-/// Stores the chosen lanes side by side. It may overwrite a whole vector's worth.
-HWY_INLINE void store_packed(float* to, Mask chosen, Float a) {
-  store(to, hn::Compress(a.raw, chosen.raw));
-}
-HWY_INLINE void store_packed(std::int32_t* to, Mask chosen, Int a) {
-  store(to, hn::Compress(a.raw, hn::RebindMask(kInts, chosen.raw)));
-}
-
 /// Each lane takes the value of the lane that it names.
 HWY_INLINE Int pick(Int a, Int lane) {
   return hn::TableLookupLanes(a.raw, hn::IndicesFromVec(kInts, lane.raw));
 }
 
-/// The chosen lanes, side by side from lane 0.
+/// For each choice among eight lanes, the chosen lanes' numbers, four bits each.
+inline constexpr auto kChosenLanes = [] {
+  std::array<std::int32_t, 256> table{};
+  for (int choice = 0; choice < 256; ++choice) {
+    for (int lane = 7; lane >= 0; --lane) {
+      if (choice >> lane & 1) table[choice] = table[choice] << 4 | lane;
+    }
+  }
+  return table;
+}();
+
+/// The chosen lanes, side by side from lane 0. Only AVX-512 has an instruction for it; elsewhere,
+/// Highway 1.0's own table is copied to the stack at each call.
 HWY_INLINE Int pack(Mask chosen, Int a) {
-  return hn::Compress(a.raw, hn::RebindMask(kInts, chosen.raw));
+  if constexpr (kLanes > 8) return hn::Compress(a.raw, hn::RebindMask(kInts, chosen.raw));
+  return pick(a, Int(kChosenLanes[bits(chosen)]) >> (lane_index() << 2) & (kLanes - 1));
+}
+
+/// Stores the chosen lanes side by side. It may overwrite a whole vector's worth.
+HWY_INLINE void store_packed(std::int32_t* to, Mask chosen, Int a) { store(to, pack(chosen, a)); }
+HWY_INLINE void store_packed(float* to, Mask chosen, Float a) {
+  store(to, as_float(pack(chosen, as_int(a))));
 }
 
 /// One lane's value in every lane.
