@@ -42,7 +42,7 @@ struct MaterialEntry {
 };
 
 /// The name of the material table whose keys change every material.
-inline const std::string kEveryMaterial = "*";
+inline constexpr const char* kEveryMaterial = "*";
 
 struct SceneDescription {
   Scene scene{};  ///< With no objects yet.

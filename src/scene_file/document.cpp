@@ -81,7 +81,7 @@ Document::Document(fs::path path, const LoadOptions& options)
   }
   const bool was_empty = table_.empty();
   for (const std::string& setting : options.settings) apply(setting);
-  if (was_empty && !table_.contains("object")) {
+  if (was_empty && !table_["object"][0]) {
     throw Error(
         {"the scene is empty; `gouraud init model.obj` prints one to start from", path_.string()});
   }

@@ -263,7 +263,7 @@ SceneDescription read_description(const Document& document) {
 
 MaterialEntry edit_material(const Document& document, Material material) {
   MaterialEntry entry{.material = std::move(material)};
-  for (const std::string& name : {kEveryMaterial, entry.material.name}) {
+  for (const std::string& name : {std::string(kEveryMaterial), entry.material.name}) {
     if (const toml::table* table = document.table()["material"][name].as_table()) {
       read_table(*table, name, entry);
     }

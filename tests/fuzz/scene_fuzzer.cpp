@@ -2,8 +2,10 @@
 // a scene that is accepted gives the same pixels when written out, read back and drawn without
 // SIMD.
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <random>
 #include <sstream>
 
 #include "gouraud/render.h"
@@ -34,6 +36,7 @@ LoadOptions options_for(const std::string& text) {
     if (line.starts_with("#D ")) options.settings.push_back(line.substr(3));
   }
   options.settings.emplace_back("object.*.segments=5");
+  options.settings.emplace_back("test.max_pixels=1");  // So that what is written is never empty.
   return options;
 }
 
@@ -65,8 +68,33 @@ void check(const std::string& text) {
   if (draw_small(again, "scalar") != picture) std::abort();
 }
 
+// Changed bytes mostly break the syntax. This puts an extreme number in another's place.
+void replace_a_number(std::string& text, std::minstd_rand& random) {
+  constexpr std::array kExponents = {0, 0, 0, 1, 2, 4, 7, 10, 19, 30, 37};
+  const std::size_t digit = text.find_first_of("0123456789", random() % (text.size() + 1));
+  if (digit == std::string::npos) return;
+  const std::size_t begin = text.find_last_not_of("0123456789.e-", digit) + 1;
+  const std::size_t end = text.find_first_not_of("0123456789.e-", digit);
+  if (begin == 0 || std::string_view(" [=").find(text[begin - 1]) == std::string::npos) return;
+  std::ostringstream number;
+  number << (random() % 4 == 0 ? "-" : "") << random() % 10 << (random() % 2 == 0 ? "e-" : "e")
+         << kExponents[random() % kExponents.size()];
+  text.replace(begin, end - begin, number.str());
+}
+
 }  // namespace
 }  // namespace gouraud
+
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t room);
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t room, unsigned seed) {
+  std::minstd_rand random(seed);
+  if (random() % 4 == 0) return LLVMFuzzerMutate(data, size, room);
+  std::string text(data, data + size);
+  gouraud::replace_a_number(text, random);
+  return text.copy(reinterpret_cast<char*>(data), room);
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   gouraud::check({reinterpret_cast<const char*>(data), size});

@@ -148,7 +148,7 @@ TEST(SceneFile, EachMistakeIsNamedAtItsLine) {
 
 TEST(SceneFile, AnEmptyFileIsAnError) {
   EXPECT_THAT(error_of(""), HasSubstr("is empty"));
-  EXPECT_THAT(error_of("", {"image.width=3"}), HasSubstr("is empty"));
+  EXPECT_THAT(error_of("", {"image.width=3", "object.*.cull=back"}), HasSubstr("is empty"));
   EXPECT_EQ(load("", {"object.0={shape='cube'}"}).scene.objects.size(), 1);
 }
 
