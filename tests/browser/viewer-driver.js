@@ -62,6 +62,7 @@ export async function shownPng(page, side = 0) {
  */
 export async function type(page, id, value) {
   const box = page.locator(`[id=${JSON.stringify(id)}]`);
+  await settled(page); // A frame on its way may replace the fields.
   await box.fill(`${value}`);
   await box.press("Enter");
   await settled(page);

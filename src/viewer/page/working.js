@@ -251,7 +251,7 @@ function showInvitation() {
 const explain = latestOnly(async () => {
   const { pick, frames, error } = state;
   if (!pick || frames.length === 0) return showInvitation();
-  if (error) return; // The files are no longer those of the picture.
+  if (error) return; // The files do not match the picture.
   const ask = (/** @type {Frame} */ { settings, values: { image } }) =>
     getWorking(settings, clamp(pick.x, 0, image.width - 1), clamp(pick.y, 0, image.height - 1));
   // If this fails the files have changed, and the next frame says how.
