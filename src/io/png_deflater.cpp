@@ -1,6 +1,3 @@
-// Filtered rows are runs of zeros where the picture is plain, and small numbers in no order where
-// it is busy. Searching busy rows for repeats is two thirds of a compressor's time and saves 2% of
-// their size, so they get only a Huffman code.
 #include "io/png_deflater.h"
 
 #include <isa-l/igzip_lib.h>
@@ -15,28 +12,6 @@ namespace gouraud {
 namespace {
 
 constexpr int kEndOfBlock = 256;
-
-std::size_t deflate_with_repeats(std::span<std::uint8_t> rows, std::uint8_t* out) {
-  // Filtered rows repeat little but runs. Looking 16 bytes back finds those, and is faster.
-  constexpr int kWindowBits = 4;
-  const std::unique_ptr<std::uint8_t[]> workspace(new (std::nothrow)
-                                                      std::uint8_t[ISAL_DEF_LVL1_DEFAULT]);
-  if (!workspace) return 0;
-
-  isal_zstream stream;
-  isal_deflate_stateless_init(&stream);
-  stream.level = 1;
-  stream.level_buf = workspace.get();
-  stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-  stream.hist_bits = kWindowBits;
-  stream.flush = FULL_FLUSH;
-  stream.end_of_stream = 0;
-  stream.next_in = rows.data();
-  stream.avail_in = rows.size();
-  stream.next_out = out;
-  stream.avail_out = deflate_capacity(rows.size());
-  return isal_deflate_stateless(&stream) == COMP_OK ? stream.total_out : 0;
-}
 
 struct Bits {
   std::uint64_t value = 0;
@@ -105,7 +80,27 @@ std::size_t deflate_as_literals(std::span<const std::uint8_t> rows, const isal_h
 
 }  // namespace
 
-std::size_t deflate_rows(std::span<std::uint8_t> rows, std::uint8_t* out) noexcept {
+std::size_t deflate_with_repeats(std::span<std::uint8_t> rows, Reach reach, std::uint8_t* out) {
+  const std::unique_ptr<std::uint8_t[]> workspace(new (std::nothrow)
+                                                      std::uint8_t[ISAL_DEF_LVL1_DEFAULT]);
+  if (!workspace) return 0;
+
+  isal_zstream stream;
+  isal_deflate_stateless_init(&stream);
+  stream.level = 1;
+  stream.level_buf = workspace.get();
+  stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+  stream.hist_bits = static_cast<int>(reach);
+  stream.flush = FULL_FLUSH;
+  stream.end_of_stream = 0;
+  stream.next_in = rows.data();
+  stream.avail_in = rows.size();
+  stream.next_out = out;
+  stream.avail_out = deflate_capacity(rows.size());
+  return isal_deflate_stateless(&stream) == COMP_OK ? stream.total_out : 0;
+}
+
+std::size_t deflate_busy_rows(std::span<std::uint8_t> rows, std::uint8_t* out) {
   // A prime step meets every channel and column. A small strip is not worth a code of its own.
   constexpr std::size_t kSampleStep = 17;
   constexpr std::size_t kFewestSamples = 1000;
@@ -122,7 +117,7 @@ std::size_t deflate_rows(std::span<std::uint8_t> rows, std::uint8_t* out) noexce
   if (is_busy && isal_create_hufftables(&codes, &counts) == 0) {
     return deflate_as_literals(rows, codes, out);
   }
-  return deflate_with_repeats(rows, out);
+  return deflate_with_repeats(rows, Reach::kRuns, out);
 }
 
 }  // namespace gouraud

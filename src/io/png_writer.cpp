@@ -1,10 +1,9 @@
 // PNG files, written a strip of rows at a time, in parallel.
 //
-// stb_image_write encodes each strip as if it were a picture: it filters the rows, has ISA-L
+// stb_image_write encodes each strip as if it were a picture: it filters the rows, has our hook
 // deflate them, and wraps the result in an IDAT chunk. A strip's deflate blocks end on a whole
 // byte and are not marked final, so the chunks of all the strips, in order, are one zlib stream.
 #include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -14,8 +13,8 @@
 #include <vector>
 
 #include "gouraud/image.h"
-#include "io/png_deflater.h"
 #include "io/png_format.h"
+#include "io/png_strip.h"
 #include "io/write_file.h"
 #include "mesh/parallel.h"
 
@@ -26,55 +25,25 @@ namespace {
 constexpr std::size_t kStripBytes = 120'000;
 
 struct Strip {
-  const Image* image = nullptr;
-  int first_row = 0;
-  int end_row = 0;
-  std::size_t size = 0;     ///< Of its filtered rows.
-  std::uint32_t adler = 1;  ///< Their checksum.
+  StripRows rows{};
+  std::uint32_t adler = 1;
   std::string chunk{};
 };
 
 /// stb's hook takes no argument of ours. Set only while stb runs on this thread.
 thread_local Strip* current_strip = nullptr;
 
-/// Whether pixels are much more like their left neighbours than those above, as on a floor.
-bool is_smoother_across(const Strip& strip) {
-  constexpr std::size_t kSampleStep = 127;
-  const Image& image = *strip.image;
-  const std::size_t row_size = image.offset(0, 1);
-  const std::size_t end = image.offset(0, strip.end_row);
-  int across = 0;
-  int down = 0;
-  for (std::size_t i = image.offset(0, strip.first_row + 1); i < end; i += kSampleStep) {
-    across += std::abs(image.pixels[i] - image.pixels[i - image.channels]);
-    down += std::abs(image.pixels[i] - image.pixels[i - row_size]);
-  }
-  return down > static_cast<int>(strip.size / kSampleStep) && 5 * across < 4 * down;
-}
-
-/// stb has one filter for all threads, so a strip that needs another is filtered again here.
-void filter_across(const Strip& strip, std::uint8_t* out) {
-  const std::size_t row_size = strip.image->offset(0, 1);
-  const std::size_t step = strip.image->channels;
-  for (int y = strip.first_row; y < strip.end_row; ++y, out += row_size) {
-    const std::uint8_t* const row = &strip.image->pixels[y * row_size];
-    *out++ = kSubFilter;
-    std::copy_n(row, step, out);
-    for (std::size_t i = step; i < row_size; ++i) out[i] = row[i] - row[i - step];
-  }
-}
-
 unsigned char* deflate_strip(unsigned char* rows, int size, int* deflated_size, int /*level*/) {
-  // stb was also given the row above the strip, only to predict from.
   Strip& strip = *current_strip;
-  rows += size - strip.size;
-  if (is_smoother_across(strip)) filter_across(strip, rows);
-  strip.adler = isal_adler32(1, rows, strip.size);
-
-  auto* deflated = static_cast<unsigned char*>(std::malloc(deflate_capacity(strip.size)));
+  auto* deflated = static_cast<unsigned char*>(std::malloc(strip.rows.capacity()));
   if (deflated == nullptr) return nullptr;
-  *deflated_size = static_cast<int>(deflate_rows({rows, strip.size}, deflated));
-  if (*deflated_size > 0) return deflated;
+
+  // stb was also given the row above the strip, only to predict from.
+  const CompressedStrip compressed =
+      compress_strip(strip.rows, rows + size - strip.rows.filtered_size(), deflated);
+  strip.adler = compressed.adler;
+  *deflated_size = static_cast<int>(compressed.size);
+  if (compressed.size > 0) return deflated;
   std::free(deflated);
   return nullptr;
 }
@@ -124,7 +93,7 @@ std::string make_ending(const std::vector<Strip>& strips) {
   std::uint64_t a = 1;
   std::uint64_t b = 0;
   for (const Strip& strip : strips) {
-    b = (b + (strip.adler >> 16) + strip.size * (a + kModulus - 1)) % kModulus;
+    b = (b + (strip.adler >> 16) + strip.rows.filtered_size() * (a + kModulus - 1)) % kModulus;
     a = (a + (strip.adler & 0xFFFF) + kModulus - 1) % kModulus;
   }
   return make_chunk("IDAT", std::string{3, 0} + big_endian(b << 16 | a)) + make_chunk("IEND", "");
@@ -132,7 +101,7 @@ std::string make_ending(const std::vector<Strip>& strips) {
 
 Strip encode_strip(const Image& image, int first_row, int end_row) {
   const int top = std::max(first_row - 1, 0);
-  Strip strip{&image, first_row, end_row, (end_row - first_row) * (image.offset(0, 1) + 1)};
+  Strip strip{.rows = {&image, first_row, end_row}};
   const auto keep_chunk = [](void* context, void* png, int size) {
     constexpr int kBeforeIdat = 33;
     constexpr int kAfterIdat = 12;

@@ -28,6 +28,7 @@ target_sources(gouraud PRIVATE
   src/io/obj_screening.cpp
   src/io/png_deflater.cpp
   src/io/png_filters.cpp
+  src/io/png_strip.cpp
   src/io/png_writer.cpp
   src/io/statements.cpp
   src/io/stb_decoder.cpp

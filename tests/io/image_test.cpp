@@ -181,7 +181,13 @@ TEST_F(Images, PngsAreNoLargerThanStocks) {
     const std::size_t y = i / streaks.offset(0, 1);
     streaks.pixels[i] += y * y * (i % 4 + 1) * 37;
   }
-  for (const Image& image : {flat, streaks, make_picture(200, 100, 3, 3)}) {
+  Image needles = make_picture(600, 150, 3, 0);
+  std::minstd_rand random;
+  for (std::size_t i = 0; i < needles.pixels.size(); i += 3) {
+    const unsigned shade = random() % 3 == 0 ? random() % 16 : 0;
+    for (unsigned c = 0; c < 3; ++c) needles.pixels[i + c] = 40 + shade * (13 - 3 * c);
+  }
+  for (const Image& image : {flat, streaks, needles, make_picture(200, 100, 3, 3)}) {
     save_png(image, folder / "saved.png");
     EXPECT_TRUE(stock_decode(read_file(folder / "saved.png")) == image);
     EXPECT_LE(encode_png(image).size(), stock_png(image).size());
