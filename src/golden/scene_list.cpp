@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const char* const kSceneSuffix = ".toml";
+constexpr const char* kSceneSuffix = ".toml";
 
 /// `ancestors` holds the real folders that lead here, so that a link back to one is not followed.
 void walk(const fs::path& folder, const std::string& prefix, const std::string& suffix,

@@ -239,7 +239,7 @@ TEST_F(RenderInLittleMemory, ABatchNeedsNoMoreThanAFewOfItsModels) {
   succeed("gouraud render quad.obj --size 1024x1024 -o paint.png");
   for (int i = 0; i < 100; ++i) {
     const std::string name = std::to_string(i);
-    write_model(name + "/model" + name, "map_Kd paint.png");
+    write_model(std::filesystem::path(name) / name, "map_Kd paint.png");
     std::filesystem::create_hard_link(path("paint.png"), path(name + "/paint.png"));
   }
   succeed("ulimit -v 150000; gouraud render */*.obj --size 8x8 --threads 1 --strict -o out/");

@@ -14,12 +14,12 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-const char* const kBall = R"(
+constexpr const char* kBall = R"(
 image = {width = 32, height = 24}
 light = [{type = "directional", direction = [-1, -1, -1]}]
 object = [{name = "ball", shape = "sphere", segments = 8}]
 )";
-const char* const kBrighter = "lighting.ambient = 0.1\n";
+constexpr const char* kBrighter = "lighting.ambient = 0.1\n";
 
 class Golden : public CommandTest {
  protected:
