@@ -1,33 +1,22 @@
 // The options of a run, written back as a command.
 #include <fmt/core.h>
 
+#include "core/shell_word.h"
 #include "gouraud/suite.h"
 
 namespace gouraud {
-namespace {
-
-/// Between single quotes, a POSIX shell takes every byte as it is but the single quote.
-std::string quoted(const std::string& word, const std::string& also_plain = "=") {
-  const std::string plain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@" + also_plain;
-  if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) return word;
-  std::string text = "'";
-  for (const char c : word) text += c == '\'' ? "'\\''" : std::string(1, c);
-  return text + "'";
-}
-
-}  // namespace
 
 std::string accept_command(const std::string& program, const SuiteOptions& options) {
   const SuiteOptions defaults;
-  std::string command = quoted(program, "") + " test";  // NAME=VALUE would be an assignment.
+  std::string command = shell_word(program, "") + " test";  // NAME=VALUE would be an assignment.
   if (options.scenes != defaults.scenes) {
     const std::string scenes = options.scenes.string();
-    command += ' ' + quoted(scenes.starts_with('-') ? "./" + scenes : scenes);
+    command += ' ' + shell_word(scenes.starts_with('-') ? "./" + scenes : scenes);
   }
 
   const auto add = [&](const char* option, const std::string& value) {
-    command += fmt::format(" {}{}{}", option, value.starts_with('-') ? "=" : " ", quoted(value));
+    command +=
+        fmt::format(" {}{}{}", option, value.starts_with('-') ? "=" : " ", shell_word(value));
   };
   if (options.references != defaults.references) add("--references", options.references.string());
   if (options.failures != defaults.failures) add("--failures", options.failures.string());

@@ -4,8 +4,8 @@
 
 #include <string_view>
 
+#include "core/shell_word.h"
 #include "viewer/request.h"
-#include "viewer/shell_word.h"
 
 namespace gouraud::embedded {
 extern const std::string_view lesson_scene;

@@ -3,7 +3,7 @@
 
 #include <string>
 
-namespace gouraud::viewer {
+namespace gouraud {
 
 /// Quotes `word` unless it is plain. A command's first word is not plain with "=" in it.
 inline std::string shell_word(const std::string& word, const std::string& also_plain = "=") {
@@ -15,4 +15,4 @@ inline std::string shell_word(const std::string& word, const std::string& also_p
   return text + "'";
 }
 
-}  // namespace gouraud::viewer
+}  // namespace gouraud
