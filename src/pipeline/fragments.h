@@ -1,6 +1,8 @@
 // What the steps of the pixel stage hand to each other.
 #pragma once
 
+#include <span>
+
 #include "pipeline/corner_addresses.h"
 #include "shading/blending.h"
 #include "shading/lighting.h"
@@ -37,6 +39,8 @@ struct Batch {
   const Request* requests[kCapacity];
   Fragment fragments[kCapacity];
   int size;
+
+  HWY_INLINE std::span<Fragment> filled() { return std::span(fragments).first(size); }
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

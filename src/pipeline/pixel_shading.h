@@ -6,7 +6,6 @@
 #pragma once
 
 #include <bit>
-#include <span>
 #include <utility>
 
 #include "pipeline/interpolation.h"
@@ -85,14 +84,10 @@ class PixelShader {
  private:
   static constexpr int kMaxRequests = 63;  ///< Each has a bit in `finish`.
 
-  HWY_INLINE std::span<Fragment> fragments() {
-    return std::span(batch_.fragments).first(batch_.size);
-  }
-
   HWY_INLINE void shade_batch(const Surface& surface) {
     interpolate_batch(*frame_, surface, records_, y_, batch_, *observer_);
     if (surface.needs_geometry()) light_batch(surface);
-    for (Fragment& fragment : fragments()) {
+    for (Fragment& fragment : batch_.filled()) {
       observer_->interpolated(fragment);
       if (surface.alpha != AlphaMode::kOpaque) fragment.alpha = surface.opacity;
     }
@@ -102,8 +97,8 @@ class PixelShader {
 
   /// Phong shading: the equation that otherwise runs at the vertices.
   HWY_NOINLINE void light_batch(const Surface& surface) {
-    for (Fragment& fragment : fragments()) fragment.point.normal = unit(fragment.point.normal);
-    for (Fragment& fragment : fragments()) {
+    for (Fragment& fragment : batch_.filled()) fragment.point.normal = unit(fragment.point.normal);
+    for (Fragment& fragment : batch_.filled()) {
       const SurfacePoint point = {fragment.point.position, fragment.point.normal,
                                   surface.vertex_colors ? fragment.point.color : kNoColor};
       const LitColors lit =

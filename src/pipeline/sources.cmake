@@ -29,6 +29,11 @@ function(gouraud_use_instruction_set target name)
   # The code is vectors already. Packing its counters into more would only put them on a slow path.
   target_compile_options(${target} PRIVATE
     -Wno-psabi -fno-semantic-interposition -fno-tree-vectorize -fno-tree-slp-vectorize)
+  # g++ leaves implicit constructors unmarked, and NEON's types need them to match Highway's mark.
+  # The extension adds only instructions that nothing here calls.
+  if(name STREQUAL neon)
+    target_compile_options(${target} PRIVATE -march=armv8-a+crypto)
+  endif()
 endfunction()
 
 foreach(name IN LISTS GOURAUD_INSTRUCTION_SETS)
