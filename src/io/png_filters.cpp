@@ -77,7 +77,7 @@ struct Row {
 /// How many pixels the lower of two rows that are done together keeps behind the upper.
 constexpr std::size_t kLag = 32;
 
-/// Paeth is the slowest filter and the commonest. Two rows take no longer than one.
+/// Paeth is the slowest filter and the commonest. Two rows take as long as one.
 template <int kPixelSize>
 void undo_two_paeth_rows(Row<kPixelSize> upper) {
   constexpr std::size_t kBehind = kLag * kPixelSize;

@@ -27,8 +27,8 @@ std::string error_of(const std::string& text, const Settings& settings = {}) {
   return "no error";
 }
 
-const std::string kSpot = "[[light]]\ntype = 'spot'\n";
-const std::string kCube = "[[object]]\nshape = 'cube'\n";
+const std::string spot_light = "[[light]]\ntype = 'spot'\n";
+const std::string cube_object = "[[object]]\nshape = 'cube'\n";
 
 TEST(SceneFile, KeysReachTheirFields) {
   const Scene scene = load(R"(
@@ -113,29 +113,30 @@ TEST(SceneFile, EachMistakeIsNamedAtItsLine) {
       {"[camera]\nfar = 1\nnear = 2", 3, "less than camera.far"},
       {"[camera]\nnear = 0", 2, "more than 0"},
       {"[light]\ntype = 'spot'", 1, "[[light]]"},
-      {kSpot + "[[light]]\nrange = 1", 3, "light.1 has no type"},
+      {spot_light + "[[light]]\nrange = 1", 3, "light.1 has no type"},
       {"[[light]]\ntype = 'sun'", 2, R"("directional", "point" or "spot")"},
-      {kSpot + "direction = [0, 0, 0]", 3, "light.0.direction"},
-      {kSpot + "attenuation = [0, 0, 0]", 3, "attenuation"},
-      {kSpot + "attenuation = [1, -1, 0]", 3, "negative"},
-      {kSpot + "inner_angle = 50", 3, "must not exceed outer_angle"},
-      {kSpot + "outer_angle = 360", 3, "from 0 to 180"},
-      {kSpot + "falloff = -1", 3, "0 or more"},
-      {kSpot + "diffuse = [200, 100, 50]", 3, "#c86432"},
+      {spot_light + "direction = [0, 0, 0]", 3, "light.0.direction"},
+      {spot_light + "attenuation = [0, 0, 0]", 3, "attenuation"},
+      {spot_light + "attenuation = [1, -1, 0]", 3, "negative"},
+      {spot_light + "inner_angle = 50", 3, "must not exceed outer_angle"},
+      {spot_light + "outer_angle = 360", 3, "from 0 to 180"},
+      {spot_light + "falloff = -1", 3, "0 or more"},
+      {spot_light + "diffuse = [200, 100, 50]", 3, "#c86432"},
       {"[material]\ndiffuse = 1", 2, "[material.NAME]"},
       {"[material.'a.b c']\n\nopacity = 2", 3, "material.\"a.b c\".opacity is 2"},
       {"[material.m]\ndiffuse = [255.0, 128.0, 0.0]", 2, "#ff8000"},
       {"[material.m]\ndiffuse_texture = 'none.png'", 2, "there is no file none.png"},
-      {"[material.brass]\n" + kCube + "material = 'bras'", 4, "did you mean 'brass'?"},
+      {"[material.brass]\n" + cube_object + "material = 'bras'", 4, "did you mean 'brass'?"},
       {"[[object]]\nscale = 2", 1, "either mesh"},
       {"[[object]]\nmesh = 'none.obj'", 2, "there is no file none.obj"},
       {"[[object]]\nmesh = \"models\\teapot.obj\"", 2, "write paths with /"},
-      {kCube + "segments = 0", 3, "at least 1"},
-      {kCube + "segments = 999999999", 3, "past the limit"},
-      {kCube + "segments = 3000\n" + kCube + "segments = 3000", 6, "past the limit"},
-      {kCube + "scale = 0", 3, "nothing to draw"},
-      {kCube + "matrix = [[1,0,0,0],[0,1,0,0],[0,0,1,0],[5,0,0,1]]", 3, "transpose"},
-      {kCube + "scale = 2\nmatrix = [[1,0,0,0],[0,1,0,0],[0,0,1,0],[0,0,0,1]]", 4, "keep one"},
+      {cube_object + "segments = 0", 3, "at least 1"},
+      {cube_object + "segments = 999999999", 3, "past the limit"},
+      {cube_object + "segments = 3000\n" + cube_object + "segments = 3000", 6, "past the limit"},
+      {cube_object + "scale = 0", 3, "nothing to draw"},
+      {cube_object + "matrix = [[1,0,0,0],[0,1,0,0],[0,0,1,0],[5,0,0,1]]", 3, "transpose"},
+      {cube_object + "scale = 2\nmatrix = [[1,0,0,0],[0,1,0,0],[0,0,1,0],[0,0,0,1]]", 4,
+       "keep one"},
       {"[test]\nmax_pixels = -1", 2, "0 or more"},
   };
   for (const Case& each : cases) {
@@ -159,13 +160,13 @@ TEST(SceneFile, AcceptsWhatTheModelsAllow) {
            "camera = {far = inf}",
            "camera = {projection = 'orthographic', near = -1, fov = 0}",
            "camera.projection_matrix = [[1,0,0,0],[0,1,0,0],[0,0,0,0],[0,0,0,1]]",
-           "lighting.model = 'luna'\n" + kSpot + "inner_angle = 90\nfalloff = -1",
-           "lighting.model = 'opengl'\nmaterial.m.power = 500\n" + kSpot + "outer_angle = 360",
+           "lighting.model = 'luna'\n" + spot_light + "inner_angle = 90\nfalloff = -1",
+           "lighting.model = 'opengl'\nmaterial.m.power = 500\n" + spot_light + "outer_angle = 360",
            "[[light]]\ntype = 'point'\ndirection = [0, 0, 0]",
-           kSpot + "diffuse = [2, 3, -1]",
-           kSpot + "diffuse = 20.0",
-           kSpot + "diffuse = 100\nattenuation = [0, 0, 1]",
-           kCube + "scale = [1, 0, -1]",
+           spot_light + "diffuse = [2, 3, -1]",
+           spot_light + "diffuse = 20.0",
+           spot_light + "diffuse = 100\nattenuation = [0, 0, 1]",
+           cube_object + "scale = [1, 0, -1]",
        }) {
     EXPECT_THAT(load(text).warnings, testing::IsEmpty()) << text;
   }
@@ -173,7 +174,7 @@ TEST(SceneFile, AcceptsWhatTheModelsAllow) {
 
 TEST(SceneFile, AFadingLightInBytesIsAWarning) {
   const Warnings warnings =
-      load(kSpot + "diffuse = [255, 128, 0]\nattenuation = [1, 1, 0]").warnings;
+      load(spot_light + "diffuse = [255, 128, 0]\nattenuation = [1, 1, 0]").warnings;
   ASSERT_EQ(warnings.size(), 1);
   EXPECT_THAT(warnings[0].text("warning"), StartsWith("s.toml:3: warning: light.0.diffuse"));
 }
@@ -197,7 +198,7 @@ TEST(Validate, ScenesBuiltInCodeAreCheckedToo) {
 
 TEST(Settings, ReachKeysByIndexNameAndStar) {
   const Scene scene =
-      load(kSpot + kSpot + "name = 'key light'\n" + kCube + kCube,
+      load(spot_light + spot_light + "name = 'key light'\n" + cube_object + cube_object,
            {"image.width=5", "image.width = 6", "light.0.range=2", "light.\"key light\".range=3",
             "light.2={type='point', position=[1,2,3]}", "light.2.position.1=7",
             "light.3.type=directional", "object.*.cull=back", "image.background=#0000ff",
@@ -216,7 +217,7 @@ TEST(Settings, ReachKeysByIndexNameAndStar) {
 }
 
 TEST(Settings, AMistakeBlamesTheSettingAndNotTheFile) {
-  const std::string text = "[image]\nwidth = 5\n" + kSpot + "name = 'key'";
+  const std::string text = "[image]\nwidth = 5\n" + spot_light + "name = 'key'";
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"image.width=0", "from 1 to"},
       {"image.width=", "needs a key and a value"},
