@@ -81,6 +81,14 @@ TEST(SceneFile, ReadsWhatWindowsEditorsSave) {
   EXPECT_EQ(load_scene(Workspace().write("s.toml", utf16)).scene.image.width, 7);
 }
 
+TEST(SceneFile, AKeyDeepEnoughToOverflowTheStackIsRefused) {
+  std::string key = "a";
+  std::string numbers = "0.5";
+  for (int i = 0; i < 200000; ++i) key += ".a", numbers += ", 0.5";
+  EXPECT_THAT(error_of("\n" + key + " = 1"), StartsWith("s.toml:2: error: a key has over 1000"));
+  EXPECT_THAT(error_of("zzz = [" + numbers + "]"), HasSubstr("zzz"));
+}
+
 TEST(SceneFile, EachMistakeIsNamedAtItsLine) {
   struct Case {
     std::string text;
