@@ -60,6 +60,9 @@ export async function getFrame(settings) {
   return { ...facts, settings, png, bitmap: await createImageBitmap(png) };
 }
 
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
 /**
  * Returns a function that runs `job`. Calls that come while it runs make one more run between them,
  * so a drag never queues requests that are already stale.

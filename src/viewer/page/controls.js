@@ -1,6 +1,6 @@
 // The panel of controls. Every one of them is a `-D` setting.
 import { add, scale, tidy, View } from "./camera.js";
-import { box, byId, make, refill, swatch } from "./dom.js";
+import { box, byId, hex, make, refill, update } from "./dom.js";
 import {
   bind,
   color,
@@ -162,14 +162,14 @@ function lightEntry(light, index) {
   const isAdded = index >= state.saved?.light.length && !editedSide();
   const remove = make("button", { className: "plain", ariaLabel: `Remove ${name}` }, "×");
   remove.onclick = () => removeLight(index);
-  const [dot, kind] = [box("dot"), make("small")];
+  const [dot, kind] = [box("swatch"), make("small")];
   open.append(dot, make("span", {}, name), kind);
   return {
     element: box("entry", open, isAdded && remove, enabled.element),
     show() {
       enabled.show();
-      refill(dot, swatch(valueOf(["light", index, "diffuse"])));
-      kind.textContent = valueOf(["light", index, "type"]);
+      dot.style.background = hex(valueOf(["light", index, "diffuse"]));
+      update(kind, { textContent: valueOf(["light", index, "type"]) });
     },
   };
 }

@@ -17,6 +17,16 @@ export function make(tag, properties = {}, ...children) {
   return /** @type {HTMLElementTagNameMap[Tag]} */ (element);
 }
 
+/**
+ * Sets those properties that differ. Setting one to what it is already may still cost a repaint.
+ * @param {any} element @param {Record<string, unknown>} properties
+ */
+export function update(element, properties) {
+  for (const [name, value] of Object.entries(properties)) {
+    if (element[name] !== value) element[name] = value;
+  }
+}
+
 /** @param {string} className @param {Child[]} children */
 export const box = (className, ...children) => make("div", { className }, ...children);
 

@@ -1,5 +1,5 @@
 // Form fields. Each is bound to a value, most often one key of the scene.
-import { box, hex, make } from "./dom.js";
+import { box, hex, make, update } from "./dom.js";
 import { edit, valueOf } from "./state.js";
 
 /** @import { Key } from "./edits.js" */
@@ -39,7 +39,7 @@ export function row(label, ...parts) {
 export const when = (applies, { element, show }) => ({
   element,
   show() {
-    element.hidden = !applies();
+    update(element, { hidden: !applies() });
     show();
   },
 });
@@ -62,7 +62,8 @@ export function segments(label, value, choices) {
       { className: "segments", role: "radiogroup", ariaLabel: label },
       ...labels,
     ),
-    show: () => inputs.forEach((input) => (input.checked = input.value === `${value.get()}`)),
+    show: () =>
+      inputs.forEach((input) => update(input, { checked: input.value === `${value.get()}` })),
   };
 }
 
@@ -71,7 +72,7 @@ export function menu(label, value, choices) {
   const options = Object.entries(choices).map(([choice, text]) => new Option(text, choice));
   const element = make("select", { id: value.id, ariaLabel: label }, ...options);
   element.onchange = () => value.set(element.value);
-  return { element, show: () => (element.value = `${value.get()}`) };
+  return { element, show: () => update(element, { value: `${value.get()}` }) };
 }
 
 /** @param {string} label @param {Binding} value @returns {Field} */
@@ -80,7 +81,7 @@ export function toggle(label, value, showsLabel = true) {
   input.onchange = () => value.set(input.checked);
   return {
     element: make("label", { className: "toggle" }, input, showsLabel && label),
-    show: () => (input.checked = value.get()),
+    show: () => update(input, { checked: value.get() }),
   };
 }
 
@@ -93,8 +94,8 @@ export function numberBox(label, value, blank) {
   let isTyping = false;
   const show = () => {
     const number = value.get();
-    if (!isTyping)
-      element.value = Number.isFinite(number) ? `${Number(number.toPrecision(9))}` : "";
+    const text = Number.isFinite(number) ? `${Number(number.toPrecision(9))}` : "";
+    if (!isTyping) update(element, { value: text });
   };
   element.placeholder = blank ? "∞" : "";
   element.oninput = () => (isTyping = true);
@@ -129,6 +130,7 @@ export function track(label, value, { min, max, step, log }) {
     element,
     show() {
       const now = Number.isFinite(value.get()) ? value.get() : max;
+      if (element.ariaValueText === `${value.get()}`) return;
       element.value = `${place(now)}`;
       element.ariaValueText = `${value.get()}`;
       const filled = (element.valueAsNumber - place(min)) / (place(max) - place(min));
@@ -186,7 +188,7 @@ export function color(label, value, max = 1) {
   const show = () => {
     const rgb = value.get().slice(0, 3);
     if (level() > 0) hue = scaled(rgb, 1 / level());
-    picker.value = hex(level() > 1 ? hue : rgb);
+    update(picker, { value: hex(level() > 1 ? hue : rgb) });
   };
   const range = { min: 0, max: Math.max(max, level() > max ? 2 * level() : 0), step: 0.01 };
   return row(

@@ -2,7 +2,7 @@
 // directional one around the camera's target.
 import { add, scale, tidy, unit, View } from "./camera.js";
 import { chooseLight, lightName } from "./controls.js";
-import { ARROWS, byId, clamp, hex, make, onDrag, refill } from "./dom.js";
+import { ARROWS, byId, clamp, hex, make, onDrag, refill, update } from "./dom.js";
 import { edit, editedSide, onDrawn, state, valueOf } from "./state.js";
 
 /** @import { Vector } from "./camera.js" */
@@ -84,7 +84,7 @@ function showLamps() {
     const { diffuse } = lights[index];
     lamp.style.setProperty("--glow", hex(scale(diffuse, 1 / Math.max(...diffuse, 1e-9))));
     lamp.ariaLabel = `Move ${lightName(lights[index], index)}`;
-    lamp.children[0].textContent = lightName(lights[index], index);
+    update(lamp.children[0], { textContent: lightName(lights[index], index) });
   });
 }
 

@@ -1,7 +1,7 @@
 // Starts each part of the page, and shows the heading, errors and warnings.
 import { startCompare } from "./compare.js";
 import { startControls } from "./controls.js";
-import { byId } from "./dom.js";
+import { byId, update } from "./dom.js";
 import { startExports } from "./exports.js";
 import { startLamps } from "./lamps.js";
 import { showStep } from "./lesson.js";
@@ -13,19 +13,18 @@ import { startWorking } from "./working.js";
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 function showMessages() {
-  byId("error").hidden = state.error === "";
-  if (byId("error").textContent !== state.error) byId("error").textContent = state.error;
+  update(byId("error"), { hidden: state.error === "", textContent: state.error });
 
   const warnings = [...new Set(state.frames.flatMap((frame) => frame.warnings))];
   const [summary, list] = byId("warnings").children;
   byId("warnings").hidden = warnings.length === 0;
-  summary.textContent = `${counted(warnings.length, "warning")}: ${warnings[0]}`;
-  list.textContent = warnings.join("\n");
+  update(summary, { textContent: `${counted(warnings.length, "warning")}: ${warnings[0]}` });
+  update(list, { textContent: warnings.join("\n") });
 
   if (state.frames.length === 0) return;
   const { values, triangles } = state.frames[0];
   const size = `${values.image.width} × ${values.image.height}`;
-  byId("figures").textContent = `${size} · ${counted(triangles, "triangle")}`;
+  update(byId("figures"), { textContent: `${size} · ${counted(triangles, "triangle")}` });
 }
 
 function reset() {

@@ -1,7 +1,7 @@
 // The pictures, and the pointer and keys on them.
 import { View } from "./camera.js";
 import { sideName } from "./compare.js";
-import { ARROWS, byId, clamp, onDrag } from "./dom.js";
+import { ARROWS, byId, clamp, onDrag, update } from "./dom.js";
 import { latestCamera, moveCamera, onDrawn, state } from "./state.js";
 import { pickPixel } from "./working.js";
 
@@ -22,16 +22,15 @@ const latestView = () => new View(latestCamera(), state.frames[0].values.image);
 
 function showFrames() {
   pictures.hidden = state.frames.length === 0;
-  pictures.dataset.layout = state.frames.length > 1 ? state.layout : "single";
+  update(pictures.dataset, { layout: state.frames.length > 1 ? state.layout : "single" });
   state.frames.forEach(({ bitmap, values }, side) => {
     const [canvas, { width, height }] = [canvases[side], bitmap];
-    if (canvas.width !== width || canvas.height !== height)
-      Object.assign(canvas, { width, height });
+    update(canvas, { width, height });
     canvas.getContext("2d")?.clearRect(0, 0, width, height);
     canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
     canvas.classList.toggle("coarse", width < 400);
     canvas.classList.toggle("see-through", values.image.background.length > 3);
-    tags[side].textContent = sideName(side);
+    update(tags[side], { textContent: sideName(side) });
     if (side === 0) pictures.style.setProperty("--aspect", `${width / height}`);
   });
 }

@@ -1,6 +1,6 @@
 // What the page knows. A control changes the edits, the server draws them, and each part of the page
 // shows the new frames.
-import { getFrame, getStatus, getValues, latestOnly } from "./api.js";
+import { getFrame, getStatus, getValues, latestOnly, pause } from "./api.js";
 import { Edits, lookUp, same } from "./edits.js";
 
 /** @import { Frame, Values } from "./api.js" */
@@ -9,7 +9,7 @@ import { Edits, lookUp, same } from "./edits.js";
 
 /** @typedef {{x: number, y: number, side: number}} Pick */
 
-const POLL_MS = 120;
+const POLL_MS = 200;
 
 export const state = {
   status: await getStatus(),
@@ -65,7 +65,7 @@ export const redraw = latestOnly(async () => {
 
 /** Draws, and again whenever a file is saved or the server stops or returns. */
 export async function followFiles() {
-  for (let seen; ; await new Promise((resolve) => setTimeout(resolve, POLL_MS))) {
+  for (let seen; ; await pause(POLL_MS)) {
     const revision = (await getStatus().catch(() => undefined))?.revision ?? "stopped";
     if (revision === seen) continue;
     seen = revision;

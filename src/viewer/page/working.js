@@ -1,5 +1,5 @@
 // The panel that works out one pixel, and the outline of its triangle on the picture.
-import { getWorking, latestOnly } from "./api.js";
+import { getWorking, latestOnly, pause } from "./api.js";
 import { add, View } from "./camera.js";
 import { sideName } from "./compare.js";
 import { chooseSurface, TERMS } from "./controls.js";
@@ -10,6 +10,9 @@ import { onDrawn, state } from "./state.js";
 /** @import { Frame, Values } from "./api.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { Pick } from "./state.js" */
+
+/** Laying out the working costs more than a frame, so during a drag it is done less often. */
+const REST_MS = 100;
 
 const CORNERS = ["A", "B", "C"];
 const BUFFERS = ["normal", "uv", "depth", "object"];
@@ -250,14 +253,15 @@ function showInvitation() {
 
 const explain = latestOnly(async () => {
   const { pick, frames, error } = state;
-  if (!pick || frames.length === 0) return showInvitation();
-  if (error) return; // The files do not match the picture.
+  // After an error, the files do not match the picture.
+  if (!pick || error || frames.length === 0) return;
   const ask = (/** @type {Frame} */ { settings, values: { image } }) =>
     getWorking(settings, clamp(pick.x, 0, image.width - 1), clamp(pick.y, 0, image.height - 1));
   // If this fails the files have changed, and the next frame says how.
   const pixels = await Promise.all(frames.map(ask)).catch(() => undefined);
   const isCurrent = pick === state.pick && frames.length === state.frames.length;
   if (pixels && isCurrent) show(pixels, frames, Math.min(pick.side, frames.length - 1));
+  await pause(REST_MS);
 });
 
 /** @param {Pick | undefined} pick */
@@ -268,7 +272,8 @@ export function pickPixel(pick) {
   byId("pixel-x").value = `${pick?.x ?? ""}`;
   byId("pixel-y").value = `${pick?.y ?? ""}`;
   byId("unpick").disabled = !pick;
-  explain();
+  if (pick) explain();
+  else showInvitation();
 }
 
 export function startWorking() {
