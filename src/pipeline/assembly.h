@@ -14,16 +14,18 @@ namespace gouraud::HWY_NAMESPACE {
 /// Where each triangle that reached the tile came from, by the number that samples know it by.
 struct TileTriangles {
   static constexpr int kBackBit = kChunkTriangleBits;
-  static constexpr int kChunkShift = kBackBit + 1;
+  static constexpr int kBehindEyeBit = kBackBit + 1;
+  static constexpr int kChunkShift = kBehindEyeBit + 1;
 
   int size = 0;
-  Buffer<std::int32_t> source;  ///< Its index in `chunks`, kBackBit, and its index in that chunk.
+  Buffer<std::int32_t> source;  ///< Its index in `chunks`, the two bits, and its index there.
   Buffer<std::int32_t> order;   ///< Its place among all of the scene's triangles.
   std::vector<BinnedChunk> chunks;
 
   int chunk_of(int id) const { return source[id] >> kChunkShift; }
   int index_in_chunk(int id) const { return source[id] & (kChunkTriangles - 1); }
   int seen_from_back(int id) const { return source[id] >> kBackBit & 1; }
+  int reaches_behind_eye(int id) const { return source[id] >> kBehindEyeBit & 1; }
 };
 
 class Assembler {
@@ -101,7 +103,6 @@ class Assembler {
       const Mask in_view = present & (every_corner == 0);
       const Mask to_clip = in_view & ((some_corner & kNeedsClipping) != 0);
       if (!any(in_view)) continue;
-      progress_.in_view = true;
       keep(in_view ^ to_clip, corners, lane_index() + first, load(indices + first));
       for (unsigned rest = bits(to_clip); rest != 0; rest &= rest - 1) {
         clip(first + std::countr_zero(rest));
@@ -124,8 +125,9 @@ class Assembler {
     return holds;
   }
 
-  /// Culls the candidates by their area and their facing, and lists the rest.
-  HWY_INLINE void keep(Mask candidates, const ScreenVertex (&corners)[3], Int index_in_chunk,
+  /// Culls the candidates by their area and their facing, and lists the rest. `tag` is the index in
+  /// the chunk, with kBehindEyeBit.
+  HWY_INLINE void keep(Mask candidates, const ScreenVertex (&corners)[3], Int tag,
                        Int index_in_mesh) {
     const Float area = doubled_area(corners[0], corners[1], corners[2]);
     const Float facing = draw_->placement.front_is_clockwise ? area : -area;
@@ -135,13 +137,14 @@ class Assembler {
     const Mask facing_right = cull == Cull::kNone   ? front | back
                               : cull == Cull::kBack ? front
                                                     : back;
+    progress_.in_view |= any(candidates);
     progress_.culled |= any((front | back) ^ facing_right);
     const Mask kept = facing_right & may_cover_a_sample(corners);
 
     const int chunk = static_cast<int>(triangles_.chunks.size()) << TileTriangles::kChunkShift;
     const Int source = select(back, Int(chunk | 1 << TileTriangles::kBackBit), chunk);
     const int end = triangles_.size;
-    store_packed(&triangles_.source[end], kept, source | index_in_chunk);
+    store_packed(&triangles_.source[end], kept, source | tag);
     store_packed(&triangles_.order[end], kept, index_in_mesh + draw_->first_triangle);
     triangles_.size = end + count(kept);
     list_.append(kept, corners);
@@ -152,11 +155,13 @@ class Assembler {
     const ChunkedMesh& mesh = draw_->mesh();
     const auto& [x, y, z] = mesh.chunk_positions;
     std::array<ClipVertex, 3> triangle;
+    int tag = index;
     for (int k = 0; k < 3; ++k) {
       const int i =
           chunk_->first_vertex + corner_of(mesh.corners[chunk_->first_triangle + index], k);
       const Homogeneous point = to_raster(draw_->placement.to_raster, {x[i], y[i], z[i]});
       triangle[k] = {first_of(point.x), first_of(point.y), first_of(point.d), first_of(point.w)};
+      if (first_of(point.w) <= 0) tag |= 1 << TileTriangles::kBehindEyeBit;
     }
 
     const Polygon polygon = clip_triangle(triangle, frame_->limits);
@@ -166,7 +171,7 @@ class Assembler {
       fan[std::min(i, 2)] = project({static_cast<float>(corner[0]), static_cast<float>(corner[1]),
                                      static_cast<float>(corner[2]), static_cast<float>(corner[3])});
       if (i < 2) continue;
-      keep(lanes_below(1), fan, index, mesh.triangle_index[chunk_->first_triangle + index]);
+      keep(lanes_below(1), fan, tag, mesh.triangle_index[chunk_->first_triangle + index]);
       fan[1] = fan[2];
     }
   }

@@ -40,10 +40,7 @@ class Compositor {
     return layered_ ? over(in_front_[sample][cell], behind) : behind;
   }
 
-  void report(Progress& progress) const {
-    progress.opaque = pixels_.opaque();
-    progress.bright = pixels_.bright();
-  }
+  const Progress& progress() const { return pixels_.progress(); }
 
  private:
   HWY_INLINE Layer background() const {

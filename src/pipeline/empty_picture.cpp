@@ -41,7 +41,9 @@ Diagnostic why_empty(const PreparedScene& prepared, const Progress& progress) {
   if (progress.culled)
     return {"every triangle in view is culled; set the objects' cull to \"none\""};
   if (progress.in_view) {
-    return {"every triangle in view is edge-on or too small to cover a pixel; move the camera"};
+    return {
+        "every triangle is edge-on, too small to cover a pixel or just outside the view; move the "
+        "camera"};
   }
   return why_out_of_view(prepared);
 }
@@ -73,8 +75,8 @@ Diagnostic why_unlit(const PreparedScene& prepared) {
     return {"everything is out of range of every light; raise their range or move them closer"};
   }
   return {
-      "no light reaches a visible vertex or pixel; check the lights' direction, range and cone "
-      "and the meshes' normals, or set two_sided"};
+      "no light reaches a visible vertex or pixel; check the lights' direction, range, cone and "
+      "attenuation, the meshes' normals and textures, or set two_sided"};
 }
 
 /// A black picture of black or unlit materials is what was asked for.
@@ -91,9 +93,15 @@ Warnings warn(const char* what, Diagnostic why) {
 
 Warnings explain_empty_picture(const PreparedScene& prepared, const Progress& progress) {
   if (!progress.opaque) return warn("empty", why_empty(prepared, progress));
+  const ImageSettings& image = prepared.scene().image;
+  if (progress.bright || image.show != Show::kColor || image.wireframe) return {};
+  if (progress.lit) {
+    return warn("dark",
+                {.message = "black fog hides everything; raise its end or lower its density",
+                 .key = "fog"});
+  }
   const std::vector<DrawMaterial>& materials = prepared.frame().materials;
-  if (!progress.bright && prepared.scene().image.show == Show::kColor &&
-      std::any_of(materials.begin(), materials.end(), could_reflect)) {
+  if (std::any_of(materials.begin(), materials.end(), could_reflect)) {
     return warn("unlit", why_unlit(prepared));
   }
   return {};

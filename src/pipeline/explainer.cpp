@@ -20,15 +20,16 @@ static_assert(kLanes == 1);
 Vec3 widened(const Float3& v) { return {v[0], v[1], v[2]}; }
 
 VertexWorking explain_vertex(const PreparedScene& prepared, const Draw& draw, int material,
-                             int index, int turned, Recorder& recorder) {
+                             int index, int variant, Recorder& recorder) {
   const Frame& frame = prepared.frame();
   float record[kVertexWords];
-  shade_vertices(frame, draw, frame.materials[material], 2 * index + turned, record, recorder);
+  shade_vertices(frame, draw, frame.materials[material], vertex_key(index, variant), record,
+                 recorder);
 
   VertexWorking vertex = recorder.take_vertex();
   const ChunkedMesh& mesh = draw.mesh();
   vertex.index = index;
-  vertex.normal_turned = turned != 0;
+  vertex.normal_turned = (variant & kTurned) != 0;
   for (int i = 0; i < 3; ++i) vertex.mesh_position[i] = mesh.origin[i] + mesh.positions[index][i];
   vertex.mesh_normal = widened(mesh.normals[index]);
   if (!mesh.uvs.empty()) vertex.uv = {mesh.uvs[index][0], mesh.uvs[index][1]};
@@ -110,11 +111,11 @@ class PixelInspector {
 
     const std::int32_t word =
         draw.mesh().corners[chunk.first_triangle + triangles.index_in_chunk(id)];
-    const int turned = turns_normals(draw, word, triangles.seen_from_back(id));
+    const int variant = vertex_variant(draw, word, triangles, id);
     for (int k = 0; k < 3; ++k) {
       const int index = draw.mesh().vertex_index[chunk.first_vertex + corner_of(word, k)];
       fragment.vertices[k] =
-          explain_vertex(prepared_, draw, draw.material(chunk), index, turned, recorder_);
+          explain_vertex(prepared_, draw, draw.material(chunk), index, variant, recorder_);
     }
     // Vertices hand on their uv only where a pixel needs it.
     if (!frame_.surfaces[tile_->vertices.triangles()[id].surface].needs_uv()) {

@@ -76,6 +76,7 @@ struct Progress {
   bool culled = false;   ///< A triangle there faced the wrong way.
   bool covered = false;  ///< A triangle covered a sample.
   bool opaque = false;   ///< A pixel had some alpha.
+  bool lit = false;      ///< A fogged pixel had some colour before the fog.
   bool bright = false;   ///< A pixel had some colour.
 
   void add(const Progress& other) {
@@ -83,6 +84,7 @@ struct Progress {
     culled |= other.culled;
     covered |= other.covered;
     opaque |= other.opaque;
+    lit |= other.lit;
     bright |= other.bright;
   }
 };

@@ -5,6 +5,7 @@
 
 #include "core/angles.h"
 #include "pipeline/materials.h"
+#include "scene/algebra.h"
 
 namespace gouraud {
 namespace {
@@ -22,23 +23,38 @@ Cone cone_of(const Light& light, LightingModel model) {
   return light.outer_angle == 360 ? Cone::kNone : Cone::kCutoff;
 }
 
+/// A point exactly on a cone is dark in Direct3D and lit in OpenGL. The cone moves by a hair, so
+/// that rounding does not decide.
+float cone_cosine(double whole_angle, LightingModel model) {
+  constexpr double kHair = 2e-4;  // Degrees.
+  const double shift = model == LightingModel::kD3d9 ? -kHair : kHair;
+  return static_cast<float>(sin_cos(whole_angle / 2 + shift).cos);
+}
+
 EyeLight make_light(const Light& light, int index, LightingModel model, const View& view) {
   const bool d3d9 = model == LightingModel::kD3d9;
   const auto [x, y, z] = view.unit_direction(light.direction, light.space);
   const auto [a0, a1, a2] = light.attenuation;
+
+  // A point on the light, or exactly at its range, is so only to within rounding in view space.
+  constexpr double kRounding = 0x1p-20;
+  const Vec3 position = view.point(light.position, light.space);
+  const double touching = std::max(kRounding * to_eigen(position).norm(), 1e-18);
+  const double range = light.range / view.unit * (1 + kRounding) + touching;
   return {.index = index,
           .directional = light.type == LightType::kDirectional,
-          .position = to_floats(view.point(light.position, light.space)),
+          .position = to_floats(position),
           .against_axis = to_floats({-x, -y, -z}),
           .ambient = bounded_color(light.ambient),
           .diffuse = bounded_color(light.diffuse),
           .specular = bounded_color(light.specular.value_or(light.diffuse)),
-          .range = d3d9 ? saturated(light.range / view.unit) : kLargest,
+          .touching = saturated(touching),
+          .range = d3d9 ? saturated(range) : kLargest,
           .attenuation = {saturated(a0), saturated(a1 * view.unit),
                           saturated(a2 * view.unit * view.unit)},
           .cone = cone_of(light, model),
-          .cos_inner = static_cast<float>(sin_cos(light.inner_angle / 2).cos),
-          .cos_outer = static_cast<float>(sin_cos(light.outer_angle / 2).cos),
+          .cos_inner = cone_cosine(light.inner_angle, model),
+          .cos_outer = cone_cosine(light.outer_angle, model),
           .cone_exponent = saturated(d3d9 ? light.falloff : light.exponent)};
 }
 
@@ -50,7 +66,8 @@ EyeLighting make_lighting(const Scene& scene, const View& view) {
   EyeLighting lighting = {
       .lights = {},
       .global_ambient = bounded_color(settings.ambient),
-      .local_viewer = settings.local_viewer.value_or(settings.model != LightingModel::kOpenGl),
+      .local_viewer =
+          luna || settings.local_viewer.value_or(settings.model != LightingModel::kOpenGl),
       .to_infinite_viewer = to_floats({0, 0, -view.forward}),
       .highlight = settings.highlight.value_or(luna ? Highlight::kReflection : Highlight::kHalf),
       .highlight_needs_lit_side = !luna,

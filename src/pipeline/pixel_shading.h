@@ -30,6 +30,9 @@ HWY_INLINE Rgb buffer_color(const Frame& frame, Show show, const SurfacePoint& p
   }
 }
 
+/// Whether any of the colour's bytes would be over 0.
+HWY_INLINE Mask above_black(const Rgb& color) { return max_component(color) >= .5F / 255; }
+
 template <class Observer>
 class PixelShader {
  public:
@@ -38,7 +41,7 @@ class PixelShader {
     triangles_ = vertices.triangles();
     records_ = vertices.records();
     observer_ = &observer;
-    opaque_ = bright_ = false;
+    progress_ = {};
   }
 
   /// The raster y of the pixels to come. All requests must be finished.
@@ -78,8 +81,7 @@ class PixelShader {
     }
   }
 
-  bool opaque() const { return opaque_; }
-  bool bright() const { return bright_; }
+  const Progress& progress() const { return progress_; }
 
  private:
   static constexpr int kMaxRequests = 63;  ///< Each has a bit in `finish`.
@@ -114,11 +116,12 @@ class PixelShader {
   HWY_NOINLINE void combine_batch(const Surface& surface) {
     constexpr Float3 kWireColor = {0, .6F, 1};
     Mask opaque = no_lanes();
+    Mask lit = no_lanes();
     Mask bright = no_lanes();
     for (int i = 0, size = batch_.size; i < size; ++i) {
       const Fragment& fragment = batch_.fragments[i];
-      Rgb color = clamp01(fragment.diffuse + fragment.specular);
-      if (surface.fogged) color = apply_fog(frame_->fog, fragment.fog, color);
+      const Rgb clear = clamp01(fragment.diffuse + fragment.specular);
+      const Rgb color = surface.fogged ? apply_fog(frame_->fog, fragment.fog, clear) : clear;
 
       // A buffer holds one surface's value, so there anything that is seen at all is opaque.
       Float alpha = surface.alpha == AlphaMode::kOpaque ? 1.F : fragment.alpha;
@@ -130,11 +133,13 @@ class PixelShader {
       if (surface.wireframe) layer = over(make_layer(kWireColor, fragment.on_edge), layer);
       const Request& request = *batch_.requests[i];
       *request.result = select(request.wanted, layer, *request.result);
-      opaque = opaque | (request.wanted & (layer.transparency < 1.F));
-      bright = bright | (request.wanted & (max_component(layer.color) > 0.F));
+
+      const Mask shows = request.wanted & (layer.transparency < 1.F);
+      opaque = opaque | shows;
+      if (surface.fogged) lit = lit | (shows & above_black(clear));
+      bright = bright | (shows & above_black(color));
     }
-    opaque_ |= any(opaque);
-    bright_ |= any(bright);
+    progress_.add({.opaque = any(opaque), .lit = any(lit), .bright = any(bright)});
   }
 
   Request requests_[kMaxRequests];
@@ -143,8 +148,7 @@ class PixelShader {
   Texturer<Observer> texturer_;
   std::size_t size_ = 0;
   float y_ = 0;
-  bool opaque_ = false;
-  bool bright_ = false;
+  Progress progress_;
   const Frame* frame_ = nullptr;
   const TriangleRecord* triangles_ = nullptr;
   const float* records_ = nullptr;

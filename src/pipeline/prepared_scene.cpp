@@ -75,7 +75,7 @@ void PreparedScene::add_markers() {
     frame_.surfaces.pop_back();  // They all share one.
   }
   markers_.clear();
-  if (scene_.image.light_markers) markers_ = light_markers(scene_.lights, world_, *view_);
+  if (scene_.image.light_markers) markers_ = light_markers(scene_.lights, scene_.image, *view_);
   if (normal_markers_) markers_.push_back(*normal_markers_);
   add_draws(markers_, Scene{});
 }

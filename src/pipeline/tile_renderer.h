@@ -52,7 +52,7 @@ struct alignas(kVectorAlignment) TileRenderer {
       prefetch_all(to, bytes);
       std::memcpy(to, empty ? empty : compositor.row(visibility, row), bytes);
     }
-    compositor.report(progress);
+    progress.add(compositor.progress());
     return progress;
   }
 

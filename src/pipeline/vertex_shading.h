@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "gouraud/limits.h"
 #include "pipeline/assembly.h"
 #include "pipeline/unobserved.h"
 #include "raster/visibility.h"
@@ -28,11 +29,29 @@ struct TriangleRecord {
   std::int32_t surface;
 };
 
-/// For interpolation. A vertex that was snapped for coverage is snapped here too.
-HWY_INLINE Vector raster_place(const RasterMatrix& matrix, const Vector& position) {
+/// The ways in which a triangle may need a vertex changed. Each variant has a record of its own.
+enum VertexVariant {
+  kTurned = 1,     ///< Its normal is turned round, for two-sided lighting.
+  kUnsnapped = 2,  ///< Its triangle reaches behind the eye.
+  kVariants = 4,
+};
+
+/// A vertex's key is its index in the mesh, with the variant in the top two bits.
+inline constexpr int kVariantShift = 30;
+inline constexpr int kVertexIndexMask = (1 << kVariantShift) - 1;
+static_assert(kMaxVertices <= kVertexIndexMask);
+
+constexpr int vertex_key(int index, int variant) { return index | variant << kVariantShift; }
+HWY_INLINE Mask is_variant(Int key, VertexVariant variant) {
+  return (key & variant << kVariantShift) != 0;
+}
+
+/// For interpolation. A vertex that was snapped for coverage is snapped here too, unless its
+/// triangle reaches behind the eye: a distant corner's 1/256 pixel can be many pixels close by.
+HWY_INLINE Vector raster_place(const RasterMatrix& matrix, const Vector& position, Mask unsnapped) {
   const Homogeneous point = to_raster(matrix, position);
   const ScreenVertex snapped = project(point);
-  const Mask on_screen = within_guard_band(point);
+  const Mask on_screen = within_guard_band(point) & !unsnapped;
   return {select(on_screen, to_float(snapped.x) * point.w, point.x),
           select(on_screen, to_float(snapped.y) * point.w, point.y), point.w};
 }
@@ -40,14 +59,13 @@ HWY_INLINE Vector raster_place(const RasterMatrix& matrix, const Vector& positio
 HWY_INLINE Vector xyz(const Quad& quad) { return {quad.x, quad.y, quad.z}; }
 HWY_INLINE Quad quad_of(const Vector& v, Float w) { return {v.x, v.y, v.z, w}; }
 
-/// Shades a vector of a draw's vertices into `records`. Each `key` is twice a vertex's index, plus
-/// 1 if its normal is to be turned round.
+/// Shades a vector of a draw's vertices into `records`.
 template <class Observer>
 HWY_INLINE void shade_vertices(const Frame& frame, const Draw& draw, const DrawMaterial& material,
                                Int key, float* records, Observer& observer) {
   // Fetch.
   const ChunkedMesh& mesh = draw.mesh();
-  const Int index = key >> 1;
+  const Int index = key & kVertexIndexMask;
   Offsets triples;
   triples.set(index + index + index);
   const Vector position = xyz(load_quads(mesh.positions.data(), triples));
@@ -60,13 +78,13 @@ HWY_INLINE void shade_vertices(const Frame& frame, const Draw& draw, const DrawM
 
   // Into view space.
   const auto& [to_raster, to_eye, normal_to_eye, clockwise] = draw.placement;
-  const Vector side = select((key & 1) == 0, Float(1.F), -1.F) * normal;
+  const Vector side = select(is_variant(key, kTurned), Float(-1.F), 1.F) * normal;
   const SurfacePoint point = {
       {transform(to_eye[0], position), transform(to_eye[1], position),
        transform(to_eye[2], position)},
       unit({dot(normal_to_eye[0], side), dot(normal_to_eye[1], side), dot(normal_to_eye[2], side)}),
       surface.show == Show::kObject ? draw.id_color : color};
-  const Vector place = raster_place(to_raster, position);
+  const Vector place = raster_place(to_raster, position, is_variant(key, kUnsnapped));
   const Float fog = surface.fogged ? fog_factor(frame.fog, point.position) : 1.F;
   store_quads(records + kPlaceAndFog, kVertexWords, quad_of(place, fog));
   observer.vertex(point, place, fog);
@@ -83,9 +101,12 @@ HWY_INLINE void shade_vertices(const Frame& frame, const Draw& draw, const DrawM
   }
 }
 
-/// 1 if two-sided lighting turns the triangle's normals round: they point away from the seen side.
-inline int turns_normals(const Draw& draw, std::int32_t corners, int seen_from_back) {
-  return draw.two_sided & (seen_from_back ^ corners >> kNormalsOnBackBit);
+/// The variant of its vertices that a triangle needs. Two-sided lighting turns the normals round if
+/// they point away from the side that is seen.
+inline int vertex_variant(const Draw& draw, std::int32_t corners, const TileTriangles& triangles,
+                          int id) {
+  const int turned = draw.two_sided & (triangles.seen_from_back(id) ^ corners >> kNormalsOnBackBit);
+  return turned * kTurned | triangles.reaches_behind_eye(id) * kUnsnapped;
 }
 
 class VertexShader {
@@ -173,18 +194,18 @@ class VertexShader {
     for (; next < end && triangles.chunk_of(visible_[next]) == this_chunk; ++next) {
       const int id = visible_[next];
       const std::int32_t word = words[triangles.index_in_chunk(id)];
-      const int turned = turns_normals(draw, word, triangles.seen_from_back(id));
+      const int variant = vertex_variant(draw, word, triangles, id);
       TriangleRecord& triangle = triangles_[id];
       triangle.surface = surface;
       HWY_UNROLL(3)
       for (int k = 0; k < 3; ++k) {
         // Whether a vertex is new is a coin toss, so this does not branch on it.
         const int vertex = corner_of(word, k);
-        const int known = record_of_[turned][vertex];
+        const int known = record_of_[variant][vertex];
         const int is_new = known < first_record;
         const int record = known + ((count - known) & -is_new);
-        record_of_[turned][vertex] = record;
-        keys_[count] = 2 * vertex_index[vertex] + turned;
+        record_of_[variant][vertex] = record;
+        keys_[count] = vertex_key(vertex_index[vertex], variant);
         count += is_new;
         triangle.corners[k] = record * kVertexWords;
       }
@@ -196,8 +217,8 @@ class VertexShader {
   /// Sends for the vertices that were listed since `first`. They lie scattered over the mesh.
   HWY_INLINE void prefetch(const ChunkedMesh& mesh, int first) const {
     for (int i = first; i < record_count_; ++i) {
-      __builtin_prefetch(&mesh.positions[keys_[i] >> 1], 0, 2);
-      __builtin_prefetch(&mesh.normals[keys_[i] >> 1], 0, 2);
+      __builtin_prefetch(&mesh.positions[keys_[i] & kVertexIndexMask], 0, 2);
+      __builtin_prefetch(&mesh.normals[keys_[i] & kVertexIndexMask], 0, 2);
     }
   }
 
@@ -218,7 +239,8 @@ class VertexShader {
   Buffer<std::int32_t> keys_;
   Buffer<float> records_;
   int record_count_ = 0;
-  std::int32_t record_of_[2][kChunkVertices];  ///< Stale if it is before the chunk's first record.
+  /// Stale if it is before the chunk's first record.
+  std::int32_t record_of_[kVariants][kChunkVertices];
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

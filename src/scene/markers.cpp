@@ -1,7 +1,9 @@
 #include "scene/markers.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "raster/tile.h"
 #include "scene/algebra.h"
 
 namespace gouraud {
@@ -12,16 +14,16 @@ using Eigen::Vector3d;
 /// Past this many, spikes would hide the mesh, and only every so many vertices get one.
 constexpr std::size_t kMostNormalMarkers = 100'000;
 
+/// As shares of the picture's shorter side.
+constexpr double kBallRadius = 0.015;
+constexpr double kSpikeLength = 0.13;
+
 Vector3d centre_of(const World& world) {
   return (to_eigen(world.bounds.low) + to_eigen(world.bounds.high)) / 2;
 }
 
 double size_of(const World& world) {
   return (to_eigen(world.bounds.high) - to_eigen(world.bounds.low)).norm();
-}
-
-Object unlit(MeshData mesh, const Color& color) {
-  return {.mesh = Mesh(std::move(mesh)), .materials = {{.diffuse = color, .lit = false}}};
 }
 
 /// A thin three-sided pyramid from `base` along `length`.
@@ -41,10 +43,37 @@ void add_spike(MeshData& mesh, const Vector3d& base, const Vector3d& length) {
   }
 }
 
-Vector3d to_world(const Vec3& vector, Space space, const View& view) {
-  if (space == Space::kWorld) return to_eigen(vector);
-  return vector[0] * to_eigen(view.axes[0]) + vector[1] * to_eigen(view.axes[1]) +
-         vector[2] * to_eigen(view.axes[2]);
+/// Places a marker that was modelled in view space. `depth` scales it along the line of sight.
+Matrix4 marker_matrix(const Vector3d& position, double size, double depth, const View& view) {
+  Eigen::Affine3d to_world = Eigen::Affine3d::Identity();
+  for (int i = 0; i < 3; ++i) to_world.linear().col(i) = view.unit * to_eigen(view.axes[i]);
+  to_world.translation() = to_eigen(view.eye);
+  return to_rows<double>(to_world.translate(position).scale(size * Vector3d(1, 1, depth)).matrix());
+}
+
+/// What the picture shows of the plane at one view z, in View::unit.
+struct Window {
+  Vector3d centre;
+  double side;  ///< The shorter one.
+};
+
+Window window_at(double z, const ImageSettings& image, const View& view) {
+  const Eigen::Matrix4d to_raster = to_eigen(view.to_raster);
+  const Eigen::Matrix2d across = to_raster.topLeftCorner<2, 2>();
+  const Eigen::Vector4d on_axis = to_raster * Eigen::Vector4d(0, 0, z, 1);
+  const Eigen::Vector2d centre = -across.inverse() * on_axis.head<2>();
+  const double pixel =
+      kSubpixels * std::abs(on_axis.w()) / std::sqrt(std::abs(across.determinant()));
+  return {{centre.x(), centre.y(), z}, pixel * std::min(image.width, image.height)};
+}
+
+/// Where a directional light's spike starts: just beyond the near plane, so that nothing hides it.
+Vector3d start_of_spike(const Vector3d& axis, const ImageSettings& image, const View& view) {
+  // The near plane is where D = nearest x W.
+  const Eigen::Matrix4d to_raster = to_eigen(view.to_raster);
+  const Eigen::RowVector4d plane = to_raster.row(2) - view.nearest * to_raster.row(3);
+  const Window window = window_at(-plane[3] / plane[2] + view.forward * 0x1p-12, image, view);
+  return window.centre - 0.45 * window.side * Vector3d(axis.x(), axis.y(), 0);
 }
 
 /// The light's hue at full brightness.
@@ -55,30 +84,30 @@ Color marker_color(const Light& light) {
 
 }  // namespace
 
-std::vector<Object> light_markers(const std::vector<Light>& lights, const World& world,
+std::vector<Object> light_markers(const std::vector<Light>& lights, const ImageSettings& image,
                                   const View& view) {
-  const double size = size_of(world);
   const Mesh ball(make_shape(Shape::kSphere, 16));
   std::vector<Object> markers;
   for (const Light& light : lights) {
     if (!light.enabled) continue;
-    const Vector3d axis = to_world(light.direction, light.space, view).stableNormalized();
-    Vector3d position = to_world(light.position, light.space, view);
-    if (light.space == Space::kCamera) position += to_eigen(view.eye);
-    if (light.type == LightType::kDirectional) position = centre_of(world) - 0.4 * size * axis;
+    const Vector3d axis = to_eigen(view.unit_direction(light.direction, light.space));
+    const bool directional = light.type == LightType::kDirectional;
+    const Vector3d position = directional ? start_of_spike(axis, image, view)
+                                          : to_eigen(view.point(light.position, light.space));
 
-    // A marker is as large in the picture wherever it is, so one at the eye hides nothing.
-    const double radius = 0.012 * (position - to_eigen(view.eye)).norm();
-    if (light.type != LightType::kDirectional) {
-      markers.push_back({.mesh = ball,
-                         .materials = {{.diffuse = marker_color(light), .lit = false}},
-                         .scale = {radius, radius, radius},
-                         .translate = to_array(position)});
-    }
+    // A marker is as large in the picture wherever it is. A directional light's is pressed flat.
+    const double side = window_at(position.z(), image, view).side;
+    const auto add = [&](const Mesh& mesh, double size) {
+      markers.push_back(
+          {.mesh = mesh,
+           .materials = {{.diffuse = marker_color(light), .lit = false}},
+           .matrix = marker_matrix(position, size * side, directional ? 0 : 1, view)});
+    };
+    if (!directional) add(ball, kBallRadius);
     if (light.type != LightType::kPoint) {
-      MeshData spike{.origin = to_array(position)};
-      add_spike(spike, position, 9 * radius * axis);
-      markers.push_back(unlit(std::move(spike), marker_color(light)));
+      MeshData spike;
+      add_spike(spike, Vector3d::Zero(), axis);
+      add(Mesh(std::move(spike)), kSpikeLength);
     }
   }
   return markers;
@@ -100,7 +129,8 @@ Object normal_markers(const World& world) {
                 0.05 * size_of(world) * (for_normals * normal).normalized());
     }
   }
-  return unlit(std::move(spikes), {1, 0.85, 0.1});
+  return {.mesh = Mesh(std::move(spikes)),
+          .materials = {{.diffuse = {1, 0.85, 0.1}, .lit = false}}};
 }
 
 }  // namespace gouraud

@@ -10,7 +10,8 @@
 namespace gouraud {
 
 /// For each enabled light, in its colour: a ball where it is, and a spike the way that it shines.
-std::vector<Object> light_markers(const std::vector<Light>& lights, const World& world,
+/// A directional light has no place, so its spike lies over the picture, on the side it comes from.
+std::vector<Object> light_markers(const std::vector<Light>& lights, const ImageSettings& image,
                                   const View& view);
 
 /// A spike along each vertex normal of each instance.

@@ -101,7 +101,7 @@ const toml::array& as_list(const toml::node& node, const std::string& key) {
 // Colours above 1 are legal, so [255, 128, 0] has to be told from a bright one. It is taken for
 // bytes if it reaches 255, or is written in whole numbers and goes well past 1.
 std::optional<Diagnostic> find_color_in_bytes(const toml::table& table, const std::string& key) {
-  constexpr double kBrightest = 8;
+  constexpr double kBrightest = 16;
   for (const char* name : {"diffuse", "ambient", "specular", "emissive"}) {
     const toml::node* node = table.get(name);
     if (node == nullptr) continue;
@@ -147,14 +147,16 @@ void read_lights(const toml::node& list, SceneDescription& description) {
       fail(key, key + R"( has no type; add type = "directional", "point" or "spot")");
     }
 
-    // A light that fades with distance has good reason to be far brighter than white.
+    // One number is an intensity, and a light that fades with distance has good reason to be far
+    // brighter than white.
     const bool fades = light.type != LightType::kDirectional && light.attenuation != Vec3{1, 0, 0};
     const bool is_tinted = light.diffuse != grey(light.diffuse[0]);
-    if (!fades) {
-      refuse_color_in_bytes(table, key);
-    } else if (const auto warning = find_color_in_bytes(table, key)) {
-      if (is_tinted || light.diffuse[0] == 255) description.warnings.push_back(*warning);
-    }
+    const std::optional<Diagnostic> in_bytes = find_color_in_bytes(table, key);
+    if (!in_bytes) continue;
+    const auto color = table[in_bytes->key.substr(key.size() + 1)];
+    if (color.is_number() && color.value<double>() != 255.0) continue;
+    if (!fades) throw Error(*in_bytes);
+    if (is_tinted || light.diffuse[0] == 255) description.warnings.push_back(*in_bytes);
   }
 }
 

@@ -71,7 +71,7 @@ HWY_INLINE LightPath path_to(const EyeLight& light, const Vector& position) {
 
   const Vector offset = light.position - position;
   const Float d = length(offset);
-  const Vector to_light = unit(offset);
+  const Vector to_light = select(d > light.touching, 1.F / d, 0.F) * offset;
 
   // att = 1 / (a0 + a1 d + a2 d^2) up to the light's range. It may exceed 1, but stays finite.
   const auto& [a0, a1, a2] = light.attenuation;
@@ -89,7 +89,10 @@ HWY_INLINE Glint glint(const EyeLighting& lighting, const Vector& n, const Vecto
   const Vector direction = halfway ? unit(l + v) : (n_dot_l + n_dot_l) * n - l;
   const Float cosine = dot(direction, halfway ? n : v);
   const Float s = pow(cosine, power);
-  return {direction, cosine, lighting.highlight_needs_lit_side ? select(n_dot_l > 0.F, s, 0.F) : s};
+
+  // A light that grazes the surface has N.L = 0, which rounding must not turn into a highlight.
+  const Mask lit_side = n_dot_l > 1e-5F;
+  return {direction, cosine, lighting.highlight_needs_lit_side ? select(lit_side, s, 0.F) : s};
 }
 
 HWY_INLINE Rgb term_color(const Reflectance::Term& term, const Rgb& vertex_color) {

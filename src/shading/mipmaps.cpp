@@ -77,14 +77,16 @@ std::uint32_t unspread(std::uint64_t channels) {
   return static_cast<std::uint32_t>(channels | channels >> 24);
 }
 
-/// Where the finer level's sides are even, a texel is the mean of 2x2 of its texels.
+/// Where the finer level's sides are even, a texel is the mean of 2x2 of its texels. Here and
+/// below, halves round to even: rounding them up would brighten each level a little more.
 void halve_row(const Mipmaps& mipmaps, int index, int y, std::uint32_t* __restrict texels) {
   const MipLevel finer = mipmaps.level(index - 1);
   const std::uint32_t* four = &mipmaps.words[finer.origin + 2 * y * finer.stride];
   for (int x = 0; x < finer.width / 2; ++x, four += 4) {
     const auto mean_of_pair = [&](int shift) {
-      std::uint32_t sum = 0x00020002;
+      std::uint32_t sum = 0;
       for (int i = 0; i < 4; ++i) sum += four[i] >> shift & 0x00FF00FF;
+      sum += 0x00010001 + (sum >> 2 & 0x00010001);
       return (sum >> 2 & 0x00FF00FF) << shift;
     };
     texels[x] = mean_of_pair(0) | mean_of_pair(8);
@@ -105,7 +107,8 @@ void resample_row(const Mipmaps& mipmaps, int index, const std::vector<int>& col
     const std::uint64_t sum = spread(four[0]) * (kTexelOne - right - up + both) +
                               spread(four[1]) * (up - both) + spread(four[2]) * (right - both) +
                               spread(four[3]) * both;
-    *texels++ = unspread((sum + 0x0080008000800080) >> kTexelFractionBits);
+    const std::uint64_t odd = sum >> kTexelFractionBits & 0x0001000100010001;
+    *texels++ = unspread((sum + 0x007F007F007F007F + odd) >> kTexelFractionBits);
   }
 }
 

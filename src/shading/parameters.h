@@ -26,6 +26,7 @@ struct EyeLight {
   Float3 ambient;
   Float3 diffuse;
   Float3 specular;
+  float touching;  ///< A distance from the light that is no more than rounding.
   float range;
   Float3 attenuation;
   Cone cone;

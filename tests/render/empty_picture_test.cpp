@@ -54,6 +54,27 @@ TEST_F(EmptyPicture, NamesCullingAndTransparency) {
   EXPECT_THAT(warning(), HasSubstr("culled"));
 }
 
+TEST_F(EmptyPicture, BlamesNoTriangleThatClippingRemoved) {
+  scene.camera.near = 1.9;
+  scene.camera.fov = 5;
+  scene.objects[0].mesh = Mesh(rectangle(-1, -1, 4000, 1, 4, 3));
+  EXPECT_THAT(warning(), HasSubstr("everything is outside the view"));
+}
+
+TEST_F(EmptyPicture, NamesBlackFog) {
+  scene.fog = Fog{};
+  EXPECT_THAT(warning(), HasSubstr("fog hides everything"));
+  scene.fog = Fog{.mode = FogMode::kExp, .density = 2};
+  EXPECT_THAT(warning(), HasSubstr("fog hides everything"));
+  scene.fog->color = grey(0.5);
+  EXPECT_EQ(warning(), "");
+}
+
+TEST_F(EmptyPicture, CountsLightTooFaintForOneLevelAsNone) {
+  scene.lights[0].attenuation = {0, 0, 100};
+  EXPECT_THAT(warning(), HasSubstr("attenuation"));
+}
+
 TEST_F(EmptyPicture, NamesWhyNothingIsLit) {
   scene.lights[0].range = 2;
   EXPECT_THAT(warning(), HasSubstr("out of range"));

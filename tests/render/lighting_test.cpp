@@ -136,6 +136,38 @@ TEST_F(Lit, AnInfiniteViewerLooksAlongTheCamerasAxis) {
   EXPECT_NEAR(specular(), 0.9, kClose);
 }
 
+TEST_F(Lit, LunasViewerIsAlwaysLocal) {
+  scene.camera = {.position = Vec3{-1.5, 0, 2}, .target = Vec3{-1.5, 0, 0}};
+  scene.lighting = {.model = LightingModel::kLuna, .local_viewer = false};
+  EXPECT_NEAR(specular(), 1, kClose);  // R = V = (-0.6, 0, 0.8).
+}
+
+/// The vertex moves to (1, 2, 0), where view space rounds it and the light differently.
+TEST_F(Lit, APointExactlyOnALimitIsLitTheSameFromAnyCamera) {
+  scene.objects[0].mesh = Mesh(rectangle(1, 2, 3, 4, 0, 0));
+  material().power = 0;
+  Random random(3);
+  for (int round = 0; round < 50; ++round) {
+    SCOPED_TRACE(round);
+    scene.camera = {.position = random.vector(1, 9), .target = random.vector(-1, 0)};
+    scene.lighting.model = LightingModel::kD3d9;
+    light() = {.type = LightType::kPoint, .position = {4, 2, 4}, .range = 5};
+    EXPECT_NEAR(diffuse(), 0.4, kClose);
+    light() = {.type = LightType::kPoint, .position = {1, 2, 0}};
+    EXPECT_EQ(diffuse(), 0);
+    light() = {.type = LightType::kPoint, .position = {4, 2, 0}};
+    EXPECT_EQ(specular(), 0);
+    light() = {.direction = {1, 0, 0}};
+    EXPECT_EQ(specular(), 0);
+
+    light() = {
+        .type = LightType::kSpot, .position = {4, 2, 3}, .inner_angle = 90, .outer_angle = 90};
+    EXPECT_EQ(diffuse(), 0);
+    scene.lighting.model = LightingModel::kOpenGl;
+    EXPECT_NEAR(diffuse(), 0.25, kClose);  // N.L = rho = cos 45 degrees.
+  }
+}
+
 TEST_F(Lit, ALightInCameraSpaceMovesWithTheCamera) {
   light().space = Space::kCamera;
   light().position = {3, 0, 2};

@@ -42,6 +42,20 @@ TEST(Interpolation, IsPerspectiveCorrectUnlessAffine) {
   EXPECT_EQ(reds(scene, 4)[4], 102);
 }
 
+TEST(Interpolation, IsTrueCloseToTheEyeOnAKilometreOfFloor) {
+  // From 1/2 above the floor, row y sees it 16 / (y - 32) ahead. Red rises by 25.5 with each unit.
+  Scene scene;
+  scene.image = {.width = 64, .height = 64, .pixel_center = 0};
+  scene.camera = {
+      .position = Vec3{0, 0, 0.5}, .target = Vec3{0, 1, 0.5}, .up = {0, 0, 1}, .fov = 90};
+  const TextureMapping ramp = {.wrap = Wrap::kClamp, .uv_scale = {1, 50}, .uv_offset = {0, -24.75}};
+  add(scene, rectangle(-400, -500, 450, 500, 0, 0),
+      {.lit = false,
+       .diffuse_texture = {grey_texture(1, 2, {255, 0}), ramp},
+       .filter = Filter::kBilinear});
+  for (const int y : {34, 35, 37, 42, 62}) EXPECT_NEAR(reds(scene, y)[20], 25.5 * 16 / (y - 32), 1);
+}
+
 TEST(Interpolation, FlatShadingTakesTheFirstVertexButOpenGlTheLast) {
   Scene scene = pixel_space(2, 1);
   scene.lighting.shading = Shading::kFlat;
@@ -95,6 +109,20 @@ TEST(Textures, TrilinearBlendsLevelsThatAverageFourTexels) {
   EXPECT_EQ(at_scale(std::sqrt(0.5)), 150);
   EXPECT_EQ(at_scale(1), 100);
   EXPECT_EQ(at_scale(1000), 100);
+}
+
+TEST(Textures, TheLastLevelIsTheMeanOfTheWhole) {
+  Random random(4);
+  for (const auto& [width, height] : {std::pair{512, 512}, {16384, 1}}) {
+    std::vector<std::uint8_t> levels(width * height);
+    double mean = 0;
+    for (std::uint8_t& level : levels) {
+      level = static_cast<std::uint8_t>(random.below(256));
+      mean += level / static_cast<double>(levels.size());
+    }
+    EXPECT_NEAR(reds(textured(1, 1, grey_texture(width, height, levels), Filter::kTrilinear))[0],
+                mean, 1);
+  }
 }
 
 TEST(Textures, APlainWhiteOneChangesNothing) {

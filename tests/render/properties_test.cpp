@@ -128,6 +128,21 @@ TEST(AnyScene, LeavesNothingBehindInARendererThatIsReused) {
   }
 }
 
+TEST(AnyScene, ShowsADirectionalLightsMarkerInViewAndSmall) {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    Random random(seed);
+    Scene scene = random_scene(seed);
+    scene.image = {.width = 200 + random.below(200), .height = 300, .light_markers = true};
+    scene.camera.fov = random.between(1, 90);
+    if (seed % 2) scene.camera.near = 0.5;
+    scene.lights = {{.direction = random.vector(-1, 1), .diffuse = {1e-9, 0, 1e-9}}};
+    const Image image = render(scene);
+    const Rgba magenta = {255, 0, 255, 255};
+    EXPECT_THAT(count_pixels(image, magenta), testing::AllOf(testing::Ge(1), testing::Le(120)))
+        << "seed " << seed;
+  }
+}
+
 TEST(AnyScene, CanBeRenderedOnSeveralThreadsAtOnce) {
   const Scene scene = random_scene(5);
   std::vector<Image> images(4);
@@ -161,7 +176,6 @@ TEST(AnyScene, SurvivesHugeAndTinyNumbersWithTheSamePixelsEverywhere) {
   const std::array extremes = {0., 1e-38, 1e-20, 1., -1., 1e7, 1e19, -3e38, 3e38};
   for (unsigned seed = 0; seed < 60; ++seed) {
     Scene scene = random_scene(seed);
-    scene.image.light_markers = false;
     Random random(seed);
     const auto extreme = [&] { return extremes[random.below(extremes.size())]; };
     scene.objects[random.below(6)].scale = {extreme(), extreme(), 1e-9};

@@ -180,6 +180,14 @@ TEST(SceneFile, AcceptsWhatTheModelsAllow) {
   }
 }
 
+TEST(SceneFile, ABrightLightMayBeWrittenInWholeNumbers) {
+  for (const auto& [text, level] : {std::pair{"100", 100}, {"[10, 10, 10]", 10}}) {
+    const auto loaded = load(kSpot + "diffuse = " + text);
+    EXPECT_EQ(loaded.scene.lights[0].diffuse, grey(level));
+    EXPECT_TRUE(loaded.warnings.empty());
+  }
+}
+
 TEST(SceneFile, AFadingLightInBytesIsAWarning) {
   const Warnings warnings =
       load(spot_light + "diffuse = [255, 128, 0]\nattenuation = [1, 1, 0]").warnings;
