@@ -63,7 +63,7 @@ class Assembler {
       }
     }
     for (const auto& [name, entry] : description_.materials) {
-      if (used_.contains(name) || name == kEveryMaterial) continue;
+      if (used_.contains(name) || name == kEveryMaterial || name.empty()) continue;
       for_each_texture(name, entry, [&](const std::string& written, const std::string& key) {
         requests_.existing_file(written, key);
       });

@@ -69,6 +69,7 @@ TEST_F(Loading, AMisspeltMaterialIsAWarningButASpareOneIsNot) {
   EXPECT_THAT(load(object + "[material.Paint1]").warnings.at(0).text("warning"),
               HasSubstr("scene.toml:2: warning: nothing uses material.Paint1; did you mean"));
   EXPECT_EQ(load(object, {.settings = {"material.spare.power=1"}}).warnings.size(), 1);
+  EXPECT_THAT(load(object, {.settings = {R"(material."".power=1)"}}).warnings, testing::IsEmpty());
 }
 
 TEST_F(Loading, PathsStartAtTheSceneAndMayComeFromWindows) {
