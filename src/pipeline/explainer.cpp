@@ -52,7 +52,9 @@ class PixelInspector {
     const Rectangle pixel = {left, top, left + 1, top + 1};
     std::vector<BinnedChunk> chunks;
     tiler.collect(frame_, pixel, chunks);
-    tile_->prepare(frame_, pixel, chunks);
+    tile_->rasterize(frame_, pixel, chunks);
+    tile_->vertices.run(frame_, tile_->assembler.triangles(), tile_->visibility);
+    tile_->compositor.reset(frame_, tile_->vertices);
 
     working_ = {.x = x, .y = y, .rgba = {0, 0, 0, 255}};
     std::copy_n(tile_->compositor.row(tile_->visibility, 0), frame_.has_alpha ? 4 : 3,

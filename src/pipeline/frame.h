@@ -18,7 +18,7 @@ struct DrawMaterial {
   int surface;  ///< In Frame::surfaces.
 };
 
-/// One object.
+/// One object of the scene, or one marker.
 struct Draw {
   Instance instance;
   Placement placement;  ///< Changes with the camera.

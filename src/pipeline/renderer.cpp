@@ -68,7 +68,7 @@ Warnings Renderer::render(Image& image) {
   return state_->threads.run([&] {
     const Frame& frame = state_->scene->frame();
     resize_for(frame, image);
-    state_->tiler.bin_chunks(frame);
+    state_->tiler.bin_chunks(frame);  // Stage 1. TileRenderer::render has the rest.
     const Progress progress = state_->tiler.render_tiles(frame, image);
     return explain_empty_picture(*state_->scene, progress);
   });

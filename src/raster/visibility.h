@@ -34,8 +34,8 @@ class HitStack {
     store(levels_[level].triangle, hit.triangle);
   }
 
-  /// Puts the hit on top of each chosen lane's pile.
-  HWY_INLINE void push(Mask chosen, const Hit& hit) {
+  /// Puts the hit on top of each chosen lane's pile. Adds any new level to `level_count`.
+  HWY_INLINE void push(Mask chosen, const Hit& hit, int& level_count) {
     const Int heights = levels_.empty() ? 0 : load(heights_);
     store(heights_, select(chosen, heights + 1, heights));
     while (any(chosen)) {
@@ -46,6 +46,7 @@ class HitStack {
         old = get(level);
       } else {
         levels_.emplace_back();
+        ++level_count;
       }
       set(level,
           {select(here, hit.nearness, old.nearness), select(here, hit.triangle, old.triangle)});
@@ -82,6 +83,8 @@ class VisibilityBuffer {
     }
     translucent_ = false;
     translucent_triangles_.clear();
+    if (level_count_ > kMostLevels) stacks_.clear();
+    level_count_ = 0;
   }
 
   const Rectangle& tile() const { return tile_; }
@@ -99,6 +102,9 @@ class VisibilityBuffer {
 
   bool translucent() const { return translucent_; }
   const HitStack& stack(int line, int cell) const { return stacks_[line * cells_ + cell]; }
+
+  /// Whether the stacks have outgrown their memory, in a tile that could be split.
+  bool overfull() const { return level_count_ > kMostLevels && tile_.height() > 1; }
 
   /// Those that some stack holds.
   std::span<const std::int32_t> translucent_triangles() const { return translucent_triangles_; }
@@ -139,6 +145,8 @@ class VisibilityBuffer {
   }
 
  private:
+  static constexpr int kMostLevels = (32 << 20) / sizeof(Hit);
+
   /// The nearer hit wins, and on a tie the later triangle. So the order of drawing does not matter.
   static HWY_INLINE Mask in_front(Mask lanes, const Hit& hit, const Hit& other,
                                   const std::int32_t* order) {
@@ -185,7 +193,8 @@ class VisibilityBuffer {
           const Mask covered = (column > first - 1) & (column < end);
           const Mask wins = in_front(covered, hit, old, self.order);
           if constexpr (Translucent) {
-            self.buffer.stacks_[line * self.buffer.cells_ + x / kLanes].push(wins, hit);
+            self.buffer.stacks_[line * self.buffer.cells_ + x / kLanes].push(
+                wins, hit, self.buffer.level_count_);
             self.stacked[index] |= any(wins);
           } else {
             store(nearness + at, select(wins, hit.nearness, old.nearness));
@@ -242,6 +251,7 @@ class VisibilityBuffer {
   int cells_ = 0;
   int stride_ = 0;
   bool translucent_ = false;
+  int level_count_ = 0;  ///< In all the stacks.
   Buffer<float> nearness_;
   Buffer<std::int32_t> triangle_;
   std::vector<HitStack> stacks_;

@@ -175,6 +175,16 @@ TEST(Blending, AnyNumberOfShuffledLayersBlendsFarToNear) {
   }
 }
 
+TEST(Blending, ATileThatIsSplitForItsManyLayersLosesNone) {
+  // One thread has tiles of 128x32 here: 32768 samples, with 8 bytes for each of 150 layers.
+  Scene scene = pixel_space(1024, 32);
+  scene.image.samples = 8;
+  for (int i = 0; i < 150; ++i)
+    add(scene, rectangle(0, 0, 128, 32, 0.5, 0.5), unlit(grey(1), 0.01));
+  const Image image = render(scene, {.threads = 1});
+  EXPECT_EQ(count_pixels(image, {199, 199, 199, 255}), 128 * 32);  // 255 (1 - 0.99^150) = 198.53.
+}
+
 TEST(Blending, ACutOutKeepsAlphaOfAHalfOrMore) {
   Scene scene =
       textured(2, 1, Texture({2, 1, 4, {200, 0, 0, 127, 200, 0, 0, 128}}), Filter::kNearest);
