@@ -182,7 +182,7 @@ TEST(SceneFile, AcceptsWhatTheModelsAllow) {
 
 TEST(SceneFile, ABrightLightMayBeWrittenInWholeNumbers) {
   for (const auto& [text, level] : {std::pair{"100", 100}, {"[10, 10, 10]", 10}}) {
-    const auto loaded = load( + "diffuse = " + text);
+    const auto loaded = load(spot_light + "diffuse = " + text);
     EXPECT_EQ(loaded.scene.lights[0].diffuse, grey(level));
     EXPECT_TRUE(loaded.warnings.empty());
   }
