@@ -3,10 +3,14 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
+/** The top of the checkout. */
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+
 /** The command under test: $GOURAUD, or the default build's. */
-export const gouraud = resolve(process.env.GOURAUD ?? join(import.meta.dirname, "../../build/gouraud"));
+export const gouraud = resolve(process.env.GOURAUD ?? join(root, "build/gouraud"));
 
 /** A new folder that goes when the process ends. */
 export function temporaryFolder() {

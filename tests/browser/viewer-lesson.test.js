@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { after, afterEach, beforeEach, test } from "node:test";
-import { gouraud, launchBrowser, temporaryFolder } from "./browser.js";
+import { gouraud, launchBrowser, root, temporaryFolder } from "./browser.js";
 import {
   checkExports,
   drag,
@@ -15,7 +15,7 @@ import {
   type,
 } from "./viewer-driver.js";
 
-const LESSON = join(import.meta.dirname, "../../src/viewer/lesson.toml");
+const LESSON = join(root, "src/viewer/lesson.toml");
 const viewer = await startViewer([]);
 const browser = await launchBrowser();
 const { page, troubles } = await openPage(browser, viewer.address);
