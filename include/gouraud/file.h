@@ -20,4 +20,8 @@ std::string read_file(const std::filesystem::path& path);
 /// SIGINT handler put off exiting until calls in progress have returned.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Whether `path` is a PNG file that `save_png` or `encode_png` did not make, going by how it
+/// starts.
+bool is_foreign_png(const std::filesystem::path& path);
+
 }  // namespace gouraud

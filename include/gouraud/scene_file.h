@@ -10,7 +10,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "gouraud/error.h"
@@ -52,17 +51,24 @@ LoadedScene load_scene(const std::filesystem::path& path, const LoadOptions& opt
 /// One of the renderer's errors or warnings, with the file and the line or setting of its key.
 Diagnostic locate(const LoadedScene& loaded, Diagnostic diagnostic);
 
+/// Returns what `work` does. An Error from it is thrown again as `locate` gives it.
+template <class Work>
+auto locating_errors(const LoadedScene& loaded, Work work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Error(locate(loaded, error.diagnostic()));
+  }
+}
+
 /// The scene with its settings applied, as commented TOML that gives the same pixels when saved in
 /// `folder`. With no folder its paths are absolute. Opens no mesh or texture. Throws Error.
 std::string scene_text(const std::filesystem::path& path, const LoadOptions& options = {},
                        const std::filesystem::path& folder = {});
 
 /// Every value in effect, defaults and MTL files included, as JSON with the scene file's layout
-/// and names. It leaves out what is fitted, unnamed materials and the materials' texture files.
-/// An infinite range is "Infinity".
+/// and names. It leaves out what is fitted and the materials' texture files. A material with
+/// no name is under "", and an infinite range is "Infinity".
 std::string scene_values(const LoadedScene& loaded);
-
-/// Whether a "KEY=VALUE" setting would name a file to read. Throws Error if it is malformed.
-bool names_a_file(std::string_view setting);
 
 }  // namespace gouraud

@@ -9,6 +9,7 @@
 #include "cli/manual.h"
 #include "cli/numbers.h"
 #include "cli/shared_options.h"
+#include "core/shell_word.h"
 
 namespace gouraud::cli {
 namespace {
@@ -86,10 +87,16 @@ std::string version_text() {
   return text;
 }
 
+// For a command line that does not start with a subcommand.
 Error no_such_command(const std::string& word, const std::vector<Command>& commands) {
-  std::string names;
-  for (const Command& command : commands) names += (names.empty() ? "" : ", ") + command.name;
-  return Error({fmt::format("'{}' is no subcommand; start with one of {}", word, names)});
+  std::string advice;
+  for (const Command& command : commands) {
+    advice += (advice.empty() ? "start with one of " : ", ") + command.name;
+  }
+  if (word.ends_with(".obj") || word.ends_with(".toml")) {
+    advice = "to draw it, run: gouraud render " + shell_word(word);
+  }
+  return Error({fmt::format("'{}' is no subcommand; {}", word, advice)});
 }
 
 std::string overview(const std::vector<Command>& commands) {
@@ -135,9 +142,18 @@ const Command* parse_arguments(int argc, const char* const* argv,
     return nullptr;
   } catch (const CLI::ParseError& error) {
     const std::vector<CLI::App*> chosen = app.get_subcommands();
-    if (chosen.empty() && argc > 1 && argv[1][0] != '-') throw no_such_command(argv[1], commands);
-    throw Error({fmt::format("{}; see 'gouraud {}--help'", error.what(),
-                             chosen.empty() ? "" : chosen.front()->get_name() + " ")});
+    const std::string name = chosen.empty() ? "" : chosen.front()->get_name();
+    const std::string first = argv[1];
+    if (first == "help") {
+      print_result(app.help());  // That of the subcommand, if one follows.
+      return nullptr;
+    }
+    if (first != name && !first.starts_with('-')) throw no_such_command(first, commands);
+    if (first != name && !name.empty()) {
+      throw Error({fmt::format("{} stands before '{}'; put options after it", first, name)});
+    }
+    throw Error(
+        {fmt::format("{}; see 'gouraud {}--help'", error.what(), name.empty() ? "" : name + " ")});
   }
 
   for (const Command& command : commands) {

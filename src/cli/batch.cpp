@@ -80,7 +80,8 @@ class Batch {
         shared_(shared),
         frame_count_(plan.outputs().size() * plan.outputs().front().frame_count),
         assets_(make_cache(plan.request())),
-        files_(plan.frame(frame_of(0)).scene != plan.frame(frame_of(frame_count_ - 1)).scene),
+        files_({.has_several_scenes = scene_of(0) != scene_of(frame_count_ - 1),
+                .spares_foreign_pngs = plan.chooses_names()}),
         progress_(frame_count_, shared) {
     for (const Output& output : plan.outputs()) result_.pictures.push_back({.output = output});
   }
@@ -89,7 +90,7 @@ class Batch {
     using tbb::filter_mode;
     using JobPointer = std::shared_ptr<Job>;
     current_ = std::make_shared<Slot>();
-    current_->scene = plan_.frame(frame_of(0)).scene;
+    current_->scene = scene_of(0);
     load(*current_, frame_of(0));
 
     const auto next = [this](tbb::flow_control& control) { return next_job(control); };
@@ -113,6 +114,8 @@ class Batch {
     const std::size_t each = plan_.outputs().front().frame_count;
     return plan_.outputs()[job / each].first_frame + job % each;
   }
+
+  std::size_t scene_of(std::size_t job) const { return plan_.frame(frame_of(job)).scene; }
 
   const std::string& input_of(std::size_t frame) const {
     return plan_.request().inputs[plan_.frame(frame).input];

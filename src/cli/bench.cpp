@@ -87,12 +87,8 @@ ExitStatus run_bench(const BenchOptions& own, const SharedOptions& shared) {
   const Stopwatch watch;
   const LoadedScene loaded = load_scene(own.input, shared.load_options());
   report_warnings(loaded.warnings, shared);
-  Timings timings;
-  try {
-    timings = measure(loaded, watch, own.frames, shared);
-  } catch (const Error& error) {
-    throw Error(locate(loaded, error.diagnostic()));
-  }
+  const Timings timings =
+      locating_errors(loaded, [&] { return measure(loaded, watch, own.frames, shared); });
   print_result(shared.json ? to_json(timings) : to_text(timings));
   return ExitStatus::kFine;
 }

@@ -1,9 +1,6 @@
 // gouraud compare: whether two pictures are the same, and with a scene, why not.
 #include "gouraud/compare.h"
 
-#include <tbb/parallel_invoke.h>
-
-#include <exception>
 #include <memory>
 
 #include "cli/command.h"
@@ -11,6 +8,7 @@
 #include "cli/interrupt.h"
 #include "cli/outputs.h"
 #include "gouraud/report.h"
+#include "mesh/parallel.h"
 
 namespace gouraud::cli {
 namespace {
@@ -34,19 +32,9 @@ struct Pictures {
 /// Decoding takes most of the time, so both go at once. If both fail, the first is reported.
 Pictures load_pictures(const CompareOptions& own) {
   Pictures pictures;
-  std::array<std::exception_ptr, 2> failures;
-  const auto load = [](const std::string& path, Image& image, std::exception_ptr& failure) {
-    try {
-      image = load_image(path);
-    } catch (...) {
-      failure = std::current_exception();
-    }
-  };
-  tbb::parallel_invoke([&] { load(own.expected, pictures.expected, failures[0]); },
-                       [&] { load(own.actual, pictures.actual, failures[1]); });
-  for (const std::exception_ptr& failure : failures) {
-    if (failure) std::rethrow_exception(failure);
-  }
+  for_each_index(2, [&](std::size_t i) {
+    (i == 0 ? pictures.expected : pictures.actual) = load_image(i == 0 ? own.expected : own.actual);
+  });
   return pictures;
 }
 
@@ -67,14 +55,12 @@ void consult_scene(const LoadedScene& loaded, const Pictures& pictures, const Sh
                    Findings& findings) {
   const Comparison& comparison = findings.comparison;
   if (comparison.matches() || comparison.expected_size != comparison.actual_size) return;
-  try {
+  locating_errors(loaded, [&] {
     findings.objects = locate_differences(loaded.scene, pictures.expected, pictures.actual,
                                           comparison.tolerance.max_delta, shared.render_options());
     findings.diagnosis =
         diagnose(loaded.scene, pictures.expected, pictures.actual, shared.render_options());
-  } catch (const Error& error) {
-    throw Error(locate(loaded, error.diagnostic()));
-  }
+  });
 }
 
 ExitStatus run_compare(const CompareOptions& own, const SharedOptions& shared) {

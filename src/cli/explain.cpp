@@ -27,6 +27,7 @@ void check_choice(const ExplainOptions& own, const SharedOptions& shared) {
   if (int{!own.pixel.empty()} + int{!own.row.empty()} + int{own.vertices} != 1) {
     throw Error({"say what to explain; give one of --pixel X,Y, --row Y and --vertices"});
   }
+  refuse_png_name(own.output, own.plot ? "SVG" : "text");
   if (!own.pixel.empty() && own.pixel.find(',') == std::string::npos) {
     throw Error(
         {fmt::format("--pixel is '{}'; give X,Y from the top left, as in 80,60", own.pixel)});
@@ -53,7 +54,7 @@ void explain(const Scene& scene, const ExplainOptions& own, bool json, const Tex
 void explain_to_file(const LoadedScene& loaded, const ExplainOptions& own, bool json) {
   std::string text;
   explain(loaded.scene, own, json, [&](std::string_view piece) { text += piece; });
-  OutputFiles files(/*has_several_scenes=*/false);
+  OutputFiles files({});
   for (const std::filesystem::path& input : loaded.files) files.protect(input);
   files.write(own.output, text);
 }

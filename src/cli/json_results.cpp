@@ -1,19 +1,14 @@
 #include "cli/json_results.h"
 
-#include <nlohmann/json.hpp>
+#include "io/json_text.h"
 
 namespace gouraud::cli {
 namespace {
 
-using nlohmann::json;
+std::string print(const Json& value) { return json_text(value, kIndented) + "\n"; }
 
-// A file's name need not be UTF-8.
-std::string print(const json& value) {
-  return value.dump(2, ' ', false, json::error_handler_t::replace) + "\n";
-}
-
-json describe_all(const std::vector<Diagnostic>& diagnostics) {
-  json list = json::array();
+Json describe_all(const std::vector<Diagnostic>& diagnostics) {
+  Json list = Json::array();
   for (const Diagnostic& each : diagnostics) {
     list.push_back(
         {{"file", each.file}, {"line", each.line}, {"key", each.key}, {"message", each.message}});
@@ -21,9 +16,9 @@ json describe_all(const std::vector<Diagnostic>& diagnostics) {
   return list;
 }
 
-json describe_output(const Plan& plan, const Output& output, const char* status) {
+Json describe_output(const Plan& plan, const Output& output, const char* status) {
   const Frame frame = plan.frame(output.first_frame);
-  json picture = {{"input", plan.request().inputs[frame.input]},
+  Json picture = {{"input", plan.request().inputs[frame.input]},
                   {"output", output.path.string()},
                   {"status", status}};
   if (!plan.request().sheet) {
@@ -36,15 +31,15 @@ json describe_output(const Plan& plan, const Output& output, const char* status)
 }  // namespace
 
 std::string to_json(const Plan& plan, const BatchResult& result) {
-  json pictures = json::array();
+  Json pictures = Json::array();
   for (const Picture& picture : result.pictures) {
-    json entry = describe_output(plan, picture.output, picture.written ? "written" : "failed");
+    Json entry = describe_output(plan, picture.output, picture.written ? "written" : "failed");
     if (picture.written) {
       entry["width"] = picture.width;
       entry["height"] = picture.height;
     }
     for (const DepthScale& scale : picture.depth_scales) {
-      const json depths = {{"white", scale.white}, {"black", scale.black}};
+      const Json depths = {{"white", scale.white}, {"black", scale.black}};
       if (plan.request().sheet) {
         entry["depth_scales"].push_back(depths);
       } else {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cctype>
 #include <system_error>
 
 #include "gouraud/file.h"
+#include "io/statements.h"
 
 namespace gouraud::cli {
 namespace {
@@ -18,6 +18,13 @@ fs::path waiting_place(const fs::path& target) {
   return target.parent_path() / fmt::format(".gouraud-{}-{:x}", getpid(), name);
 }
 
+Diagnostic overwrite_error(const fs::path& output) {
+  return {"this file is an input, so nothing is written over it; give another name with -o",
+          output.string()};
+}
+
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
+
 }  // namespace
 
 fs::path real_path(const fs::path& path) {
@@ -26,20 +33,19 @@ fs::path real_path(const fs::path& path) {
   return failed ? path : real;
 }
 
-Diagnostic overwrite_error(const fs::path& output) {
-  return {"this file is an input, so no picture is written over it; give another name with -o",
-          output.string()};
-}
-
 void refuse_other_formats(const fs::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) letter = std::tolower(static_cast<unsigned char>(letter));
   const std::set<std::string> others = {".bmp", ".exr",  ".gif",  ".jpeg", ".jpg", ".mp4",
                                         ".mtl", ".obj",  ".pdf",  ".ppm",  ".svg", ".tga",
                                         ".tif", ".tiff", ".toml", ".webp"};
-  if (others.contains(extension)) {
+  if (others.contains(extension_of(path))) {
     throw Error({"pictures are written as PNG only; give a name that ends in .png", path.string()});
   }
+}
+
+void refuse_png_name(const fs::path& path, std::string_view kind) {
+  if (extension_of(path) != ".png") return;
+  throw Error({fmt::format("the output is {}, not PNG; give a name with another ending", kind),
+               path.string()});
 }
 
 OutputFiles::~OutputFiles() {
@@ -62,7 +68,13 @@ void OutputFiles::write(const fs::path& path, std::string_view bytes) {
   std::unique_lock lock(mutex_);
   if (inputs_.contains(target)) throw Error(overwrite_error(path));
   lock.unlock();
-  if (!defers_ || access(path.c_str(), W_OK) != 0) return write_file(path, bytes);
+  if (rules_.spares_foreign_pngs && is_foreign_png(path)) {
+    throw Error(
+        {"another program made this picture, which may be a texture, so it is not "
+         "replaced; name the output with -o",
+         path.string()});
+  }
+  if (!rules_.has_several_scenes || access(path.c_str(), W_OK) != 0) return write_file(path, bytes);
 
   try {
     write_file(waiting_place(target), bytes);

@@ -20,15 +20,23 @@ namespace gouraud::cli {
 /// The absolute path with no links or dots. It need not exist.
 std::filesystem::path real_path(const std::filesystem::path& path);
 
-Diagnostic overwrite_error(const std::filesystem::path& output);
-
 /// Throws Error if the name promises some format other than PNG.
 void refuse_other_formats(const std::filesystem::path& path);
+
+/// Throws Error if the name promises a PNG, for output that is `kind`.
+void refuse_png_name(const std::filesystem::path& path, std::string_view kind);
 
 /// Safe to use from several threads.
 class OutputFiles {
  public:
-  explicit OutputFiles(bool has_several_scenes) : defers_(has_several_scenes) {}
+  struct Rules {
+    bool has_several_scenes = false;
+    /// For names that the user did not choose: model.png is often the texture of model.obj, even
+    /// where no MTL file says so.
+    bool spares_foreign_pngs = false;
+  };
+
+  explicit OutputFiles(Rules rules) : rules_(rules) {}
   OutputFiles(const OutputFiles&) = delete;
   OutputFiles& operator=(const OutputFiles&) = delete;
   ~OutputFiles();  ///< Removes the pictures that are still waiting.
@@ -43,7 +51,7 @@ class OutputFiles {
   std::vector<Diagnostic> finish();
 
  private:
-  const bool defers_;
+  const Rules rules_;
   std::mutex mutex_;
   std::set<std::filesystem::path> inputs_;
   std::set<std::filesystem::path> waiting_;

@@ -115,13 +115,16 @@ Plan::Sweep Plan::parse_sweep(const std::string& text) {
   return sweep;
 }
 
-std::string Plan::output_template() const {
+bool Plan::chooses_names() const {
   const std::string& given = request_.output;
   std::error_code ignored;
-  if (!given.empty() && !given.ends_with('/') &&
-      (to_stdout() || !fs::is_directory(given, ignored))) {
-    return given;
-  }
+  return given.empty() || given.ends_with('/') ||
+         (!to_stdout() && fs::is_directory(given, ignored));
+}
+
+std::string Plan::output_template() const {
+  const std::string& given = request_.output;
+  if (!chooses_names()) return given;
   const bool is_numbered = frames_per_input_ > 1 && !request_.sheet;
   return (fs::path(given) / (is_numbered ? "{name}-{frame:03}.png" : "{name}.png")).string();
 }
@@ -163,7 +166,12 @@ void Plan::refuse_clashes(const std::vector<Output>& outputs) const {
   std::unordered_map<std::string, std::size_t> first_frames;
   for (const Output& output : outputs) {
     const std::string path = real.of(output.path);
-    if (inputs.contains(path)) throw Error(overwrite_error(output.path));
+    if (inputs.contains(path)) {
+      throw Error(
+          {"this is listed as an input, so no picture is written over it; put -o before "
+           "the name of an output",
+           output.path.string()});
+    }
     const auto [other, is_new] = first_frames.emplace(path, output.first_frame);
     if (is_new) continue;
 

@@ -49,6 +49,9 @@ class Plan {
   const RenderRequest& request() const { return request_; }
   bool to_stdout() const { return request_.output == "-"; }
 
+  /// Whether -o is left out or a folder, so that the user has not named the files.
+  bool chooses_names() const;
+
   Frame frame(std::size_t index) const;
 
   /// What tells a frame from the others on its sheet, one line for each thing that varies.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cstdint>
 
 #include "gouraud/error.h"
@@ -21,7 +22,7 @@ constexpr Rgba kInk = {240, 240, 240, 255};
 
 int text_width(std::string text) { return stb_easy_font_width(text.data()); }
 
-std::string printable(const std::string& text) {
+std::string to_ascii(const std::string& text) {
   std::string ascii;
   for (const unsigned char byte : text) {
     const bool continues_a_letter = (byte & 0xc0) == 0x80;
@@ -30,15 +31,24 @@ std::string printable(const std::string& text) {
   return ascii;
 }
 
-// Breaks lines that are too wide, after punctuation if there is any.
+// How much of a full line stays on it: a key, or else up to a mark that is not a minus sign.
+std::size_t break_in(const std::string& line) {
+  for (const char* marks : {"=", ",/ _"}) {
+    if (const std::size_t at = line.find_last_of(marks); at != std::string::npos) return at + 1;
+  }
+  for (std::size_t at = line.size(); at-- > 1;) {
+    if (line[at] == '-' && std::isalpha(line[at - 1]) != 0) return at + 1;
+  }
+  return line.size();
+}
+
 std::vector<std::string> wrap(const std::vector<std::string>& label, int width) {
   std::vector<std::string> lines;
   for (const std::string& text : label) {
     lines.emplace_back();
-    for (const char letter : printable(text)) {
+    for (const char letter : to_ascii(text)) {
       if (text_width(lines.back() + letter) > width) {
-        const std::size_t punctuation = lines.back().find_last_of("=,/ _-");
-        const std::size_t cut = std::min(punctuation, lines.back().size() - 1) + 1;
+        const std::size_t cut = break_in(lines.back());
         std::string rest = lines.back().substr(cut);
         lines.back().resize(cut);
         lines.push_back(std::move(rest));

@@ -9,11 +9,9 @@ namespace gouraud::cli {
 Stage::Stage(const std::filesystem::path& input, const LoadOptions& load, RenderOptions render,
              int turns)
     : loaded_(load_scene(input, load)), options_(std::move(render)) {
-  try {
+  locating_errors(loaded_, [&] {
     if (turns > 0) cameras_ = turntable(loaded_.scene, turns);
-  } catch (const Error& error) {
-    throw Error(locate(loaded_, error.diagnostic()));
-  }
+  });
 }
 
 Renderer Stage::take_renderer() {
@@ -29,7 +27,7 @@ Renderer Stage::take_renderer() {
 
 DrawnFrame Stage::draw(std::size_t turn) {
   DrawnFrame frame;
-  try {
+  locating_errors(loaded_, [&] {
     Renderer renderer = take_renderer();
     if (!cameras_.empty()) renderer.set_camera(cameras_[turn]);
     for (const Diagnostic& warning : renderer.render(frame.image)) {
@@ -44,9 +42,7 @@ DrawnFrame Stage::draw(std::size_t turn) {
       const std::lock_guard lock(mutex_);
       idle_.push_back(std::move(renderer));
     }
-  } catch (const Error& error) {
-    throw Error(locate(loaded_, error.diagnostic()));
-  }
+  });
   return frame;
 }
 

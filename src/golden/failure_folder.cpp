@@ -1,33 +1,22 @@
 #include "golden/failure_folder.h"
 
-#include <isa-l/crc.h>
-
 #include <algorithm>
 #include <cstring>
 
-#include "golden/file_start.h"
 #include "golden/scene_list.h"
 #include "gouraud/error.h"
 #include "gouraud/file.h"
+#include "io/file_start.h"
+#include "io/png_format.h"
 
 namespace gouraud::golden {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Every PNG file starts with a signature and an IHDR chunk, of 8 and 25 bytes.
-constexpr std::size_t kPngHeaderSize = 33;
-
-std::string big_endian(std::uint32_t value) {
-  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16),
-          static_cast<char>(value >> 8), static_cast<char>(value)};
-}
-
-/// A PNG text chunk: length, type, keyword, 0, text, and the CRC of all but the length.
+/// A PNG text chunk holds a keyword, a zero byte and the text.
 std::string label(const std::string& file) {
-  const std::string body = std::string("tEXtComment") + '\0' + "Left by gouraud test as " + file;
-  const auto* bytes = reinterpret_cast<const unsigned char*>(body.data());
-  return big_endian(body.size() - 4) + body + big_endian(crc32_gzip_refl(0, bytes, body.size()));
+  return png_chunk("tEXt", std::string("Comment") + '\0' + "Left by gouraud test as " + file);
 }
 
 }  // namespace

@@ -9,10 +9,10 @@ extern "C" {
 #include <numeric>
 #include <string_view>
 
-#include "golden/file_start.h"
 #include "golden/page_data.h"
 #include "golden/pixels.h"
 #include "gouraud/report.h"
+#include "io/file_start.h"
 
 namespace gouraud {
 namespace embedded {
@@ -143,7 +143,7 @@ std::string to_html(const SuiteResult& suite, const std::string& program) {
 }
 
 void check_report_path(const fs::path& path) {
-  const std::string start = golden::file_start(path, 128);
+  const std::string start = file_start(path, 128);
   if (start.empty() || start.find(golden::kReportMark) != std::string::npos) return;
   throw Error({"this file is not a report from gouraud test; remove it, or choose another path",
                path.string()});

@@ -1,20 +1,12 @@
-// Results as JSON. docs/golden-tests.md lists the fields.
-#include <fmt/core.h>
-
+// Results as JSON. docs/golden-tests.md lists the main fields.
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "golden/page_data.h"
 #include "gouraud/report.h"
+#include "io/json_text.h"
 
 namespace gouraud {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
 
 Json json_of(const std::filesystem::path& path) {
   return path.empty() ? Json() : Json(path.string());
@@ -131,11 +123,11 @@ std::string to_json(const Findings& findings) {
                  {"causes", json_of(findings.diagnosis->causes)},
                  {"notes", findings.diagnosis->notes}};
   }
-  return dump(json, 2) + '\n';
+  return json_text(json, kIndented) + '\n';
 }
 
 std::string to_json(const SuiteResult& suite, const std::string& program) {
-  return dump(suite_json(suite, program), 2) + '\n';
+  return json_text(suite_json(suite, program), kIndented) + '\n';
 }
 
 std::string golden::page_data(const SuiteResult& suite, const std::string& program,
@@ -151,22 +143,7 @@ std::string golden::page_data(const SuiteResult& suite, const std::string& progr
       entry["opaque_url"] = std::move(picture.opaque_url);
     }
   }
-  return dump(json, -1);
-}
-
-std::string printable(const std::string& text) {
-  const std::string valid = Json::parse(dump(text, -1));
-  std::string line;
-  for (const char c : valid) {
-    if (static_cast<unsigned char>(c) < ' ' || c == 0x7f) {
-      line += fmt::format("\\x{:02x}", static_cast<int>(c));
-    } else {
-      line += c;
-    }
-    // XML cannot hold U+FFFE or U+FFFF either.
-    if (line.ends_with("\xef\xbf\xbe") || line.ends_with("\xef\xbf\xbf")) line.back() = '\xbd';
-  }
-  return line;
+  return json_text(json);
 }
 
 }  // namespace gouraud

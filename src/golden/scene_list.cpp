@@ -38,10 +38,19 @@ std::string name_of(const std::string& file) { return file.substr(0, file.rfind(
 /// The scene files in order of name. Two with one name would share a reference.
 std::vector<std::string> scene_files(const SuiteOptions& options) {
   std::vector<std::string> files;
+  std::error_code unknown;
+  if (fs::status(options.scenes, unknown).type() == fs::file_type::not_found) {
+    throw Error(
+        {"there is no such folder or file; give the path of your scenes, or start a suite with "
+         "`gouraud init model.obj -o scenes/`",
+         options.scenes.string()});
+  }
   if (options.only.empty()) files = find_files(options.scenes, kSceneSuffix);
   for (const std::string& name : options.only) {
     const fs::path path = fs::path(name).lexically_normal();
-    if (path.empty() || path.is_absolute() || *path.begin() == "..") {
+    const bool is_file_name = name.ends_with(kSceneSuffix) &&
+                              !fs::exists(options.scenes / (name + kSceneSuffix), unknown);
+    if (path.empty() || path.is_absolute() || *path.begin() == ".." || is_file_name) {
       throw Error({fmt::format("'{}' is no scene's name; give its path from '{}', without {}", name,
                                options.scenes.string(), kSceneSuffix)});
     }

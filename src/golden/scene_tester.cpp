@@ -82,12 +82,10 @@ bool SceneTester::is_input(const fs::path& path) {
 SceneTester::Drawing SceneTester::draw(const fs::path& scene) {
   LoadedScene loaded = load_scene(scene, load_options_);
   Image picture;
-  try {
+  locating_errors(loaded, [&] {
     const Warnings warnings = Renderer(loaded.scene, render_options_).render(picture);
     if (!warnings.empty()) throw Error(warnings.front());
-  } catch (const Error& error) {
-    throw Error(locate(loaded, error.diagnostic()));
-  }
+  });
   return {std::move(loaded.scene), std::move(picture)};
 }
 

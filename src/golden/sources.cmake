@@ -21,6 +21,7 @@ target_sources(gouraud PRIVATE
   src/golden/junit.cpp
   src/golden/locate.cpp
   src/golden/picture_mistakes.cpp
+  src/golden/printable.cpp
   src/golden/remade_meshes.cpp
   src/golden/scene_list.cpp
   src/golden/scene_mistakes.cpp
@@ -36,5 +37,5 @@ gouraud_embed(gouraud report_js src/golden/report/report.js)
 # These run once and see no pixels. Optimising them fully would only slow the build.
 set_source_files_properties(
   src/golden/accept_command.cpp src/golden/json.cpp src/golden/junit.cpp
-  src/golden/scene_mistakes.cpp src/golden/wording.cpp
+  src/golden/printable.cpp src/golden/scene_mistakes.cpp src/golden/wording.cpp
   PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Og>)

@@ -13,6 +13,7 @@ InputFile::InputFile(std::filesystem::path path)
     : path_(std::move(path)), file_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
   struct stat status {};
   if (!file_ || ::fstat(file_.number(), &status) != 0) throw system_failure("read the file", path_);
+  if (S_ISDIR(status.st_mode)) throw Error({"this is a folder; name a file in it", path_.string()});
   if (S_ISCHR(status.st_mode) && ::isatty(file_.number()) == 0) {
     throw Error({"this is a device; name a file", path_.string()});
   }

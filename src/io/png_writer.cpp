@@ -12,7 +12,9 @@
 #include <string_view>
 #include <vector>
 
+#include "gouraud/file.h"
 #include "gouraud/image.h"
+#include "io/file_start.h"
 #include "io/png_format.h"
 #include "io/png_strip.h"
 #include "io/write_file.h"
@@ -67,23 +69,15 @@ void choose_filter() {
   [[maybe_unused]] static const int chosen = stbi_write_force_png_filter = kUpFilter;
 }
 
-std::string big_endian(std::uint32_t value) {
-  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16),
-          static_cast<char>(value >> 8), static_cast<char>(value)};
-}
+/// The two bytes that open a zlib stream. Other encoders do not give them a chunk of their own.
+std::string make_first_data() { return png_chunk("IDAT", "\x78\x01"); }
 
-std::string make_chunk(const char* type, const std::string& data) {
-  const std::string body = type + data;
-  return big_endian(data.size()) + body + big_endian(png_crc(body));
-}
-
-/// Signature, IHDR, and the two bytes that open a zlib stream.
 std::string make_opening(const Image& image) {
   const char color_type = image.channels == 4 ? 6 : 2;
   const std::string format = {8, color_type, 0, 0, 0};
   return std::string(kPngSignature) +
-         make_chunk("IHDR", big_endian(image.width) + big_endian(image.height) + format) +
-         make_chunk("IDAT", "\x78\x01");
+         png_chunk("IHDR", png_number(image.width) + png_number(image.height) + format) +
+         make_first_data();
 }
 
 /// An empty final block, the Adler-32 of all the strips, and IEND.
@@ -96,17 +90,16 @@ std::string make_ending(const std::vector<Strip>& strips) {
     b = (b + (strip.adler >> 16) + strip.rows.filtered_size() * (a + kModulus - 1)) % kModulus;
     a = (a + (strip.adler & 0xFFFF) + kModulus - 1) % kModulus;
   }
-  return make_chunk("IDAT", std::string{3, 0} + big_endian(b << 16 | a)) + make_chunk("IEND", "");
+  return png_chunk("IDAT", std::string{3, 0} + png_number(b << 16 | a)) + png_chunk("IEND", "");
 }
 
 Strip encode_strip(const Image& image, int first_row, int end_row) {
   const int top = std::max(first_row - 1, 0);
   Strip strip{.rows = {&image, first_row, end_row}};
   const auto keep_chunk = [](void* context, void* png, int size) {
-    constexpr int kBeforeIdat = 33;
     constexpr int kAfterIdat = 12;
-    static_cast<Strip*>(context)->chunk.assign(static_cast<char*>(png) + kBeforeIdat,
-                                               size - kBeforeIdat - kAfterIdat);
+    static_cast<Strip*>(context)->chunk.assign(static_cast<char*>(png) + kPngHeaderSize,
+                                               size - kPngHeaderSize - kAfterIdat);
   };
   current_strip = &strip;
   const int written =
@@ -143,6 +136,12 @@ std::vector<std::uint8_t> encode_png(const Image& image) {
   bytes.reserve(size);
   for (const std::string& part : parts) bytes.insert(bytes.end(), part.begin(), part.end());
   return bytes;
+}
+
+bool is_foreign_png(const std::filesystem::path& path) {
+  const std::string own = make_first_data();
+  const std::string start = file_start(path, kPngHeaderSize + own.size());
+  return start.starts_with(kPngSignature) && !start.ends_with(own);
 }
 
 void save_png(const Image& image, const std::filesystem::path& path) {

@@ -37,6 +37,8 @@ Converted to_utf8(std::string_view bytes, const std::string& encoding) {
   std::size_t in_left = bytes.size();
   std::size_t out_left = text.size();
   iconv(converter.get(), &in, &in_left, &out, &out_left);
+  // Some encodings, such as cp1258, hold a letter back in case an accent follows.
+  iconv(converter.get(), nullptr, nullptr, &out, &out_left);
   text.resize(text.size() - out_left);
   return {std::move(text), in_left == 0};
 }

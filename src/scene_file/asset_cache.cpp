@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "io/file_stamp.h"
+
 namespace gouraud {
 namespace {
 
@@ -18,21 +20,6 @@ constexpr std::size_t kBytesPerEntry = 4096;
 constexpr std::size_t kBytesPerVertex = 48;
 constexpr std::size_t kBytesPerTriangle = 16;
 constexpr std::size_t kBytesPerTexel = 6;  // Four, and a third more for the mipmaps.
-
-// Tells whether a file has changed. One that is missing has a stamp too.
-struct FileStamp {
-  explicit FileStamp(fs::path file) : path(std::move(file)) {
-    std::error_code ignored;
-    size = fs::file_size(path, ignored);
-    time = fs::last_write_time(path, ignored);
-  }
-
-  bool operator==(const FileStamp&) const = default;
-
-  fs::path path;
-  std::uintmax_t size;
-  fs::file_time_type time;
-};
 
 // One name for every way to reach a file's folder. A link to the file itself is not followed,
 // because a model's other files are looked for beside the link.
@@ -52,13 +39,15 @@ struct AssetCache::Entry {
   std::string key;
   tbb::collaborative_once_flag once;
   Asset asset;
-  std::vector<FileStamp> stamps;
+  std::vector<std::pair<fs::path, FileStamp>> stamps;
   std::exception_ptr failure;
   std::atomic<std::size_t> bytes{0};  ///< Set last, for `trim`, which does not wait on `once`.
 
+  void depend_on(const fs::path& file) { stamps.emplace_back(file, stamp_of(file)); }
+
   bool is_current() const {
     return std::all_of(stamps.begin(), stamps.end(),
-                       [](const FileStamp& stamp) { return stamp == FileStamp(stamp.path); });
+                       [](const auto& seen) { return stamp_of(seen.first) == seen.second; });
   }
 };
 
@@ -76,10 +65,10 @@ AssetHandle AssetCache::model(const fs::path& path, ObjOptions options) {
       texture_bytes += loaded->bytes;
       return loaded->texture;
     };
-    entry.stamps.emplace_back(path);  // Before reading, so that a change meanwhile is noticed.
+    entry.depend_on(path);  // Before reading, so that a change meanwhile is noticed.
     Model& model = entry.asset.model = load_obj(path, options);
     for (const fs::path& file : model.files) {
-      if (file != path) entry.stamps.emplace_back(file);
+      if (file != path) entry.depend_on(file);
     }
     entry.asset.bytes = bytes_of(model.mesh) + texture_bytes;
   });
@@ -96,7 +85,7 @@ AssetHandle AssetCache::shape(Shape shape, int segments, Normals normals) {
 
 AssetHandle AssetCache::texture(const fs::path& path) {
   return get("texture " + identity(path), [&](Entry& entry) {
-    entry.stamps.emplace_back(path);
+    entry.depend_on(path);
     const Image image = load_image(path);
     entry.asset.texture = Texture(image);
     entry.asset.bytes = kBytesPerTexel * image.width * image.height;

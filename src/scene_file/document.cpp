@@ -9,6 +9,7 @@
 #include "io/statements.h"
 #include "io/text_file.h"
 #include "scene_file/bare_mesh.h"
+#include "scene_file/parse_toml.h"
 
 namespace gouraud {
 namespace {
@@ -34,27 +35,9 @@ std::string_view advice_for_syntax(std::string_view fault, std::string_view line
   return "TOML reads like: key = \"word\", key = 0.5, key = [1, 0.5, 0]";
 }
 
-/// toml++ recurses once for each part of a dotted key, with no limit of its own.
-void refuse_deep_keys(std::string_view text, const fs::path& path) {
-  constexpr int kMostDots = 1000;
-  int line = 1;
-  int dots = 0;
-  bool quoted = false;
-  for (const char c : text) {
-    quoted ^= c == '"' || c == '\'';
-    if (c == '\n') ++line, quoted = false;
-    if (c == '\n' || (c == ',' && !quoted)) dots = 0;
-    if (c == '.' && !quoted && ++dots > kMostDots) {
-      throw Error({"a key has over 1000 dotted parts; a scene's keys have at most three",
-                   path.string(), line});
-    }
-  }
-}
-
 toml::table parse_scene(std::string_view text, const fs::path& path) {
-  refuse_deep_keys(text, path);
   try {
-    return toml::parse(text);
+    return parse_toml(text);
   } catch (const toml::parse_error& error) {
     if (path.has_extension() && lower_case(path.extension().string()) != ".toml") {
       throw Error({"this is neither a scene file (.toml) nor a mesh (.obj); export models as OBJ",

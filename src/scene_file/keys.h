@@ -8,6 +8,14 @@
 
 namespace gouraud {
 
+// spelling.h gives these words to the rest of the program.
+inline constexpr AsChoice<Show> kAsShow{
+    {"color emissive ambient diffuse specular normal uv depth object"}};
+inline constexpr AsChoice<LightingModel> kAsLightingModel{{"d3d9 luna opengl"}};
+inline constexpr AsChoice<Shading> kAsShading{{"flat gouraud phong"}};
+inline constexpr AsChoice<Highlight> kAsHighlight{{"half reflection"}};
+inline constexpr AsChoice<LightType> kAsLightType{{"directional point spot"}};
+
 template <class Visitor>
 void visit_keys(ImageSettings& image, Visitor& key) {
   key("width", image.width, AsWhole{}, "pixels");
@@ -18,8 +26,7 @@ void visit_keys(ImageSettings& image, Visitor& key) {
   image.background_alpha = background.alpha;
   key("samples", image.samples, AsWhole{}, "1, 2, 4 or 8; more give smoother edges");
   key("pixel_center", image.pixel_center, AsNumber{}, "0 samples where Direct3D 9 does");
-  key("show", image.show,
-      AsChoice<Show>{{"color emissive ambient diffuse specular normal uv depth object"}});
+  key("show", image.show, kAsShow);
   key("wireframe", image.wireframe, AsFlag{});
   key("light_markers", image.light_markers, AsFlag{});
   key("normal_markers", image.normal_markers, AsFlag{});
@@ -43,13 +50,13 @@ void visit_keys(Camera& camera, Visitor& key) {
 
 template <class Visitor>
 void visit_keys(Lighting& lighting, Visitor& key) {
-  key("model", lighting.model, AsChoice<LightingModel>{{"d3d9 luna opengl"}});
-  key("shading", lighting.shading, AsChoice<Shading>{{"flat gouraud phong"}},
+  key("model", lighting.model, kAsLightingModel);
+  key("shading", lighting.shading, kAsShading,
       R"(per vertex; "phong" per pixel, "flat" per triangle)");
   key("ambient", lighting.ambient, AsColor{}, "light that reaches every surface");
   key("local_viewer", lighting.local_viewer, AsFlag{});
   key("interpolation", lighting.interpolation, AsChoice<Interpolation>{{"perspective affine"}});
-  key("highlight", lighting.highlight, AsChoice<Highlight>{{"half reflection"}});
+  key("highlight", lighting.highlight, kAsHighlight);
 }
 
 template <class Visitor>
@@ -64,8 +71,7 @@ void visit_keys(Fog& fog, Visitor& key) {
 
 template <class Visitor>
 void visit_keys(Light& light, Visitor& key) {
-  key("type", light.type, AsChoice<LightType>{{"directional point spot"}},
-      R"("directional", "point" or "spot")");
+  key("type", light.type, kAsLightType, R"("directional", "point" or "spot")");
   key("name", light.name, AsText{}, "for -D light.NAME.diffuse=0.5");
   key("enabled", light.enabled, AsFlag{});
   key("space", light.space, AsChoice<Space>{{"world camera"}},

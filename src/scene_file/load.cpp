@@ -68,11 +68,10 @@ class Assembler {
         requests_.existing_file(written, key);
       });
       const bool from_setting = is_from_setting(*document_.table()["material"][name].node());
-      const std::optional<std::string> nearest = nearest_name(name, unchanged);
-      if (!nearest && !from_setting) continue;
+      if (!from_setting && !nearest_name(name, unchanged)) continue;
       const std::string key = "material." + key_part(name);
-      const std::string advice = nearest ? fmt::format("did you mean '{}'?", *nearest)
-                                         : "name it in an object's `material`";
+      const std::string advice =
+          unchanged.empty() ? "name it in an object's `material`" : suggest(name, unchanged);
       warnings.push_back({.message = fmt::format("nothing uses {}; {}", key, advice), .key = key});
     }
   }

@@ -98,15 +98,20 @@ const toml::array& as_list(const toml::node& node, const std::string& key) {
   return *node.as_array();
 }
 
+// What a colour that is written as one number is taken for.
+enum class OneNumber { kGrey, kIntensity };
+
 // Colours above 1 are legal, so [255, 128, 0] has to be told from a bright one. It is taken for
 // bytes if it reaches 255, or is written in whole numbers and goes well past 1.
-std::optional<Diagnostic> find_color_in_bytes(const toml::table& table, const std::string& key) {
+std::optional<Diagnostic> find_color_in_bytes(const toml::table& table, const std::string& key,
+                                              OneNumber one_number) {
   constexpr double kBrightest = 16;
   for (const char* name : {"diffuse", "ambient", "specular", "emissive"}) {
     const toml::node* node = table.get(name);
     if (node == nullptr) continue;
     const Color color = AsColor::read(*node).value();
     const auto [low, high] = std::minmax({color[0], color[1], color[2]});
+    if (one_number == OneNumber::kIntensity && node->is_number() && high != 255) continue;
     const bool is_whole = node->is_integer() || node->is_homogeneous(toml::node_type::integer);
     if (low >= 0 && (high == 255 || (is_whole && high > kBrightest && high < 255))) {
       const std::string full_key = fmt::format("{}.{}", key, name);
@@ -120,7 +125,8 @@ std::optional<Diagnostic> find_color_in_bytes(const toml::table& table, const st
 }
 
 void refuse_color_in_bytes(const toml::table& table, const std::string& key) {
-  if (const auto diagnostic = find_color_in_bytes(table, key)) throw Error(*diagnostic);
+  if (const auto diagnostic = find_color_in_bytes(table, key, OneNumber::kGrey))
+    throw Error(*diagnostic);
 }
 
 void read_camera(const toml::node& node, SceneDescription& description) {
@@ -137,6 +143,29 @@ void read_camera(const toml::node& node, SceneDescription& description) {
   }
 }
 
+// A light that fades with distance has good reason to be far brighter than white.
+void check_light_colors(const Light& light, const toml::table& table, const std::string& key,
+                        Warnings& warnings) {
+  const std::optional<Diagnostic> in_bytes = find_color_in_bytes(table, key, OneNumber::kIntensity);
+  if (!in_bytes) return;
+  const bool fades = light.type != LightType::kDirectional && light.attenuation != Vec3{1, 0, 0};
+  if (!fades) throw Error(*in_bytes);
+  const bool is_tinted = light.diffuse != grey(light.diffuse[0]);
+  if (is_tinted || light.diffuse[0] == 255) warnings.push_back(*in_bytes);
+}
+
+// OpenGL and three.js aim a directional light by its position. A scene whose lights are switched
+// between types by settings has both keys for good reason.
+bool is_aimed_by_position(const Light& light, const toml::table& table) {
+  const toml::node* position = table.get("position");
+  const toml::node* direction = table.get("direction");
+  if (light.type != LightType::kDirectional || position == nullptr ||
+      is_from_setting(*table.get("type"))) {
+    return false;
+  }
+  return direction == nullptr || (is_from_setting(*position) && !is_from_setting(*direction));
+}
+
 void read_lights(const toml::node& list, SceneDescription& description) {
   std::vector<Light>& lights = description.scene.lights;
   for (const toml::node& node : as_list(list, "light")) {
@@ -146,17 +175,13 @@ void read_lights(const toml::node& list, SceneDescription& description) {
     if (!table.contains("type")) {
       fail(key, key + R"( has no type; add type = "directional", "point" or "spot")");
     }
-
-    // One number is an intensity, and a light that fades with distance has good reason to be far
-    // brighter than white.
-    const bool fades = light.type != LightType::kDirectional && light.attenuation != Vec3{1, 0, 0};
-    const bool is_tinted = light.diffuse != grey(light.diffuse[0]);
-    const std::optional<Diagnostic> in_bytes = find_color_in_bytes(table, key);
-    if (!in_bytes) continue;
-    const auto color = table[in_bytes->key.substr(key.size() + 1)];
-    if (color.is_number() && color.value<double>() != 255.0) continue;
-    if (!fades) throw Error(*in_bytes);
-    if (is_tinted || light.diffuse[0] == 255) description.warnings.push_back(*in_bytes);
+    if (is_aimed_by_position(light, table)) {
+      description.warnings.push_back(
+          {.message =
+               R"(a directional light has no position; set its direction, or type = "point")",
+           .key = key + ".position"});
+    }
+    check_light_colors(light, table, key, description.warnings);
   }
 }
 

@@ -7,9 +7,9 @@
 #include <optional>
 
 #include "gouraud/error.h"
-#include "gouraud/scene_file.h"
 #include "io/statements.h"
 #include "scene_file/nearest.h"
+#include "scene_file/parse_toml.h"
 
 namespace gouraud {
 namespace {
@@ -38,7 +38,7 @@ std::size_t find_unquoted(std::string_view text, char wanted) {
 toml::table parse_value(std::string_view text) {
   std::string fault = "there is more than one value";
   try {
-    toml::table parsed = toml::parse(fmt::format("{} = {}", kValueKey, text));
+    toml::table parsed = parse_toml(fmt::format("{} = {}", kValueKey, text));
     if (parsed.size() == 1) return parsed;
   } catch (const toml::parse_error& error) {
     fault = error.description();
@@ -155,23 +155,6 @@ class Assignment {
   std::vector<KeyPath> assigned_;
 };
 
-// Paths stand at the third level: object.0.mesh, material.NAME.diffuse_texture.
-constexpr std::size_t kFileKeyDepth = 3;
-
-bool holds_file_key(const toml::node& node, std::size_t depth) {
-  if (const toml::array* array = node.as_array()) {
-    return std::any_of(array->begin(), array->end(),
-                       [&](const toml::node& item) { return holds_file_key(item, depth + 1); });
-  }
-  if (const toml::table* table = node.as_table()) {
-    for (auto&& [name, member] : *table) {
-      if (depth + 1 == kFileKeyDepth && is_file_key(name.str())) return true;
-      if (holds_file_key(member, depth + 1)) return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
 KeyPath split_key(std::string_view key) {
@@ -199,15 +182,6 @@ const toml::node* child_of(const toml::node& parent, const std::string& part) {
 std::vector<KeyPath> apply_setting(std::string_view setting, toml::table& scene) {
   const Setting parsed = parse_setting(setting);
   return Assignment(parsed).apply(scene);
-}
-
-bool is_file_key(std::string_view name) { return name == "mesh" || name.ends_with("_texture"); }
-
-bool names_a_file(std::string_view setting) {
-  const Setting parsed = parse_setting(setting);
-  if (parsed.key.size() < kFileKeyDepth) return holds_file_key(parsed.value(), parsed.key.size());
-  const std::string& name = parsed.key[kFileKeyDepth - 1];
-  return is_file_key(name) || name == "*";
 }
 
 }  // namespace gouraud

@@ -25,7 +25,4 @@ std::vector<KeyPath> apply_setting(std::string_view setting, toml::table& scene)
 /// Whether a setting made this node, which then has no line in any file.
 inline bool is_from_setting(const toml::node& node) { return node.source().begin.line == 0; }
 
-/// Whether this key of an object or a material holds a path.
-bool is_file_key(std::string_view name);
-
 }  // namespace gouraud

@@ -8,6 +8,7 @@ set(scene_file_sources
   src/scene_file/formats.cpp
   src/scene_file/load.cpp
   src/scene_file/nearest.cpp
+  src/scene_file/parse_toml.cpp
   src/scene_file/reader.cpp
   src/scene_file/settings.cpp
   src/scene_file/writer.cpp)

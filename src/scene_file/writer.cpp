@@ -10,11 +10,14 @@
 #include "scene_file/keys.h"
 #include "scene_file/reader.h"
 #include "scene_file/source.h"
+#include "scene_file/spelling.h"
 
 namespace gouraud {
 namespace {
 
 namespace fs = std::filesystem;
+
+bool is_file_key(std::string_view name) { return name == "mesh" || name.ends_with("_texture"); }
 
 // Prints the keys that a document has, in the order of keys.h and with its notes.
 class ScenePrinter {
@@ -139,7 +142,8 @@ toml::table values_of(Fields fields) {
 
 toml::table lighting_values(Lighting lighting) {
   const bool is_luna = lighting.model == LightingModel::kLuna;
-  lighting.local_viewer = lighting.local_viewer.value_or(lighting.model != LightingModel::kOpenGl);
+  lighting.local_viewer =
+      is_luna || lighting.local_viewer.value_or(lighting.model != LightingModel::kOpenGl);
   lighting.highlight =
       lighting.highlight.value_or(is_luna ? Highlight::kReflection : Highlight::kHalf);
   return values_of(lighting);
@@ -158,7 +162,7 @@ toml::table material_values(const std::vector<Object>& objects) {
   toml::table values;
   for (const Object& object : objects) {
     for (const Material& material : object.materials) {
-      if (material.name.empty() || values.contains(material.name)) continue;
+      if (values.contains(material.name)) continue;
       MaterialEntry entry{.material = material};
       entry.material.ambient = material.ambient.value_or(material.diffuse);
       values.insert(material.name, values_of(entry));
@@ -168,6 +172,12 @@ toml::table material_values(const std::vector<Object>& objects) {
 }
 
 }  // namespace
+
+std::string spelling(LightingModel model) { return kAsLightingModel.write(model); }
+std::string spelling(Shading shading) { return kAsShading.write(shading); }
+std::string spelling(Highlight highlight) { return kAsHighlight.write(highlight); }
+std::string spelling(LightType type) { return kAsLightType.write(type); }
+std::string spelling(Show show) { return kAsShow.write(show); }
 
 std::string scene_text(const fs::path& path, const LoadOptions& options, const fs::path& folder) {
   const Document document(path, options);

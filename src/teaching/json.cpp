@@ -1,21 +1,13 @@
 // The whole working of a pixel as JSON.
 #include "teaching/json.h"
 
-#include <nlohmann/json.hpp>
-
 #include "gouraud/teaching.h"
+#include "io/json_text.h"
 #include "teaching/wording.h"
 
 namespace gouraud {
 namespace teaching {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-// A name in a model need not be UTF-8.
-std::string print(const Json& value, int indent) {
-  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
 
 Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
@@ -60,7 +52,7 @@ Json describe(const Scene& scene, const std::optional<LightingWorking>& point) {
   out["position"] = point->position;
   out["normal"] = point->normal;
   out["to_viewer"] = point->to_viewer;
-  out["highlight"] = point->highlight == Highlight::kHalf ? "half" : "reflection";
+  out["highlight"] = spelling(point->highlight);
   out["material_emissive"] = point->material_emissive;
   out["material_ambient"] = point->material_ambient;
   out["material_diffuse"] = point->material_diffuse;
@@ -158,7 +150,7 @@ Json describe(const SampleWorking& sample) {
 
 }  // namespace
 
-std::string json_string(std::string_view text) { return print(text, -1); }
+std::string json_string(std::string_view text) { return json_text(text); }
 
 }  // namespace teaching
 
@@ -182,7 +174,7 @@ std::string pixel_json(const Scene& scene, const PixelWorking& working) {
   for (const SampleWorking& sample : working.samples) out["samples"].push_back(describe(sample));
   Json& fragments = out["fragments"] = Json::array();
   for (const FragmentWorking& each : working.fragments) fragments.push_back(describe(scene, each));
-  return print(out, 2) + "\n";
+  return json_text(out, kIndented) + "\n";
 }
 
 }  // namespace gouraud

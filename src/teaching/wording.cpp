@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -77,24 +76,6 @@ std::string triple(const Vec3& vector) {
 std::string color(const Color& value) {
   const std::string red = number(value[0]);
   return red == number(value[1]) && red == number(value[2]) ? red : triple(value);
-}
-
-std::string_view spelling(LightingModel model) {
-  return std::array{"d3d9", "luna", "opengl"}.at(static_cast<std::size_t>(model));
-}
-
-std::string_view spelling(Shading shading) {
-  return std::array{"flat", "gouraud", "phong"}.at(static_cast<std::size_t>(shading));
-}
-
-std::string_view spelling(LightType type) {
-  return std::array{"directional", "point", "spot"}.at(static_cast<std::size_t>(type));
-}
-
-std::string_view spelling(Show show) {
-  constexpr std::array kNames = {"color",  "emissive", "ambient", "diffuse", "specular",
-                                 "normal", "uv",       "depth",   "object"};
-  return kNames.at(static_cast<std::size_t>(show));
 }
 
 bool shows_buffer(const Scene& scene) {

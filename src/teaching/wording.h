@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "gouraud/explain.h"
+#include "scene_file/spelling.h"
 
 namespace gouraud::teaching {
 
@@ -19,12 +20,6 @@ std::string triple(const Vec3& vector);
 
 /// As `triple`, but a grey is one number, as in a scene file.
 std::string color(const Color& value);
-
-// As a scene file spells them.
-std::string_view spelling(LightingModel model);
-std::string_view spelling(Shading shading);
-std::string_view spelling(LightType type);
-std::string_view spelling(Show show);
 
 /// Whether the picture shows normals, uvs, depth or objects in place of light.
 bool shows_buffer(const Scene& scene);

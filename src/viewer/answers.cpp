@@ -1,42 +1,16 @@
 #include "viewer/answers.h"
 
-#include <algorithm>
-#include <nlohmann/json.hpp>
-
 #include "gouraud/render.h"
 #include "gouraud/teaching.h"
+#include "io/json_text.h"
 
 namespace gouraud::viewer {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-// A name in a model need not be UTF-8.
-std::string print(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-// `scene_values` leaves out the material with no name, which the key `material.""` changes.
-void add_unnamed_material(const Scene& scene, Json& materials) {
-  for (const Object& object : scene.objects) {
-    const auto found = std::find_if(object.materials.begin(), object.materials.end(),
-                                    [](const Material& material) { return material.name.empty(); });
-    if (found == object.materials.end()) continue;
-    Json& values = materials[""];
-    values["diffuse"] = found->diffuse;
-    values["ambient"] = found->ambient.value_or(found->diffuse);
-    values["specular"] = found->specular;
-    values["emissive"] = found->emissive;
-    values["power"] = found->power;
-    values["opacity"] = found->opacity;
-    values["lit"] = found->lit;
-    return;
-  }
-}
-
-Json values_of(const LoadedScene& loaded) {
-  Json values = Json::parse(scene_values(loaded));
-  add_unnamed_material(loaded.scene, values["material"]);
+Json placed_camera_values(Json values, const Camera& placed) {
+  values["position"] = placed.position.value();
+  values["target"] = placed.target.value();
+  if (placed.height) values["height"] = *placed.height;
   return values;
 }
 
@@ -44,11 +18,7 @@ Json values_of(const LoadedScene& loaded) {
 template <class Answer>
 std::string with_scene(LiveScene& live, const Request& request, Answer answer) {
   const LoadedScene loaded = live.load(request.settings);
-  try {
-    return answer(loaded);
-  } catch (const Error& error) {
-    throw Error(locate(loaded, error.diagnostic()));
-  }
+  return locating_errors(loaded, [&] { return answer(loaded); });
 }
 
 }  // namespace
@@ -61,11 +31,11 @@ std::string answer_status(LiveScene& live) {
   out["max_side"] = kMaxSide;
   out["max_segments"] = kMaxSegments;
   out["max_lights"] = kMaxLights;
-  return print(out);
+  return json_text(out);
 }
 
 std::string answer_values(LiveScene& live, const Request& request) {
-  return print(values_of(live.load(request.settings)));
+  return scene_values(live.load(request.settings));
 }
 
 std::string answer_frame(LiveScene& live, const Request& request) {
@@ -75,12 +45,9 @@ std::string answer_frame(LiveScene& live, const Request& request) {
     const Warnings drawing_warnings = renderer.render(image);
     if (live.options().strict && !drawing_warnings.empty()) throw Error(drawing_warnings.front());
 
-    Json out;
-    out["values"] = values_of(loaded);
-    Json& camera = out["camera"] = out["values"]["camera"];
-    camera["position"] = renderer.camera().position.value();
-    camera["target"] = renderer.camera().target.value();
-    if (const auto height = renderer.camera().height) camera["height"] = *height;
+    const Json values = Json::parse(scene_values(loaded));
+    Json out = {{"values", values},
+                {"camera", placed_camera_values(values["camera"], renderer.camera())}};
 
     Json& warnings = out["warnings"] = Json::array();
     for (const Warnings* list : {&loaded.warnings, &drawing_warnings}) {
@@ -92,7 +59,7 @@ std::string answer_frame(LiveScene& live, const Request& request) {
     out["command"] = live.command(request.settings);
 
     const std::vector<std::uint8_t> png = encode_png(image);
-    return (print(out) + '\n').append(reinterpret_cast<const char*>(png.data()), png.size());
+    return (json_text(out) + '\n').append(reinterpret_cast<const char*>(png.data()), png.size());
   });
 }
 
@@ -101,7 +68,7 @@ std::string answer_explain(LiveScene& live, const Request& request) {
     const PixelWorking working = Explainer(loaded.scene).pixel(request.x, request.y);
     Json out = Json::parse(pixel_json(loaded.scene, working));
     out["text"] = pixel_text(loaded.scene, working);
-    return print(out);
+    return json_text(out);
   });
 }
 

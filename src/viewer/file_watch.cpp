@@ -1,5 +1,7 @@
 #include "viewer/file_watch.h"
 
+#include <utility>
+
 namespace gouraud::viewer {
 
 namespace fs = std::filesystem;
@@ -12,8 +14,7 @@ void FileWatch::add(const fs::path& path) {
 int FileWatch::revision() {
   const std::lock_guard lock(mutex_);
   for (auto& [path, last_seen] : last_seen_) {
-    std::error_code missing;
-    const SizeAndTime now{fs::file_size(path, missing), fs::last_write_time(path, missing)};
+    const FileStamp now = stamp_of(path);
     if (std::exchange(last_seen, now) != now) ++revision_;
   }
   return revision_;

@@ -2,11 +2,11 @@
 // in place, renames a new file over the old one, or removes the old one first.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <mutex>
-#include <utility>
+
+#include "io/file_stamp.h"
 
 namespace gouraud::viewer {
 
@@ -20,10 +20,8 @@ class FileWatch {
   int revision();
 
  private:
-  using SizeAndTime = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
-
   std::mutex mutex_;
-  std::map<std::filesystem::path, SizeAndTime> last_seen_;
+  std::map<std::filesystem::path, FileStamp> last_seen_;
   int revision_ = 0;
 };
 

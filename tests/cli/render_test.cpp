@@ -98,7 +98,7 @@ TEST_F(Render, NoInputIsEverOverwritten) {
   expect_error("gouraud render quad.obj --texture quad.png",
                "quad.png: error: this file is an input");
   expect_error("ln -s quad.png link.png; gouraud render late.obj -o link.png", "is an input");
-  expect_error("cp ball.toml scene; gouraud render scene -o ./scene", "is an input");
+  expect_error("cp ball.toml scene; gouraud render scene -o ./scene", "listed as an input");
 
   // Only the last input shows that the first one's output is a texture.
   write("ball.png", "earlier");
@@ -106,6 +106,32 @@ TEST_F(Render, NoInputIsEverOverwritten) {
   EXPECT_EQ(picture("quad.png").width, 1);
   EXPECT_EQ(picture("ball.png").width, 48);
   EXPECT_THAT(list(), testing::Each(testing::Not(testing::StartsWith("."))));
+}
+
+TEST_F(Render, ADefaultNameNeverReplacesAnotherProgramsPicture) {
+  // No MTL file names this texture. Its data is in one chunk, as other encoders leave it.
+  succeed(
+      "/usr/bin/python3 -c \"from PIL import Image; Image.new('RGB', (2, 2)).save('quad.png')\"");
+  const std::string texture = read_file(path("quad.png"));
+  for (const std::string options : {"", "-o .", "-o ./ ball.toml", "--turntable 2 --sheet"}) {
+    expect_error("gouraud render quad.obj " + options, "quad.png: error: another program made");
+    EXPECT_EQ(read_file(path("quad.png")), texture) << options;
+  }
+  succeed("gouraud render quad.obj -o quad.png && gouraud render quad.obj --size 5x5");
+  EXPECT_EQ(picture("quad.png").width, 5);
+}
+
+TEST_F(Render, FirstMistakesGetTheirRemedy) {
+  expect_error("gouraud ball.toml", "run: gouraud render ball.toml");
+  expect_error("gouraud --size 9x9 render ball.toml", "put options after it");
+  expect_error("gouraud render ball.toml out.png", "put -o before");
+  expect_error("gouraud render .", "this is a folder");
+  expect_error("gouraud init quad.obj -o scene.png", "not PNG");
+  expect_error("gouraud explain ball.toml --row 1 --plot -o row.png", "SVG, not PNG");
+  expect_error("gouraud test", "gouraud init model.obj -o scenes/");
+  expect_error("gouraud test . --only ball.toml", "without .toml");
+  EXPECT_EQ(succeed("gouraud help"), succeed("gouraud --help"));
+  EXPECT_EQ(succeed("gouraud help render"), succeed("gouraud render --help"));
 }
 
 TEST_F(Render, AFailedWriteLeavesTheEarlierFileWhole) {
@@ -175,6 +201,20 @@ TEST_F(Render, ASheetHoldsEachFrameUnchangedAboveALabel) {
 
   succeed("gouraud render ball.toml quad.obj --size 200x50 --sheet -o all.png");
   EXPECT_EQ(picture("all.png").width, sheet.width);
+}
+
+TEST_F(Render, ALabelKeepsAMinusSignWithItsNumber) {
+  // Labels that break after their key differ in their last line alone.
+  const std::string sweep = "gouraud render ball.toml --sheet --sweep light.key.direction.0=";
+  succeed(sweep + "-1.00000 -o a.png\n" + sweep + "+1.00000 -o b.png");
+  const Image minus = picture("a.png");
+  const Image plus = picture("b.png");
+  const auto rows = [](const Image& sheet, int top) {
+    return std::vector(&sheet.pixels[sheet.offset(0, top)],
+                       &sheet.pixels[sheet.offset(0, top + 12)]);
+  };
+  EXPECT_EQ(rows(minus, 60), rows(plus, 60));
+  EXPECT_NE(rows(minus, 72), rows(plus, 72));
 }
 
 TEST_F(Render, ShardsTogetherGiveTheWholeBatchOnce) {
@@ -268,6 +308,14 @@ TEST_F(Render, InitGivesTheSamePictureAsRender) {
   expect_error("gouraud init none.obj", "none.obj");
 }
 
+TEST_F(Render, InitSaysWhereTheModelIsAndWhatItsMaterialsAreCalled) {
+  write_model("tile", "Kd 1 0 0");
+  succeed("gouraud init tile.obj -D 'object.0.translate=[5, 0, 0]' -o scenes/");
+  const std::string scene = read_file(path("scenes/tile.toml"));
+  EXPECT_THAT(scene, HasSubstr("looks at [5, 0, 0]"));
+  EXPECT_THAT(scene, HasSubstr("\n#   Paint 1\n"));
+}
+
 TEST_F(Render, BenchReportsItsTimings) {
   const json result = json::parse(succeed("gouraud bench ball.toml --frames 3 --threads 3 --json"));
   for (const char* key : {"load_ms", "frame_ms", "encode_ms"}) EXPECT_GT(result[key], 0) << key;
@@ -278,7 +326,7 @@ TEST_F(Render, BenchReportsItsTimings) {
 TEST_F(Render, HelpVersionAndManualDescribeTheCommand) {
   EXPECT_THAT(succeed("gouraud --version"), HasSubstr(instruction_sets().front()));
   EXPECT_THAT(succeed("gouraud render --help"), HasSubstr("gouraud render model.obj"));
-  expect_error("gouraud ball.toml", "'ball.toml' is no subcommand; start with one of render, ");
+  expect_error("gouraud draw", "'draw' is no subcommand; start with one of render, ");
   EXPECT_THAT(succeed("gouraud --manual"), HasSubstr("\\-\\-skip\\-existing"));
 }
 

@@ -46,7 +46,7 @@ TEST_F(Files, AreCreatedWithTheirFoldersAndReplacedWithTheirPermissions) {
 TEST_F(Files, ErrorsNameTheFileAndTheReason) {
   EXPECT_THAT(error_of([&] { read_file(folder / "gone"); }),
               HasSubstr("gone: error: cannot read the file: No such"));
-  EXPECT_THAT(error_of([&] { read_file(folder); }), HasSubstr("Is a directory"));
+  EXPECT_THAT(error_of([&] { read_file(folder); }), HasSubstr("this is a folder"));
   EXPECT_THAT(error_of([&] { read_file("/dev/zero"); }), HasSubstr("device"));
   EXPECT_THAT(error_of([&] { write_file(folder, "x"); }), HasSubstr("Is a directory"));
   EXPECT_THAT(error_of([&] { write_file(write("file", "") / "x", "x"); }), HasSubstr("folder"));

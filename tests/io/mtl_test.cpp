@@ -181,6 +181,12 @@ TEST_F(Mtl, TexturesAreSearchedForFromTheLibrarysFolder) {
   EXPECT_TRUE(std::filesystem::equivalent(load("mtllib pack/source/m.mtl").files.back(), beside));
 }
 
+TEST_F(Mtl, AnEncodingThatWaitsForAccentsKeepsTheLastLetter) {
+  texture();
+  options.encoding = "cp1258";
+  EXPECT_TRUE(material("map_Kd t.png").diffuse_texture.texture);
+}
+
 TEST_F(Mtl, NamesInOtherEncodingsNeedTheOption) {
   texture("maps/表面.png");
   for (const auto& [encoding, name] : {std::pair{"cp932", "\x95\x5C\x96\xCA"},

@@ -144,7 +144,7 @@ TEST_F(Obj, AFileWithNoFacesIsAnError) {
   expect_error("", 0, "empty");
   expect_error("<!DOCTYPE html>\n<p>Not found</p>\n", 0, "<!DOCTYPE html>");
   expect_error(three_vertices, 0, "no faces");
-  EXPECT_THAT(error_of([&] { load_obj(folder); }), HasSubstr("Is a directory"));
+  EXPECT_THAT(error_of([&] { load_obj(folder); }), HasSubstr("this is a folder"));
 }
 
 TEST_F(Obj, RepeatedWarningsAreSummedUp) {

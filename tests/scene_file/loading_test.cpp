@@ -68,7 +68,8 @@ TEST_F(Loading, AMisspeltMaterialIsAWarningButASpareOneIsNot) {
   EXPECT_THAT(load(object + "[material.spare]").warnings, testing::IsEmpty());
   EXPECT_THAT(load(object + "[material.Paint1]").warnings.at(0).text("warning"),
               HasSubstr("scene.toml:2: warning: nothing uses material.Paint1; did you mean"));
-  EXPECT_EQ(load(object, {.settings = {"material.spare.power=1"}}).warnings.size(), 1);
+  EXPECT_THAT(load(object, {.settings = {"material.spare.power=1"}}).warnings.at(0).message,
+              HasSubstr("nothing uses material.spare; choose from Paint 1"));
   EXPECT_THAT(load(object, {.settings = {R"(material."".power=1)"}}).warnings, testing::IsEmpty());
 }
 
@@ -156,6 +157,8 @@ TEST_F(Loading, ValuesIncludeDefaultsAndMtlFiles) {
   EXPECT_EQ(values["lighting"]["model"], "d3d9");
   EXPECT_EQ(values["object"][0]["mesh"], "a.obj");
   EXPECT_FALSE(values["camera"].contains("position"));
+  const LoadedScene cube = load("object = [{shape = 'cube'}]");
+  EXPECT_EQ(nlohmann::json::parse(scene_values(cube))["material"][""]["power"], 32);
 }
 
 }  // namespace

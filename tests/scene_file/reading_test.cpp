@@ -85,7 +85,10 @@ TEST(SceneFile, AKeyDeepEnoughToOverflowTheStackIsRefused) {
   std::string key = "a";
   std::string numbers = "0.5";
   for (int i = 0; i < 200000; ++i) key += ".a", numbers += ", 0.5";
-  EXPECT_THAT(error_of("\n" + key + " = 1"), StartsWith("s.toml:2: error: a key has over 1000"));
+  const auto too_deep = HasSubstr("a key has over 1000");
+  EXPECT_THAT(error_of("\n" + key + " = 1"), testing::AllOf(StartsWith("s.toml:2:"), too_deep));
+  EXPECT_THAT(error_of("\"'\"." + key + " = 1"), too_deep);
+  EXPECT_THAT(error_of(cube_object, {"camera={" + key + "=1}"}), too_deep);
   EXPECT_THAT(error_of("zzz = [" + numbers + "]"), HasSubstr("zzz"));
 }
 
@@ -260,15 +263,21 @@ TEST(Settings, AnAngleThatTheScenesPositionOverridesIsAWarning) {
   EXPECT_EQ(load("camera.azimuth = 5", {"camera.position=[0, 0, 1]"}).warnings.size(), 0);
 }
 
-TEST(Settings, ThoseThatNameFilesAreKnown) {
-  for (const char* setting : {"object.0.mesh=a.obj", "object.*.\"mesh\"=a", "object.0={mesh='a'}",
-                              "object=[{mesh='a'}]", "material.m.opacity_texture=a",
-                              "material={m={diffuse_texture='a'}}", "*.0.mesh=a", "object.0.*=a"}) {
-    EXPECT_TRUE(names_a_file(setting)) << setting;
-  }
-  for (const char* setting : {"material.mesh.power=1", "object.0.name=mesh", "object=[]"}) {
-    EXPECT_FALSE(names_a_file(setting)) << setting;
-  }
+TEST(SceneFile, AimingADirectionalLightByItsPositionIsAWarning) {
+  const std::string sun = "[[light]]\ntype = 'directional'\n";
+  const std::string aimed = sun + "direction = [0, -1, 0]\n";
+  EXPECT_THAT(load(sun + "position = [1, 2, 3]").warnings.at(0).text("warning"),
+              StartsWith("s.toml:3: warning: a directional light has no position"));
+  EXPECT_EQ(load(aimed, {"light.0.position=[1, 2, 3]"}).warnings.size(), 1);
+  EXPECT_EQ(load(aimed + "position = [1, 2, 3]").warnings.size(), 0);
+  EXPECT_EQ(load(spot_light + "position = [1, 2, 3]", {"light.0.type=directional"}).warnings.size(),
+            0);
+}
+
+TEST(SceneFile, ALightsIntensityDoesNotExcuseItsOtherColours) {
+  EXPECT_EQ(error_of(spot_light + "diffuse = 20"), "no error");
+  EXPECT_THAT(error_of(spot_light + "diffuse = 20\nspecular = [255, 128, 0]"),
+              StartsWith("s.toml:4: error"));
 }
 
 }  // namespace

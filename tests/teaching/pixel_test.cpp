@@ -88,7 +88,8 @@ TEST(PixelText, FollowsEachModelsSpotAndHighlight) {
   };
   EXPECT_THAT(spot("d3d9"), HasSubstr("rho = 0.8  spot = ((rho - 0.5) / (1 - 0.5))^2 = 0.36\n"));
   EXPECT_THAT(spot("opengl"), HasSubstr("rho = 0.8  spot = rho^3 = 0.512\n"));
-  EXPECT_THAT(spot("luna"), HasSubstr("R = (-0.6, 0, 0.8)  s = (R.V)^p = 0.8^2 = 0.64\n"));
+  // Luna's viewer is always local: V = (4, 4, 10) / sqrt(132), so R.V = 5.6 / sqrt(132).
+  EXPECT_THAT(spot("luna"), HasSubstr("R = (-0.6, 0, 0.8)  s = (R.V)^p = 0.4874^2 = 0.2376\n"));
 }
 
 TEST(PixelText, SaysWhyALightGivesNothing) {

@@ -54,9 +54,9 @@ TEST(Request, AMaterialsNameStaysOnePartOfItsKey) {
                            R"(m\\)", R"('\n)", "\xE8\xB5\xA4", ""}) {
     const std::vector<std::string> settings =
         settings_of(fmt::format(R"([["material", "{}", "power"], 7])", name));
-    EXPECT_FALSE(names_a_file(settings.at(0))) << name;
     const std::string scene = scene_text("scene.toml", {.settings = settings, .text = "[image]"});
     EXPECT_THAT(scene, HasSubstr("\"]\npower = 7 ")) << name;
+    EXPECT_THAT(scene, testing::Not(HasSubstr("\ndiffuse_texture"))) << name;
   }
 }
 

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <string>
 
-namespace gouraud::golden {
+namespace gouraud {
 
 /// Up to `size` bytes; none if `path` is not a regular file that can be read.
 inline std::string file_start(const std::filesystem::path& path, std::size_t size) {
@@ -17,4 +17,4 @@ inline std::string file_start(const std::filesystem::path& path, std::size_t siz
   return bytes;
 }
 
-}  // namespace gouraud::golden
+}  // namespace gouraud

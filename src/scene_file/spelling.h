@@ -1,0 +1,16 @@
+// Values as a scene file spells them.
+#pragma once
+
+#include <string>
+
+#include "gouraud/scene.h"
+
+namespace gouraud {
+
+std::string spelling(LightingModel model);
+std::string spelling(Shading shading);
+std::string spelling(Highlight highlight);
+std::string spelling(LightType type);
+std::string spelling(Show show);
+
+}  // namespace gouraud
