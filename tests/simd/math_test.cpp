@@ -91,10 +91,20 @@ TEST_F(Lanes, GiveTheSameBitsEverywhere) {
   Random random(1);
   std::uint32_t hash = 0;
   for (int i = 0; i < 20000; ++i) {
-    const EyeLight light = {
-        0,         i % 5 == 0, {1, 2, 3}, {0, .6F, .8F},    {.1F, .1F, .1F},
-        {1, 1, 1}, {1, 1, 1},  6,         {.5F, .1F, .02F}, static_cast<Cone>(i % 4),
-        .9F,       .2F,        1.5F};
+    const EyeLight light = {.index = 0,
+                            .directional = i % 5 == 0,
+                            .position = {1, 2, 3},
+                            .against_axis = {0, .6F, .8F},
+                            .ambient = {.1F, .1F, .1F},
+                            .diffuse = {1, 1, 1},
+                            .specular = {1, 1, 1},
+                            .touching = 0,
+                            .range = 6,
+                            .attenuation = {.5F, .1F, .02F},
+                            .cone = static_cast<Cone>(i % 4),
+                            .cos_inner = .9F,
+                            .cos_outer = .2F,
+                            .cone_exponent = 1.5F};
     const EyeLighting lighting = {{light}, {},  true, {}, static_cast<Highlight>(i % 3 % 2),
                                   true,    true};
     std::array<float, 9> inputs;
