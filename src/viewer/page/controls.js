@@ -101,6 +101,8 @@ const shadingFields = () => [
   ),
 ];
 
+const isModel = (/** @type {string} */ model) => valueOf(["lighting", "model"]) === model;
+
 const modelFields = () => [
   segments("Lighting model", bind("lighting", "model"), MODELS),
   choice("Highlight", bind("lighting", "highlight"), { half: "N·H", reflection: "R·V" }),
@@ -109,7 +111,7 @@ const modelFields = () => [
     affine: "Affine",
   }),
   color("Ambient", bind("lighting", "ambient")),
-  toggle("Local viewer", bind("lighting", "local_viewer")),
+  when(() => !isModel("luna"), toggle("Local viewer", bind("lighting", "local_viewer"))),
 ];
 
 /** @param {Values[]} objects */
@@ -178,7 +180,6 @@ function lightEntry(light, index) {
 function oneLightFields(index, { camera, values }) {
   const key = (/** @type {string} */ name) => bind("light", index, name);
   const isType = (/** @type {string} */ type) => key("type").get() === type;
-  const isModel = (/** @type {string} */ model) => valueOf(["lighting", "model"]) === model;
   const isPlaced = () => !isType("directional");
 
   // Lengths slide over about the scene's size, rounded so that the tracks' steps are round too.
