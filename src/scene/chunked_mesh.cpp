@@ -86,12 +86,18 @@ class VertexNumbering {
 
 /// Fills in a chunk's `corners`, and returns how many vertices it has.
 int number_vertices(const MeshData& mesh, const Cluster& cluster, ChunkedMesh& chunked) {
+  // Three loops, so that the waits for memory overlap: numbering's branches would keep them apart.
+  std::array<Triangle, kChunkTriangles> triangles;
+  std::int32_t* const words = &chunked.corners[cluster.first];
+  for (int i = 0; i < cluster.count; ++i) {
+    triangles[i] = mesh.triangles[chunked.triangle_index[cluster.first + i]];
+  }
+  for (int i = 0; i < cluster.count; ++i) {
+    words[i] = normals_on_back(mesh, triangles[i]) << kNormalsOnBackBit;
+  }
   VertexNumbering numbering;
-  for (int i = cluster.first; i < cluster.first + cluster.count; ++i) {
-    const Triangle& triangle = mesh.triangles[chunked.triangle_index[i]];
-    std::int32_t word = normals_on_back(mesh, triangle) << kNormalsOnBackBit;
-    for (int k = 0; k < 3; ++k) word |= numbering.number(triangle[k]) << (kCornerBits * k);
-    chunked.corners[i] = word;
+  for (int i = 0; i < cluster.count; ++i) {
+    for (int k = 0; k < 3; ++k) words[i] |= numbering.number(triangles[i][k]) << (kCornerBits * k);
   }
   return numbering.count();
 }
