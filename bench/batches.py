@@ -74,7 +74,7 @@ def suite(rounds: int) -> None:
             "gouraud test -D light.0.diffuse=0.8 --failures out --report out/r.html", rounds, 1)
 
 
-def compare(rounds: int, odiff: str | None) -> None:
+def compare(rounds: int, odiff: Path | None) -> None:
     """Pillow saves the pictures again, so that they are filtered and packed as most PNGs are."""
     gouraud("render", "showcase.toml", "--size", "1920x1080", "-o", "a.png")
     pixels = np.array(Image.open("a.png"))
@@ -91,7 +91,8 @@ def compare(rounds: int, odiff: str | None) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--odiff", type=os.path.abspath, help="odiff's native program")
+    parser.add_argument("--odiff", type=lambda path: Path(path).resolve(),
+                        help="odiff's native program")
     arguments = parser.parse_args()
     os.environ["PATH"] = f"{GOURAUD.parent}:{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder:
