@@ -53,6 +53,8 @@ struct EyeFog {
   bool radial;
 };
 
+// NOLINTBEGIN(modernize-use-nullptr): clang-tidy 14 sees a null pointer in each defaulted <=>.
+
 /// A material's share of the lighting equation.
 struct Reflectance {
   struct Term {
@@ -116,5 +118,7 @@ struct Surface {
 
   auto operator<=>(const Surface&) const = default;
 };
+
+// NOLINTEND(modernize-use-nullptr)
 
 }  // namespace gouraud
