@@ -40,7 +40,7 @@ class Renderer {
   void set_camera(const Camera& camera);
 
   /// Draws a frame into `image`, reusing its memory. If the picture comes out empty or wholly
-  /// unlit, the warnings say why.
+  /// unlit, or the scene's sizes are too far apart for floats, the warnings say so.
   Warnings render(Image& image);
 
  private:

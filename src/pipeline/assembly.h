@@ -42,6 +42,7 @@ class Assembler {
 
   /// The chunk's triangles. They are the last of `triangles()`.
   TriangleList<kCapacity>& assemble(const BinnedChunk& binned) {
+    draw_index_ = binned.draw;
     draw_ = &frame_->draws[binned.draw];
     chunk_ = &draw_->mesh().chunks[binned.chunk];
     list_.size = 0;
@@ -71,14 +72,16 @@ class Assembler {
     const RasterMatrix matrix = draw_->placement.to_raster;
     const Rectangle tile = tile_;
     const DepthLimits limits = frame_->limits;
+    const float close = draw_->placement.close;
     const auto& positions = draw_->mesh().chunk_positions;
     for (int i = 0, first = chunk_->first_vertex, end = chunk_->vertex_count; i < end;
          i += kLanes) {
       const Homogeneous point = to_raster(matrix, load_vector(positions, first + i));
       const ScreenVertex vertex = project(point);
+      const Int sides = outcode(point, tile, limits);
+      const Int code = select(point.w < close, sides | kNeedsClipping, sides);
       store_quads(vertices_[i], 4,
-                  {as_float(vertex.x), as_float(vertex.y), vertex.nearness,
-                   as_float(outcode(point, tile, limits))});
+                  {as_float(vertex.x), as_float(vertex.y), vertex.nearness, as_float(code)});
     }
   }
 
@@ -154,14 +157,22 @@ class Assembler {
   HWY_NOINLINE void clip(int index) {
     const ChunkedMesh& mesh = draw_->mesh();
     const auto& [x, y, z] = mesh.chunk_positions;
+    std::array<Float3, 3> in_mesh;
     std::array<ClipVertex, 3> triangle;
     int tag = index;
     for (int k = 0; k < 3; ++k) {
       const int i =
           chunk_->first_vertex + corner_of(mesh.corners[chunk_->first_triangle + index], k);
-      const Homogeneous point = to_raster(draw_->placement.to_raster, {x[i], y[i], z[i]});
+      in_mesh[k] = {x[i], y[i], z[i]};
+      const Homogeneous point = to_raster(draw_->placement.to_raster, in_mesh[k]);
       triangle[k] = {first_of(point.x), first_of(point.y), first_of(point.d), first_of(point.w)};
       if (first_of(point.w) <= 0) tag |= 1 << TileTriangles::kBehindEyeBit;
+    }
+
+    switch (contact(frame_->eye, draw_->instance, in_mesh)) {
+      case Contact::kNone: break;
+      case Contact::kEdgeOn: progress_.in_view = true; return;
+      case Contact::kUncertain: progress_.add({.uncertain_draw = draw_index_}); break;
     }
 
     const Polygon polygon = clip_triangle(triangle, frame_->limits);
@@ -178,6 +189,7 @@ class Assembler {
 
   const Frame* frame_ = nullptr;
   Rectangle tile_{};
+  int draw_index_ = 0;
   const Draw* draw_ = nullptr;
   const Chunk* chunk_ = nullptr;
   Progress progress_;

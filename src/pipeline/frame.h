@@ -1,12 +1,14 @@
 // Everything that the kernels need to draw one frame, as plain numbers and pointers.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
 #include "gouraud/image.h"
 #include "raster/tile.h"
 #include "scene/chunked_mesh.h"
+#include "scene/contact.h"
 #include "scene/view.h"
 #include "shading/parameters.h"
 
@@ -50,6 +52,7 @@ struct Frame {
 
   // From the camera.
   DepthLimits limits;
+  Eye eye;
   EyeLighting lighting;
   EyeFog fog;
   float depth_grey_slope;  ///< Show::kDepth's grey = offset + slope x view z.
@@ -70,14 +73,15 @@ struct BinnedChunk {
   Rectangle box() const { return {left, top, right, bottom}; }
 };
 
-/// How far the scene got through the pipeline, to say why a picture is empty or dark.
+/// How far the scene got through the pipeline, to say why a picture is empty, dark or in doubt.
 struct Progress {
-  bool in_view = false;  ///< A triangle reached the picture.
-  bool culled = false;   ///< A triangle there faced the wrong way.
-  bool covered = false;  ///< A triangle covered a sample.
-  bool opaque = false;   ///< A pixel had some alpha.
-  bool lit = false;      ///< A fogged pixel had some colour before the fog.
-  bool bright = false;   ///< A pixel had some colour.
+  bool in_view = false;     ///< A triangle reached the picture.
+  bool culled = false;      ///< A triangle there faced the wrong way.
+  bool covered = false;     ///< A triangle covered a sample.
+  bool opaque = false;      ///< A pixel had some alpha.
+  bool lit = false;         ///< A fogged pixel had some colour before the fog.
+  bool bright = false;      ///< A pixel had some colour.
+  int uncertain_draw = -1;  ///< The last with a Contact::kUncertain.
 
   void add(const Progress& other) {
     in_view |= other.in_view;
@@ -86,6 +90,7 @@ struct Progress {
     opaque |= other.opaque;
     lit |= other.lit;
     bright |= other.bright;
+    uncertain_draw = std::max(uncertain_draw, other.uncertain_draw);
   }
 };
 

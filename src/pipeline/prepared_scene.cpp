@@ -7,6 +7,7 @@
 
 #include "pipeline/lights.h"
 #include "pipeline/materials.h"
+#include "scene/algebra.h"
 #include "scene/fitting.h"
 #include "scene/markers.h"
 
@@ -23,6 +24,11 @@ DepthLimits depth_limits(const View& view) {
   constexpr double kSlack = 4e-7;
   return {static_cast<float>(view.nearest + kSlack * std::abs(view.nearest)),
           static_cast<float>(view.farthest - kSlack * std::abs(view.farthest))};
+}
+
+Eye make_eye(const Camera& camera, const View& view) {
+  const double to_target = (to_eigen(*camera.target) - to_eigen(view.eye)).norm();
+  return {view.rays_meet_at_eye, view.eye, 1e-3 * to_target};
 }
 
 }  // namespace
@@ -87,6 +93,7 @@ void PreparedScene::set_camera(const Camera& camera) {
   scene_.camera = placed;
 
   frame_.limits = depth_limits(view);
+  frame_.eye = make_eye(placed, view);
   frame_.lighting = make_lighting(scene_, view);
   if (scene_.fog) frame_.fog = make_fog(*scene_.fog, scene_.lighting.shading, view);
   if (scene_.image.show == Show::kDepth) {

@@ -6,6 +6,7 @@
 
 #include "gouraud/render.h"
 #include "pipeline/empty_picture.h"
+#include "pipeline/lost_precision.h"
 #include "pipeline/prepared_scene.h"
 #include "pipeline/tiling.h"
 
@@ -70,7 +71,8 @@ Warnings Renderer::render(Image& image) {
     resize_for(frame, image);
     state_->tiler.bin_chunks(frame);  // Stage 1. TileRenderer::render has the rest.
     const Progress progress = state_->tiler.render_tiles(frame, image);
-    return explain_empty_picture(*state_->scene, progress);
+    const Warnings imprecise = explain_lost_precision(*state_->scene, progress);
+    return imprecise.empty() ? explain_empty_picture(*state_->scene, progress) : imprecise;
   });
 }
 

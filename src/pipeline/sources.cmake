@@ -4,6 +4,7 @@ target_sources(gouraud PRIVATE
   src/pipeline/empty_picture.cpp
   src/pipeline/instruction_sets.cpp
   src/pipeline/lights.cpp
+  src/pipeline/lost_precision.cpp
   src/pipeline/materials.cpp
   src/pipeline/prepared_scene.cpp
   src/pipeline/renderer.cpp

@@ -77,7 +77,7 @@ HWY_INLINE void shade_vertices(const Frame& frame, const Draw& draw, const DrawM
                                                 : Quad{0.F, 0.F, 0.F, 0.F};
 
   // Into view space.
-  const auto& [to_raster, to_eye, normal_to_eye, clockwise] = draw.placement;
+  const auto& [to_raster, to_eye, normal_to_eye, clockwise, close] = draw.placement;
   const Vector side = select(is_variant(key, kTurned), Float(-1.F), 1.F) * normal;
   const SurfacePoint point = {
       {transform(to_eye[0], position), transform(to_eye[1], position),

@@ -3,6 +3,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 target_sources(gouraud PRIVATE
   src/scene/chunked_mesh.cpp
   src/scene/clustering.cpp
+  src/scene/contact.cpp
   src/scene/fitting.cpp
   src/scene/instances.cpp
   src/scene/markers.cpp

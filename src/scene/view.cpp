@@ -8,6 +8,7 @@
 #include "gouraud/error.h"
 #include "raster/tile.h"
 #include "scene/algebra.h"
+#include "scene/contact.h"
 
 namespace gouraud {
 namespace {
@@ -17,9 +18,6 @@ using Eigen::Matrix4d;
 using Eigen::Vector3d;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-/// The default near plane, in View::unit: too close to cut anything that could be seen.
-constexpr double kDefaultNear = 0x1p-40;
 
 double power_of_two_near(double value) { return value > 0 ? std::ldexp(1, std::ilogb(value)) : 1; }
 
@@ -116,6 +114,7 @@ View::View(const Camera& camera, const ImageSettings& image, const Bounds& scene
   const Matrix4d matrix = viewport(image) * projection(camera, aspect, *this);
   to_raster = to_rows<double>(matrix);
   front_is_clockwise = shows_front_clockwise(matrix, forward);
+  rays_meet_at_eye = matrix(0, 3) == 0 && matrix(1, 3) == 0 && matrix(3, 3) == 0;
 }
 
 Vec3 View::point(const Vec3& point, Space space) const {
@@ -136,10 +135,11 @@ Placement place(const Instance& instance, const View& view) {
 
   const Matrix3d linear = to_eigen(instance.to_world).topLeftCorner<3, 3>();
   const bool mirrors = linear.determinant() < 0;
+  const double close = view.rays_meet_at_eye ? 2 * kCloseShare * to_eye.col(3).head<3>().norm() : 0;
   return {to_rows<float, 4, 4>(to_eigen(view.to_raster) * to_eye),
           to_rows<float, 3, 4>(to_eye.topRows<3>()),
           to_rows<float, 3, 3>(to_matrix(view.axes) * normal_matrix(linear)),
-          view.front_is_clockwise != mirrors};
+          view.front_is_clockwise != mirrors, static_cast<float>(close)};
 }
 
 Vec2 depth_range(const World& world, const View& view) {

@@ -13,6 +13,9 @@
 
 namespace gouraud {
 
+/// The default near plane, in View::unit: too close to cut anything that could be seen.
+inline constexpr double kDefaultNear = 0x1p-40;
+
 struct View {
   /// `camera` is placed. Throws Error if it has no direction to look in, or no way up.
   View(const Camera& camera, const ImageSettings& image, const Bounds& scene);
@@ -31,6 +34,7 @@ struct View {
   double nearest;   ///< The nearness of the near plane,
   double farthest;  ///< and of the far plane.
   bool front_is_clockwise;
+  bool rays_meet_at_eye;  ///< As they do under perspective.
 };
 
 /// One instance in one view, rounded to float for the kernels.
@@ -39,6 +43,7 @@ struct Placement {
   std::array<std::array<float, 4>, 3> to_eye;
   std::array<std::array<float, 3>, 3> normal_to_eye;
   bool front_is_clockwise;  ///< As the picture shows it.
+  float close;              ///< A vertex whose W is less than this may be at the eye.
 };
 
 Placement place(const Instance& instance, const View& view);

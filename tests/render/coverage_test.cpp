@@ -78,6 +78,39 @@ TEST(Coverage, TheNearAndFarPlanesCutATriangle) {
   for (int x = 0; x < 64; ++x) EXPECT_EQ(image.at(x, 2)[0], x >= 16 && x < 48 ? 128 : 0) << x;
 }
 
+TEST(Coverage, AFloorThatTheCameraStandsInIsSeenEdgeOn) {
+  Random random(3);
+  for (int round = 0; round < 300; ++round) {
+    // On a vertex, on an edge, or anywhere; and at a height that no float holds.
+    const float level = round % 2 ? 0.1F : 0;
+    const double x = round % 3 == 0 ? random.between(-1, 1) : 0.25;
+    const double z = round % 3 <= 1 ? random.between(-1, 1) : -0.5;
+    const double scale = std::array{1., 20., 0.003, 700.}[round % 4];
+    MeshData floor = make_shape(Shape::kPlane, round % 5 ? 8 : 1);
+    for (Float3& position : floor.positions) position[1] = level;
+
+    Scene scene;
+    scene.image = {.width = 60, .height = 40};
+    scene.camera = {.position = Vec3{x * scale, (round % 2 ? 0.1 : 0) * scale, z * scale},
+                    .target = random.vector(-scale, scale)};
+    add(scene, floor, unlit(grey(1))).scale = {scale, scale, scale};
+    // Snapping may leave a sample or two on the horizon.
+    EXPECT_LE(count_pixels(render(scene), {255, 255, 255, 255}), 2) << round;
+  }
+}
+
+TEST(Coverage, AFloorJustUnderTheCameraFillsTheLowerHalf) {
+  for (const double height : {1e-2, 1e-5, -1e-5}) {
+    Scene scene;
+    scene.image = {.width = 8, .height = 8};
+    scene.camera = {.position = Vec3{0.25, height, 0.5}, .target = Vec3{0, height, 0}};
+    add(scene, make_shape(Shape::kPlane, 8), unlit(grey(1)));
+    const Image image = render(scene);
+    EXPECT_EQ(count_pixels(image, {255, 255, 255, 255}), 32) << height;
+    EXPECT_EQ(image.at(4, 7)[0], height > 0 ? 255 : 0) << height;
+  }
+}
+
 TEST(Coverage, TheFrontIsTheSameInEitherHandednessAndInAMirror) {
   for (int variant = 0; variant < 8; ++variant) {
     Scene scene;
