@@ -1,5 +1,6 @@
 // gouraud init: the scene that `render MESH` uses, to edit.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <memory>

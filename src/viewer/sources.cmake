@@ -5,8 +5,13 @@ if(NOT GOURAUD_BUILD_VIEWER)
   return()
 endif()
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+# Its makers install a CMake package; Debian installs a pkg-config file instead.
+find_package(httplib CONFIG QUIET)
+if(NOT httplib_FOUND)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(debian_httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+  add_library(httplib::httplib ALIAS PkgConfig::debian_httplib)
+endif()
 
 add_executable(gouraud_viewer
   src/cli/console.cpp
@@ -21,7 +26,7 @@ set_target_properties(gouraud_viewer PROPERTIES
   OUTPUT_NAME gouraud-view INSTALL_RPATH_USE_LINK_PATH ON)
 target_include_directories(gouraud_viewer PRIVATE src)
 target_link_libraries(gouraud_viewer PRIVATE
-  gouraud fmt::fmt nlohmann_json::nlohmann_json PkgConfig::httplib TBB::tbb)
+  gouraud fmt::fmt nlohmann_json::nlohmann_json httplib::httplib TBB::tbb)
 target_compile_options(gouraud_viewer PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)
 add_dependencies(gouraud_command gouraud_viewer)
 if(GOURAUD_INSTALL)
