@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(gouraud VERSION 0.1.0 LANGUAGES CXX
+project(gouraud VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "An offline CPU rasterizer with Direct3D 9's per-vertex lighting")
 
 option(GOURAUD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -26,25 +26,43 @@ endif()
 # A parent project that names no build type would otherwise get an unoptimised renderer.
 add_compile_options($<$<CONFIG:>:-O2>)
 
+include(cmake/embed.cmake)
+
 find_package(fmt REQUIRED)
-find_package(TBB REQUIRED)
 
 # Newer versions of <fmt/core.h> declare fmt::format only on request.
 if(fmt_VERSION VERSION_GREATER_EQUAL 12)
   add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 endif()
 
-add_library(gouraud STATIC)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(nlohmann_json REQUIRED)
+
+# Eigen's vector paths fuse and reorder sums, each instruction set in its own way.
+add_compile_definitions(EIGEN_DONT_VECTORIZE)
+include_directories(SYSTEM $<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>)
+
+# Three libraries, each of which may use only those before it: the renderer, which opens no file;
+# the readers and writers; and the tools. Programs link gouraud::gouraud, which brings all three.
+foreach(library gouraud_core gouraud_io gouraud)
+  add_library(${library} STATIC)
+  set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_features(${library} PUBLIC cxx_std_20)
+  target_include_directories(${library}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    PRIVATE src)
+  target_link_libraries(${library} PRIVATE fmt::fmt)
+endforeach()
+target_link_libraries(gouraud_io PUBLIC gouraud_core)
+target_link_libraries(gouraud PUBLIC gouraud_io)
 add_library(gouraud::gouraud ALIAS gouraud)
-set_target_properties(gouraud PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_features(gouraud PUBLIC cxx_std_20)
-target_include_directories(gouraud
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-  PRIVATE src)
-target_link_libraries(gouraud PRIVATE fmt::fmt TBB::tbb)
 
 # Each folder names its sources and the libraries that it alone uses.
-foreach(folder core mesh scene shading raster pipeline io scene_file golden teaching cli viewer)
+foreach(folder
+    base mesh texture scene raster prepare pipeline
+    platform io scene_file
+    explain diagnose golden
+    cli viewer)
   include(src/${folder}/sources.cmake)
 endforeach()
 

@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gouraud)
 
 set_target_properties(gouraud_command PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS gouraud gouraud_command EXPORT gouraud-targets
+install(TARGETS gouraud_core gouraud_io gouraud gouraud_command EXPORT gouraud-targets
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/gouraud TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)

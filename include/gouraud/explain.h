@@ -60,6 +60,7 @@ struct VertexWorking {
   Vec3 mesh_normal{};
   Vec2 uv{};
   std::optional<Color> color{};
+  double alpha = 1;
   Vec3 position{};               ///< P
   Vec3 normal{};                 ///< N
   bool normal_turned = false;    ///< By two-sided lighting.
@@ -77,23 +78,38 @@ struct LevelWorking {
   int y = 0;
   std::array<Rgba, 4> texels{};
   std::array<double, 4> weights{};  ///< Within this level.
-  double share = 1;                 ///< This level's, of the result.
+  double share = 1;                 ///< These four texels', of the result.
 };
 
 struct TextureWorking {
   Vec2 uv{};  ///< After scale, offset and wrap.
   double level_of_detail = 0;
+  int probes = 1;  ///< Under the anisotropic filter, each probe has its own `levels`.
   std::vector<LevelWorking> levels{};
+  /// Whether color = sum(weight share alpha rgb) / sum(weight share alpha); see AlphaFilter.
+  bool alpha_weighted = false;
+  double alpha_scale =
+      1;  ///< What `alpha` was multiplied by, so that a cut-out keeps its coverage.
   Color color{};
   double alpha = 1;
 };
+
+struct StageWorking {
+  StageOp op = StageOp::kModulate;
+  TextureWorking texture{};
+  Color result{};  ///< c after this stage, clamped.
+};
+
+/// A line has its two ends as vertices 0 and 1, and a point is vertex 0. The rest have weight 0.
+enum class PrimitiveKind { kTriangle, kLine, kPoint };
 
 /// One triangle at one pixel.
 struct FragmentWorking {
   std::size_t object = 0;    ///< In Scene::objects. Past their end, it is a marker.
   std::size_t material = 0;  ///< In Object::materials, if it has any.
-  std::size_t triangle = 0;  ///< In the mesh, from 0.
-  bool front = true;         ///< Whether its front is the side seen.
+  std::size_t triangle = 0;  ///< In the mesh, from 0, among the primitives of its kind.
+  PrimitiveKind kind = PrimitiveKind::kTriangle;
+  bool front = true;  ///< Whether its front is the side seen.
   std::array<VertexWorking, 3> vertices{};
   Vec3 weights{};                    ///< Of the vertices, at the pixel's centre.
   std::optional<int> flat_vertex{};  ///< Under flat shading, the one whose colours are taken.
@@ -104,12 +120,19 @@ struct FragmentWorking {
   std::optional<TextureWorking> diffuse_texture{};
   std::optional<TextureWorking> specular_texture{};
   std::optional<TextureWorking> opacity_texture{};
-  Color textured_diffuse{};     ///< D Td
-  Color textured_specular{};    ///< S Ts
-  std::optional<double> fog{};  ///< f, if there is fog.
-  Color color{};                ///< After the clamp and the fog.
+  std::optional<TextureWorking> emissive_texture{};
+  Color textured_diffuse{};            ///< D Td
+  std::vector<StageWorking> stages{};  ///< The last one's result takes the place of D Td.
+  Color textured_specular{};           ///< S Ts
+  Color emissive{};                    ///< Me, if there is an emissive texture.
+  Color textured_emissive{};           ///< Me Te
+  std::optional<double> fog{};         ///< f, if there is fog.
+  Color color{};                       ///< After the clamp and the fog.
+  double vertex_alpha = 1;             ///< At the pixel, if the material takes it.
   double alpha = 1;
-  double wireframe = 0;  ///< How much of the wireframe's line lies over it.
+  Blend blend = Blend::kOver;
+  /// How much of the wireframe's line, of colour kWireframeColor, lies over it.
+  double wireframe = 0;
 };
 
 struct SampleWorking {

@@ -1,10 +1,11 @@
-// Triangles: as plain arrays that you fill, and as the handle that scenes hold.
+// Triangles, lines and points: as plain arrays that you fill, and as the handle that scenes hold.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "gouraud/vector.h"
@@ -17,10 +18,19 @@ using Float3 = std::array<float, 3>;
 /// Three vertex indices a, b, c. The front is the side that (b - a) x (c - a) points to.
 using Triangle = std::array<std::uint32_t, 3>;
 
+using Line = std::array<std::uint32_t, 2>;
+
+/// A named run of triangles, such as an OBJ's group or a glTF's node. It ends where the next
+/// begins.
+struct MeshPart {
+  std::string name{};
+  std::size_t first_triangle = 0;
+};
+
 /// In `MeshData::colors`, marks a vertex that keeps its material's colours.
 inline constexpr Float3 kNoColor = {-1, -1, -1};
 
-/// Every array but `positions` and `triangles` may be empty.
+/// Every array but `positions` may be empty. A line or a point whose normals are 0 is unlit.
 struct MeshData {
   std::vector<Float3> positions{};
   std::vector<Float3> normals{};  ///< One a vertex, of any length. Empty: they are computed.
@@ -29,6 +39,13 @@ struct MeshData {
   std::vector<Triangle> triangles{};
   std::vector<std::uint32_t> materials{};  ///< One a triangle: its index in Object::materials.
   Vec3 origin{};  ///< Added to every position, so that map coordinates keep their precision.
+  std::vector<Float2> second_uvs{};  ///< One a vertex.
+  std::vector<float> alphas{};       ///< One a vertex, 0 to 1.
+  std::vector<Line> lines{};
+  std::vector<std::uint32_t> line_materials{};   ///< One a line.
+  std::vector<std::uint32_t> points{};           ///< Vertex indices.
+  std::vector<std::uint32_t> point_materials{};  ///< One a point.
+  std::vector<MeshPart> parts{};                 ///< In the order of their triangles.
 };
 
 /// Where a mesh's normals come from.
@@ -38,7 +55,7 @@ enum class Normals {
   kFace,    ///< Each face's own.
 };
 
-struct ChunkedMesh;
+struct PreparedMesh;
 
 /// An immutable handle: copies are cheap, share their triangles and may be used on any thread.
 class Mesh {
@@ -50,17 +67,27 @@ class Mesh {
   /// wrong size, a number that is not finite, or a mesh past the limits.
   explicit Mesh(MeshData data, Normals normals = Normals::kFile);
 
-  explicit operator bool() const { return chunked_ != nullptr; }
+  explicit operator bool() const { return prepared_ != nullptr; }
 
   std::size_t vertex_count() const;
   std::size_t triangle_count() const;
+  std::size_t line_count() const;
+  std::size_t point_count() const;
   std::size_t material_count() const;  ///< One more than the highest material index.
+  bool has_vertex_colors() const;
+  bool has_vertex_alpha() const;  ///< Whether some vertex's alpha is under 1.
+
+  /// The name of the part that holds a triangle; empty if none does.
+  std::string part_name(std::size_t triangle) const;
+
+  /// A copy of the arrays, with the normals in use. A Mesh made from them gives the same pixels.
+  MeshData data() const;
 
   /// For the renderer. Null if there is no mesh.
-  const ChunkedMesh* chunked() const { return chunked_.get(); }
+  const PreparedMesh* prepared() const { return prepared_.get(); }
 
  private:
-  std::shared_ptr<const ChunkedMesh> chunked_;
+  std::shared_ptr<const PreparedMesh> prepared_;
 };
 
 /// The built-in shapes are centred on the origin and reach 1 along x and z, with y as their axis.

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,6 +14,9 @@
 #include "gouraud/scene.h"
 
 namespace gouraud {
+
+/// Goes up with each release that moves a pixel.
+inline constexpr int kPixelRevision = 2;
 
 struct RenderOptions {
   int threads = 0;     ///< 0: every core, or as many as the caller's oneTBB arena has.
@@ -22,6 +28,34 @@ std::vector<std::string> instruction_sets();
 
 /// The one that `options` selects. Throws Error if it names none that is known.
 std::string instruction_set(const RenderOptions& options);
+
+/// The view depths that Show::kDepth draws as white and as black, with a linear scale between.
+struct DepthScale {
+  double white = 0;
+  double black = 1;
+};
+
+/// What is seen at a pixel. Each is -1 where nothing is.
+struct PixelOwner {
+  std::int32_t object = -1;    ///< In Scene::objects.
+  std::int32_t material = -1;  ///< In Object::materials; 0 if it has none.
+  std::int32_t triangle = -1;  ///< In the mesh; -1 for one of its lines or points.
+};
+
+/// One output of a frame. Set the first three fields; `render` fills one of the others, with the
+/// top row first. The four buffers (kNormal, kUv, kDepth and kObject) hold the nearest surface at
+/// each pixel's centre, never a mean of two, and 0 where nothing is.
+struct RenderTarget {
+  Show show = Show::kColor;
+  bool exact = false;  ///< Numbers in place of an image. Only the buffers have them.
+  std::optional<DepthScale> depth_scale{};  ///< Of a kDepth image. Unset: this frame's own.
+
+  Image image{};
+  /// For each pixel: its depth along the view axis in scene units; its view-space normal, of length
+  /// 1; or its u and v.
+  std::vector<float> numbers{};
+  std::vector<PixelOwner> owners{};  ///< For kObject.
+};
 
 /// A scene prepared for many frames. It keeps its working memory between them, so each serves one
 /// thread at a time; any number of Renderers may run at once and share meshes and textures.
@@ -43,6 +77,13 @@ class Renderer {
   /// unlit, or the scene's sizes are too far apart for floats, the warnings say so.
   Warnings render(Image& image);
 
+  /// Draws a frame into several targets, whatever the scene's own `show`. Those that take the same
+  /// samples share one pass of scan conversion.
+  Warnings render(std::span<RenderTarget> targets);
+
+  /// The scale that fits the scene as the camera in use sees it.
+  DepthScale depth_scale() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;
@@ -53,12 +94,6 @@ Image render(const Scene& scene, const RenderOptions& options = {});
 
 /// The colour that Show::kObject gives the object with this index. Each has its own.
 Rgba object_color(std::size_t index);
-
-/// The view depths that Show::kDepth draws as white and as black, with a linear scale between.
-struct DepthScale {
-  double white = 0;
-  double black = 1;
-};
 
 /// Throws Error if the scene is not valid.
 DepthScale depth_scale(const Scene& scene);

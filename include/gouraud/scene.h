@@ -8,6 +8,7 @@
 // Angles are degrees. Lengths are in any one unit.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -15,6 +16,7 @@
 #include <vector>
 
 #include "gouraud/mesh.h"
+#include "gouraud/shared_list.h"
 #include "gouraud/texture.h"
 #include "gouraud/vector.h"
 
@@ -22,6 +24,8 @@ namespace gouraud {
 
 /// What the picture shows: the result, one term of the lighting equation, or a buffer.
 enum class Show { kColor, kEmissive, kAmbient, kDiffuse, kSpecular, kNormal, kUv, kDepth, kObject };
+
+inline constexpr Color kWireframeColor = {0, 0.6, 1};
 
 struct ImageSettings {
   int width = 800;   ///< 1 to kMaxImageSide.
@@ -41,6 +45,17 @@ enum class Projection { kPerspective, kOrthographic };
 /// View space looks along -z if right-handed and along +z if left-handed; +x is right, +y is up.
 enum class Handedness { kRight, kLeft };
 
+/// A pinhole camera as OpenCV gives it, in pixels. The top left pixel's centre is (0, 0).
+struct Intrinsics {
+  double fx = 1, fy = 1, cx = 0, cy = 0;
+};
+
+// <windows.h> defines these two words away.
+#pragma push_macro("near")
+#pragma push_macro("far")
+#undef near
+#undef far
+
 struct Camera {
   std::optional<Vec3> position{};  ///< Unset: fits the scene, seen from azimuth and elevation.
   std::optional<Vec3> target{};    ///< Unset: the centre of the scene's bounding box.
@@ -55,7 +70,19 @@ struct Camera {
   Handedness handedness = Handedness::kRight;
   /// Replaces projection, fov, height, near and far: clip = M * view, with clip z in 0..w.
   std::optional<Matrix4> projection_matrix{};
+  std::optional<Intrinsics> intrinsics{};  ///< Replaces fov.
+  /// Replaces position, target and up. Its axes are OpenCV's: x right, y down and z forward.
+  std::optional<Matrix4> world_to_camera{};
+
+  /// `near` and `far` under names that a program with <windows.h> can write.
+  std::optional<double>& near_plane() { return near; }
+  std::optional<double>& far_plane() { return far; }
+  const std::optional<double>& near_plane() const { return near; }
+  const std::optional<double>& far_plane() const { return far; }
 };
+
+#pragma pop_macro("far")
+#pragma pop_macro("near")
 
 enum class LightingModel { kD3d9, kLuna, kOpenGl };
 
@@ -74,18 +101,21 @@ struct Lighting {
   std::optional<bool> local_viewer{};  ///< Unset: true, but false under kOpenGl.
   Interpolation interpolation = Interpolation::kPerspective;
   std::optional<Highlight> highlight{};  ///< Unset: kHalf, but kReflection under kLuna.
+  /// False: N is the mesh's normal times the inverse transpose, at whatever length that gives.
+  bool normalize = true;
 };
 
 enum class FogMode { kLinear, kExp, kExp2 };
 
-/// Evaluated per vertex, or per pixel under Shading::kPhong.
+/// Evaluated per vertex, or per pixel under Shading::kPhong or `per_pixel`.
 struct Fog {
   FogMode mode = FogMode::kLinear;
   Color color = grey(0);
-  double start = 0;     ///< kLinear: the depth with no fog.
-  double end = 1;       ///< kLinear: the depth with only fog.
-  double density = 1;   ///< kExp and kExp2; 0 or more.
-  bool radial = false;  ///< Distance from the eye instead of depth.
+  double start = 0;        ///< kLinear: the depth with no fog.
+  double end = 1;          ///< kLinear: the depth with only fog.
+  double density = 1;      ///< kExp and kExp2; 0 or more.
+  bool radial = false;     ///< Distance from the eye instead of depth.
+  bool per_pixel = false;  ///< From each pixel's own depth, whatever the shading (table fog).
 };
 
 enum class LightType { kDirectional, kPoint, kSpot };
@@ -116,29 +146,78 @@ struct VertexColorTargets {
   bool ambient = false;
   bool specular = false;
   bool emissive = false;
+  bool opacity = false;  ///< The vertex's alpha multiplies the opacity, rather than replacing it.
 };
 
-/// Only kTrilinear uses mipmaps.
-enum class Filter { kNearest, kBilinear, kTrilinear };
+/// kTrilinear and kAnisotropic use mipmaps.
+enum class Filter { kNearest, kBilinear, kTrilinear, kAnisotropic };
 enum class Wrap { kRepeat, kClamp, kMirror };
 
-/// kCutout keeps alpha of 0.5 or more. kAuto blends if any alpha is under 1.
+/// kCutout is the alpha test. kAuto blends if any alpha is under 1.
 enum class AlphaMode { kAuto, kOpaque, kCutout, kBlend };
+
+/// How a diffuse texture with alpha is filtered.
+enum class AlphaFilter {
+  /// Each texel's colour counts as much as its alpha, so the colour under alpha 0 never shows, and
+  /// a cut-out covers as much in each mipmap level as in the first.
+  kWeighted,
+  kPlain,  ///< Each channel on its own, as in Direct3D.
+};
+
+/// What a colour s with alpha a makes of the colour d behind it. Each result is clamped.
+enum class Blend {
+  kOver,      ///< d + a (s - d). Only this can be opaque.
+  kAdd,       ///< d + a s
+  kSubtract,  ///< d - a s
+  kMultiply,  ///< d (1 + a (s - 1))
+};
+
+/// The row of an image that v = 0 names.
+enum class UvOrigin { kBottom, kTop };
 
 /// Where a texture is sampled: at uv x scale + offset.
 struct TextureMapping {
   Wrap wrap = Wrap::kRepeat;
   Vec2 uv_scale = {1, 1};
   Vec2 uv_offset = {0, 0};
+  std::optional<Wrap> wrap_v{};  ///< Unset: v wraps as u does.
 };
 
-/// A texture in a material. An MTL file gives each its own mapping; a scene file sets all three.
+/// A texture in a material. An MTL file gives each its own mapping; a scene file sets them all.
 struct TextureMap {
   Texture texture{};
   TextureMapping mapping{};
 };
 
-/// pixel = lit diffuse x diffuse texture + lit specular x specular texture.
+/// What a stage makes of the colour c so far and its texel t with alpha a. Each result is clamped.
+enum class StageOp {
+  kModulate,    ///< c t
+  kModulate2x,  ///< 2 c t
+  kModulate4x,  ///< 4 c t
+  kAdd,         ///< c + t
+  kAddSigned,   ///< c + t - 1/2
+  kSubtract,    ///< c - t
+  kDecal,       ///< c + a (t - c)
+};
+
+/// Where a stage's texture coordinates come from.
+enum class UvSource {
+  kFirst,   ///< MeshData::uvs
+  kSecond,  ///< MeshData::second_uvs
+  kNormal,  ///< (1 + N.xy) / 2 from each vertex's view-space normal, with the image upright.
+  kSphere,  ///< OpenGL's GL_SPHERE_MAP.
+};
+
+/// One more texture, combined with the colour so far. It leaves the pixel's alpha alone.
+struct TextureStage {
+  TextureMap texture{};
+  StageOp op = StageOp::kModulate;
+  UvSource uv = UvSource::kFirst;
+  Filter filter = Filter::kTrilinear;
+  int anisotropy = 16;  ///< Filter::kAnisotropic: the most probes in a sample; 1 to 16.
+};
+
+/// pixel = stages(lit diffuse x diffuse texture) + lit specular x specular texture.
 struct Material {
   std::string name{};
   Color diffuse = grey(1);
@@ -154,7 +233,28 @@ struct Material {
   TextureMap opacity_texture{};  ///< Its alpha if any is under 1, otherwise its grey level.
   Filter filter = Filter::kTrilinear;
   AlphaMode alpha = AlphaMode::kAuto;
+  double alpha_ref = 0.5;  ///< AlphaMode::kCutout keeps alpha of this or more; 0 to 1.
+  AlphaFilter alpha_filter = AlphaFilter::kWeighted;
+  /// Texels of the diffuse texture whose bytes are exactly this colour's get alpha 0.
+  std::optional<Color> color_key{};
+  Blend blend = Blend::kOver;
+  bool fog = true;  ///< False: the scene's fog leaves it alone.
+  /// With one, `emissive` leaves the lit diffuse colour, and the pixel gains emissive x texel.
+  TextureMap emissive_texture{};
+  int anisotropy = 16;  ///< Filter::kAnisotropic: the most probes in a sample; 1 to 16.
+  UvOrigin uv_origin = UvOrigin::kBottom;  ///< For all its textures, the stages' too.
+  std::vector<TextureStage> stages{};      ///< Up to kMaxTextureStages, in order.
 };
+
+/// Which of a mesh's primitives are drawn.
+struct Primitives {
+  bool faces = false;
+  bool lines = false;
+  bool points = false;  ///< MeshData::points, or every vertex if there are none.
+};
+
+/// How triangles are drawn: whole, as their edges or as their corners.
+enum class Fill { kSolid, kWireframe, kPoints };
 
 enum class Cull { kNone, kBack, kFront };
 
@@ -162,13 +262,22 @@ struct Object {
   std::string name{};
   Mesh mesh{};
   /// One for each of the mesh's material indices, or one for every face, or none for the default.
-  std::vector<Material> materials{};
+  SharedList<Material> materials{};
   Vec3 scale = {1, 1, 1};   ///< Applied first.
   Vec3 rotate = {0, 0, 0};  ///< About x, then y, then z.
   Vec3 translate = {0, 0, 0};
   std::optional<Matrix4> matrix{};  ///< Affine; replaces scale, rotate and translate.
   Cull cull = Cull::kNone;
   bool two_sided = false;  ///< Lights the side that is seen.
+  int layer = 0;           ///< Higher layers are drawn over lower ones whatever their depth.
+  /// The names of the lights that reach it. Unset: all of them.
+  std::optional<std::vector<std::string>> lights{};
+  std::optional<Shading> shading{};  ///< Unset: Lighting::shading.
+  /// Unset: the faces; in a mesh with none, its lines and points; with none of those, its vertices.
+  std::optional<Primitives> draw{};
+  Fill fill = Fill::kSolid;
+  double line_width = 1;  ///< A line is a rectangle this many pixels wide; to kMaxPrimitiveSize.
+  double point_size = 1;  ///< A point is a square this many pixels a side; to kMaxPrimitiveSize.
 };
 
 /// How far a picture may be from its reference.
@@ -185,6 +294,7 @@ struct Scene {
   std::vector<Light> lights{};
   std::vector<Object> objects{};
   Tolerance test{};
+  int test_turntable = 0;  ///< `[test] turntable`: a golden test checks this many views, if not 0.
 };
 
 /// Throws Error, with the key at fault, for any value that makes no sense or is past the limits.
@@ -193,5 +303,16 @@ void validate(const Scene& scene);
 
 /// The camera's share of `validate`.
 void validate(const Camera& camera);
+
+/// Fills in each default that depends on another key, so that the result's optional fields say what
+/// is in effect. These are the only places where such a default is chosen. The pixels stay the
+/// same.
+Lighting resolve(Lighting lighting);
+Light resolve(Light light);
+TextureMapping resolve(TextureMapping mapping);
+/// `alpha` becomes other than kAuto. It depends on the mesh, whose vertices may have alpha.
+Material resolve(Material material, const Mesh& mesh);
+/// Leaves the object's materials as they are.
+Object resolve(Object object, const Lighting& lighting);
 
 }  // namespace gouraud

@@ -5,11 +5,11 @@
 #include <CLI/CLI.hpp>
 #include <map>
 
+#include "base/shell_word.h"
 #include "cli/console.h"
 #include "cli/manual.h"
 #include "cli/numbers.h"
 #include "cli/shared_options.h"
-#include "core/shell_word.h"
 
 namespace gouraud::cli {
 namespace {

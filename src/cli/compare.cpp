@@ -3,12 +3,12 @@
 
 #include <memory>
 
+#include "base/parallel.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "cli/outputs.h"
 #include "gouraud/report.h"
-#include "mesh/parallel.h"
 
 namespace gouraud::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/json_results.h"
 
-#include "io/json_text.h"
+#include "base/json_text.h"
 
 namespace gouraud::cli {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <system_error>
 
+#include "base/strings.h"
 #include "gouraud/file.h"
-#include "io/statements.h"
 
 namespace gouraud::cli {
 namespace {

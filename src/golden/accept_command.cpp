@@ -1,7 +1,7 @@
 // The options of a run, written back as a command.
 #include <fmt/core.h>
 
-#include "core/shell_word.h"
+#include "base/shell_word.h"
 #include "gouraud/suite.h"
 
 namespace gouraud {

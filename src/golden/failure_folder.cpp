@@ -6,8 +6,8 @@
 #include "golden/scene_list.h"
 #include "gouraud/error.h"
 #include "gouraud/file.h"
-#include "io/file_start.h"
-#include "io/png_format.h"
+#include "io/image/png_format.h"
+#include "platform/file_start.h"
 
 namespace gouraud::golden {
 namespace {

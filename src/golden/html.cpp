@@ -12,7 +12,7 @@ extern "C" {
 #include "golden/page_data.h"
 #include "golden/pixels.h"
 #include "gouraud/report.h"
-#include "io/file_start.h"
+#include "platform/file_start.h"
 
 namespace gouraud {
 namespace embedded {

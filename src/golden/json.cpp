@@ -1,9 +1,9 @@
 // Results as JSON. docs/golden-tests.md lists the main fields.
 #include <algorithm>
 
+#include "base/json_text.h"
 #include "golden/page_data.h"
 #include "gouraud/report.h"
-#include "io/json_text.h"
 
 namespace gouraud {
 namespace {

@@ -1,8 +1,8 @@
 // Users' text, made fit for one line of a terminal, an XML file or a page.
 #include <fmt/core.h>
 
+#include "base/json_text.h"
 #include "gouraud/report.h"
-#include "io/json_text.h"
 
 namespace gouraud {
 

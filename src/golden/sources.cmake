@@ -1,7 +1,5 @@
-include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/gouraud-golden-tests.cmake)
 
-find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_path(B64_INCLUDE_DIR b64/cencode.h REQUIRED)
 find_library(B64_LIBRARY b64 REQUIRED)
@@ -12,21 +10,15 @@ target_link_libraries(gouraud PRIVATE
 target_sources(gouraud PRIVATE
   src/golden/accept_command.cpp
   src/golden/compare.cpp
-  src/golden/diagnose.cpp
   src/golden/diff_image.cpp
-  src/golden/evidence.cpp
   src/golden/failure_folder.cpp
   src/golden/html.cpp
   src/golden/json.cpp
   src/golden/junit.cpp
   src/golden/locate.cpp
-  src/golden/picture_mistakes.cpp
   src/golden/printable.cpp
-  src/golden/remade_meshes.cpp
   src/golden/scene_list.cpp
-  src/golden/scene_mistakes.cpp
   src/golden/scene_tester.cpp
-  src/golden/search.cpp
   src/golden/suite.cpp
   src/golden/wording.cpp)
 
@@ -37,5 +29,5 @@ gouraud_embed(gouraud report_js src/golden/report/report.js)
 # These run once and see no pixels. Optimising them fully would only slow the build.
 set_source_files_properties(
   src/golden/accept_command.cpp src/golden/json.cpp src/golden/junit.cpp
-  src/golden/printable.cpp src/golden/scene_mistakes.cpp src/golden/wording.cpp
+  src/golden/printable.cpp src/golden/wording.cpp
   PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Og>)

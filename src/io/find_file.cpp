@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "io/statements.h"
+#include "io/obj/statements.h"
 #include "io/text_file.h"
 
 namespace gouraud {

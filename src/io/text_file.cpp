@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "io/statements.h"
+#include "base/strings.h"
 
 namespace gouraud {
 namespace {
@@ -103,7 +103,5 @@ std::string TextFile::next_piece() {
     }
   }
 }
-
-bool is_utf8(std::string_view text) { return to_utf8(text, "UTF-8").complete; }
 
 }  // namespace gouraud

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/input_file.h"
+#include "platform/input_file.h"
 
 namespace gouraud {
 
@@ -25,7 +25,5 @@ class TextFile {
   std::string buffer_;
   std::size_t taken_ = 0;  ///< How much of the buffer has been handed out.
 };
-
-bool is_utf8(std::string_view text);
 
 }  // namespace gouraud

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "mesh/parallel.h"
+#include "base/parallel.h"
 
 namespace gouraud {
 namespace {

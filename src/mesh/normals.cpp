@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "core/angles.h"
+#include "base/angles.h"
+#include "base/parallel.h"
 #include "mesh/corners.h"
-#include "mesh/parallel.h"
 #include "mesh/vector_math.h"
 
 namespace gouraud {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "core/angles.h"
+#include "base/angles.h"
 #include "gouraud/error.h"
 #include "gouraud/limits.h"
 #include "gouraud/mesh.h"

@@ -1,6 +1,8 @@
-target_sources(gouraud PRIVATE
+target_sources(gouraud_core PRIVATE
+  src/mesh/clustering.cpp
   src/mesh/corners.cpp
+  src/mesh/mesh.cpp
+  src/mesh/meshlets.cpp
   src/mesh/normals.cpp
-  src/mesh/parallel.cpp
   src/mesh/shapes.cpp
   src/mesh/triangulate.cpp)

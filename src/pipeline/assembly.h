@@ -1,10 +1,10 @@
-// Stage 2: from a chunk to the screen triangles that matter to one tile. Its vertices are
+// Stage 2: from a meshlet to the screen triangles that matter to one tile. Its vertices are
 // transformed; triangles that miss the tile, hold no sample or face the wrong way are dropped; the
 // few that cross a clipping plane are cut.
 #pragma once
 
-#include "pipeline/chunk_bounds.h"
-#include "pipeline/frame.h"
+#include "pipeline/meshlet_bounds.h"
+#include "prepare/frame.h"
 #include "raster/clipping.h"
 #include "raster/scan_conversion.h"
 
@@ -13,55 +13,55 @@ namespace gouraud::HWY_NAMESPACE {
 
 /// Where each triangle that reached the tile came from, by the number that samples know it by.
 struct TileTriangles {
-  static constexpr int kBackBit = kChunkTriangleBits;
+  static constexpr int kBackBit = kMeshletTriangleBits;
   static constexpr int kBehindEyeBit = kBackBit + 1;
-  static constexpr int kChunkShift = kBehindEyeBit + 1;
+  static constexpr int kMeshletShift = kBehindEyeBit + 1;
 
   int size = 0;
-  Buffer<std::int32_t> source;  ///< Its index in `chunks`, the two bits, and its index there.
+  Buffer<std::int32_t> source;  ///< Its index in `meshlets`, the two bits, and its index there.
   Buffer<std::int32_t> order;   ///< Its place among all of the scene's triangles.
-  std::vector<BinnedChunk> chunks;
+  std::vector<BinnedMeshlet> meshlets;
 
-  int chunk_of(int id) const { return source[id] >> kChunkShift; }
-  int index_in_chunk(int id) const { return source[id] & (kChunkTriangles - 1); }
+  int meshlet_of(int id) const { return source[id] >> kMeshletShift; }
+  int index_in_meshlet(int id) const { return source[id] & (kMeshletTriangles - 1); }
   int seen_from_back(int id) const { return source[id] >> kBackBit & 1; }
   int reaches_behind_eye(int id) const { return source[id] >> kBehindEyeBit & 1; }
 };
 
 class Assembler {
  public:
-  static constexpr int kCapacity = kChunkTriangles * (kMaxPolygonCorners - 2);
+  static constexpr int kCapacity = kMeshletTriangles * (kMaxPolygonCorners - 2);
 
   void reset(const Frame& frame, const Rectangle& tile) {
     frame_ = &frame;
     tile_ = tile;
     triangles_.size = 0;
-    triangles_.chunks.clear();
+    triangles_.meshlets.clear();
     progress_ = {};
   }
 
-  /// The chunk's triangles. They are the last of `triangles()`.
-  TriangleList<kCapacity>& assemble(const BinnedChunk& binned) {
+  /// The meshlet's triangles. They are the last of `triangles()`.
+  TriangleList<kCapacity>& assemble(const BinnedMeshlet& binned) {
     draw_index_ = binned.draw;
     draw_ = &frame_->draws[binned.draw];
-    chunk_ = &draw_->mesh().chunks[binned.chunk];
+    meshlet_ = &draw_->mesh().meshlets[binned.meshlet];
     list_.size = 0;
     grow(triangles_.source, triangles_.size + kCapacity + kLanes);
     grow(triangles_.order, triangles_.size + kCapacity + kLanes);
 
     transform_vertices();
     select_triangles();
-    if (list_.size > 0) triangles_.chunks.push_back(binned);
+    if (list_.size > 0) triangles_.meshlets.push_back(binned);
     return list_;
   }
 
-  HWY_INLINE void prefetch(const BinnedChunk& binned) const {
-    const ChunkedMesh& mesh = frame_->draws[binned.draw].mesh();
-    const Chunk& chunk = mesh.chunks[binned.chunk];
-    for (const auto& axis : mesh.chunk_positions)
-      prefetch_all(&axis[chunk.first_vertex], chunk.vertex_count);
-    prefetch_all(&mesh.corners[chunk.first_triangle], chunk.triangle_count);
-    prefetch_all(&mesh.triangle_index[chunk.first_triangle], chunk.triangle_count);
+  HWY_INLINE void prefetch(const BinnedMeshlet& binned) const {
+    const PreparedMesh& mesh = frame_->draws[binned.draw].mesh();
+    const Meshlet& meshlet = mesh.meshlets[binned.meshlet];
+    for (const auto& axis : mesh.meshlet_positions)
+      prefetch_all(&axis[meshlet.first_vertex], meshlet.vertex_count);
+    prefetch_all(&mesh.corners[meshlet.first_triangle], meshlet.triangle_count);
+    prefetch_all(&mesh.triangle_index[meshlet.first_triangle], meshlet.triangle_count);
   }
 
   const TileTriangles& triangles() const { return triangles_; }
@@ -73,8 +73,8 @@ class Assembler {
     const Rectangle tile = tile_;
     const DepthLimits limits = frame_->limits;
     const float close = draw_->placement.close;
-    const auto& positions = draw_->mesh().chunk_positions;
-    for (int i = 0, first = chunk_->first_vertex, end = chunk_->vertex_count; i < end;
+    const auto& positions = draw_->mesh().meshlet_positions;
+    for (int i = 0, first = meshlet_->first_vertex, end = meshlet_->vertex_count; i < end;
          i += kLanes) {
       const Homogeneous point = to_raster(matrix, load_vector(positions, first + i));
       const ScreenVertex vertex = project(point);
@@ -86,10 +86,10 @@ class Assembler {
   }
 
   void select_triangles() {
-    const std::int32_t* words = &draw_->mesh().corners[chunk_->first_triangle];
-    const std::int32_t* indices = &draw_->mesh().triangle_index[chunk_->first_triangle];
-    for (int first = 0, end = chunk_->triangle_count; first < end; first += kLanes) {
-      // Fetch the corners. Idle lanes take the chunk's first vertex.
+    const std::int32_t* words = &draw_->mesh().corners[meshlet_->first_triangle];
+    const std::int32_t* indices = &draw_->mesh().triangle_index[meshlet_->first_triangle];
+    for (int first = 0, end = meshlet_->triangle_count; first < end; first += kLanes) {
+      // Fetch the corners. Idle lanes take the meshlet's first vertex.
       const Mask present = lanes_below(end - first);
       const Int word = select(present, load(words + first), 0);
       ScreenVertex corners[3];
@@ -129,7 +129,7 @@ class Assembler {
   }
 
   /// Culls the candidates by their area and their facing, and lists the rest. `tag` is the index in
-  /// the chunk, with kBehindEyeBit.
+  /// the meshlet, with kBehindEyeBit.
   HWY_INLINE void keep(Mask candidates, const ScreenVertex (&corners)[3], Int tag,
                        Int index_in_mesh) {
     const Float area = doubled_area(corners[0], corners[1], corners[2]);
@@ -144,8 +144,9 @@ class Assembler {
     progress_.culled |= any((front | back) ^ facing_right);
     const Mask kept = facing_right & may_cover_a_sample(corners);
 
-    const int chunk = static_cast<int>(triangles_.chunks.size()) << TileTriangles::kChunkShift;
-    const Int source = select(back, Int(chunk | 1 << TileTriangles::kBackBit), chunk);
+    const int meshlet = static_cast<int>(triangles_.meshlets.size())
+                        << TileTriangles::kMeshletShift;
+    const Int source = select(back, Int(meshlet | 1 << TileTriangles::kBackBit), meshlet);
     const int end = triangles_.size;
     store_packed(&triangles_.source[end], kept, source | tag);
     store_packed(&triangles_.order[end], kept, index_in_mesh + draw_->first_triangle);
@@ -155,14 +156,14 @@ class Assembler {
 
   /// Clips one triangle, and keeps what is left as a fan.
   HWY_NOINLINE void clip(int index) {
-    const ChunkedMesh& mesh = draw_->mesh();
-    const auto& [x, y, z] = mesh.chunk_positions;
+    const PreparedMesh& mesh = draw_->mesh();
+    const auto& [x, y, z] = mesh.meshlet_positions;
     std::array<Float3, 3> in_mesh;
     std::array<ClipVertex, 3> triangle;
     int tag = index;
     for (int k = 0; k < 3; ++k) {
       const int i =
-          chunk_->first_vertex + corner_of(mesh.corners[chunk_->first_triangle + index], k);
+          meshlet_->first_vertex + corner_of(mesh.corners[meshlet_->first_triangle + index], k);
       in_mesh[k] = {x[i], y[i], z[i]};
       const Homogeneous point = to_raster(draw_->placement.to_raster, in_mesh[k]);
       triangle[k] = {first_of(point.x), first_of(point.y), first_of(point.d), first_of(point.w)};
@@ -182,7 +183,7 @@ class Assembler {
       fan[std::min(i, 2)] = project({static_cast<float>(corner[0]), static_cast<float>(corner[1]),
                                      static_cast<float>(corner[2]), static_cast<float>(corner[3])});
       if (i < 2) continue;
-      keep(lanes_below(1), fan, tag, mesh.triangle_index[chunk_->first_triangle + index]);
+      keep(lanes_below(1), fan, tag, mesh.triangle_index[meshlet_->first_triangle + index]);
       fan[1] = fan[2];
     }
   }
@@ -191,11 +192,11 @@ class Assembler {
   Rectangle tile_{};
   int draw_index_ = 0;
   const Draw* draw_ = nullptr;
-  const Chunk* chunk_ = nullptr;
+  const Meshlet* meshlet_ = nullptr;
   Progress progress_;
   TileTriangles triangles_;
   TriangleList<kCapacity> list_;
-  alignas(kVectorAlignment) float vertices_[kChunkVertices][4];  ///< x, y, nearness and outcode.
+  alignas(kVectorAlignment) float vertices_[kMeshletVertices][4];  ///< x, y, nearness and outcode.
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -6,7 +6,7 @@
 #include "pipeline/corner_addresses.h"
 #include "shading/blending.h"
 #include "shading/lighting.h"
-#include "shading/sampling.h"
+#include "texture/sampling.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {

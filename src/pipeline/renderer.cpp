@@ -5,10 +5,10 @@
 #include <optional>
 
 #include "gouraud/render.h"
-#include "pipeline/empty_picture.h"
-#include "pipeline/lost_precision.h"
-#include "pipeline/prepared_scene.h"
 #include "pipeline/tiling.h"
+#include "prepare/empty_image.h"
+#include "prepare/lost_precision.h"
+#include "prepare/prepared_scene.h"
 
 namespace gouraud {
 namespace {
@@ -69,12 +69,14 @@ Warnings Renderer::render(Image& image) {
   return state_->threads.run([&] {
     const Frame& frame = state_->scene->frame();
     resize_for(frame, image);
-    state_->tiler.bin_chunks(frame);  // Stage 1. TileRenderer::render has the rest.
+    state_->tiler.bin_meshlets(frame);  // Stage 1. TileRenderer::render has the rest.
     const Progress progress = state_->tiler.render_tiles(frame, image);
     const Warnings imprecise = explain_lost_precision(*state_->scene, progress);
     return imprecise.empty() ? explain_empty_picture(*state_->scene, progress) : imprecise;
   });
 }
+
+DepthScale Renderer::depth_scale() const { return state_->scene->depth_scale(); }
 
 Image render(const Scene& scene, const RenderOptions& options) {
   Image image;

@@ -1,12 +1,7 @@
 find_package(hwy REQUIRED)
 
-target_sources(gouraud PRIVATE
-  src/pipeline/empty_picture.cpp
-  src/pipeline/instruction_sets.cpp
-  src/pipeline/lights.cpp
-  src/pipeline/lost_precision.cpp
-  src/pipeline/materials.cpp
-  src/pipeline/prepared_scene.cpp
+target_sources(gouraud_core PRIVATE
+  src/pipeline/dispatch/instruction_sets.cpp
   src/pipeline/renderer.cpp
   src/pipeline/tiling.cpp)
 
@@ -38,13 +33,10 @@ function(gouraud_use_instruction_set target name)
 endfunction()
 
 foreach(name IN LISTS GOURAUD_INSTRUCTION_SETS)
-  add_library(gouraud_${name} OBJECT src/pipeline/kernels.cpp)
+  add_library(gouraud_${name} OBJECT src/pipeline/dispatch/kernels.cpp)
   set_target_properties(gouraud_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(gouraud_${name} PRIVATE include src)
   target_compile_definitions(gouraud_${name} PRIVATE GOURAUD_MAKE_KERNELS=make_${name}_kernels)
   gouraud_use_instruction_set(gouraud_${name} ${name})
-  target_sources(gouraud PRIVATE $<TARGET_OBJECTS:gouraud_${name}>)
+  target_sources(gouraud_core PRIVATE $<TARGET_OBJECTS:gouraud_${name}>)
 endforeach()
-
-target_sources(gouraud_scalar PRIVATE src/pipeline/explainer.cpp)
-target_link_libraries(gouraud_scalar PRIVATE fmt::fmt TBB::tbb)

@@ -1,4 +1,4 @@
-// One tile, from chunks to bytes, all within one core's cache.
+// One tile, from meshlets to bytes, all within one core's cache.
 #pragma once
 
 #include <algorithm>
@@ -14,12 +14,12 @@ HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
 struct alignas(kVectorAlignment) TileRenderer {
-  Progress render(const Frame& frame, const Rectangle& tile, std::span<BinnedChunk> chunks,
+  Progress render(const Frame& frame, const Rectangle& tile, std::span<BinnedMeshlet> meshlets,
                   Image& image) {
     Progress progress;
-    if (!chunks.empty()) {
-      rasterize(frame, tile, chunks);  // Stages 2 and 3.
-      if (visibility.overfull()) return render_halves(frame, tile, chunks, image);
+    if (!meshlets.empty()) {
+      rasterize(frame, tile, meshlets);  // Stages 2 and 3.
+      if (visibility.overfull()) return render_halves(frame, tile, meshlets, image);
       vertices.run(frame, assembler.triangles(), visibility);  // Stage 4.
       progress = assembler.progress();
       progress.covered = vertices.any_visible();
@@ -31,18 +31,19 @@ struct alignas(kVectorAlignment) TileRenderer {
   }
 
   /// Finds the triangles that each sample sees, unless `visibility` becomes overfull.
-  void rasterize(const Frame& frame, const Rectangle& tile, std::span<BinnedChunk> chunks) {
-    // Opaque chunks go first, and from the nearest, so that they hide as much as they can.
-    const auto translucent = std::partition(
-        chunks.begin(), chunks.end(), [&](const auto& binned) { return is_opaque(frame, binned); });
+  void rasterize(const Frame& frame, const Rectangle& tile, std::span<BinnedMeshlet> meshlets) {
+    // Opaque meshlets go first, and from the nearest, so that they hide as much as they can.
+    const auto translucent =
+        std::partition(meshlets.begin(), meshlets.end(),
+                       [&](const auto& binned) { return is_opaque(frame, binned); });
     const auto nearer = [](const auto& a, const auto& b) { return a.nearest > b.nearest; };
-    std::sort(chunks.begin(), translucent, nearer);
-    std::sort(translucent, chunks.end(), nearer);
+    std::sort(meshlets.begin(), translucent, nearer);
+    std::sort(translucent, meshlets.end(), nearer);
 
     assembler.reset(frame, tile);
     visibility.reset(tile, frame.samples);
-    draw<false>({chunks.begin(), translucent});
-    draw<true>({translucent, chunks.end()});
+    draw<false>({meshlets.begin(), translucent});
+    draw<true>({translucent, meshlets.end()});
     if (!visibility.overfull()) visibility.sort_stacks(assembler.triangles().order.data());
   }
 
@@ -53,11 +54,11 @@ struct alignas(kVectorAlignment) TileRenderer {
 
  private:
   /// Every translucent layer is kept, so under hundreds of them only a smaller tile bounds memory.
-  Progress render_halves(const Frame& frame, const Rectangle& tile, std::span<BinnedChunk> chunks,
-                         Image& image) {
+  Progress render_halves(const Frame& frame, const Rectangle& tile,
+                         std::span<BinnedMeshlet> meshlets, Image& image) {
     const int middle = tile.top + tile.height() / 2;
-    Progress progress = render(frame, {tile.left, tile.top, tile.right, middle}, chunks, image);
-    progress.add(render(frame, {tile.left, middle, tile.right, tile.bottom}, chunks, image));
+    Progress progress = render(frame, {tile.left, tile.top, tile.right, middle}, meshlets, image);
+    progress.add(render(frame, {tile.left, middle, tile.right, tile.bottom}, meshlets, image));
     return progress;
   }
 
@@ -74,26 +75,26 @@ struct alignas(kVectorAlignment) TileRenderer {
     }
   }
 
-  static bool is_opaque(const Frame& frame, const BinnedChunk& binned) {
+  static bool is_opaque(const Frame& frame, const BinnedMeshlet& binned) {
     const Draw& draw = frame.draws[binned.draw];
-    const int material = draw.material(draw.mesh().chunks[binned.chunk]);
+    const int material = draw.material(draw.mesh().meshlets[binned.meshlet]);
     return frame.surfaces[frame.materials[material].surface].alpha == AlphaMode::kOpaque;
   }
 
   template <bool Translucent>
-  void draw(std::span<const BinnedChunk> chunks) {
-    const auto shows = [&](const BinnedChunk& chunk) {
-      return !visibility.hides(chunk.box(), chunk.nearest);
+  void draw(std::span<const BinnedMeshlet> meshlets) {
+    const auto shows = [&](const BinnedMeshlet& meshlet) {
+      return !visibility.hides(meshlet.box(), meshlet.nearest);
     };
-    auto next = std::find_if(chunks.begin(), chunks.end(), shows);
-    while (next != chunks.end() && !visibility.overfull()) {
-      // The next chunk comes from memory while this one is drawn.
-      const BinnedChunk& chunk = *next;
-      next = std::find_if(next + 1, chunks.end(), shows);
-      if (next != chunks.end()) assembler.prefetch(*next);
+    auto next = std::find_if(meshlets.begin(), meshlets.end(), shows);
+    while (next != meshlets.end() && !visibility.overfull()) {
+      // The next meshlet comes from memory while this one is drawn.
+      const BinnedMeshlet& meshlet = *next;
+      next = std::find_if(next + 1, meshlets.end(), shows);
+      if (next != meshlets.end()) assembler.prefetch(*next);
 
       const int first_id = assembler.triangles().size;
-      auto& list = assembler.assemble(chunk);
+      auto& list = assembler.assemble(meshlet);
       if (list.size == 0) continue;
       visibility.draw<Translucent>(list, first_id, assembler.triangles().order.data());
     }

@@ -10,7 +10,7 @@
 namespace gouraud {
 namespace {
 
-constexpr int kSliceChunks = 256;
+constexpr int kSliceMeshlets = 256;
 
 int divide_up(int count, int size) { return (count + size - 1) / size; }
 
@@ -22,8 +22,8 @@ Tiler::Worker& Tiler::worker() {
   return worker;
 }
 
-/// As large as stays in a core's cache, since a chunk is transformed for each tile that it touches;
-/// then smaller, until every thread has several.
+/// As large as stays in a core's cache, since a meshlet is transformed for each tile that it
+/// touches; then smaller, until every thread has several.
 void Tiler::choose_tile_size(const Frame& frame) {
   constexpr int kTilesPerThread = 8;
   tile_width_ = kMaxTileWidth;
@@ -38,14 +38,14 @@ void Tiler::choose_tile_size(const Frame& frame) {
 void Tiler::slice_draws(const Frame& frame) {
   slices_.clear();
   for (int draw = 0; draw < std::ssize(frame.draws); ++draw) {
-    const auto chunks = static_cast<int>(frame.draws[draw].mesh().chunks.size());
-    for (int first = 0; first < chunks; first += kSliceChunks) {
-      slices_.push_back({draw, first, std::min(first + kSliceChunks, chunks)});
+    const auto meshlets = static_cast<int>(frame.draws[draw].mesh().meshlets.size());
+    for (int first = 0; first < meshlets; first += kSliceMeshlets) {
+      slices_.push_back({draw, first, std::min(first + kSliceMeshlets, meshlets)});
     }
   }
 }
 
-void Tiler::bin_chunks(const Frame& frame) {
+void Tiler::bin_meshlets(const Frame& frame) {
   choose_tile_size(frame);
   slice_draws(frame);
   const int top = frame.picture().top;
@@ -61,12 +61,12 @@ void Tiler::bin_chunks(const Frame& frame) {
     Bands& bands = bins_.local();
     bands.resize(band_count);
     for (const Slice& slice : slices) {
-      self.chunks.clear();
-      self.kernels->bound_chunks(frame, slice.draw, slice.first, slice.end, self.chunks);
-      for (const BinnedChunk& chunk : self.chunks) {
-        const int end = divide_up(chunk.bottom - top, tile_height_);
-        for (int band = (chunk.top - top) / tile_height_; band < end; ++band) {
-          bands[band].push_back(chunk);
+      self.meshlets.clear();
+      self.kernels->bound_meshlets(frame, slice.draw, slice.first, slice.end, self.meshlets);
+      for (const BinnedMeshlet& meshlet : self.meshlets) {
+        const int end = divide_up(meshlet.bottom - top, tile_height_);
+        for (int band = (meshlet.top - top) / tile_height_; band < end; ++band) {
+          bands[band].push_back(meshlet);
         }
       }
     }
@@ -74,11 +74,12 @@ void Tiler::bin_chunks(const Frame& frame) {
 }
 
 void Tiler::collect(const Frame& frame, const Rectangle& region,
-                    std::vector<BinnedChunk>& chunks) const {
-  chunks.clear();
+                    std::vector<BinnedMeshlet>& meshlets) const {
+  meshlets.clear();
   for (const Bands& bands : bins_) {
-    for (const BinnedChunk& chunk : bands[(region.top - frame.picture().top) / tile_height_]) {
-      if ((chunk.left < region.right) & (chunk.right > region.left)) chunks.push_back(chunk);
+    for (const BinnedMeshlet& meshlet : bands[(region.top - frame.picture().top) / tile_height_]) {
+      if ((meshlet.left < region.right) & (meshlet.right > region.left))
+        meshlets.push_back(meshlet);
     }
   }
 }
@@ -95,8 +96,8 @@ Progress Tiler::render_tiles(const Frame& frame, Image& image) {
         const Rectangle tile = {left, top, std::min(left + tile_width_, picture.right),
                                 std::min(top + tile_height_, picture.bottom)};
         Worker& self = worker();
-        collect(frame, tile, self.chunks);
-        self.progress.add(self.kernels->render_tile(frame, tile, self.chunks, image));
+        collect(frame, tile, self.meshlets);
+        self.progress.add(self.kernels->render_tile(frame, tile, self.meshlets, image));
       },
       tbb::simple_partitioner());
 

@@ -1,4 +1,4 @@
-// How a frame is shared among threads. Chunks are sorted into horizontal bands, and each band is
+// How a frame is shared among threads. Meshlets are sorted into horizontal bands, and each band is
 // cut into tiles that are rendered apart. No choice made here can change a pixel.
 #pragma once
 
@@ -7,7 +7,7 @@
 #include <memory>
 #include <vector>
 
-#include "pipeline/kernels.h"
+#include "pipeline/dispatch/kernels.h"
 
 namespace gouraud {
 
@@ -15,28 +15,29 @@ class Tiler {
  public:
   explicit Tiler(InstructionSet instruction_set) : instruction_set_(std::move(instruction_set)) {}
 
-  /// Finds the chunks that may be visible, and lists each in the bands that it touches.
-  void bin_chunks(const Frame& frame);
+  /// Finds the meshlets that may be visible, and lists each in the bands that it touches.
+  void bin_meshlets(const Frame& frame);
 
-  /// Those of the last `bin_chunks` that touch `region`, which must lie in one band.
-  void collect(const Frame& frame, const Rectangle& region, std::vector<BinnedChunk>& chunks) const;
+  /// Those of the last `bin_meshlets` that touch `region`, which must lie in one band.
+  void collect(const Frame& frame, const Rectangle& region,
+               std::vector<BinnedMeshlet>& meshlets) const;
 
   /// Renders every tile into `image`, which has the frame's size.
   Progress render_tiles(const Frame& frame, Image& image);
 
  private:
-  /// Some of one draw's chunks.
+  /// Some of one draw's meshlets.
   struct Slice {
     int draw, first, end;
   };
 
   struct Worker {
     std::unique_ptr<Kernels> kernels;
-    std::vector<BinnedChunk> chunks;
+    std::vector<BinnedMeshlet> meshlets;
     Progress progress;
   };
 
-  using Bands = std::vector<std::vector<BinnedChunk>>;
+  using Bands = std::vector<std::vector<BinnedMeshlet>>;
 
   Worker& worker();
   void choose_tile_size(const Frame& frame);

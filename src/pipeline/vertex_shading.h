@@ -64,7 +64,7 @@ template <class Observer>
 HWY_INLINE void shade_vertices(const Frame& frame, const Draw& draw, const DrawMaterial& material,
                                Int key, float* records, Observer& observer) {
   // Fetch.
-  const ChunkedMesh& mesh = draw.mesh();
+  const PreparedMesh& mesh = draw.mesh();
   const Int index = key & kVertexIndexMask;
   Offsets triples;
   triples.set(index + index + index);
@@ -119,17 +119,17 @@ class VertexShader {
     std::memset(record_of_, -1, sizeof record_of_);
     record_count_ = 0;
 
-    // Triangles were numbered chunk by chunk, so each chunk's visible ones are together.
+    // Triangles were numbered meshlet by meshlet, so each meshlet's visible ones are together.
     runs_.clear();
     for (int next = 0; next < visible_count_;) {
-      const BinnedChunk& binned = triangles.chunks[triangles.chunk_of(visible_[next])];
+      const BinnedMeshlet& binned = triangles.meshlets[triangles.meshlet_of(visible_[next])];
       const Draw& draw = frame.draws[binned.draw];
-      const Chunk& chunk = draw.mesh().chunks[binned.chunk];
-      const DrawMaterial& material = frame.materials[draw.material(chunk)];
+      const Meshlet& meshlet = draw.mesh().meshlets[binned.meshlet];
+      const DrawMaterial& material = frame.materials[draw.material(meshlet)];
       if (runs_.empty() || runs_.back().material != &material)
         runs_.push_back({&draw, &material, record_count_, 0});
       const int first = record_count_;
-      next = list_vertices(triangles, next, draw, chunk, material.surface);
+      next = list_vertices(triangles, next, draw, meshlet, material.surface);
       runs_.back().end = record_count_;
       prefetch(draw.mesh(), first);
     }
@@ -182,18 +182,18 @@ class VertexShader {
     for (int i = 0; i < found; ++i) seen[fresh[i]] = 1;
   }
 
-  /// Gives a record to each vertex of one chunk's visible triangles. Returns where they end.
-  int list_vertices(const TileTriangles& triangles, int next, const Draw& draw, const Chunk& chunk,
-                    int surface) {
-    const std::int32_t* const words = &draw.mesh().corners[chunk.first_triangle];
-    const std::int32_t* const vertex_index = &draw.mesh().vertex_index[chunk.first_vertex];
-    const int this_chunk = triangles.chunk_of(visible_[next]);
+  /// Gives a record to each vertex of one meshlet's visible triangles. Returns where they end.
+  int list_vertices(const TileTriangles& triangles, int next, const Draw& draw,
+                    const Meshlet& meshlet, int surface) {
+    const std::int32_t* const words = &draw.mesh().corners[meshlet.first_triangle];
+    const std::int32_t* const vertex_index = &draw.mesh().vertex_index[meshlet.first_vertex];
+    const int this_meshlet = triangles.meshlet_of(visible_[next]);
     const int first_record = record_count_;
     const int end = visible_count_;
     int count = first_record;
-    for (; next < end && triangles.chunk_of(visible_[next]) == this_chunk; ++next) {
+    for (; next < end && triangles.meshlet_of(visible_[next]) == this_meshlet; ++next) {
       const int id = visible_[next];
-      const std::int32_t word = words[triangles.index_in_chunk(id)];
+      const std::int32_t word = words[triangles.index_in_meshlet(id)];
       const int variant = vertex_variant(draw, word, triangles, id);
       TriangleRecord& triangle = triangles_[id];
       triangle.surface = surface;
@@ -215,7 +215,7 @@ class VertexShader {
   }
 
   /// Sends for the vertices that were listed since `first`. They lie scattered over the mesh.
-  HWY_INLINE void prefetch(const ChunkedMesh& mesh, int first) const {
+  HWY_INLINE void prefetch(const PreparedMesh& mesh, int first) const {
     for (int i = first; i < record_count_; ++i) {
       __builtin_prefetch(&mesh.positions[keys_[i] & kVertexIndexMask], 0, 2);
       __builtin_prefetch(&mesh.normals[keys_[i] & kVertexIndexMask], 0, 2);
@@ -239,8 +239,8 @@ class VertexShader {
   Buffer<std::int32_t> keys_;
   Buffer<float> records_;
   int record_count_ = 0;
-  /// Stale if it is before the chunk's first record.
-  std::int32_t record_of_[kVariants][kChunkVertices];
+  /// Stale if it is before the meshlet's first record.
+  std::int32_t record_of_[kVariants][kMeshletVertices];
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

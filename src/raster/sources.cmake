@@ -1,1 +1,2 @@
-target_sources(gouraud PRIVATE src/raster/clipping.cpp)
+target_sources(gouraud_core PRIVATE
+  src/raster/clipping.cpp)

@@ -212,7 +212,7 @@ class VisibilityBuffer {
     for (HitStack& stack : stacks_) stack.clear();
   }
 
-  /// Chunks are drawn from the nearest, so this is common.
+  /// Meshlets are drawn from the nearest, so this is common.
   static HWY_INLINE bool is_sorted(const HitStack& stack, const std::int32_t* order) {
     Mask misplaced = no_lanes();
     for (int level = 1; level < stack.height(); ++level) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/angles.h"
+#include "base/algebra.h"
+#include "base/angles.h"
 #include "gouraud/camera.h"
-#include "scene/algebra.h"
 #include "scene/view.h"
 
 namespace gouraud {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/angles.h"
-#include "scene/algebra.h"
+#include "base/algebra.h"
+#include "base/angles.h"
 
 namespace gouraud {
 namespace {
@@ -25,31 +25,32 @@ Matrix3d rotation(const Vector3d& a, double degrees) {
   return cos * Matrix3d::Identity() + sin * cross + (1 - cos) * (a * a.transpose());
 }
 
-/// The greater of `best` and the instance's reach. Only chunks whose box could beat it are opened.
+/// The greater of `best` and the instance's reach. Only meshlets whose box could beat it are
+/// opened.
 double instance_reach(const Instance& instance, const Vector3d& direction, double best) {
-  const ChunkedMesh& mesh = *instance.mesh;
+  const PreparedMesh& mesh = *instance.mesh;
   const Eigen::RowVector4d row = direction.transpose() * to_eigen(instance.to_world).topRows<3>();
   const auto along = [&](float x, float y, float z) {
     return row[0] * x + row[1] * y + row[2] * z + row[3];
   };
-  const auto box_reach = [&](std::size_t chunk) {
+  const auto box_reach = [&](std::size_t meshlet) {
     const auto side = [&](int axis) {
-      return (row[axis] > 0 ? mesh.box_high : mesh.box_low)[axis][chunk];
+      return (row[axis] > 0 ? mesh.box_high : mesh.box_low)[axis][meshlet];
     };
     return along(side(0), side(1), side(2));
   };
   const auto open = [&](std::size_t index) {
     if (box_reach(index) <= best) return;
-    const Chunk& chunk = mesh.chunks[index];
-    const auto& [x, y, z] = mesh.chunk_positions;
-    for (int i = chunk.first_vertex; i < chunk.first_vertex + chunk.vertex_count; ++i) {
+    const Meshlet& meshlet = mesh.meshlets[index];
+    const auto& [x, y, z] = mesh.meshlet_positions;
+    for (int i = meshlet.first_vertex; i < meshlet.first_vertex + meshlet.vertex_count; ++i) {
       best = std::max(best, along(x[i], y[i], z[i]));
     }
   };
 
-  // Chunks are sorted in space, so a sparse first pass finds a good bound for the second.
+  // Meshlets are sorted in space, so a sparse first pass finds a good bound for the second.
   for (const std::size_t step : {32, 1}) {
-    for (std::size_t index = 0; index < mesh.chunks.size(); index += step) open(index);
+    for (std::size_t index = 0; index < mesh.meshlets.size(); index += step) open(index);
   }
   return best;
 }
@@ -68,7 +69,7 @@ Instance make_instance(const Object& object) {
     to_world.linear() = linear;
     to_world.translation() = to_eigen(object.translate);
   }
-  const ChunkedMesh* mesh = object.mesh.chunked();
+  const PreparedMesh* mesh = object.mesh.prepared();
   return {mesh, to_rows<double>(to_world.translate(to_eigen(mesh->origin)).matrix())};
 }
 

@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "gouraud/scene.h"
-#include "scene/chunked_mesh.h"
+#include "mesh/meshlets.h"
 
 namespace gouraud {
 
 struct Instance {
-  const ChunkedMesh* mesh;
+  const PreparedMesh* mesh;
   Matrix4 to_world;
 };
 

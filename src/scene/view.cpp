@@ -4,11 +4,11 @@
 #include <cmath>
 #include <limits>
 
-#include "core/angles.h"
+#include "base/algebra.h"
+#include "base/angles.h"
 #include "gouraud/error.h"
+#include "prepare/contact.h"
 #include "raster/tile.h"
-#include "scene/algebra.h"
-#include "scene/contact.h"
 
 namespace gouraud {
 namespace {

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/file_stamp.h"
+#include "platform/file_stamp.h"
 
 namespace gouraud {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "io/statements.h"
+#include "base/strings.h"
 #include "scene_file/nearest.h"
 
 namespace gouraud {

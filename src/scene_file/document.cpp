@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "io/statements.h"
+#include "base/strings.h"
 #include "io/text_file.h"
 #include "scene_file/bare_mesh.h"
 #include "scene_file/parse_toml.h"

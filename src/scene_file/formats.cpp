@@ -7,7 +7,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "io/statements.h"
+#include "base/strings.h"
 #include "scene/validate.h"
 
 namespace gouraud {

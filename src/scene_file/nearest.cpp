@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "io/statements.h"
+#include "base/strings.h"
 
 namespace gouraud {
 namespace {

@@ -6,8 +6,8 @@
 #include <charconv>
 #include <optional>
 
+#include "base/strings.h"
 #include "gouraud/error.h"
-#include "io/statements.h"
 #include "scene_file/nearest.h"
 #include "scene_file/parse_toml.h"
 

@@ -12,8 +12,8 @@ set(scene_file_sources
   src/scene_file/reader.cpp
   src/scene_file/settings.cpp
   src/scene_file/writer.cpp)
-target_sources(gouraud PRIVATE ${scene_file_sources})
-target_link_libraries(gouraud PRIVATE tomlplusplus::tomlplusplus)
+target_sources(gouraud_io PRIVATE ${scene_file_sources})
+target_link_libraries(gouraud_io PRIVATE tomlplusplus::tomlplusplus)
 
 # Reading a scene's values is a small part of loading it, and these files are slow to optimise.
 set_source_files_properties(${scene_file_sources} PROPERTIES

@@ -10,6 +10,8 @@
 
 namespace gouraud {
 
+struct Mipmaps;
+
 /// How a spot light fades away from its axis.
 enum class Cone {
   kNone,

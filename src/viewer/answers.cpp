@@ -1,8 +1,8 @@
 #include "viewer/answers.h"
 
+#include "base/json_text.h"
 #include "gouraud/render.h"
 #include "gouraud/teaching.h"
-#include "io/json_text.h"
 
 namespace gouraud::viewer {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 #include <mutex>
 
-#include "io/file_stamp.h"
+#include "platform/file_stamp.h"
 
 namespace gouraud::viewer {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "core/shell_word.h"
+#include "base/shell_word.h"
 #include "viewer/request.h"
 
 namespace gouraud::embedded {

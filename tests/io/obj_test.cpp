@@ -5,9 +5,9 @@
 #include <oneapi/tbb/task_group.h>
 
 #include "io/folder.h"
-#include "io/obj_file.h"
-#include "io/obj_geometry.h"
-#include "io/obj_indices.h"
+#include "io/obj/obj_file.h"
+#include "io/obj/obj_geometry.h"
+#include "io/obj/obj_indices.h"
 
 // A host program's own copy, in single precision.
 #define TINYOBJLOADER_IMPLEMENTATION

@@ -7,10 +7,10 @@
 #include <numbers>
 #include <random>
 
-#include "core/angles.h"
+#include "base/angles.h"
+#include "base/parallel.h"
 #include "gouraud/error.h"
 #include "mesh/normals.h"
-#include "mesh/parallel.h"
 #include "mesh/triangulate.h"
 #include "mesh/vector_math.h"
 

@@ -1,1 +1,1 @@
-add_test_folder(mesh)
+add_test_folder(mesh gouraud_core)

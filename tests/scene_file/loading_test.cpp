@@ -26,8 +26,8 @@ class Loading : public testing::Test, public Workspace {
     return loaded.scene.objects.at(0).materials.at(0);
   }
 
-  static const ChunkedMesh* first_mesh(const LoadedScene& loaded) {
-    return loaded.scene.objects.at(0).mesh.chunked();
+  static const PreparedMesh* first_mesh(const LoadedScene& loaded) {
+    return loaded.scene.objects.at(0).mesh.prepared();
   }
 };
 
@@ -76,7 +76,7 @@ TEST_F(Loading, AMisspeltMaterialIsAWarningButASpareOneIsNot) {
 TEST_F(Loading, PathsStartAtTheSceneAndMayComeFromWindows) {
   write("模型/a.obj", kQuadObj);
   const LoadedScene loaded = load(R"(object = [{mesh = '模型\a.obj'}, {mesh = "./模型/a.obj"}])");
-  EXPECT_EQ(first_mesh(loaded), loaded.scene.objects.at(1).mesh.chunked());
+  EXPECT_EQ(first_mesh(loaded), loaded.scene.objects.at(1).mesh.prepared());
 }
 
 TEST_F(Loading, TheFirstFaultIsReportedAndEveryFileListed) {
@@ -107,8 +107,8 @@ TEST_F(Loading, ThreadsThatShareACacheLoadEachFileOnce) {
   });
   for (std::size_t i = 0; i < scenes.size(); ++i) {
     EXPECT_EQ(first_mesh(scenes[i]), first_mesh(scenes[i % 2]));
-    EXPECT_EQ(first_material(scenes[i]).diffuse_texture.texture.mipmaps(),
-              first_material(scenes[0]).diffuse_texture.texture.mipmaps());
+    EXPECT_EQ(first_material(scenes[i]).diffuse_texture.texture.levels(),
+              first_material(scenes[0]).diffuse_texture.texture.levels());
   }
 }
 
@@ -127,10 +127,10 @@ TEST_F(Loading, TheCacheKeepsWhatIsInUseAndDropsTheRest) {
   std::optional<LoadedScene> held = load_scene(a, options);
   const Mesh first = held->scene.objects.at(0).mesh;
   load_scene(b, options);
-  EXPECT_EQ(first_mesh(load_scene(a, options)), first.chunked());
+  EXPECT_EQ(first_mesh(load_scene(a, options)), first.prepared());
   held.reset();
   load_scene(b, options);
-  EXPECT_NE(first_mesh(load_scene(a, options)), first.chunked());
+  EXPECT_NE(first_mesh(load_scene(a, options)), first.prepared());
 }
 
 TEST_F(Loading, ASceneWrittenOutGivesTheSamePixelsFromAnotherFolder) {

@@ -1,0 +1,12 @@
+// The first step behind tinyobjloader, which checks no index.
+#pragma once
+
+#include "io/obj/obj_piece.h"
+
+namespace gouraud {
+
+/// Makes each index of `piece` count from 1 at the start of `file`, or be 0 for none. Throws Error
+/// for one that names nothing, or warns if the picture can do without it.
+void resolve_indices(const ObjFile& file, ObjPiece& piece);
+
+}  // namespace gouraud

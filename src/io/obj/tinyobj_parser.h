@@ -1,0 +1,28 @@
+// tinyobjloader, compiled for this library alone. It parses text that has been screened.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gouraud/scene.h"
+#include "io/obj/obj_piece.h"
+#include "io/obj/obj_validation.h"
+
+namespace gouraud {
+
+/// Fills in tinyobjloader's share of `piece`.
+void parse_obj(ScreenedObj text, ObjPiece& piece);
+
+/// A material's numbers as they were written. Those that were not are meaningless.
+struct MtlValues {
+  Color ambient, diffuse, specular, emissive;
+  double power;
+  double opacity;  ///< d, or else 1 - Tr.
+  int illum;
+  std::array<TextureMapping, 3> mappings;  ///< Of map_Kd, map_Ks and map_d.
+};
+
+/// One for each newmtl line, which `text` must start with.
+std::vector<MtlValues> parse_mtl(std::string text);
+
+}  // namespace gouraud

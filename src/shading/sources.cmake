@@ -1,1 +1,0 @@
-target_sources(gouraud PRIVATE src/shading/mipmaps.cpp)

@@ -1,8 +1,0 @@
-add_test_folder(teaching)
-add_dependencies(teaching_tests gouraud_command)
-target_compile_definitions(teaching_tests PRIVATE
-  GOURAUD_COMMAND_DIR="$<TARGET_FILE_DIR:gouraud_command>")
-target_link_libraries(teaching_tests PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
-
-add_test(NAME lessons COMMAND /usr/bin/python3 ${CMAKE_CURRENT_LIST_DIR}/lessons_test.py)
-set_tests_properties(lessons PROPERTIES ENVIRONMENT GOURAUD=$<TARGET_FILE:gouraud_command>)
