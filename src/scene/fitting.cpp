@@ -38,29 +38,75 @@ struct Fit {
   double half_height = 0;
 };
 
+/// The tangents of the angles from the line of sight to the image's left, right, bottom and top.
+std::array<double, 4> edge_slopes(const Camera& camera, const ImageSettings& image) {
+  if (camera.intrinsics && camera.projection == Projection::kPerspective) {
+    const auto [fx, fy, cx, cy] = *camera.intrinsics;
+    const double x = cx + image.pixel_center;
+    const double y = cy + image.pixel_center;
+    return {x / fx, (image.width - x) / fx, (image.height - y) / fy, y / fy};
+  }
+  const double vertical = tan_degrees(camera.fov / 2);
+  const double horizontal = vertical * image.width / image.height;
+  return {horizontal, horizontal, vertical, vertical};
+}
+
 /// Widens `fit` to hold the world as seen from `back`.
-void widen(Fit& fit, const Camera& camera, double aspect, const World& world, const Vec3& back) {
+void widen(Fit& fit, const Camera& camera, const ImageSettings& image, const World& world,
+           const Vec3& back) {
   const auto reach = [&](const Vector3d& direction) {
     return world.reach(to_array(direction)) - direction.dot(to_eigen(*camera.target));
   };
   const auto [right, up, towards_viewer] = camera_axes(camera, back);
-  const double slope = tan_degrees(camera.fov / 2);
+  const std::array<double, 4> slopes = edge_slopes(camera, image);
+  const double aspect = static_cast<double>(image.width) / image.height;
 
-  // A point at height h in the picture and z towards the viewer is in view from z + h / slope.
-  for (const double sign : {-1 / kFill, 1 / kFill}) {
-    for (const Vector3d& side : {Vector3d(to_eigen(right) / aspect), to_eigen(up)}) {
-      fit.distance = std::max(fit.distance, reach(to_eigen(towards_viewer) + sign * side / slope));
-      if (camera.projection == Projection::kOrthographic) {
-        fit.half_height = std::max(fit.half_height, reach(sign * side));
-      }
+  // A point that is h towards an edge and z towards the viewer is in view from z + h / slope.
+  for (int edge = 0; edge < 4; ++edge) {
+    const bool is_side = edge < 2;
+    const Vector3d outwards = (edge % 2 == 0 ? -1 : 1) / kFill * to_eigen(is_side ? right : up);
+    if (slopes[edge] > 0) {  // Otherwise the target is beyond this edge from any distance.
+      fit.distance =
+          std::max(fit.distance, reach(to_eigen(towards_viewer) + outwards / slopes[edge]));
+    }
+    if (camera.projection == Projection::kOrthographic) {
+      fit.half_height = std::max(fit.half_height, reach(outwards / (is_side ? aspect : 1)));
     }
   }
   fit.distance = std::max(fit.distance, reach(to_eigen(towards_viewer)) / kFill);
 }
 
+/// The same camera by its position, target and up. A turntable goes around the last two, so the
+/// target is as deep as the scene's centre, and up is the world's own if the image is level.
+Camera unpack_pose(Camera camera, const Bounds& scene) {
+  const Eigen::Affine3d pose(to_eigen(*camera.world_to_camera));
+  const Vector3d eye = pose.inverse().translation();
+  const Vector3d ahead = pose.linear().row(2).normalized();
+  const Vector3d top = -pose.linear().row(1);
+
+  const Vector3d to_centre = (to_eigen(scene.low) + to_eigen(scene.high)) / 2 - eye;
+  const double size = to_centre.norm() + (to_eigen(scene.high) - to_eigen(scene.low)).norm();
+  double depth = ahead.dot(to_centre);
+  if (!(depth > 1e-3 * size)) depth = size > 0 ? size : 1;
+
+  const auto is_level = [&](const Vec3& up) {
+    const Vector3d unit = to_eigen(up).stableNormalized();
+    return std::abs(pose.linear().row(0).dot(unit)) < 1e-12 && top.dot(unit) > 1e-3;
+  };
+  const std::array<Vec3, 3> usual = {camera.up, Vec3{0, 1, 0}, Vec3{0, 0, 1}};
+  const auto level = std::find_if(usual.begin(), usual.end(), is_level);
+
+  camera.position = to_array(eye);
+  camera.target = to_array(eye + depth * ahead);
+  camera.up = level != usual.end() ? *level : to_array(top);
+  camera.world_to_camera.reset();
+  return camera;
+}
+
 }  // namespace
 
 Camera fit_camera(Camera camera, const ImageSettings& image, const World& world, int views) {
+  if (camera.world_to_camera) camera = unpack_pose(camera, world.bounds);
   if (!camera.target) {
     camera.target = to_array((to_eigen(world.bounds.low) + to_eigen(world.bounds.high)) / 2);
   }
@@ -69,11 +115,10 @@ Camera fit_camera(Camera camera, const ImageSettings& image, const World& world,
 
   const Vector3d target = to_eigen(*camera.target);
   const Vector3d back = camera.position ? to_eigen(*camera.position) - target : bearing(camera);
-  const double aspect = static_cast<double>(image.width) / image.height;
   Fit fit;
   views = std::min(views, kMostViews);
   for (int i = 0; i < views; ++i) {
-    widen(fit, camera, aspect, world, turned(to_array(back), {}, camera.up, 360.0 * i / views));
+    widen(fit, camera, image, world, turned(to_array(back), {}, camera.up, 360.0 * i / views));
   }
 
   // An empty scene or a single point fits from anywhere.

@@ -4,7 +4,8 @@
 // where it is used: a point light may have any direction, and Luna's spots any cone.
 #include "scene/validate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -13,11 +14,15 @@
 
 #include "gouraud/error.h"
 #include "gouraud/limits.h"
+#include "scene/textures.h"
 
 namespace gouraud {
 namespace {
 
 constexpr double kLargest = std::numeric_limits<float>::max();
+
+constexpr int kMaxAnisotropy = 16;
+constexpr int kMaxTestViews = 360;
 
 bool fits(double value) { return std::abs(value) <= kLargest; }
 
@@ -41,11 +46,15 @@ double largest_magnitude(const Vec3& v) {
 
 bool is_zero(const Vec3& v) { return largest_magnitude(v) < std::numeric_limits<float>::min(); }
 
+double dot(const Vec3& a, const Vec3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+
+Vec3 cross(const Vec3& a, const Vec3& b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
 // a x b = 0 to within rounding. Neither vector is zero.
 bool are_parallel(const Vec3& a, const Vec3& b) {
-  const Vec3 cross = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
-                      a[0] * b[1] - a[1] * b[0]};
-  return largest_magnitude(cross) <= 1e-14 * largest_magnitude(a) * largest_magnitude(b);
+  return largest_magnitude(cross(a, b)) <= 1e-14 * largest_magnitude(a) * largest_magnitude(b);
 }
 
 // Checks the keys of one table.
@@ -77,6 +86,12 @@ class Checker {
 
   void not_negative(std::string_view name, double value) const {
     if (value < 0) fail(name, value, "it must be 0 or more");
+  }
+
+  void affine(std::string_view name, const Matrix4& matrix) const {
+    if (matrix[3] == std::array<double, 4>{0, 0, 0, 1}) return;
+    fail(name, matrix,
+         "its last row must be [0, 0, 0, 1], so transpose a matrix made for row vectors");
   }
 
   // A colour that goes into the picture as it is, and so cannot be brighter than white.
@@ -117,6 +132,35 @@ void validate_view(const Camera& camera, const Checker& check) {
   if (is_zero(view)) check.fail("position", eye, "so is camera.target, and the two must differ");
   if (are_parallel(view, camera.up)) {
     check.fail("up", camera.up, "the camera looks along that line, so choose an up across it");
+  }
+}
+
+// Its rows are the camera's axes, so they must be of unit length and at right angles.
+void validate_pose(const Matrix4& pose, Handedness handedness, const Checker& check) {
+  constexpr double kRounding = 0.02;  // Of a matrix that is written with two decimals.
+  check.affine("world_to_camera", pose);
+  const auto axis = [&](int i) { return Vec3{pose[i][0], pose[i][1], pose[i][2]}; };
+  for (int i = 0; i < 3; ++i) {
+    if (std::abs(dot(axis(i), axis(i)) - 1) > kRounding ||
+        std::abs(dot(axis(i), axis((i + 1) % 3))) > kRounding) {
+      check.fail("world_to_camera", pose,
+                 "it may only rotate and translate; scale the objects instead of the camera");
+    }
+  }
+  const bool mirrors = dot(cross(axis(0), axis(1)), axis(2)) < 0;
+  if (mirrors != (handedness == Handedness::kLeft)) {
+    check.fail("world_to_camera", pose,
+               fmt::format("with x right, y down and z forward that is a {0}-handed world; check "
+                           "each row's sign, or set camera.handedness = \"{0}\"",
+                           mirrors ? "left" : "right"));
+  }
+}
+
+void validate_intrinsics(const Intrinsics& lens, const Checker& check) {
+  const std::array values = {lens.fx, lens.fy, lens.cx, lens.cy};
+  check.finite("intrinsics", values);
+  if (std::min(lens.fx, lens.fy) < std::numeric_limits<float>::min()) {
+    check.fail("intrinsics", values, "the focal lengths fx and fy come first, and are more than 0");
   }
 }
 
@@ -191,7 +235,25 @@ void validate_light(const Light& light, std::size_t index, LightingModel model) 
   if (light.type == LightType::kSpot) validate_cone(light, model, check);
 }
 
-void validate_materials(const Object& object, const std::string& key) {
+void validate_mapping(const TextureMapping& mapping, const Checker& check) {
+  check.finite("uv_scale", mapping.uv_scale);
+  check.finite("uv_offset", mapping.uv_offset);
+}
+
+void validate_stages(const std::vector<TextureStage>& stages, const std::string& key) {
+  if (stages.size() > kMaxTextureStages) {
+    throw Error({.message = fmt::format("{} has {} stages, past the limit of {}", key,
+                                        stages.size(), kMaxTextureStages),
+                 .key = key + "." + stage_key(kMaxTextureStages)});
+  }
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    const Checker check(key + "." + stage_key(i));
+    check.within("anisotropy", stages[i].anisotropy, 1, kMaxAnisotropy);
+    validate_mapping(stages[i].texture.mapping, check);
+  }
+}
+
+void validate_material_count(const Object& object, const std::string& key) {
   const std::size_t given = object.materials.size();
   if (given > 1 && given < object.mesh.material_count()) {
     throw Error({.message = fmt::format("{} has {} materials, but its mesh uses {}; give that "
@@ -199,9 +261,30 @@ void validate_materials(const Object& object, const std::string& key) {
                                         key, given, object.mesh.material_count()),
                  .key = key + ".material"});
   }
+}
+
+void validate_materials(const Object& object, const std::string& key) {
   for (const Material& material : object.materials) {
     validate(material,
              material.name.empty() ? key + ".material" : "material." + key_part(material.name));
+  }
+}
+
+void validate_objects(const Scene& scene) {
+  const LightNames light_names = names_of(scene.lights);
+  std::set<const std::vector<Material>*> checked;  // A list that objects share is checked once.
+  std::size_t triangles = 0;
+  for (std::size_t i = 0; i < scene.objects.size(); ++i) {
+    const Object& object = scene.objects[i];
+    const std::string key = fmt::format("object.{}", i);
+    if (!object.mesh) throw Error({.message = key + " has no mesh; give it one", .key = key});
+    validate_settings(object, i);
+    validate_light_names(object, i, light_names);
+    validate_material_count(object, key);
+    if (checked.insert(&object.materials.read()).second) validate_materials(object, key);
+    const Mesh& mesh = object.mesh;
+    triangles += mesh.triangle_count() + mesh.line_count() + mesh.point_count();
+    validate_triangle_count(triangles, key);
   }
 }
 
@@ -236,14 +319,16 @@ void validate(const Material& material, const std::string& key) {
   check.finite("power", material.power);
   check.not_negative("power", material.power);
   check.within("opacity", material.opacity, 0, 1);
-  for (const TextureMap* map :
-       {&material.diffuse_texture, &material.specular_texture, &material.opacity_texture}) {
-    check.finite("uv_scale", map->mapping.uv_scale);
-    check.finite("uv_offset", map->mapping.uv_offset);
+  check.within("alpha_ref", material.alpha_ref, 0, 1);
+  check.within("anisotropy", material.anisotropy, 1, kMaxAnisotropy);
+  if (material.color_key) check.displayable("color_key", *material.color_key);
+  for (const NamedTexture& named : kNamedTextures) {
+    validate_mapping((material.*named.map).mapping, check);
   }
+  validate_stages(material.stages, key);
 }
 
-void validate_transform(const Object& object, std::size_t index) {
+void validate_settings(const Object& object, std::size_t index) {
   const Checker check(fmt::format("object.{}", index));
   check.finite("scale", object.scale);
   check.finite("rotate", object.rotate);
@@ -252,9 +337,35 @@ void validate_transform(const Object& object, std::size_t index) {
   if (!object.matrix && is_zero(object.scale)) {
     check.fail("scale", object.scale, "that leaves nothing to draw, and 1 keeps the size");
   }
-  if (object.matrix && (*object.matrix)[3] != std::array<double, 4>{0, 0, 0, 1}) {
-    check.fail("matrix", *object.matrix,
-               "its last row must be [0, 0, 0, 1], so transpose a matrix made for row vectors");
+  if (object.matrix) check.affine("matrix", *object.matrix);
+  for (const auto& [name, size] :
+       {std::pair{"line_width", object.line_width}, {"point_size", object.point_size}}) {
+    if (!(size > 0 && size <= kMaxPrimitiveSize)) {
+      check.fail(name, size,
+                 fmt::format("it must be more than 0 and at most {} pixels", kMaxPrimitiveSize));
+    }
+  }
+}
+
+LightNames names_of(const std::vector<Light>& lights) {
+  LightNames names;
+  for (const Light& light : lights) {
+    if (!light.name.empty()) names.insert(light.name);
+  }
+  return names;
+}
+
+void validate_light_names(const Object& object, std::size_t index, const LightNames& known) {
+  if (!object.lights) return;
+  for (const std::string& name : *object.lights) {
+    if (known.contains(name)) continue;
+    const std::string key = fmt::format("object.{}.lights", index);
+    const std::string advice = known.empty()
+                                   ? "give the light a `name`"
+                                   : fmt::format("the names are '{}'", fmt::join(known, "', '"));
+    throw Error(
+        {.message = fmt::format("{} has '{}', but no light has that name; {}", key, name, advice),
+         .key = key});
   }
 }
 
@@ -278,7 +389,13 @@ void validate(const Camera& camera) {
   check.finite("near", camera.near);
   check.finite("far", camera.far);
   check.finite("projection_matrix", camera.projection_matrix);
-  validate_view(camera, check);
+  check.finite("world_to_camera", camera.world_to_camera);
+  if (camera.intrinsics) validate_intrinsics(*camera.intrinsics, check);
+  if (camera.world_to_camera) {
+    validate_pose(*camera.world_to_camera, camera.handedness, check);
+  } else {
+    validate_view(camera, check);
+  }
   if (!camera.projection_matrix) validate_projection(camera, check);
 }
 
@@ -290,21 +407,12 @@ void validate(const Scene& scene) {
   for (std::size_t i = 0; i < scene.lights.size(); ++i) {
     validate_light(scene.lights[i], i, scene.lighting.model);
   }
-
-  std::size_t triangles = 0;
-  for (std::size_t i = 0; i < scene.objects.size(); ++i) {
-    const Object& object = scene.objects[i];
-    const std::string key = fmt::format("object.{}", i);
-    if (!object.mesh) throw Error({.message = key + " has no mesh; give it one", .key = key});
-    validate_transform(object, i);
-    validate_materials(object, key);
-    triangles += object.mesh.triangle_count();
-    validate_triangle_count(triangles, key);
-  }
+  validate_objects(scene);
 
   const Checker test("test");
   test.within("max_delta", scene.test.max_delta, 0, 255);
   test.not_negative("max_pixels", static_cast<double>(scene.test.max_pixels));
+  test.within("turntable", scene.test_turntable, 0, kMaxTestViews);
 }
 
 }  // namespace gouraud

@@ -1,7 +1,7 @@
 // The camera as matrices: world space to view space, and view space to raster space.
 //
 // Raster space is homogeneous, (X, Y, D, W). X/W and Y/W count 1/256 pixels right and down from the
-// centre of the picture's middle pixel. D/W is the nearness: it grows towards the eye, and is
+// centre of the picture's middle pixel. D/W is the reversed depth: it grows towards the eye, and is
 // linear on the screen. Under perspective it is 1/W, which a float holds equally well at any
 // distance.
 #pragma once
@@ -31,7 +31,7 @@ struct View {
   std::array<Vec3, 3> axes;  ///< View space's, in the world.
   double forward;            ///< The way the camera looks along z: -1 or +1.
   Matrix4 to_raster;
-  double nearest;   ///< The nearness of the near plane,
+  double nearest;   ///< The reversed depth of the near plane,
   double farthest;  ///< and of the far plane.
   bool front_is_clockwise;
   bool rays_meet_at_eye;  ///< As they do under perspective.

@@ -1,7 +1,6 @@
 // What a scene file says, before any mesh or texture is loaded.
 #pragma once
 
-#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -12,6 +11,22 @@
 
 namespace gouraud {
 
+/// A [[material.NAME.stage]] table.
+struct StageEntry {
+  TextureStage stage{};
+  std::optional<std::string> texture{};
+};
+
+/// A [material.NAME] table.
+struct MaterialEntry {
+  Material material{};  ///< With its stages, but with none of the textures below.
+  /// The paths as they are written, by the keys that `for_each_texture` gives. An empty path takes
+  /// a model's texture away.
+  std::map<std::string, std::string> textures{};
+};
+
+using MaterialEntries = std::map<std::string, MaterialEntry>;
+
 /// An [[object]] table.
 struct ObjectEntry {
   Object object{};  ///< With no mesh or materials yet.
@@ -19,26 +34,17 @@ struct ObjectEntry {
   std::optional<Shape> shape{};
   int segments = 32;
   std::string encoding{};
+  std::optional<std::string> asset_root{};  ///< A folder, as it is written.
   Normals normals = Normals::kFile;
   std::optional<std::string> material{};
   std::optional<std::string> default_material{};
+  MaterialEntries materials{};  ///< [object.materials.NAME]: changes for this object alone.
 };
 
-struct TextureKey {
-  const char* name;
-  TextureMap Material::*map;
-};
-
-inline constexpr std::array<TextureKey, 3> kTextureKeys = {
-    {{"diffuse_texture", &Material::diffuse_texture},
-     {"specular_texture", &Material::specular_texture},
-     {"opacity_texture", &Material::opacity_texture}}};
-
-/// A [material.NAME] table.
-struct MaterialEntry {
-  Material material{};
-  /// In the order of kTextureKeys. An empty path takes an MTL's texture away.
-  std::array<std::optional<std::string>, kTextureKeys.size()> textures{};
+/// The [test] table.
+struct TestEntry {
+  Tolerance tolerance{};
+  int turntable = 0;
 };
 
 /// The name of the material table whose keys change every material.
@@ -47,7 +53,7 @@ inline constexpr const char* kEveryMaterial = "*";
 struct SceneDescription {
   Scene scene{};  ///< With no objects yet.
   std::vector<ObjectEntry> objects{};
-  std::map<std::string, MaterialEntry> materials{};
+  MaterialEntries materials{};
   Warnings warnings{};
 };
 

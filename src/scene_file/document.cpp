@@ -70,6 +70,18 @@ int line_of_key(const toml::table& scene, const KeyPath& key) {
   return line;
 }
 
+// Settings that give both a position and a target mean to move the camera, however the file
+// places it.
+void drop_replaced_pose(toml::table& scene) {
+  toml::table* camera = scene["camera"].as_table();
+  const auto is_set = [&](const char* name) {
+    return camera != nullptr && camera->contains(name) && is_from_setting(*camera->get(name));
+  };
+  if (is_set("position") && is_set("target") && !is_set("world_to_camera")) {
+    camera->erase("world_to_camera");
+  }
+}
+
 }  // namespace
 
 Document::Document(fs::path path, const LoadOptions& options)
@@ -82,6 +94,7 @@ Document::Document(fs::path path, const LoadOptions& options)
   }
   const bool was_empty = table_.empty();
   for (const std::string& setting : options.settings) apply(setting);
+  drop_replaced_pose(table_);
   if (was_empty && !table_["object"][0]) {
     throw Error(
         {"the scene is empty; `gouraud init model.obj` prints one to start from", path_.string()});

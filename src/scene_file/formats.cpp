@@ -13,7 +13,7 @@
 namespace gouraud {
 namespace {
 
-constexpr Words kVertexColorTargets{"diffuse ambient specular emissive"};
+constexpr AsChoice<Wrap> kAsWrap{{"repeat clamp mirror"}};
 
 template <class Element, std::size_t N, class Read>
 std::optional<std::array<Element, N>> read_array(const toml::node& node, Read read) {
@@ -150,28 +150,46 @@ toml::array AsMatrix::write(const Matrix4& value) {
   return rows;
 }
 
-std::optional<VertexColorTargets> AsVertexColorTargets::read(const toml::node& node) {
+std::optional<Intrinsics> AsIntrinsics::read(const toml::node& node) {
+  const auto numbers = read_numbers<4>(node);
+  if (!numbers) return std::nullopt;
+  const auto [fx, fy, cx, cy] = *numbers;
+  return Intrinsics{fx, fy, cx, cy};
+}
+
+toml::array AsIntrinsics::write(const Intrinsics& value) {
+  return write_numbers(std::array{value.fx, value.fy, value.cx, value.cy});
+}
+
+std::optional<std::vector<std::string>> AsNames::read(const toml::node& node) {
   if (!node.is_array()) return std::nullopt;
-  std::array<bool, 4> listed{};
+  std::vector<std::string> names;
   for (const toml::node& item : *node.as_array()) {
-    const std::optional<int> index = kVertexColorTargets.index_of(item);
-    if (!index) return std::nullopt;
-    listed[*index] = true;
+    std::optional<std::string> name = AsText::read(item);
+    if (!name) return std::nullopt;
+    names.push_back(std::move(*name));
   }
-  return VertexColorTargets{listed[0], listed[1], listed[2], listed[3]};
+  return names;
 }
 
-std::string AsVertexColorTargets::expected() {
-  return "a list, in [ ], of any of " + kVertexColorTargets.expected();
+toml::array AsNames::write(const std::vector<std::string>& value) {
+  toml::array names;
+  for (const std::string& name : value) names.push_back(name);
+  return names;
 }
 
-toml::array AsVertexColorTargets::write(const VertexColorTargets& value) {
-  const std::array listed = {value.diffuse, value.ambient, value.specular, value.emissive};
-  toml::array words;
-  for (int i = 0; i < 4; ++i) {
-    if (listed[i]) words.push_back(kVertexColorTargets.word(i));
-  }
-  return words;
+std::optional<std::array<Wrap, 2>> AsWraps::read(const toml::node& node) {
+  if (const std::optional<Wrap> both = kAsWrap.read(node)) return std::array{*both, *both};
+  return read_array<Wrap, 2>(node, [](const toml::node& item) { return kAsWrap.read(item); });
+}
+
+std::string AsWraps::expected() {
+  return kAsWrap.expected() + R"(, or a pair for u and v, as in ["repeat", "clamp"])";
+}
+
+std::variant<std::string, toml::array> AsWraps::write(const std::array<Wrap, 2>& value) {
+  if (value[0] == value[1]) return kAsWrap.write(value[0]);
+  return toml::array{kAsWrap.write(value[0]), kAsWrap.write(value[1])};
 }
 
 std::optional<int> Words::index_of(const toml::node& node) const {

@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "gouraud/scene.h"
@@ -84,10 +85,23 @@ struct AsMatrix {
   static toml::array write(const Matrix4& value);
 };
 
-struct AsVertexColorTargets {
-  static std::optional<VertexColorTargets> read(const toml::node& node);
+struct AsIntrinsics {
+  static std::optional<Intrinsics> read(const toml::node& node);
+  static std::string expected() { return "four numbers in pixels: [fx, fy, cx, cy]"; }
+  static toml::array write(const Intrinsics& value);
+};
+
+struct AsNames {
+  static std::optional<std::vector<std::string>> read(const toml::node& node);
+  static std::string expected() { return R"(a list of names, as in ["key", "fill"])"; }
+  static toml::array write(const std::vector<std::string>& value);
+};
+
+/// For u and for v. One word stands for both.
+struct AsWraps {
+  static std::optional<std::array<Wrap, 2>> read(const toml::node& node);
   static std::string expected();
-  static toml::array write(const VertexColorTargets& value);
+  static std::variant<std::string, toml::array> write(const std::array<Wrap, 2>& value);
 };
 
 /// An enumeration's words, in the order of its values, parted by spaces. Case does not matter.
@@ -106,6 +120,35 @@ struct AsChoice : Words {
     return index ? std::optional(static_cast<Enum>(*index)) : std::nullopt;
   }
   std::string write(Enum value) const { return word(static_cast<int>(value)); }
+};
+
+/// A list of words, each of which sets one of a struct's flags.
+template <class Flags, std::size_t N>
+struct AsFlags {
+  Words names;
+  std::array<bool Flags::*, N> members;
+
+  std::optional<Flags> read(const toml::node& node) const {
+    if (!node.is_array()) return std::nullopt;
+    Flags flags;
+    for (const auto member : members) flags.*member = false;
+    for (const toml::node& item : *node.as_array()) {
+      const std::optional<int> index = names.index_of(item);
+      if (!index) return std::nullopt;
+      flags.*members[*index] = true;
+    }
+    return flags;
+  }
+
+  std::string expected() const { return "a list, in [ ], of any of " + names.expected(); }
+
+  toml::array write(const Flags& flags) const {
+    toml::array words;
+    for (std::size_t i = 0; i < N; ++i) {
+      if (flags.*members[i]) words.push_back(names.word(static_cast<int>(i)));
+    }
+    return words;
+  }
 };
 
 }  // namespace gouraud

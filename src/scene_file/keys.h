@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gouraud/scene.h"
+#include "scene/textures.h"
 #include "scene_file/description.h"
 #include "scene_file/formats.h"
 
@@ -15,6 +16,23 @@ inline constexpr AsChoice<LightingModel> kAsLightingModel{{"d3d9 luna opengl"}};
 inline constexpr AsChoice<Shading> kAsShading{{"flat gouraud phong"}};
 inline constexpr AsChoice<Highlight> kAsHighlight{{"half reflection"}};
 inline constexpr AsChoice<LightType> kAsLightType{{"directional point spot"}};
+inline constexpr AsChoice<Filter> kAsFilter{{"nearest bilinear trilinear anisotropic"}};
+inline constexpr AsChoice<Blend> kAsBlend{{"over add subtract multiply"}};
+inline constexpr AsChoice<StageOp> kAsStageOp{
+    {"modulate modulate2x modulate4x add add_signed subtract decal"}};
+inline constexpr AsChoice<UvSource> kAsUvSource{{"first second normal sphere"}};
+
+inline constexpr AsFlags<VertexColorTargets, 5> kAsVertexColorTargets{
+    {"diffuse ambient specular emissive opacity"},
+    {&VertexColorTargets::diffuse, &VertexColorTargets::ambient, &VertexColorTargets::specular,
+     &VertexColorTargets::emissive, &VertexColorTargets::opacity}};
+inline constexpr AsFlags<Primitives, 3> kAsPrimitives{
+    {"faces lines points"}, {&Primitives::faces, &Primitives::lines, &Primitives::points}};
+
+/// The formats of keys that hold tables, which each visitor walks in its own way. Such a key is
+/// last in its list, since in TOML its tables end the keys before it.
+struct AsStages {};
+struct AsMaterials {};
 
 template <class Visitor>
 void visit_keys(ImageSettings& image, Visitor& key) {
@@ -46,6 +64,8 @@ void visit_keys(Camera& camera, Visitor& key) {
   key("far", camera.far, AsNumber{});
   key("handedness", camera.handedness, AsChoice<Handedness>{{"right left"}});
   key("projection_matrix", camera.projection_matrix, AsMatrix{});
+  key("intrinsics", camera.intrinsics, AsIntrinsics{}, "OpenCV's fx, fy, cx and cy; replaces fov");
+  key("world_to_camera", camera.world_to_camera, AsMatrix{}, "x right, y down, z forward");
 }
 
 template <class Visitor>
@@ -57,6 +77,7 @@ void visit_keys(Lighting& lighting, Visitor& key) {
   key("local_viewer", lighting.local_viewer, AsFlag{});
   key("interpolation", lighting.interpolation, AsChoice<Interpolation>{{"perspective affine"}});
   key("highlight", lighting.highlight, kAsHighlight);
+  key("normalize", lighting.normalize, AsFlag{});
 }
 
 template <class Visitor>
@@ -67,6 +88,7 @@ void visit_keys(Fog& fog, Visitor& key) {
   key("end", fog.end, AsNumber{});
   key("density", fog.density, AsNumber{});
   key("radial", fog.radial, AsFlag{});
+  key("per_pixel", fog.per_pixel, AsFlag{});
 }
 
 template <class Visitor>
@@ -90,6 +112,27 @@ void visit_keys(Light& light, Visitor& key) {
 }
 
 template <class Visitor>
+void visit_keys(TextureMapping& mapping, Visitor& key) {
+  std::array<Wrap, 2> wraps = {mapping.wrap, resolve(mapping).wrap_v.value()};
+  key("wrap", wraps, AsWraps{});
+  mapping.wrap = wraps[0];
+  mapping.wrap_v = wraps[1] == wraps[0] ? std::nullopt : std::optional(wraps[1]);
+  key("uv_scale", mapping.uv_scale, AsPair{});
+  key("uv_offset", mapping.uv_offset, AsPair{});
+}
+
+template <class Visitor>
+void visit_keys(StageEntry& entry, Visitor& key) {
+  TextureStage& stage = entry.stage;
+  key("texture", entry.texture, AsText{});
+  key("op", stage.op, kAsStageOp);
+  key("uv", stage.uv, kAsUvSource);
+  key("filter", stage.filter, kAsFilter);
+  key("anisotropy", stage.anisotropy, AsWhole{});
+  visit_keys(stage.texture.mapping, key);
+}
+
+template <class Visitor>
 void visit_keys(MaterialEntry& entry, Visitor& key) {
   Material& material = entry.material;
   key("diffuse", material.diffuse, AsColor{}, "the surface's colour");
@@ -99,18 +142,23 @@ void visit_keys(MaterialEntry& entry, Visitor& key) {
   key("power", material.power, AsNumber{}, "higher gives smaller highlights");
   key("opacity", material.opacity, AsNumber{});
   key("lit", material.lit, AsFlag{});
-  key("vertex_color", material.vertex_color, AsVertexColorTargets{});
-  for (std::size_t i = 0; i < kTextureKeys.size(); ++i) {
-    key(kTextureKeys[i].name, entry.textures[i], AsText{});
+  key("vertex_color", material.vertex_color, kAsVertexColorTargets);
+  for (const NamedTexture& named : kNamedTextures) {
+    std::optional<std::string> path;
+    key(named.key, path, AsText{});
+    if (path) entry.textures[named.key] = *path;
   }
-  key("filter", material.filter, AsChoice<Filter>{{"nearest bilinear trilinear"}});
-  for (const TextureKey& texture : kTextureKeys) {
-    TextureMapping& mapping = (material.*texture.map).mapping;
-    key("wrap", mapping.wrap, AsChoice<Wrap>{{"repeat clamp mirror"}});
-    key("uv_scale", mapping.uv_scale, AsPair{});
-    key("uv_offset", mapping.uv_offset, AsPair{});
-  }
+  key("filter", material.filter, kAsFilter);
+  key("anisotropy", material.anisotropy, AsWhole{});
+  for (const NamedTexture& named : kNamedTextures) visit_keys((material.*named.map).mapping, key);
+  key("uv_origin", material.uv_origin, AsChoice<UvOrigin>{{"bottom top"}});
   key("alpha", material.alpha, AsChoice<AlphaMode>{{"auto opaque cutout blend"}});
+  key("alpha_ref", material.alpha_ref, AsNumber{});
+  key("alpha_filter", material.alpha_filter, AsChoice<AlphaFilter>{{"weighted plain"}});
+  key("color_key", material.color_key, AsColor{});
+  key("blend", material.blend, kAsBlend);
+  key("fog", material.fog, AsFlag{});
+  key("stage", entry, AsStages{});
 }
 
 template <class Visitor>
@@ -121,6 +169,7 @@ void visit_keys(ObjectEntry& entry, Visitor& key) {
   key("segments", entry.segments, AsWhole{});
   key("name", object.name, AsText{});
   key("encoding", entry.encoding, AsText{}, "of the OBJ and MTL text");
+  key("asset_root", entry.asset_root, AsText{}, "the model may name files in this folder too");
   key("material", entry.material, AsText{}, "for every face");
   key("default_material", entry.default_material, AsText{},
       "for faces with none; `material` covers every face");
@@ -132,12 +181,21 @@ void visit_keys(ObjectEntry& entry, Visitor& key) {
   key("two_sided", object.two_sided, AsFlag{}, "light the side that is seen");
   key("normals", entry.normals, AsChoice<Normals>{{"file smooth face"}},
       R"("smooth" or "face" computes them afresh)");
+  key("layer", object.layer, AsWhole{}, "higher layers are drawn over lower ones");
+  key("lights", object.lights, AsNames{});
+  key("shading", object.shading, kAsShading);
+  key("draw", object.draw, kAsPrimitives);
+  key("fill", object.fill, AsChoice<Fill>{{"solid wireframe points"}});
+  key("line_width", object.line_width, AsNumber{}, "pixels");
+  key("point_size", object.point_size, AsNumber{}, "pixels");
+  key("materials", entry.materials, AsMaterials{});
 }
 
 template <class Visitor>
-void visit_keys(Tolerance& test, Visitor& key) {
-  key("max_delta", test.max_delta, AsWhole{});
-  key("max_pixels", test.max_pixels, AsWhole{});
+void visit_keys(TestEntry& test, Visitor& key) {
+  key("max_delta", test.tolerance.max_delta, AsWhole{});
+  key("max_pixels", test.tolerance.max_pixels, AsWhole{});
+  key("turntable", test.turntable, AsWhole{});
 }
 
 }  // namespace gouraud

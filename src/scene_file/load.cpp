@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "gouraud/scene_file.h"
+#include "scene/textures.h"
 #include "scene/validate.h"
 #include "scene_file/asset_requests.h"
 #include "scene_file/nearest.h"
@@ -33,9 +34,9 @@ class Assembler {
       use_material(kEveryMaterial);
       if (entry.material) use_material(*entry.material);
       if (entry.default_material) use_material(*entry.default_material);
+      for (const auto& [name, table] : entry.materials) ask_for_textures(own_key(i, name), table);
     }
     requests_.load();
-    check_triangle_count();
 
     // Only now is it known which other tables change a material of an MTL file.
     for (const AssetHandle& asset : requests_.assets()) {
@@ -48,7 +49,7 @@ class Assembler {
     for (std::size_t i = 0; i < meshes_.size(); ++i) {
       Object& object = objects.emplace_back(description_.objects[i].object);
       object.mesh = requests_[meshes_[i]].model.mesh;
-      object.materials = materials_of(description_.objects[i], meshes_[i]);
+      object.materials = materials_of(i);
     }
     return objects;
   }
@@ -64,9 +65,10 @@ class Assembler {
     }
     for (const auto& [name, entry] : description_.materials) {
       if (used_.contains(name) || name == kEveryMaterial || name.empty()) continue;
-      for_each_texture(name, entry, [&](const std::string& written, const std::string& key) {
-        requests_.existing_file(written, key);
-      });
+      for_each_path("material." + key_part(name), entry,
+                    [&](const std::string& written, const std::string& key) {
+                      requests_.existing_file(written, key);
+                    });
       const bool from_setting = is_from_setting(*document_.table()["material"][name].node());
       if (!from_setting && !nearest_name(name, unchanged)) continue;
       const std::string key = "material." + key_part(name);
@@ -76,54 +78,73 @@ class Assembler {
     }
   }
 
- private:
-  template <class Function>
-  static void for_each_texture(const std::string& name, const MaterialEntry& entry, Function use) {
-    for (std::size_t i = 0; i < kTextureKeys.size(); ++i) {
-      if (entry.textures[i].value_or("").empty()) continue;
-      use(*entry.textures[i], fmt::format("material.{}.{}", key_part(name), kTextureKeys[i].name));
+  void check_own_materials(const std::vector<Object>& objects, Warnings& warnings) const {
+    for (std::size_t i = 0; i < objects.size(); ++i) {
+      if (description_.objects[i].materials.empty()) continue;
+      std::set<std::string> names;
+      for (const Material& material : objects[i].materials) names.insert(material.name);
+      for (const auto& [name, entry] : description_.objects[i].materials) {
+        if (name == kEveryMaterial || names.contains(name)) continue;
+        warnings.push_back({.message = fmt::format("object.{} has no material '{}'; {}", i, name,
+                                                   suggest(name, {names.begin(), names.end()})),
+                            .key = own_key(i, name)});
+      }
     }
+  }
+
+ private:
+  static std::string own_key(std::size_t object, const std::string& name) {
+    return fmt::format("object.{}.materials.{}", object, key_part(name));
+  }
+
+  template <class Function>
+  static void for_each_path(const std::string& table, const MaterialEntry& entry, Function use) {
+    for (const auto& [key, written] : entry.textures) {
+      if (!written.empty()) use(written, fmt::format("{}.{}", table, key));
+    }
+  }
+
+  void ask_for_textures(const std::string& table, const MaterialEntry& entry) {
+    for_each_path(table, entry, [&](const std::string& written, const std::string& key) {
+      textures_[written] = requests_.ask_for_texture(written, key);
+    });
   }
 
   void use_material(const std::string& name) {
     const auto table = description_.materials.find(name);
     if (!used_.insert(name).second || table == description_.materials.end()) return;
-    for_each_texture(name, table->second, [&](const std::string& written, const std::string& key) {
-      textures_[written] = requests_.ask_for_texture(written, key);
+    ask_for_textures("material." + key_part(name), table->second);
+  }
+
+  Material edited(std::size_t object, const Material& original) const {
+    MaterialEntry entry = edit_material(document_, object, original);
+    for_each_texture(entry.material, [&](const std::string& key, TextureMap& map) {
+      const auto path = entry.textures.find(key);
+      if (path == entry.textures.end()) return;
+      const std::string& written = path->second;
+      map.texture = written.empty() ? Texture() : requests_[textures_.at(written)].texture;
     });
-  }
-
-  // Before the objects are made, each of which has a copy of its materials.
-  void check_triangle_count() const {
-    std::size_t triangles = 0;
-    for (std::size_t i = 0; i < meshes_.size(); ++i) {
-      triangles += requests_[meshes_[i]].model.mesh.triangle_count();
-      validate_triangle_count(triangles, fmt::format("object.{}", i));
-    }
-  }
-
-  Material edited(const Material& original) const {
-    MaterialEntry entry = edit_material(document_, original);
-    for (std::size_t i = 0; i < kTextureKeys.size(); ++i) {
-      if (const std::optional<std::string>& written = entry.textures[i]) {
-        (entry.material.*kTextureKeys[i].map).texture =
-            written->empty() ? Texture() : requests_[textures_.at(*written)].texture;
-      }
-    }
     return entry.material;
   }
 
-  const std::vector<Material>& materials_of(const ObjectEntry& entry, std::size_t mesh) {
+  // Objects of one mesh share one list, unless they have tables of their own.
+  SharedList<Material> materials_of(std::size_t object) {
+    const ObjectEntry& entry = description_.objects[object];
+    const std::size_t mesh = meshes_[object];
     const std::string fallback = entry.material.value_or(entry.default_material.value_or(""));
-    std::vector<Material>& materials = materials_[{mesh, fallback}];
-    if (!materials.empty()) return materials;
-
-    for (const Material& material : requests_[mesh].model.materials) {
-      const bool is_replaced = material.name.empty() && !fallback.empty();
-      materials.push_back(edited(is_replaced ? Material{.name = fallback} : material));
-    }
-    if (materials.empty()) materials.push_back(edited({.name = fallback}));
-    return materials;
+    const auto make = [&] {
+      std::vector<Material> list;
+      for (const Material& material : requests_[mesh].model.materials) {
+        const bool is_replaced = material.name.empty() && !fallback.empty();
+        list.push_back(edited(object, is_replaced ? Material{.name = fallback} : material));
+      }
+      if (list.empty()) list.push_back(edited(object, {.name = fallback}));
+      return SharedList<Material>::share(std::move(list));
+    };
+    if (!entry.materials.empty()) return make();
+    SharedList<Material>& shared = materials_[{mesh, fallback}];
+    if (shared.empty()) shared = make();
+    return shared;
   }
 
   const Document& document_;
@@ -132,7 +153,7 @@ class Assembler {
   std::vector<std::size_t> meshes_;              ///< Each object's ticket.
   std::map<std::string, std::size_t> textures_;  ///< Tickets, by the path as written.
   std::set<std::string> used_;                   ///< Names of materials.
-  std::map<std::pair<std::size_t, std::string>, std::vector<Material>> materials_;
+  std::map<std::pair<std::size_t, std::string>, SharedList<Material>> materials_;
 };
 
 template <class T, class Identify>
@@ -155,6 +176,7 @@ void load_into(LoadedScene& loaded, SceneSource& source, AssetCache& cache) {
 
   loaded.warnings = description.warnings;
   assembler.check_unused_materials(loaded.warnings);
+  assembler.check_own_materials(loaded.scene.objects, loaded.warnings);
   for (const AssetHandle& asset : requests.assets()) {
     const Warnings& warnings = asset->model.warnings;
     loaded.warnings.insert(loaded.warnings.end(), warnings.begin(), warnings.end());

@@ -50,6 +50,9 @@ bool contains(const std::vector<std::string>& names, std::string_view name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
+void read_stages(const toml::node& list, const std::string& key, MaterialEntry& entry);
+MaterialEntries read_materials(const toml::node& tables, const std::string& key);
+
 // Sets the fields whose keys a table has.
 class TableReader {
  public:
@@ -57,12 +60,21 @@ class TableReader {
 
   template <class Field, class Format>
   void operator()(std::string_view name, Field& field, Format format, std::string_view = {}) {
-    const toml::node* node = table_.get(name);
+    const toml::node* node = take(name);
     if (node == nullptr) return;
     auto value = format.read(*node);
     if (!value) reject(fmt::format("{}.{}", key_, name), *node, format.expected());
     field = std::move(*value);
-    read_.push_back(name);
+  }
+
+  void operator()(std::string_view name, MaterialEntry& entry, AsStages) {
+    if (const toml::node* node = take(name)) read_stages(*node, key_, entry);
+  }
+
+  void operator()(std::string_view name, MaterialEntries& entries, AsMaterials) {
+    if (const toml::node* node = take(name)) {
+      entries = read_materials(*node, fmt::format("{}.{}", key_, name));
+    }
   }
 
   /// A key of the table that no field took.
@@ -76,6 +88,12 @@ class TableReader {
   }
 
  private:
+  const toml::node* take(std::string_view name) {
+    const toml::node* node = table_.get(name);
+    if (node != nullptr) read_.push_back(name);
+    return node;
+  }
+
   const toml::table& table_;
   const std::string& key_;
   std::vector<std::string_view> read_;
@@ -96,6 +114,22 @@ const toml::table& read_table(const toml::node& node, const std::string& key, Fi
 const toml::array& as_list(const toml::node& node, const std::string& key) {
   if (!node.is_array()) fail(key, fmt::format("{0} is a list; start each with [[{0}]]", key));
   return *node.as_array();
+}
+
+// A list of stages replaces any that the material had.
+void read_stages(const toml::node& list, const std::string& key, MaterialEntry& entry) {
+  std::vector<TextureStage>& stages = entry.material.stages;
+  stages.clear();
+  for (const toml::node& node : as_list(list, key + ".stage")) {
+    const std::string own_key = stage_key(stages.size());
+    const std::string full_key = fmt::format("{}.{}", key, own_key);
+    StageEntry stage;
+    read_table(node, full_key, stage);
+    const std::string path = stage.texture.value_or("");
+    if (path.empty()) fail(full_key, full_key + R"( has no texture; add texture = "file.png")");
+    entry.textures[own_key + ".texture"] = path;
+    stages.push_back(stage.stage);
+  }
 }
 
 // What a colour that is written as one number is taken for.
@@ -134,12 +168,21 @@ void read_camera(const toml::node& node, SceneDescription& description) {
   const toml::table& table = read_table(node, "camera", camera);
   if (camera.far == std::numeric_limits<double>::infinity()) camera.far.reset();
 
-  if (!camera.position || is_from_setting(*table.get("position"))) return;
-  for (const std::string name : {"azimuth", "elevation"}) {
-    if (!table.contains(name) || !is_from_setting(*table.get(name))) continue;
+  // A setting is meant to change the image, so say when a key of the file overrules it.
+  constexpr std::pair<const char*, const char*> kReplaces[] = {{"position", "azimuth"},
+                                                               {"position", "elevation"},
+                                                               {"world_to_camera", "azimuth"},
+                                                               {"world_to_camera", "elevation"},
+                                                               {"world_to_camera", "position"},
+                                                               {"world_to_camera", "target"},
+                                                               {"intrinsics", "fov"}};
+  for (const auto& [stronger, weaker] : kReplaces) {
+    if (!table.contains(stronger) || is_from_setting(*table.get(stronger))) continue;
+    if (!table.contains(weaker) || !is_from_setting(*table.get(weaker))) continue;
     description.warnings.push_back(
-        {.message = "this has no effect, since the scene gives camera.position; set that instead",
-         .key = "camera." + name});
+        {.message = fmt::format(
+             "this has no effect, since the scene gives camera.{}; set that instead", stronger),
+         .key = fmt::format("camera.{}", weaker)});
   }
 }
 
@@ -185,16 +228,19 @@ void read_lights(const toml::node& list, SceneDescription& description) {
   }
 }
 
-void read_materials(const toml::node& tables, SceneDescription& description) {
-  constexpr std::string_view kAdvice = "start each material with [material.NAME]";
-  if (!tables.is_table()) fail("material", fmt::format("a material needs a name; {}", kAdvice));
+MaterialEntries read_materials(const toml::node& tables, const std::string& key) {
+  const std::string advice = fmt::format("start each material with [{}.NAME]",
+                                         key == "material" ? key : "object.materials");
+  if (!tables.is_table()) fail(key, fmt::format("a material needs a name; {}", advice));
+  MaterialEntries entries;
   for (auto&& [name, node] : *tables.as_table()) {
-    const std::string key = "material." + key_part(name);
-    if (!node.is_table()) fail(key, fmt::format("{} is not a material; {}", key, kAdvice));
-    MaterialEntry& entry = description.materials[std::string(name.str())];
-    refuse_color_in_bytes(read_table(node, key, entry), key);
-    validate(entry.material, key);
+    const std::string own_key = key + "." + key_part(name);
+    if (!node.is_table()) fail(own_key, fmt::format("{} is not a material; {}", own_key, advice));
+    MaterialEntry& entry = entries[std::string(name.str())];
+    refuse_color_in_bytes(read_table(node, own_key, entry), own_key);
+    validate(entry.material, own_key);
   }
+  return entries;
 }
 
 void read_objects(const toml::node& list, SceneDescription& description) {
@@ -214,7 +260,7 @@ void read_objects(const toml::node& list, SceneDescription& description) {
                                 " has a matrix, which replaces its scale, rotate and translate; "
                                 "keep one or the other");
     }
-    validate_transform(object, index);
+    validate_settings(object, index);
   }
 }
 
@@ -244,11 +290,14 @@ void read_top_level(const std::string& name, const toml::node& node,
   } else if (name == "light") {
     read_lights(node, description);
   } else if (name == "material") {
-    read_materials(node, description);
+    description.materials = read_materials(node, name);
   } else if (name == "object") {
     read_objects(node, description);
   } else if (name == "test") {
-    read_table(node, name, scene.test);
+    TestEntry test;
+    read_table(node, name, test);
+    scene.test = test.tolerance;
+    scene.test_turntable = test.turntable;
   } else {
     reject_table(name);
   }
@@ -275,12 +324,15 @@ SceneDescription read_description(const Document& document) {
   }
   validate(description.scene);
 
+  const LightNames light_names = names_of(description.scene.lights);
+
   // Shapes can be counted before they are made.
   std::size_t triangles = 0;
   for (std::size_t i = 0; i < description.objects.size(); ++i) {
     const ObjectEntry& entry = description.objects[i];
     check_material_name(entry.material, i, "material", description);
     check_material_name(entry.default_material, i, "default_material", description);
+    validate_light_names(entry.object, i, light_names);
     if (!entry.shape) continue;
     triangles += shape_triangle_count(*entry.shape, std::max(entry.segments, 0));
     validate_triangle_count(triangles, fmt::format("object.{}.segments", i));
@@ -288,11 +340,12 @@ SceneDescription read_description(const Document& document) {
   return description;
 }
 
-MaterialEntry edit_material(const Document& document, Material material) {
+MaterialEntry edit_material(const Document& document, std::size_t object, Material material) {
   MaterialEntry entry{.material = std::move(material)};
-  for (const std::string& name : {std::string(kEveryMaterial), entry.material.name}) {
-    if (const toml::table* table = document.table()["material"][name].as_table()) {
-      read_table(*table, name, entry);
+  const toml::table& scene = document.table();
+  for (const auto& tables : {scene["material"], scene["object"][object]["materials"]}) {
+    for (const std::string& name : {std::string(kEveryMaterial), entry.material.name}) {
+      if (const toml::table* table = tables[name].as_table()) read_table(*table, name, entry);
     }
   }
   return entry;

@@ -12,8 +12,9 @@ namespace gouraud {
 /// Throws Error, with a key and no file.
 SceneDescription read_description(const Document& document);
 
-/// Changes a material by the keys of [material."*"] and then of its own table, where the document
-/// has them. The document has passed `read_description`.
-MaterialEntry edit_material(const Document& document, Material material);
+/// Changes a material by the keys of [material."*"], then of its own table, and then of the same
+/// two among the `materials` of the object with this index. The document has passed
+/// `read_description`.
+MaterialEntry edit_material(const Document& document, std::size_t object, Material material);
 
 }  // namespace gouraud

@@ -107,6 +107,12 @@ class Assignment {
  private:
   bool at_end() const { return walked_.size() == setting_.key.size(); }
 
+  bool at_list() const {
+    const std::string& name = walked_.back();
+    if (walked_.size() == 1) return name == "light" || name == "object";
+    return name == "stage" && walked_.size() == (walked_[0] == "material" ? 3 : 5);
+  }
+
   void enter(toml::node& node) {
     const std::string& part = setting_.key[walked_.size()];
     if (toml::array* array = node.as_array()) {
@@ -143,9 +149,12 @@ class Assignment {
       table.insert_or_assign(name, setting_.value());
       assigned_.push_back(walked_);
     } else {
-      const bool is_list = walked_.size() == 1 && (name == "light" || name == "object");
-      if (is_list) table.insert(name, toml::array{});
-      enter(table.insert(name, toml::table{}).first->second);
+      const bool is_list = at_list();
+      // Every element of a list that is not there is none, and must not make the list.
+      if (table.contains(name) || !is_list || setting_.key[walked_.size()] != "*") {
+        if (is_list) table.insert(name, toml::array{});
+        enter(table.insert(name, toml::table{}).first->second);
+      }
     }
     walked_.pop_back();
   }

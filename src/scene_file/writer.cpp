@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <sstream>
 #include <utility>
@@ -17,7 +18,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_file_key(std::string_view name) { return name == "mesh" || name.ends_with("_texture"); }
+bool is_file_key(std::string_view name) {
+  return name == "mesh" || name == "asset_root" || name.ends_with("texture");
+}
+
+std::string table_name(std::string_view name) {
+  const auto is_bare = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+  };
+  const bool needs_quotes = name.empty() || !std::all_of(name.begin(), name.end(), is_bare);
+  return needs_quotes ? spell(toml::value<std::string>(name)) : std::string(name);
+}
 
 // Prints the keys that a document has, in the order of keys.h and with its notes.
 class ScenePrinter {
@@ -36,10 +47,30 @@ class ScenePrinter {
   }
 
   template <class Fields>
-  void print_list(const std::string& name) {
-    if (const toml::array* list = document_.table()[name].as_array()) {
-      for (const toml::node& table : *list) print_table<Fields>("[[" + name + "]]", &table);
+  void print_list(const std::string& name, const toml::node* list) {
+    if (list == nullptr) return;
+    for (const toml::node& table : *list->as_array()) {
+      print_table<Fields>("[[" + name + "]]", &table);
     }
+  }
+
+  void print_materials(const std::string& key, const toml::node* tables) {
+    if (tables == nullptr) return;
+    for (auto&& [name, table] : *tables->as_table()) {
+      const std::string own_key = key + "." + table_name(name);
+      print_table<MaterialEntry>("[" + own_key + "]", &table);
+      print_list<StageEntry>(own_key + ".stage", table.as_table()->get("stage"));
+    }
+  }
+
+  // An empty list has no tables to show that it is there.
+  void operator()(std::string_view name, const MaterialEntry&, AsStages) {
+    const toml::array* list = table_->get_as<toml::array>(name);
+    if (list != nullptr && list->empty()) print_key(name, {});
+  }
+
+  void operator()(std::string_view name, const MaterialEntries&, AsMaterials) {
+    print_materials(fmt::format("object.{}", name), table_->get(name));
   }
 
   template <class Field, class Format>
@@ -91,14 +122,6 @@ class ScenePrinter {
   std::string text_ = "# A scene for `gouraud render`. docs/scene-file.md lists every key.\n";
 };
 
-std::string table_name(std::string_view name) {
-  const auto is_bare = [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-  };
-  const bool needs_quotes = name.empty() || !std::all_of(name.begin(), name.end(), is_bare);
-  return needs_quotes ? spell(toml::value<std::string>(name)) : std::string(name);
-}
-
 std::string print_scene(const Document& document, const fs::path& folder) {
   const toml::table& scene = document.table();
   ScenePrinter printer(document, folder);
@@ -106,16 +129,15 @@ std::string print_scene(const Document& document, const fs::path& folder) {
   printer.print_table<Camera>("[camera]", scene.get("camera"));
   printer.print_table<Lighting>("[lighting]", scene.get("lighting"));
   printer.print_table<Fog>("[fog]", scene.get("fog"));
-  printer.print_list<Light>("light");
-  if (const toml::table* materials = scene["material"].as_table()) {
-    for (auto&& [name, table] : *materials) {
-      printer.print_table<MaterialEntry>("[material." + table_name(name) + "]", &table);
-    }
-  }
-  printer.print_list<ObjectEntry>("object");
-  printer.print_table<Tolerance>("[test]", scene.get("test"));
+  printer.print_list<Light>("light", scene.get("light"));
+  printer.print_materials("material", scene.get("material"));
+  printer.print_list<ObjectEntry>("object", scene.get("object"));
+  printer.print_table<TestEntry>("[test]", scene.get("test"));
   return printer.text();
 }
+
+template <class Fields>
+toml::table values_of(Fields fields);
 
 // Collects the fields that have a value.
 struct ValueCollector {
@@ -131,6 +153,20 @@ struct ValueCollector {
                   std::string_view = {}) {
     if (field) (*this)(name, *field, format);
   }
+
+  void operator()(std::string_view name, const std::array<Wrap, 2>& wraps, AsWraps) {
+    std::visit([&](const auto& value) { table.insert(name, value); }, AsWraps::write(wraps));
+  }
+
+  void operator()(std::string_view name, const MaterialEntry& entry, AsStages) {
+    toml::array stages;
+    for (const TextureStage& stage : entry.material.stages) {
+      stages.push_back(values_of(StageEntry{stage}));
+    }
+    table.insert(name, std::move(stages));
+  }
+
+  void operator()(std::string_view, const MaterialEntries&, AsMaterials) {}  // Added later.
 };
 
 template <class Fields>
@@ -140,35 +176,46 @@ toml::table values_of(Fields fields) {
   return std::move(collector.table);
 }
 
-toml::table lighting_values(Lighting lighting) {
-  const bool is_luna = lighting.model == LightingModel::kLuna;
-  lighting.local_viewer =
-      is_luna || lighting.local_viewer.value_or(lighting.model != LightingModel::kOpenGl);
-  lighting.highlight =
-      lighting.highlight.value_or(is_luna ? Highlight::kReflection : Highlight::kHalf);
-  return values_of(lighting);
-}
-
 toml::array light_values(const std::vector<Light>& lights) {
   toml::array values;
-  for (Light light : lights) {
-    light.specular = light.specular.value_or(light.diffuse);
-    values.push_back(values_of(light));
-  }
+  for (const Light& light : lights) values.push_back(values_of(resolve(light)));
   return values;
 }
 
-toml::table material_values(const std::vector<Object>& objects) {
-  toml::table values;
-  for (const Object& object : objects) {
-    for (const Material& material : object.materials) {
-      if (values.contains(material.name)) continue;
-      MaterialEntry entry{.material = material};
-      entry.material.ambient = material.ambient.value_or(material.diffuse);
-      values.insert(material.name, values_of(entry));
+// Adds to `first` the object's materials whose names are new, and returns those that differ from
+// the one of their name there.
+toml::table material_values(const Object& object, toml::table& first) {
+  toml::table different;
+  for (const Material& material : object.materials) {
+    MaterialEntry entry{.material = resolve(material, object.mesh)};
+    entry.material.alpha = material.alpha;  // What this comes to may differ from mesh to mesh.
+    const toml::table values = values_of(std::move(entry));
+    if (*first.insert(material.name, values).first->second.as_table() != values) {
+      different.insert(material.name, values);
     }
   }
-  return values;
+  return different;
+}
+
+void add_objects_and_materials(const LoadedScene& loaded, toml::table& values) {
+  const Scene& scene = loaded.scene;
+  toml::array objects;
+  toml::table materials;
+  std::map<const std::vector<Material>*, toml::table> different;  // Once for each shared list.
+  for (std::size_t i = 0; i < scene.objects.size(); ++i) {
+    const Object& object = scene.objects[i];
+    const auto [own, is_new] = different.try_emplace(&object.materials.read());
+    if (is_new) own->second = material_values(object, materials);
+    if (!loaded.source || i >= loaded.source->objects.size()) continue;
+
+    ObjectEntry entry = loaded.source->objects[i];
+    entry.object = resolve(object, scene.lighting);
+    toml::table table = values_of(std::move(entry));
+    table.insert("materials", own->second);
+    objects.push_back(std::move(table));
+  }
+  values.insert("material", std::move(materials));
+  values.insert("object", std::move(objects));
 }
 
 }  // namespace
@@ -178,6 +225,10 @@ std::string spelling(Shading shading) { return kAsShading.write(shading); }
 std::string spelling(Highlight highlight) { return kAsHighlight.write(highlight); }
 std::string spelling(LightType type) { return kAsLightType.write(type); }
 std::string spelling(Show show) { return kAsShow.write(show); }
+std::string spelling(Filter filter) { return kAsFilter.write(filter); }
+std::string spelling(Blend blend) { return kAsBlend.write(blend); }
+std::string spelling(StageOp op) { return kAsStageOp.write(op); }
+std::string spelling(UvSource source) { return kAsUvSource.write(source); }
 
 std::string scene_text(const fs::path& path, const LoadOptions& options, const fs::path& folder) {
   const Document document(path, options);
@@ -193,20 +244,14 @@ std::string scene_text(const fs::path& path, const LoadOptions& options, const f
 
 std::string scene_values(const LoadedScene& loaded) {
   const Scene& scene = loaded.scene;
-  toml::array objects;
-  if (loaded.source) {
-    for (const ObjectEntry& entry : loaded.source->objects) objects.push_back(values_of(entry));
-  }
-
   toml::table values;
   values.insert("image", values_of(scene.image));
   values.insert("camera", values_of(scene.camera));
-  values.insert("lighting", lighting_values(scene.lighting));
+  values.insert("lighting", values_of(resolve(scene.lighting)));
   if (scene.fog) values.insert("fog", values_of(*scene.fog));
   values.insert("light", light_values(scene.lights));
-  values.insert("material", material_values(scene.objects));
-  values.insert("object", std::move(objects));
-  values.insert("test", values_of(scene.test));
+  add_objects_and_materials(loaded, values);
+  values.insert("test", values_of(TestEntry{scene.test, scene.test_turntable}));
 
   std::ostringstream json;
   json << toml::json_formatter(values);
