@@ -10,15 +10,20 @@ namespace gouraud {
 /// The bytes of a file. Throws Error, naming the file and the system's reason.
 std::string read_file(const std::filesystem::path& path);
 
+enum class Durability {
+  kCached,  ///< The system puts the file on its disk in its own time.
+  kOnDisk,  ///< Slower. After a power cut the file is either the earlier one or the new one.
+};
+
 /// Creates missing folders, writes beside `path`, checks and renames, so that an earlier file
-/// stays whole if anything fails. A symbolic link is followed, and a device or pipe is written to
-/// as it is. Throws Error, naming the file and the system's reason.
+/// stays whole if anything fails. The new file keeps the earlier one's permissions, and its owner
+/// and group where the system allows that. A symbolic link is followed, and a device or pipe is
+/// written to as it is. Throws Error, naming the file and the system's reason.
 ///
-/// A process that is killed meanwhile never leaves `path` half written. The new file has no name
-/// until it is whole, and is then ".gouraud-*.tmp" for the moment before it replaces an earlier one
-/// (throughout, on a file system without O_TMPFILE). To rule out leaving that behind, have the
-/// SIGINT handler put off exiting until calls in progress have returned.
-void write_file(const std::filesystem::path& path, std::string_view bytes);
+/// A process that is killed meanwhile never leaves `path` half written. It may leave a file called
+/// ".gouraud-*.tmp" beside it.
+void write_file(const std::filesystem::path& path, std::string_view bytes,
+                Durability durability = Durability::kCached);
 
 /// Whether `path` is a PNG file that `save_png` or `encode_png` did not make, going by how it
 /// starts.

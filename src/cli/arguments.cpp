@@ -5,11 +5,11 @@
 #include <CLI/CLI.hpp>
 #include <map>
 
-#include "base/shell_word.h"
 #include "cli/console.h"
 #include "cli/manual.h"
 #include "cli/numbers.h"
 #include "cli/shared_options.h"
+#include "platform/shell.h"
 
 namespace gouraud::cli {
 namespace {
@@ -111,7 +111,7 @@ std::string overview(const std::vector<Command>& commands) {
 
 }  // namespace
 
-const Command* parse_arguments(int argc, const char* const* argv,
+const Command* parse_arguments(const std::vector<std::string>& words,
                                const std::vector<Command>& commands, SharedOptions& shared) {
   CLI::App app(GOURAUD_DESCRIPTION, "gouraud");
   app.require_subcommand(0, 1)->footer(overview(commands));
@@ -136,14 +136,15 @@ const Command* parse_arguments(int argc, const char* const* argv,
   }
 
   try {
-    app.parse(argc, argv);
+    // CLI11 takes them last first, without the program's name.
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend() - (words.empty() ? 0 : 1)));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return nullptr;
   } catch (const CLI::ParseError& error) {
     const std::vector<CLI::App*> chosen = app.get_subcommands();
     const std::string name = chosen.empty() ? "" : chosen.front()->get_name();
-    const std::string first = argv[1];
+    const std::string& first = words.at(1);
     if (first == "help") {
       print_result(app.help());  // That of the subcommand, if one follows.
       return nullptr;

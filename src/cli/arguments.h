@@ -9,7 +9,7 @@ namespace gouraud::cli {
 
 /// Fills in `shared` and the chosen command's own options, and returns that command. Returns null
 /// if it has already answered, as it does for --help. Throws Error if the words make no sense.
-const Command* parse_arguments(int argc, const char* const* argv,
+const Command* parse_arguments(const std::vector<std::string>& words,
                                const std::vector<Command>& commands, SharedOptions& shared);
 
 }  // namespace gouraud::cli

@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "cli/console.h"
-#include "cli/interrupt.h"
 #include "cli/outputs.h"
 #include "cli/sheet.h"
 #include "cli/stage.h"
@@ -105,7 +104,7 @@ class Batch {
             tbb::make_filter<JobPointer, JobPointer>(filter_mode::parallel, work) &
             tbb::make_filter<JobPointer, void>(filter_mode::serial_in_order, report));
 
-    if (!interrupted()) replace_earlier_files();
+    replace_earlier_files();
     return std::move(result_);
   }
 
@@ -135,7 +134,7 @@ class Batch {
   }
 
   std::shared_ptr<Job> next_job(tbb::flow_control& control) {
-    if (started_ == frame_count_ || interrupted()) {
+    if (started_ == frame_count_) {
       control.stop();
       return nullptr;
     }

@@ -1,12 +1,12 @@
 // gouraud bench: how long a scene takes to load, to draw and to encode.
 #include <fmt/core.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <chrono>
 #include <memory>
 #include <utility>
 
+#include "base/parallel.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/json_results.h"
@@ -67,7 +67,7 @@ Timings measure(const LoadedScene& loaded, Stopwatch watch, int frames,
   timings.height = image.height;
   for (const Object& object : loaded.scene.objects)
     timings.triangles += object.mesh.triangle_count();
-  timings.threads = tbb::this_task_arena::max_concurrency();
+  timings.threads = thread_count();
   timings.instruction_set = instruction_set(shared.render_options());
   return timings;
 }

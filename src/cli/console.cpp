@@ -1,13 +1,14 @@
 #include "cli/console.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
 #include <new>
 #include <system_error>
+
+#include "platform/process.h"
 
 namespace gouraud::cli {
 namespace {
@@ -23,9 +24,9 @@ void write_to_stderr(std::string_view text) { std::fwrite(text.data(), 1, text.s
 
 void print_result(std::string_view bytes) {
   std::fwrite(bytes.data(), 1, bytes.size(), stdout);
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-    throw Error({"cannot write to standard output: " + std::generic_category().message(errno)});
-  }
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
+  if (errno == EPIPE) throw ReaderGone();
+  throw Error({"cannot write to standard output: " + std::generic_category().message(errno)});
 }
 
 void print_note(std::string_view line) {
@@ -66,7 +67,7 @@ Diagnostic describe(const std::exception& exception) {
 
 Progress::Progress(std::size_t total, const SharedOptions& shared)
     : total_(total),
-      enabled_(!shared.quiet && isatty(STDERR_FILENO) != 0),
+      enabled_(!shared.quiet && is_terminal(Stream::kError)),
       next_draw_(start_ + kFirstDraw) {}
 
 void Progress::advance() {

@@ -12,7 +12,10 @@
 
 namespace gouraud::cli {
 
-/// Writes to standard output and flushes it. Throws Error if that fails.
+/// The reader of standard output has closed it, as `head` does. The command ends with no message.
+struct ReaderGone {};
+
+/// Writes to standard output and flushes it. Throws ReaderGone, or Error for any other failure.
 void print_result(std::string_view bytes);
 
 /// Writes one line to standard error.

@@ -1,22 +1,8 @@
-// Ctrl-C ends the command at once, unless a file is being written: then as soon as it is whole.
+// `write_file` holds back Ctrl-C by itself, so a subcommand needs no guard.
 #pragma once
 
 namespace gouraud::cli {
 
-/// While any of these exists, on any thread, SIGINT, SIGTERM and SIGHUP are held back. The last
-/// one to go ends the process with the signal that came.
-class InterruptGuard {
- public:
-  InterruptGuard();
-  InterruptGuard(const InterruptGuard&) = delete;
-  InterruptGuard& operator=(const InterruptGuard&) = delete;
-  ~InterruptGuard();
-};
-
-/// Whether a signal is being held back. Long work under a guard should then stop.
-bool interrupted();
-
-/// Called once, before any guard is made.
-void install_signal_handlers();
+struct [[maybe_unused]] InterruptGuard {};
 
 }  // namespace gouraud::cli

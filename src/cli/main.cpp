@@ -1,35 +1,36 @@
 // The gouraud command: read the arguments, run one subcommand on the threads asked for, and exit.
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
-
 #include <cstdlib>
 #include <exception>
 
+#include "base/parallel.h"
 #include "cli/arguments.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/interrupt.h"
+#include "platform/process.h"
+#include "platform/resources.h"
 
 namespace gouraud::cli {
 namespace {
 
-// An arena sets how many threads share the work; the control lets them outnumber the cores.
 ExitStatus run_on_threads(const Command& command, const SharedOptions& shared) {
-  if (shared.threads == 0) return command.run(shared);
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, shared.threads);
-  return tbb::task_arena(shared.threads).execute([&] { return command.run(shared); });
+  const int count = shared.threads > 0 ? shared.threads : usable_threads(thread_count());
+  ExitStatus status = ExitStatus::kFine;
+  Threads(count, Threads::Scope::kProgram).run([&] { status = command.run(shared); });
+  return status;
 }
 
-ExitStatus run(int argc, const char* const* argv) {
+ExitStatus run(const std::vector<std::string>& words) {
   try {
     const std::vector<Command> commands = all_commands();
     SharedOptions shared;
-    if (argc > 0) shared.program = argv[0];
-    const Command* command = parse_arguments(argc, argv, commands, shared);
+    if (!words.empty()) shared.program = words.front();
+    const Command* command = parse_arguments(words, commands, shared);
     const ExitStatus status =
         command != nullptr ? run_on_threads(*command, shared) : ExitStatus::kFine;
     print_result("");  // Reports any earlier write that failed.
     return status;
+  } catch (const ReaderGone&) {
+    return ExitStatus::kError;
   } catch (const std::exception& exception) {
     print_error(describe(exception));
     return ExitStatus::kError;
@@ -52,6 +53,5 @@ ExitStatus run(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
   std::set_terminate(gouraud::cli::exit_on_uncaught_exception);
-  gouraud::cli::install_signal_handlers();
-  return static_cast<int>(gouraud::cli::run(argc, argv));
+  return static_cast<int>(gouraud::cli::run(gouraud::prepare_process(argc, argv)));
 }

@@ -1,8 +1,8 @@
 #include "cli/outputs.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
+#include <random>
 #include <system_error>
 
 #include "base/strings.h"
@@ -13,9 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+const unsigned kRun = std::random_device()();
+
 fs::path waiting_place(const fs::path& target) {
   const std::size_t name = fs::hash_value(target.filename());
-  return target.parent_path() / fmt::format(".gouraud-{}-{:x}", getpid(), name);
+  return target.parent_path() / fmt::format(".gouraud-{}-{:x}", kRun, name);
 }
 
 Diagnostic overwrite_error(const fs::path& output) {
@@ -33,14 +35,24 @@ fs::path real_path(const fs::path& path) {
   return failed ? path : real;
 }
 
-void refuse_other_formats(const fs::path& path) {
-  const std::set<std::string> others = {".bmp", ".exr",  ".gif",  ".jpeg", ".jpg", ".mp4",
-                                        ".mtl", ".obj",  ".pdf",  ".ppm",  ".svg", ".tga",
-                                        ".tif", ".tiff", ".toml", ".webp"};
-  if (others.contains(extension_of(path))) {
-    throw Error({"pictures are written as PNG only; give a name that ends in .png", path.string()});
+void check_output(const fs::path& path, std::string_view extension,
+                  const std::vector<fs::path>& inputs) {
+  for (const fs::path& input : inputs) {
+    std::error_code absent;
+    if (fs::equivalent(path, input, absent)) throw Error(overwrite_error(path));
   }
+  const std::set<std::string> other_work = {
+      ".3ds", ".bin", ".blend", ".bmp", ".dae", ".dds", ".fbx", ".glb", ".gltf", ".jpeg", ".jpg",
+      ".mtl", ".npy", ".obj",   ".pgm", ".ply", ".png", ".ppm", ".stl", ".tga",  ".toml", ".x"};
+  const std::string given = extension_of(path);
+  if (given.empty() || given == extension) return;
+  if (extension != ".png" && !other_work.contains(given)) return;
+  throw Error(
+      {fmt::format("the output is not a {} file; give a name that ends in {}", given, extension),
+       path.string()});
 }
+
+void refuse_other_formats(const fs::path& path) { check_output(path, ".png"); }
 
 void refuse_png_name(const fs::path& path, std::string_view kind) {
   if (extension_of(path) != ".png") return;
@@ -60,7 +72,6 @@ void OutputFiles::protect(const fs::path& input) {
 }
 
 void OutputFiles::write(const fs::path& path, std::string_view bytes) {
-  const InterruptGuard guard;
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored)) return write_file(path, bytes);
 
@@ -74,7 +85,7 @@ void OutputFiles::write(const fs::path& path, std::string_view bytes) {
          "replaced; name the output with -o",
          path.string()});
   }
-  if (!rules_.has_several_scenes || access(path.c_str(), W_OK) != 0) return write_file(path, bytes);
+  if (!rules_.has_several_scenes) return write_file(path, bytes);
 
   try {
     write_file(waiting_place(target), bytes);
@@ -82,7 +93,6 @@ void OutputFiles::write(const fs::path& path, std::string_view bytes) {
     throw Error({error.diagnostic().message, path.string()});
   }
   lock.lock();
-  if (!guard_) guard_.emplace();
   waiting_.insert(path);
 }
 

@@ -12,13 +12,18 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/interrupt.h"
 #include "gouraud/error.h"
 
 namespace gouraud::cli {
 
 /// The absolute path with no links or dots. It need not exist.
 std::filesystem::path real_path(const std::filesystem::path& path);
+
+/// Checks a name that the user gave for output of the kind that `extension` stands for, such as
+/// ".csv". Throws Error if it is one of `inputs`, or if it promises a model, a scene or an image
+/// that the output is not. A ".png" takes no other extension at all.
+void check_output(const std::filesystem::path& path, std::string_view extension,
+                  const std::vector<std::filesystem::path>& inputs = {});
 
 /// Throws Error if the name promises some format other than PNG.
 void refuse_other_formats(const std::filesystem::path& path);
@@ -55,7 +60,6 @@ class OutputFiles {
   std::mutex mutex_;
   std::set<std::filesystem::path> inputs_;
   std::set<std::filesystem::path> waiting_;
-  std::optional<InterruptGuard> guard_;  ///< Held while any picture is waiting.
 };
 
 }  // namespace gouraud::cli

@@ -1,6 +1,5 @@
 // gouraud render: scene files and bare meshes to PNG.
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <memory>
@@ -10,6 +9,7 @@
 #include "cli/console.h"
 #include "cli/json_results.h"
 #include "cli/plan.h"
+#include "platform/process.h"
 
 namespace gouraud::cli {
 namespace {
@@ -30,14 +30,14 @@ ExitStatus run_render(const RenderRequest& request, const SharedOptions& shared)
   if (plan.to_stdout() && shared.json) {
     throw Error({"-o - and --json both want standard output; give -o a file"});
   }
-  if (plan.to_stdout() && isatty(STDOUT_FILENO) != 0) {
+  if (plan.to_stdout() && is_terminal(Stream::kOutput)) {
     throw Error({"-o - would write a PNG to the terminal; pipe it, or give -o a file"});
   }
 
   const BatchResult result = run_batch(plan, shared);
   if (shared.json) print_result(to_json(plan, result));
   const bool error_says_it_all = result.pictures.size() == 1 && !result.errors.empty();
-  if (!shared.quiet && !plan.to_stdout() && !error_says_it_all && isatty(STDERR_FILENO) != 0) {
+  if (!shared.quiet && !plan.to_stdout() && !error_says_it_all && is_terminal(Stream::kError)) {
     print_note(summary(plan, result));
   }
   return result.errors.empty() ? ExitStatus::kFine : ExitStatus::kError;

@@ -10,7 +10,6 @@ add_executable(gouraud_command
   src/cli/console.cpp
   src/cli/explain.cpp
   src/cli/init.cpp
-  src/cli/interrupt.cpp
   src/cli/json_results.cpp
   src/cli/main.cpp
   src/cli/manual.cpp
@@ -22,10 +21,8 @@ add_executable(gouraud_command
   src/cli/sheet.cpp
   src/cli/stage.cpp
   src/cli/test.cpp
-  src/cli/view.cpp)
-if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
-  target_sources(gouraud_command PRIVATE src/cli/huge_pages.cpp)
-endif()
+  src/cli/view.cpp
+  ${GOURAUD_COMMAND_PLATFORM_SOURCES})
 add_executable(gouraud::command ALIAS gouraud_command)
 set_target_properties(gouraud_command PROPERTIES OUTPUT_NAME gouraud EXPORT_NAME command)
 target_include_directories(gouraud_command PRIVATE src)

@@ -7,7 +7,6 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/interrupt.h"
 #include "cli/numbers.h"
 #include "cli/outputs.h"
 #include "gouraud/file.h"
@@ -92,14 +91,12 @@ SuiteOptions suite_options(const TestOptions& own, const SharedOptions& shared) 
 }
 
 SuiteResult run_with_progress(const SuiteOptions& options, const SharedOptions& shared) {
-  std::optional<InterruptGuard> guard;  // Leaves no half-written file among the references.
-  if (options.update) guard.emplace();
   std::optional<Progress> progress;
   std::size_t shown = 0;
   return run_suite(options, [&](std::size_t done, std::size_t total) {
     if (!progress) progress.emplace(total, shared);
     for (; shown < done; ++shown) progress->advance();
-    return !interrupted();
+    return true;
   });
 }
 
@@ -155,7 +152,6 @@ ExitStatus run_test(const TestOptions& own, const SharedOptions& shared) {
   print_troubles(suite, shared);
   print_result(shared.json ? to_json(suite, shared.program) : to_text(suite, own, shared.program));
 
-  const InterruptGuard guard;
   if (!own.junit.empty()) write_file(own.junit, to_junit(suite));
   if (!own.report.empty()) write_file(own.report, to_html(suite, shared.program));
   if (suite.count(TestOutcome::kError) + suite.count(TestOutcome::kBadReference) > 0) {

@@ -1,14 +1,14 @@
 // The options of a run, written back as a command.
 #include <fmt/core.h>
 
-#include "base/shell_word.h"
 #include "gouraud/suite.h"
+#include "platform/shell.h"
 
 namespace gouraud {
 
 std::string accept_command(const std::string& program, const SuiteOptions& options) {
   const SuiteOptions defaults;
-  std::string command = shell_word(program, "") + " test";  // NAME=VALUE would be an assignment.
+  std::string command = shell_program(program) + " test";
   if (options.scenes != defaults.scenes) {
     const std::string scenes = options.scenes.string();
     command += ' ' + shell_word(scenes.starts_with('-') ? "./" + scenes : scenes);

@@ -2,27 +2,40 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <string>
+#include <utility>
 
-#include "platform/descriptor.h"
+#include "gouraud/error.h"
 
 namespace gouraud {
 
-/// Everything here throws Error, naming the file and the system's reason.
+/// Everything here throws Error, naming the file and the system's reason. Each system defines the
+/// constructor, the destructor and `read_some`.
 class InputFile {
  public:
+  /// Refuses a folder, and a device other than a terminal.
   explicit InputFile(std::filesystem::path path);
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+  ~InputFile();
 
   /// Appends the next `count` bytes. False if the file ended before that many.
   bool append_to(std::string& bytes, std::size_t count);
 
   void append_rest_to(std::string& bytes);
 
+  /// In bytes. 0 for a pipe.
+  std::size_t size() const { return size_; }
+
  private:
+  /// Reads up to `count` bytes and returns how many. 0 at the end of the file.
+  std::size_t read_some(char* bytes, std::size_t count);
+
   std::filesystem::path path_;
-  Descriptor file_;
-  std::size_t size_ = 0;  ///< 0 for a pipe.
+  std::intptr_t handle_ = -1;
+  std::size_t size_ = 0;
 };
 
 }  // namespace gouraud

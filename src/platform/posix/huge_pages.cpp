@@ -26,9 +26,10 @@ constexpr int kLargestInHeap = 32 << 20;
 [[gnu::constructor]] void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, kLargestInHeap);
 
-  // Under `ulimit -v`, address space is worth more than time.
-  rlimit address_space{};
-  if (getrlimit(RLIMIT_AS, &address_space) != 0 || address_space.rlim_cur != RLIM_INFINITY) return;
+  // Under `ulimit -v` or `ulimit -d`, address space is worth more than time.
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY) return;
+  }
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
   mallopt(M_TOP_PAD, 2 * kLargestInHeap);
   operator delete(operator new(kLargeAllocation));  // Grows the main heap, and advises it.

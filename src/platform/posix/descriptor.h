@@ -1,15 +1,11 @@
-// An open file, and the system's word for what went wrong with it.
+// An open file.
 #pragma once
 
 #include <unistd.h>
 
 #include <cerrno>
-#include <filesystem>
-#include <string>
 #include <system_error>
 #include <utility>
-
-#include "gouraud/error.h"
 
 namespace gouraud {
 
@@ -27,17 +23,14 @@ class Descriptor {
   int number() const { return number_; }
 
   /// False if it fails, which is how a network file system reports a full disk.
-  bool close() { return ::close(std::exchange(number_, -1)) == 0; }
+  bool close() { return ::close(release()) == 0; }
+
+  int release() { return std::exchange(number_, -1); }
 
  private:
   int number_;
 };
 
-/// "PATH: error: cannot ACTION: REASON".
-inline Error system_failure(const char* action, const std::filesystem::path& path,
-                            int code = errno) {
-  return Error({std::string("cannot ") + action + ": " + std::generic_category().message(code),
-                path.string()});
-}
+inline std::error_code last_error() { return {errno, std::generic_category()}; }
 
 }  // namespace gouraud

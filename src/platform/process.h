@@ -1,0 +1,32 @@
+// This process, its terminal, and the programs that it starts. These are for the command and the
+// viewer: the library leaves its host's process alone.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace gouraud {
+
+/// Called first in `main`. Returns the arguments as UTF-8, with the program's name first.
+/// Afterwards the standard streams carry bytes unchanged, a terminal shows UTF-8 and obeys escape
+/// codes, Ctrl-C goes to `on_interrupt`, and a closed pipe or a file too large is a failed write.
+std::vector<std::string> prepare_process(int argc, char** argv);
+
+enum class Stream { kOutput, kError };
+
+bool is_terminal(Stream stream);
+
+/// The path of the program called `name` in the folder of the one that is running.
+std::filesystem::path sibling_program(const std::string& name);
+
+/// Runs `program` in place of this one, which ends with its exit status. Throws std::system_error
+/// if it cannot be started.
+[[noreturn]] void become_program(const std::filesystem::path& program,
+                                 const std::vector<std::string>& arguments);
+
+/// Shows a page in the user's browser, which outlives this process. Throws Error if the system has
+/// no way to do so.
+void open_in_browser(const std::string& address);
+
+}  // namespace gouraud

@@ -1,0 +1,13 @@
+// How much of the machine this process may use.
+#pragma once
+
+namespace gouraud {
+
+/// How many threads to run on a machine that shows `cores`. It is fewer under a container's CPU
+/// quota, or under a memory limit that their stacks would fill. At least 1.
+int usable_threads(int cores);
+
+/// Gives the system the memory that the process has freed, where the allocator keeps it otherwise.
+void release_freed_memory();
+
+}  // namespace gouraud
