@@ -15,6 +15,9 @@ endif()
 
 target_sources(gouraud_io PRIVATE
   src/io/find_file.cpp
+  src/io/load_model.cpp
+  src/io/model_format.cpp
+  src/io/image/png_chunks.cpp
   src/io/image/image_validation.cpp
   src/io/image/load_image.cpp
   src/io/obj/load_obj.cpp

@@ -34,8 +34,10 @@ void mirror(Image& image) {
   }
 }
 
-Image decode(std::string bytes) {
-  const ScreenedImage screened = screen_image(std::move(bytes));
+}  // namespace
+
+Image decode_image(std::string_view bytes) {
+  const ScreenedImage screened = screen_image(std::string(bytes));
   Image image = decode_with_stb(screened);
   const int channels = image.channels % 2 == 0 && !screened.unused_alpha ? 4 : 3;
   if (image.channels != channels) image = with_channels(image, channels);
@@ -43,12 +45,10 @@ Image decode(std::string bytes) {
   return image;
 }
 
-}  // namespace
-
 Image load_image(const std::filesystem::path& path) {
   std::string bytes = read_file(path);
   try {
-    return decode(std::move(bytes));
+    return decode_image(bytes);
   } catch (const Error& error) {
     throw Error({error.diagnostic().message, path.string()});
   }

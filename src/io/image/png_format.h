@@ -14,6 +14,13 @@ inline constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1A\n";
 /// Every PNG file starts with the signature and an IHDR chunk, of 8 and 25 bytes.
 inline constexpr std::size_t kPngHeaderSize = 33;
 
+/// The two bytes that open the zlib stream of our files: deflate, with a window of 32 KB.
+inline constexpr std::string_view kZlibHeader = "\x78\x01";
+
+/// The text chunk that marks our files.
+inline constexpr const char* kSoftwareKeyword = "Software";
+inline constexpr const char* kSoftwareName = "gouraud";
+
 /// What each byte of a row is stored as the difference from.
 enum PngFilter : std::uint8_t { kNoFilter, kSubFilter, kUpFilter, kAverageFilter, kPaethFilter };
 

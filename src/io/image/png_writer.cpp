@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "base/parallel.h"
+#include "gouraud/error.h"
 #include "gouraud/file.h"
 #include "gouraud/image.h"
 #include "io/image/png_format.h"
@@ -37,14 +38,16 @@ thread_local Strip* current_strip = nullptr;
 
 unsigned char* deflate_strip(unsigned char* rows, int size, int* deflated_size, int /*level*/) {
   Strip& strip = *current_strip;
-  auto* deflated = static_cast<unsigned char*>(std::malloc(strip.rows.capacity()));
+  const std::string_view header = strip.rows.begin == 0 ? kZlibHeader : "";
+  auto* deflated = static_cast<unsigned char*>(std::malloc(header.size() + strip.rows.capacity()));
   if (deflated == nullptr) return nullptr;
+  std::ranges::copy(header, deflated);
 
   // stb was also given the row above the strip, only to predict from.
-  const CompressedStrip compressed =
-      compress_strip(strip.rows, rows + size - strip.rows.filtered_size(), deflated);
+  const CompressedStrip compressed = compress_strip(
+      strip.rows, rows + size - strip.rows.filtered_size(), deflated + header.size());
   strip.adler = compressed.adler;
-  *deflated_size = static_cast<int>(compressed.size);
+  *deflated_size = static_cast<int>(header.size() + compressed.size);
   if (compressed.size > 0) return deflated;
   std::free(deflated);
   return nullptr;
@@ -69,15 +72,24 @@ void choose_filter() {
   [[maybe_unused]] static const int chosen = stbi_write_force_png_filter = kUpFilter;
 }
 
-/// The two bytes that open a zlib stream. Other encoders do not give them a chunk of their own.
-std::string make_first_data() { return png_chunk("IDAT", "\x78\x01"); }
-
-std::string make_opening(const Image& image) {
+std::string make_opening(const Image& image, PngText text) {
   const char color_type = image.channels == 4 ? 6 : 2;
   const std::string format = {8, color_type, 0, 0, 0};
-  return std::string(kPngSignature) +
-         png_chunk("IHDR", png_number(image.width) + png_number(image.height) + format) +
-         make_first_data();
+  std::string opening =
+      std::string(kPngSignature) +
+      png_chunk("IHDR", png_number(image.width) + png_number(image.height) + format);
+
+  constexpr std::size_t kLongestKeyword = 79;
+  text.emplace(kSoftwareKeyword, kSoftwareName);
+  for (const auto& [keyword, value] : text) {
+    std::string data = keyword + '\0';
+    data += value;
+    if (keyword.empty() || keyword.size() > kLongestKeyword || std::ranges::count(data, '\0') > 1) {
+      throw Error({"a PNG's text needs a keyword of 1 to 79 bytes, and cannot hold a byte of 0"});
+    }
+    opening += png_chunk("tEXt", data);
+  }
+  return opening;
 }
 
 /// An empty final block, the Adler-32 of all the strips, and IEND.
@@ -111,7 +123,7 @@ Strip encode_strip(const Image& image, int first_row, int end_row) {
 }
 
 /// The file, in parts.
-std::vector<std::string> encode_parts(const Image& image) {
+std::vector<std::string> encode_parts(const Image& image, const PngText& text) {
   validate(image);
   choose_filter();
   const std::size_t rows = std::max<std::size_t>(kStripBytes / image.offset(0, 1), 8);
@@ -120,7 +132,7 @@ std::vector<std::string> encode_parts(const Image& image) {
     strips[begin / rows] = encode_strip(image, static_cast<int>(begin), static_cast<int>(end));
   });
 
-  std::vector<std::string> parts = {make_opening(image)};
+  std::vector<std::string> parts = {make_opening(image, text)};
   for (Strip& strip : strips) parts.push_back(std::move(strip.chunk));
   parts.push_back(make_ending(strips));
   return parts;
@@ -128,8 +140,8 @@ std::vector<std::string> encode_parts(const Image& image) {
 
 }  // namespace
 
-std::vector<std::uint8_t> encode_png(const Image& image) {
-  const std::vector<std::string> parts = encode_parts(image);
+std::vector<std::uint8_t> encode_png(const Image& image, const PngText& text) {
+  const std::vector<std::string> parts = encode_parts(image, text);
   std::size_t size = 0;
   for (const std::string& part : parts) size += part.size();
   std::vector<std::uint8_t> bytes;
@@ -139,13 +151,12 @@ std::vector<std::uint8_t> encode_png(const Image& image) {
 }
 
 bool is_foreign_png(const std::filesystem::path& path) {
-  const std::string own = make_first_data();
-  const std::string start = file_start(path, kPngHeaderSize + own.size());
-  return start.starts_with(kPngSignature) && !start.ends_with(own);
+  const std::optional<PngInfo> png = inspect_png(file_start(path, 4096));
+  return png && !png->by_gouraud;
 }
 
-void save_png(const Image& image, const std::filesystem::path& path) {
-  const std::vector<std::string> parts = encode_parts(image);
+void save_png(const Image& image, const std::filesystem::path& path, const PngText& text) {
+  const std::vector<std::string> parts = encode_parts(image, text);
   write_file_parts(path, std::vector<std::string_view>(parts.begin(), parts.end()));
 }
 
