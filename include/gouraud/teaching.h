@@ -13,12 +13,13 @@
 
 namespace gouraud {
 
-/// The working as a teacher would write it. However many lights and layers there are, it gives the
-/// chief ones in full and sums up the rest. `working` must come from an Explainer of `scene`.
+/// The calculation as a teacher would write it. However many lights and layers there are, it gives
+/// the chief ones in full and sums up the rest. `working` must come from an Explainer of `scene`.
 std::string pixel_text(const Scene& scene, const PixelWorking& working);
 
-/// All of the working, under the field names of explain.h, with the names of objects, materials and
-/// lights, and with the reason wherever a light gives nothing. What is unset is null.
+/// All of the calculation, under the field names of explain.h, with the names of objects, materials
+/// and lights, and with the reason wherever a light gives nothing. What is unset is null. "blocks"
+/// holds the sections and equations of `pixel_text`, for a page to draw.
 std::string pixel_json(const Scene& scene, const PixelWorking& working);
 
 /// kJson is {"columns": [...], "data": [[...], ...]}, with null for an empty cell.

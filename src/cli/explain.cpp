@@ -1,4 +1,4 @@
-// gouraud explain: the working behind a pixel, a row or the vertices.
+// gouraud explain: the calculation behind a pixel, a row or the vertices.
 #include <fmt/core.h>
 
 #include <memory>
@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "cli/numbers.h"
 #include "cli/outputs.h"
+#include "gouraud/file.h"
 #include "gouraud/teaching.h"
 
 namespace gouraud::cli {
@@ -27,7 +28,6 @@ void check_choice(const ExplainOptions& own, const SharedOptions& shared) {
   if (int{!own.pixel.empty()} + int{!own.row.empty()} + int{own.vertices} != 1) {
     throw Error({"say what to explain; give one of --pixel X,Y, --row Y and --vertices"});
   }
-  refuse_png_name(own.output, own.plot ? "SVG" : "text");
   if (!own.pixel.empty() && own.pixel.find(',') == std::string::npos) {
     throw Error(
         {fmt::format("--pixel is '{}'; give X,Y from the top left, as in 80,60", own.pixel)});
@@ -52,11 +52,11 @@ void explain(const Scene& scene, const ExplainOptions& own, bool json, const Tex
 }
 
 void explain_to_file(const LoadedScene& loaded, const ExplainOptions& own, bool json) {
+  const char* const kind = own.plot ? ".svg" : json ? ".json" : own.pixel.empty() ? ".csv" : ".txt";
+  check_output(own.output, kind, loaded.files);
   std::string text;
   explain(loaded.scene, own, json, [&](std::string_view piece) { text += piece; });
-  OutputFiles files({});
-  for (const std::filesystem::path& input : loaded.files) files.protect(input);
-  files.write(own.output, text);
+  write_file(own.output, text);
 }
 
 ExitStatus run_explain(const ExplainOptions& own, const SharedOptions& shared) {
@@ -82,9 +82,9 @@ Command explain_command() {
   auto own = std::make_shared<ExplainOptions>();
   return {
       .name = "explain",
-      .summary = "Show the working behind a pixel, a row or the vertices",
+      .summary = "Show the calculation behind a pixel, a row or the vertices",
       .options =
-          {{"INPUT", "", "A scene file or a mesh", &own->input, kRequired},
+          {{"INPUT", "", "A scene file or a model", &own->input, kRequired},
            {"--pixel", "X,Y", "Work out this pixel, counted from 0,0 at the top left", &own->pixel},
            {"--row", "Y", "Print this row's pixels as CSV", &own->row},
            {"--plot", "", "With --row: print a graph of it as SVG", &own->plot},

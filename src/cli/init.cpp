@@ -1,4 +1,4 @@
-// gouraud init: the scene that `render MESH` uses, to edit.
+// gouraud init: the scene that `render MODEL` uses, to edit.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -8,7 +8,6 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/interrupt.h"
 #include "cli/json_results.h"
 #include "cli/outputs.h"
 #include "gouraud/camera.h"
@@ -51,7 +50,7 @@ fs::path new_file(const InitOptions& own) {
   if (!path.has_filename() || fs::is_directory(path, ignored)) {
     path /= fs::path(own.mesh).filename().replace_extension(".toml");
   }
-  refuse_png_name(path, "a scene file");
+  check_output(path, ".toml");
   if (fs::exists(path, ignored)) {
     throw Error(
         {"this file exists and may hold your edits; remove it or name another", path.string()});
@@ -68,10 +67,7 @@ ExitStatus run_init(const InitOptions& own, const SharedOptions& shared) {
   const std::string text =
       scene_text(own.mesh, shared.load_options(), to_file ? fs::absolute(path).parent_path() : "") +
       locating_errors(loaded, [&] { return describe_model(loaded.scene); });
-  if (to_file) {
-    const InterruptGuard guard;
-    write_file(path, text);
-  }
+  if (to_file) write_file(path, text);
   if (shared.json) {
     print_result(scene_to_json(text));
   } else if (!to_file) {
@@ -85,8 +81,8 @@ ExitStatus run_init(const InitOptions& own, const SharedOptions& shared) {
 Command init_command() {
   auto own = std::make_shared<InitOptions>();
   return {.name = "init",
-          .summary = "Print the scene that 'render MESH' uses, to edit",
-          .options = {{"MESH", "", "An OBJ file", &own->mesh, kRequired},
+          .summary = "Print the scene that 'render MODEL' uses, to edit",
+          .options = {{"MODEL", "", "An OBJ, glTF, GLB, STL or PLY file", &own->mesh, kRequired},
                       {"-o,--output", "PATH",
                        "A new file, or its folder; paths are then relative to it", &own->output}},
           .examples = {"gouraud init model.obj -o scene.toml",

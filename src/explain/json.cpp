@@ -1,7 +1,8 @@
-// The whole working of a pixel as JSON.
+// The whole calculation of a pixel as JSON, and its layout.
 #include "explain/json.h"
 
 #include "base/json_text.h"
+#include "explain/layout.h"
 #include "explain/wording.h"
 #include "gouraud/teaching.h"
 
@@ -25,7 +26,7 @@ Json describe(const Scene& scene, const LightingWorking& point, const LightWorki
   out["type"] = spelling(source.type);
   out["light_ambient"] = source.ambient;
   out["light_diffuse"] = source.diffuse;
-  out["light_specular"] = source.specular.value_or(source.diffuse);
+  out["light_specular"] = resolve(source).specular.value();
   out["to_light"] = light.to_light;
   out["distance"] = light.distance;
   out["in_range"] = light.in_range;
@@ -75,6 +76,7 @@ Json describe(const Scene& scene, const VertexWorking& vertex) {
   out["mesh_normal"] = vertex.mesh_normal;
   out["uv"] = vertex.uv;
   out["color"] = or_null(vertex.color);
+  out["alpha"] = vertex.alpha;
   out["position"] = vertex.position;
   out["normal"] = vertex.normal;
   out["normal_turned"] = vertex.normal_turned;
@@ -102,6 +104,9 @@ Json describe(const std::optional<TextureWorking>& texture) {
   if (!texture) return out;
   out["uv"] = texture->uv;
   out["level_of_detail"] = texture->level_of_detail;
+  out["probes"] = texture->probes;
+  out["alpha_weighted"] = texture->alpha_weighted;
+  out["alpha_scale"] = texture->alpha_scale;
   out["color"] = texture->color;
   out["alpha"] = texture->alpha;
   for (const LevelWorking& level : texture->levels) out["levels"].push_back(describe(level));
@@ -116,6 +121,8 @@ Json describe(const Scene& scene, const FragmentWorking& fragment) {
   out["material"] = fragment.material;
   out["material_name"] = material_name(scene, fragment.object, fragment.material);
   out["triangle"] = fragment.triangle;
+  out["kind"] = primitive_name(fragment.kind);
+  out["part_name"] = part_name(scene, fragment);
   out["front"] = fragment.front;
   out["weights"] = fragment.weights;
   out["flat_vertex"] = or_null(fragment.flat_vertex);
@@ -125,8 +132,19 @@ Json describe(const Scene& scene, const FragmentWorking& fragment) {
   out["diffuse_texture"] = describe(fragment.diffuse_texture);
   out["specular_texture"] = describe(fragment.specular_texture);
   out["opacity_texture"] = describe(fragment.opacity_texture);
+  out["emissive_texture"] = describe(fragment.emissive_texture);
   out["textured_diffuse"] = fragment.textured_diffuse;
   out["textured_specular"] = fragment.textured_specular;
+  out["stages"] = Json::array();
+  for (const StageWorking& stage : fragment.stages) {
+    out["stages"].push_back({{"op", spelling(stage.op)},
+                             {"texture", describe(stage.texture)},
+                             {"result", stage.result}});
+  }
+  out["emissive"] = fragment.emissive;
+  out["textured_emissive"] = fragment.textured_emissive;
+  out["vertex_alpha"] = fragment.vertex_alpha;
+  out["blend"] = spelling(fragment.blend);
   out["fog"] = or_null(fragment.fog);
   out["color"] = fragment.color;
   out["alpha"] = fragment.alpha;
@@ -146,6 +164,49 @@ Json describe(const SampleWorking& sample) {
   out["color"] = sample.color;
   out["alpha"] = sample.alpha;
   return out;
+}
+
+Json describe(const Term& term, int precision = kUsualPrecision) {
+  std::string symbol = term.symbol;
+  if (const std::size_t dot = symbol.find('.'); dot != std::string::npos) {
+    symbol.replace(dot, 1, "\u00B7");
+  }
+  return {{"symbol", symbol},
+          {"digits", term.digits(precision)},
+          {"color", term.kind == Term::Kind::kColor},
+          {"bytes", term.kind == Term::Kind::kBytes}};
+}
+
+Json describe(const Equation& equation) {
+  Json parts = Json::array();
+  for (const auto& [term, sign] : equation.expression.tokens()) {
+    const std::string typeset = sign == "x" ? "\u00D7" : sign == "-" ? "\u2212" : sign;
+    parts.push_back(term ? describe(*term, equation.precision) : Json{{"sign", typeset}});
+  }
+  return {{"parts", parts},
+          {"relation", equation.exact ? "=" : "\u2248"},
+          {"result", describe(equation.result)}};
+}
+
+Json describe(const std::vector<Block>& blocks) {
+  Json list = Json::array();
+  for (const Block& block : blocks) {
+    Json out;
+    if (const auto* note = std::get_if<std::string>(&block.content)) {
+      out["note"] = *note;
+    } else if (const auto* facts = std::get_if<std::vector<Term>>(&block.content)) {
+      for (const Term& term : *facts) out["facts"].push_back(describe(term));
+    } else if (const auto* equation = std::get_if<Equation>(&block.content)) {
+      out = describe(*equation);
+    } else {
+      const auto& section = std::get<Section>(block.content);
+      out = {{"title", section.title}, {"detail", section.detail}, {"minor", section.minor}};
+      if (section.vertex) out["vertex"] = *section.vertex;
+      out["blocks"] = describe(section.blocks);
+    }
+    list.push_back(std::move(out));
+  }
+  return list;
 }
 
 }  // namespace
@@ -174,6 +235,7 @@ std::string pixel_json(const Scene& scene, const PixelWorking& working) {
   for (const SampleWorking& sample : working.samples) out["samples"].push_back(describe(sample));
   Json& fragments = out["fragments"] = Json::array();
   for (const FragmentWorking& each : working.fragments) fragments.push_back(describe(scene, each));
+  out["blocks"] = describe(lay_out_pixel(scene, working));
   return json_text(out, kIndented) + "\n";
 }
 

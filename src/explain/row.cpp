@@ -1,8 +1,8 @@
 #include "explain/row.h"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
 
+#include "base/parallel.h"
 #include "explain/table.h"
 #include "explain/wording.h"
 #include "gouraud/error.h"
@@ -50,11 +50,12 @@ void end_with_background(Table& table) {
 std::vector<RowPixel> explain_row(const Scene& scene, int y) {
   const Explainer explainer(scene);
   if (y < 0 || y >= scene.image.height) {
-    throw Error({fmt::format("row {} is outside the picture; choose one from 0 to {}", y,
+    throw Error({fmt::format("row {} is outside the image; choose one from 0 to {}", y,
                              scene.image.height - 1)});
   }
   std::vector<RowPixel> row(scene.image.width);
-  tbb::parallel_for(0, scene.image.width, [&](int x) { row[x] = summary(explainer.pixel(x, y)); });
+  for_each_index(row.size(),
+                 [&](std::size_t x) { row[x] = summary(explainer.pixel(static_cast<int>(x), y)); });
   return row;
 }
 

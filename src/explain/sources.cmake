@@ -1,10 +1,15 @@
 target_link_libraries(gouraud PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 set(explain_prose
+  src/explain/expression.cpp
+  src/explain/fragment_layout.cpp
   src/explain/json.cpp
-  src/explain/lighting_text.cpp
-  src/explain/pixel_text.cpp
+  src/explain/layout.cpp
+  src/explain/lighting_layout.cpp
   src/explain/plot.cpp
+  src/explain/samples_layout.cpp
+  src/explain/text.cpp
+  src/explain/texture_layout.cpp
   src/explain/wording.cpp)
 target_sources(gouraud PRIVATE ${explain_prose}
   src/explain/row.cpp

@@ -1,11 +1,10 @@
 #include "explain/table.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
+#include "base/parallel.h"
 #include "explain/json.h"
 
 namespace gouraud::teaching {
@@ -91,10 +90,9 @@ std::string Table::format_lines(std::size_t begin, std::size_t end) const {
 
 void Table::flush() {
   const std::size_t lines = ending_of_line_.size();
-  std::vector<std::string> pieces((lines + kLinesInPiece - 1) / kLinesInPiece);
-  tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t i) {
-    pieces[i] = format_lines(i * kLinesInPiece, std::min(lines, (i + 1) * kLinesInPiece));
-  });
+  const std::vector<std::string> pieces =
+      map_ranges(lines, kLinesInPiece,
+                 [&](std::size_t begin, std::size_t end) { return format_lines(begin, end); });
   for (const std::string& piece : pieces) sink_(piece);
   lines_written_ += lines;
   numbers_.clear();

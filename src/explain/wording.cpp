@@ -38,7 +38,7 @@ std::string why_not_facing(const LightingWorking& point, const LightWorking& lig
 /// Why a term is 0 whatever the geometry, if it is.
 std::string why_black(const Scene& scene, Show term, const Color& material, const Color& light) {
   if (scene.image.show != Show::kColor && scene.image.show != term) {
-    return fmt::format("the picture shows only the {} term", spelling(scene.image.show));
+    return fmt::format("the image shows only the {} term", spelling(scene.image.show));
   }
   if (material == kBlack) return fmt::format("the material's {} colour is 0", spelling(term));
   if (light == kBlack) return fmt::format("the light's {} colour is 0", spelling(term));
@@ -63,19 +63,15 @@ std::string first_given(std::initializer_list<std::string> candidates) {
 
 }  // namespace
 
-std::string number(double value) {
-  if (std::abs(value) >= 1000 && std::abs(value) < 1e9) return fmt::format("{:.0f}", value);
-  // Adding 0 turns -0 into 0.
-  return fmt::format("{:.4g}", std::abs(value) < 1 ? std::round(value * 1e4) / 1e4 + 0. : value);
-}
-
-std::string triple(const Vec3& vector) {
-  return fmt::format("({}, {}, {})", number(vector[0]), number(vector[1]), number(vector[2]));
-}
-
-std::string color(const Color& value) {
-  const std::string red = number(value[0]);
-  return red == number(value[1]) && red == number(value[2]) ? red : triple(value);
+std::string number(double value, int precision) {
+  double whole = 1;  // From here up, a number is written whole.
+  for (int i = 1; i < precision; ++i) whole *= 10;
+  if (std::abs(value) >= whole && std::abs(value) < 1e9) return fmt::format("{:.0f}", value);
+  if (std::abs(value) >= 1) return fmt::format("{:.{}g}", value, precision);
+  std::string text = fmt::format("{:.{}f}", value, precision);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text == "-0" ? "0" : text;
 }
 
 bool shows_buffer(const Scene& scene) {
@@ -92,6 +88,21 @@ std::string_view object_name(const Scene& scene, std::size_t object) {
 std::string_view material_name(const Scene& scene, std::size_t object, std::size_t material) {
   if (object >= scene.objects.size() || scene.objects[object].materials.empty()) return {};
   return scene.objects[object].materials.at(material).name;
+}
+
+std::string part_name(const Scene& scene, const FragmentWorking& fragment) {
+  if (fragment.object >= scene.objects.size() || fragment.kind != PrimitiveKind::kTriangle)
+    return {};
+  return scene.objects[fragment.object].mesh.part_name(fragment.triangle);
+}
+
+std::string primitive_name(PrimitiveKind kind) {
+  return std::array{"triangle", "line", "point"}[static_cast<int>(kind)];
+}
+
+Shading shading_of(const Scene& scene, const FragmentWorking& fragment) {
+  if (fragment.object >= scene.objects.size()) return scene.lighting.shading;
+  return resolve(scene.objects[fragment.object], scene.lighting).shading.value();
 }
 
 std::string label(std::string_view kind, std::size_t index, std::string_view name) {
@@ -111,7 +122,7 @@ Reasons reasons(const Scene& scene, const LightingWorking& point, const LightWor
   if (light.specular == kBlack) {
     why.no_specular = first_given({unreached,
                                    why_black(scene, Show::kSpecular, point.material_specular,
-                                             source.specular.value_or(source.diffuse)),
+                                             resolve(source).specular.value()),
                                    scene.lighting.model == LightingModel::kLuna ? "" : not_facing,
                                    light.highlight == 0 ? why_no_highlight(point, light) : ""});
   }
@@ -127,7 +138,7 @@ const FragmentWorking* chief_fragment(const PixelWorking& pixel) {
     double unhidden = 1;
     for (const std::size_t i : sample.fragments) {
       shares[i] += unhidden * pixel.fragments[i].alpha;
-      unhidden *= 1 - pixel.fragments[i].alpha;
+      if (pixel.fragments[i].blend == Blend::kOver) unhidden *= 1 - pixel.fragments[i].alpha;
     }
   }
   if (shares.empty()) return nullptr;

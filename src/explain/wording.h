@@ -12,21 +12,24 @@ namespace gouraud::teaching {
 
 inline constexpr Color kBlack = grey(0);
 
-/// To four significant digits, and to no more than four decimals.
-std::string number(double value);
+inline constexpr int kUsualPrecision = 4;
 
-/// "(x, y, z)"
-std::string triple(const Vec3& vector);
+/// To this many significant digits, and to no more decimals than that.
+std::string number(double value, int precision = kUsualPrecision);
 
-/// As `triple`, but a grey is one number, as in a scene file.
-std::string color(const Color& value);
-
-/// Whether the picture shows normals, uvs, depth or objects in place of light.
+/// Whether the image shows normals, uvs, depth or objects in place of light.
 bool shows_buffer(const Scene& scene);
 
 /// Empty if it has none. The markers, which follow the scene's objects, are "marker".
 std::string_view object_name(const Scene& scene, std::size_t object);
 std::string_view material_name(const Scene& scene, std::size_t object, std::size_t material);
+
+std::string part_name(const Scene& scene, const FragmentWorking& fragment);
+
+/// "triangle", "line" or "point".
+std::string primitive_name(PrimitiveKind kind);
+
+Shading shading_of(const Scene& scene, const FragmentWorking& fragment);
 
 /// `Light 2 "key"`, or `Light 2` if the name is empty.
 std::string label(std::string_view kind, std::size_t index, std::string_view name);

@@ -42,10 +42,13 @@ TEST_F(Teaching, EachFormGoesToAFileAsItDoesToStandardOutput) {
   }
 }
 
-TEST_F(Teaching, OverwritesNoInput) {
+TEST_F(Teaching, OverwritesNoInputAndNoOtherModel) {
   write_model("quad", "Kd 1 0 0");
   expect_error("gouraud explain wall.toml --vertices -o ./wall.toml", "is an input");
   expect_error("gouraud explain quad.obj --vertices -o quad.mtl", "is an input");
+  write("other.obj", kQuadObj);
+  expect_error("gouraud explain quad.obj --vertices -o other.obj", "other.obj");
+  EXPECT_EQ(read_file(path("other.obj")), kQuadObj);
   EXPECT_EQ(read_file(path("wall.toml")), kWall);
   EXPECT_THAT(read_file(path("quad.mtl")), StartsWith("newmtl"));
 }

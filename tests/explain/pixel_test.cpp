@@ -1,4 +1,4 @@
-// The working of a pixel, against values worked out on paper.
+// The calculation of a pixel, against values worked out on paper.
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -59,8 +59,9 @@ TEST(Working, NamesTheTexels) {
   EXPECT_EQ(texture.levels.at(0).x, 31);
   EXPECT_EQ(texture.levels.at(0).y, 15);
   EXPECT_NEAR(texture.color[0], (50 + 235) / 2. / 255, 1e-3);
-  EXPECT_THAT(pixel_text(scene, working(scene)),
-              HasSubstr("1 of level 0 (64x64): 0.5 x [50 50 50] + 0.5 x [235 235 235]\n"));
+  EXPECT_THAT(
+      pixel_text(scene, working(scene)),
+      HasSubstr("It takes 1 of level 0 (64x64)\n    Td = (0.5 x 50 + 0.5 x 235) / 255 = 0.5588\n"));
 }
 
 TEST(PixelText, ReadsAsATeacherWouldWriteIt) {
@@ -68,15 +69,15 @@ TEST(PixelText, ReadsAsATeacherWouldWriteIt) {
 Object 0 "wall", material "paint", triangle 0, seen from the front
 
 Vertex 0, at pixel (2, 10)
-  Me = 0  Ma = (1, 0.5, 0.25)  Md = (1, 0.5, 0.25)  Ms = 0.5  p = 2
   P = (-4, -4, -10)  N = (0, 0, 1)  V = (0, 0, 1)
   Light 0 "lamp", point
     L = (0.6, 0, 0.8)  N.L = 0.8
-    d = 5  att = 1 / (1 + 0.1 d + 0.02 d^2) = 0.5
-    H = (0.3162, 0, 0.9487)  s = (N.H)^p = 0.9487^2 = 0.9
-    diffuse  = att Md Ld N.L = 0.5 x (1, 0.5, 0.25) x 1 x 0.8 = (0.4, 0.2, 0.1)
+    att = 1 / (a0 + a1 d + a2 d^2) = 1 / (1 + 0.1 x 5 + 0.02 x 5^2) = 0.5
+    diffuse = att Md Ld N.L = 0.5 x (1, 0.5, 0.25) x 1 x 0.8 = (0.4, 0.2, 0.1)
+    H = (0.3162, 0, 0.9487)
+    s = (N.H)^p = 0.9487^2 = 0.9
     specular = att Ms Ls s = 0.5 x 0.5 x 1 x 0.9 = 0.225
-  D = Ma G + diffuse = (0.2, 0.1, 0.05) + (0.4, 0.2, 0.1) = (0.6, 0.3, 0.15)
+  D = Ma G + diffuse = (1, 0.5, 0.25) x 0.2 + (0.4, 0.2, 0.1) = (0.6, 0.3, 0.15)
   S = specular = 0.225
 )"));
 }
@@ -86,10 +87,11 @@ TEST(PixelText, FollowsEachModelsSpotAndHighlight) {
     return text({"light.0.type=spot", "light.0.outer_angle=120", "light.0.falloff=2",
                  "light.0.exponent=3", "lighting.model=" + model});
   };
-  EXPECT_THAT(spot("d3d9"), HasSubstr("rho = 0.8  spot = ((rho - 0.5) / (1 - 0.5))^2 = 0.36\n"));
-  EXPECT_THAT(spot("opengl"), HasSubstr("rho = 0.8  spot = rho^3 = 0.512\n"));
+  EXPECT_THAT(spot("d3d9"), HasSubstr("= ((0.8 - 0.5) / (1 - 0.5))^2"));
+  EXPECT_THAT(spot("d3d9"), HasSubstr(" = 0.36\n"));
+  EXPECT_THAT(spot("opengl"), HasSubstr("spot = rho^exponent = 0.8^3 = 0.512\n"));
   // Luna's viewer is always local: V = (4, 4, 10) / sqrt(132), so R.V = 5.6 / sqrt(132).
-  EXPECT_THAT(spot("luna"), HasSubstr("R = (-0.6, 0, 0.8)  s = (R.V)^p = 0.4874^2 = 0.2376\n"));
+  EXPECT_THAT(spot("luna"), HasSubstr("R = (-0.6, 0, 0.8)\n    s = (R.V)^p = 0.4874^2 = 0.2376\n"));
 }
 
 TEST(PixelText, SaysWhyALightGivesNothing) {
@@ -99,10 +101,10 @@ TEST(PixelText, SaysWhyALightGivesNothing) {
            {"light.0.position=[3,0,-4]", "nothing: the surface faces away from it (N.L = -0.8)"},
            {"light.0.position=[3,0,0]", "nothing: the surface is edge-on to it"},
            {"light.0.diffuse=0", "nothing: the light's diffuse colour is 0"},
-           {"light.0.specular=0", "specular = 0: the light's specular colour is 0"},
+           {"light.0.specular=0", "No specular: the light's specular colour is 0"},
            {"light.0.enabled=false", "1 light is not enabled"},
-           {"material.paint.lit=false", "The material is not lit"},
-           {"image.show=specular", "diffuse  = 0: the picture shows only the specular term"}}) {
+           {"material.paint.lit=false", "It is not lit"},
+           {"image.show=specular", "No diffuse: the image shows only the specular term"}}) {
     EXPECT_THAT(text({setting}), HasSubstr(reason));
     EXPECT_THAT(text(), Not(HasSubstr(reason)));
   }
@@ -110,26 +112,29 @@ TEST(PixelText, SaysWhyALightGivesNothing) {
 
 TEST(PixelText, ShowsClampsAndFog) {
   EXPECT_THAT(text({"light.0.diffuse=3"}),
-              HasSubstr("= (1.4, 0.7, 0.35), clamped to (1, 0.7, 0.35)\n"));
+              HasSubstr("D = clamp(sum) = clamp((1.4, 0.7, 0.35)) = (1, 0.7, 0.35)\n"));
   EXPECT_THAT(text({"material.paint.lit=false", "fog={end=40, color=1}"}),
-              HasSubstr("= 0.75 x C + 0.25 x 1 = (1, 0.625, 0.4375)\n"));
+              HasSubstr("= 0.75 x (1, 0.5, 0.25) + (1 - 0.75) x 1 = (1, 0.625, 0.4375)\n"));
 }
 
 TEST(PixelText, AveragesTheSamplesAtAnEdge) {
   const Scene scene = wall({"image.samples=4", "material.paint={lit=false, diffuse=0.8}"});
-  EXPECT_THAT(pixel_text(scene, Explainer(scene).pixel(2, 6)),
-              testing::EndsWith("2 of 4 samples see the background: 0\n"
-                                "2 of 4 samples see the triangle: 0.8\n"
-                                "Their mean is 0.4\n"
-                                "bytes = round(255 x 0.4) = 102 102 102\n"));
+  EXPECT_THAT(pixel_text(scene, Explainer(scene).pixel(2, 6)), testing::EndsWith(R"(
+  2 of 4 samples see the background
+    d0 = 0
+  2 of 4 samples see the triangle
+    d1 = 0.8
+  mean = 0.5 d0 + 0.5 d1 = 0.5 x 0 + 0.5 x 0.8 = 0.4
+  bytes = round(255 mean) = round(255 x 0.4) = 102
+)"));
 }
 
 TEST(PixelText, DividesByAlphaOnATransparentBackground) {
   const Scene scene = wall({"image.samples=4", "image.background=transparent",
                             "material.paint={lit=false, diffuse=0.8}"});
   EXPECT_THAT(pixel_text(scene, Explainer(scene).pixel(2, 6)),
-              testing::EndsWith("Their mean is 0.4, with alpha 0.5\n"
-                                "bytes = round(255 x 0.4 / 0.5) = 204 204 204 128\n"));
+              testing::EndsWith("= round(255 x clamp(0.4 / 0.5)) = 204\n"
+                                "  alpha byte = round(255 alpha) = round(255 x 0.5) = 128\n"));
 }
 
 TEST(PixelText, WorksOutTheFragmentThatCountsMost) {
@@ -140,15 +145,16 @@ TEST(PixelText, WorksOutTheFragmentThatCountsMost) {
   };
   EXPECT_THAT(behind_glass("0.1"), HasSubstr("\nObject 0 \"wall\""));
   EXPECT_THAT(behind_glass("0.9"), HasSubstr("\nObject 1 \"pane\""));
-  EXPECT_THAT(behind_glass("0.1"), HasSubstr("The pixel sees fragment 0 over fragment 1: "));
+  EXPECT_THAT(behind_glass("0.1"), HasSubstr("The pixel sees fragment 0 over fragment 1\n"));
 }
 
 TEST(PixelText, StaysShortWhileTheJsonIsComplete) {
   Scene scene = wall();
   scene.lights.assign(100, Light(scene.lights[0]));
   const std::string prose = pixel_text(scene, working(scene));
-  EXPECT_THAT(prose, HasSubstr("97 other lights give ambient 0, diffuse (38.8, 19.4, 9.7)"));
-  EXPECT_LT(std::count(prose.begin(), prose.end(), '\n'), 100);
+  EXPECT_THAT(prose,
+              HasSubstr("97 other lights give\n    ambient' = 0  diffuse' = (38.8, 19.4, 9.7)"));
+  EXPECT_LT(std::count(prose.begin(), prose.end(), '\n'), 120);
 
   const auto json = nlohmann::json::parse(pixel_json(scene, working(scene)));
   const auto& lights = json.at("/fragments/0/vertices/0/lighting/lights"_json_pointer);
