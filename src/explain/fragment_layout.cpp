@@ -89,10 +89,10 @@ class FragmentLayout {
   Section vertex_section(int k) const {
     const VertexWorking& vertex = fragment_.vertices[k];
     const auto [x, y] = vertex.screen.value_or(Vec2{});
-    Section out{.title = fmt::format("Vertex {}", vertex.index),
-                .detail = vertex.screen ? fmt::format("at pixel ({}, {})", number(x), number(y))
-                                        : "behind the eye",
-                .vertex = k};
+    Section out{
+        fmt::format("Vertex {}", vertex.index),
+        vertex.screen ? fmt::format("at pixel ({}, {})", number(x), number(y)) : "behind the eye"};
+    out.vertex = k;
     std::vector<Term> inputs;
     if (uses_uv()) inputs.push_back(vector("uv", vertex.uv));
     if (vertex.color) inputs.push_back(rgb("vertex colour", *vertex.color));

@@ -40,7 +40,8 @@ std::string surface_text(const Scene& scene, const FragmentWorking& fragment) {
 /// The first few fragments, and the one that is worked out.
 Section fragments_section(const Scene& scene, const PixelWorking& pixel,
                           const FragmentWorking* chief) {
-  Section out{.title = "The fragments in this pixel", .minor = true};
+  Section out{"The fragments in this pixel"};
+  out.minor = true;
   std::size_t left_out = 0;
   for (std::size_t i = 0; i < pixel.fragments.size(); ++i) {
     const FragmentWorking& each = pixel.fragments[i];
@@ -65,9 +66,9 @@ std::vector<Block> lay_out_pixel(const Scene& scene, const PixelWorking& pixel) 
   add_settings(out, scene, chief);
   if (chief != nullptr) {
     const bool has_sides = chief->kind == PrimitiveKind::kTriangle;
-    out.add({surface_text(scene, *chief), !has_sides     ? ""
-                                          : chief->front ? "seen from the front"
-                                                         : "seen from behind"});
+    out.add(Section{surface_text(scene, *chief), !has_sides     ? ""
+                                                 : chief->front ? "seen from the front"
+                                                                : "seen from behind"});
     add_fragment(out, scene, *chief);
   }
   if (pixel.fragments.size() > 1) out.add(fragments_section(scene, pixel, chief));

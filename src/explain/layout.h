@@ -16,11 +16,13 @@ namespace gouraud::teaching {
 struct Block;
 
 struct Section {
+  explicit Section(std::string heading = {}, std::string aside = {});
+
   std::string title;
-  std::string detail{};         ///< Follows the title, and matters less.
-  std::optional<int> vertex{};  ///< Which of the fragment's three, if it is about one.
-  bool minor = false;           ///< A page may fold it away.
-  std::vector<Block> blocks{};
+  std::string detail;         ///< Follows the title, and matters less.
+  std::optional<int> vertex;  ///< Which of the fragment's three, if it is about one.
+  bool minor = false;         ///< A page may fold it away.
+  std::vector<Block> blocks;
 
   void note(std::string text);
   void facts(std::vector<Term> terms);
@@ -32,6 +34,9 @@ struct Section {
 struct Block {
   std::variant<std::string, std::vector<Term>, Equation, Section> content;
 };
+
+inline Section::Section(std::string heading, std::string aside)
+    : title(std::move(heading)), detail(std::move(aside)) {}
 
 inline void Section::note(std::string text) { blocks.push_back({std::move(text)}); }
 inline void Section::facts(std::vector<Term> terms) { blocks.push_back({std::move(terms)}); }

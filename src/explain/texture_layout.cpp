@@ -66,7 +66,8 @@ std::string levels_text(const TextureWorking& texture) {
 
 Section texture_section(const std::string& symbol, const std::string& title,
                         const TextureWorking& texture) {
-  Section out{.title = title, .minor = true};
+  Section out{title};
+  out.minor = true;
   out.facts({vector("uv", texture.uv), scalar("level of detail", texture.level_of_detail)});
   out.note(levels_text(texture));
 

@@ -131,7 +131,8 @@ void check(const Json& blocks, const std::string& text, Tally& tally) {
     ++(exact ? tally.exact : tally.approximate);
 
     // Where the renderer's own rounding shows, it is still under half a level.
-    const std::string line = expression + (exact ? " = " : " = about ") + result;
+    std::string line = expression;
+    line.append(exact ? " = " : " = about ").append(result);
     const double allowed = exact ? 1 : expression.starts_with("round(") ? 1.001e4 : 19;
     EXPECT_LE(misfit(expression, result), allowed) << line;
     if (block["parts"].size() > 1) {
