@@ -51,19 +51,18 @@ Color as_written(const Term& term, int precision) {
   return value;
 }
 
-/// What 1 in the last digit of `number(value)` is worth.
-double last_digit(double value) {
-  double unit = 1e-4;
-  for (const double size : {1, 10, 100, 1000}) {
-    if (std::abs(value) >= size) unit = size / 1000;
-  }
-  return std::abs(value) < 1e9 ? unit : 1e-3 * std::abs(value);
+/// What 1 in the last digit of `number(value, precision)` is worth.
+double last_digit(double value, int precision) {
+  const double size = std::abs(value);
+  const double unit = std::pow(10, (size < 1 ? 0 : std::floor(std::log10(size)) + 1) - precision);
+  return size < 1e9 ? std::min(unit, 1.) : unit;
 }
 
-bool agrees(const Term& result, const Color& calculated) {
-  const Color written = as_written(result, kUsualPrecision);
+bool agrees(const Term& result, int precision, const Color& calculated) {
+  const Color written = as_written(result, precision);
   for (int i = 0; i < 3; ++i) {
-    const double slack = result.kind == Term::Kind::kBytes ? 0 : 0.999 * last_digit(written[i]);
+    const double slack =
+        result.kind == Term::Kind::kBytes ? 0 : 0.999 * last_digit(written[i], precision);
     if (!(std::abs(calculated[i] - written[i]) <= slack)) return false;
   }
   return true;
@@ -144,10 +143,12 @@ Expression rounded(const Expression& a) { return {Operation::kRound, {a}}; }
 Expression exponential(const Expression& a) { return {Operation::kExp, {a}}; }
 
 Equation::Equation(Term result_term, Expression formula)
-    : result(std::move(result_term)), expression(std::move(formula)), precision(kUsualPrecision) {
-  if (expression.empty()) return;
-  for (; precision <= kFullPrecision; ++precision) {
-    if (agrees(result, expression.value(precision))) return;
+    : result(std::move(result_term)), expression(std::move(formula)) {
+  for (const int digits : {kUsualPrecision, kUsualPrecision - 1}) {
+    result_precision = digits;
+    for (precision = kUsualPrecision; precision <= kFullPrecision; ++precision) {
+      if (expression.empty() || agrees(result, digits, expression.value(precision))) return;
+    }
   }
   precision = kUsualPrecision + 2;
   exact = false;

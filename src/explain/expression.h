@@ -88,13 +88,15 @@ inline constexpr int kFullPrecision = 9;
 /// A result as the renderer computed it, and the expression that explains it.
 struct Equation {
   /// Takes the least precision at which the expression comes to within 1 of the result's last
-  /// digit, or for bytes to exactly the result.
+  /// digit, or for bytes to exactly the result. The result loses a digit where the renderer's
+  /// fixed-point arithmetic does not have it.
   Equation(Term result_term, Expression formula);
 
   Term result;
   Expression expression;
-  int precision;      ///< Of the expression's terms. The result has the usual one.
-  bool exact = true;  ///< False if no precision is enough, because the renderer rounds on its way.
+  int result_precision = 0;
+  int precision = 0;  ///< Of the expression's terms.
+  bool exact = true;  ///< False if no precision is enough.
 };
 
 }  // namespace gouraud::teaching

@@ -105,8 +105,6 @@ Json describe(const std::optional<TextureWorking>& texture) {
   out["uv"] = texture->uv;
   out["level_of_detail"] = texture->level_of_detail;
   out["probes"] = texture->probes;
-  out["alpha_weighted"] = texture->alpha_weighted;
-  out["alpha_scale"] = texture->alpha_scale;
   out["color"] = texture->color;
   out["alpha"] = texture->alpha;
   for (const LevelWorking& level : texture->levels) out["levels"].push_back(describe(level));
@@ -185,7 +183,7 @@ Json describe(const Equation& equation) {
   }
   return {{"parts", parts},
           {"relation", equation.exact ? "=" : "\u2248"},
-          {"result", describe(equation.result)}};
+          {"result", describe(equation.result, equation.result_precision)}};
 }
 
 Json describe(const std::vector<Block>& blocks) {

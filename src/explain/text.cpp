@@ -62,7 +62,8 @@ std::string equation_text(const Equation& equation, const std::string& indent) {
   std::vector<std::string> steps;
   if (std::any_of(tokens.begin(), tokens.end(), has_symbol)) steps.push_back(in_symbols(tokens));
   if (tokens.size() > 1) steps.push_back(in_numbers(tokens, equation.precision));
-  steps.push_back((equation.exact ? "" : "about ") + value_text(equation.result));
+  steps.push_back((equation.exact ? "" : "about ") +
+                  value_text(equation.result, equation.result_precision));
 
   std::string text;
   std::string line = indent + symbol_text(equation.result);

@@ -20,12 +20,10 @@ struct WeightedTexel {
   double alpha = 0;
 };
 
-WeightedTexel mean_of(const WeightedTexel& a, const WeightedTexel& b, bool alpha_weighted) {
+WeightedTexel mean_of(const WeightedTexel& a, const WeightedTexel& b) {
   const double weight = a.weight + b.weight;
-  const double opacity = a.weight * a.alpha + b.weight * b.alpha;
-  const double share =
-      alpha_weighted && opacity > 0 ? b.weight * b.alpha / opacity : b.weight / weight;
-  WeightedTexel mean{.weight = weight, .alpha = opacity / weight};
+  const double share = b.weight / weight;
+  WeightedTexel mean{.weight = weight, .alpha = a.alpha + share * (b.alpha - a.alpha)};
   for (int i = 0; i < 3; ++i) mean.color[i] = a.color[i] + share * (b.color[i] - a.color[i]);
   return mean;
 }
@@ -46,7 +44,7 @@ std::vector<WeightedTexel> distinct_texels(const TextureWorking& texture) {
   return texels;
 }
 
-/// "The texels come from level 2 (16x16) for 0.3, and level 3 (8x8) for 0.7"
+/// "It takes 0.3 of level 2 (16x16) and 0.7 of level 3 (8x8)"
 std::string levels_text(const TextureWorking& texture) {
   std::map<int, LevelWorking> levels;
   for (const LevelWorking& level : texture.levels) {
@@ -78,39 +76,20 @@ Section texture_section(const std::string& symbol, const std::string& title,
   }
   for (; texels.size() > kMostTexels; texels.pop_back()) {
     WeightedTexel& last = texels[kMostTexels - 1];
-    last = mean_of(last, texels.back(), texture.alpha_weighted);
+    last = mean_of(last, texels.back());
   }
 
-  const bool translucent = std::any_of(texels.begin(), texels.end(),
-                                       [](const auto& texel) { return texel.alpha < 254.999; });
-  const bool weighted = texture.alpha_weighted && translucent;
   Expression colors;
   Expression alphas;
+  bool translucent = false;
   for (const WeightedTexel& texel : texels) {
     const Term weight = scalar("", texel.weight);
-    const Expression opacity = weight * scalar("", texel.alpha);
-    colors = colors + (weighted ? opacity : weight) * rgb("", texel.color, Term::Kind::kBytes);
-    alphas = alphas + opacity;
+    colors = colors + weight * rgb("", texel.color, Term::Kind::kBytes);
+    alphas = alphas + weight * scalar("", texel.alpha);
+    translucent = translucent || texel.alpha < 255;
   }
-
-  const Term color = rgb(symbol, texture.color);
-  if (!weighted) {
-    out.equation(color, colors / constant(255));
-  } else if (alphas.value(kFullPrecision)[0] > 0) {
-    out.note("Each texel's colour counts as much as its weight times its alpha");
-    out.equation(color, colors / alphas / constant(255));
-  } else {
-    out.facts({color});
-  }
-  if (!translucent) return out;
-
-  const Term alpha = scalar(symbol + " alpha", texture.alpha);
-  if (texture.alpha_scale == 1) {
-    out.equation(alpha, alphas / constant(255));
-  } else {
-    out.note("Alpha is scaled, so that the alpha test keeps as much of this level as of level 0");
-    out.equation(alpha, clamped(alphas / constant(255) * scalar("", texture.alpha_scale)));
-  }
+  out.equation(rgb(symbol, texture.color), colors / constant(255));
+  if (translucent) out.equation(scalar(symbol + " alpha", texture.alpha), alphas / constant(255));
   return out;
 }
 

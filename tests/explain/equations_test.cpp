@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <regex>
 #include <sstream>
 
 #include "explain/wall.h"
@@ -85,15 +86,18 @@ class Calculator {
   std::size_t at_ = 0;
 };
 
-/// How far the calculator is from the result, in units of the result's fourth digit.
+/// How far the calculator is from the result, in units of the result's last digit. That is its
+/// fourth, or its third if no channel shows a fourth.
 double misfit(const std::string& expression, const std::string& result) {
+  static const std::regex fourth_digit(R"(\.\d{4}|[1-9]\.\d{3})");
+  const bool has_four = std::regex_search(result, fourth_digit);
+  const double last = has_four || expression.starts_with("round(") ? 1e-4 : 1e-3;
   double worst = 0;
   for (int channel = 0; channel < 3; ++channel) {
     const double shown = Calculator(result, channel).value();
     const double size = std::abs(shown);
-    const double unit = size < 1 || expression.starts_with("round(")
-                            ? 1e-4
-                            : std::pow(10, std::floor(std::log10(size)) - 3);
+    const bool is_absolute = size < 1 || expression.starts_with("round(");
+    const double unit = is_absolute ? last : last * std::pow(10, std::floor(std::log10(size)) + 1);
     const double off = std::abs(Calculator(expression, channel).value() - shown) / unit;
     worst = std::isnan(off) ? HUGE_VAL : std::max(worst, off);
   }
@@ -133,7 +137,7 @@ void check(const Json& blocks, const std::string& text, Tally& tally) {
     // Where the renderer's own rounding shows, it is still under half a level.
     std::string line = expression;
     line.append(exact ? " = " : " = about ").append(result);
-    const double allowed = exact ? 1 : expression.starts_with("round(") ? 1.001e4 : 19;
+    const double allowed = exact ? 1 : expression.starts_with("round(") ? 1.001e4 : 1.9;
     EXPECT_LE(misfit(expression, result), allowed) << line;
     if (block["parts"].size() > 1) {
       EXPECT_THAT(text, testing::HasSubstr(line));
@@ -149,7 +153,7 @@ void check_pixel(const Scene& scene, const PixelWorking& pixel, Tally& tally) {
 }
 
 TEST(Equations, TheCalculatorNoticesTooFewDigits) {
-  EXPECT_GT(misfit("0.999^150", "0.909"), 400);
+  EXPECT_GT(misfit("0.999^150", "0.909"), 40);
   EXPECT_GT(misfit("round(255 x (0.5, 0.1, 0.1))", "(128, 26, 25)"), 1);
   EXPECT_LT(misfit("1 / (2 - 3 x (1, 2, 3)^2)", "(-1, -0.1, -0.04)"), 1e-6);
 }
