@@ -1,5 +1,7 @@
 #!/usr/bin/python3
-"""Writes the pictures in this folder, and stretched-normals.obj. Needs NumPy and Pillow."""
+"""Writes the images in this folder and two of its models. Needs NumPy and Pillow."""
+import base64
+import json
 from itertools import product
 from pathlib import Path
 
@@ -46,6 +48,50 @@ def tiles(glaze: str, mortar: str) -> Image.Image:
     return image
 
 
+def leaves() -> Image.Image:
+    """Thin green blades. Under alpha 0 it is magenta, which should never show."""
+    y, x = np.indices((64, 64))
+    blade = abs((x + y // 4) % 16 - 7.5) < 3.5 * np.sin(np.pi * (y + 0.5) / 64)
+    texels = np.where(blade[..., None], (70, 190, 60, 255), (255, 0, 255, 0))
+    return Image.fromarray(texels.astype(np.uint8))
+
+
+def sprite() -> Image.Image:
+    """A ring on a magenta ground, with no alpha."""
+    image = Image.new("RGB", (16, 16), "#ff00ff")
+    ImageDraw.Draw(image).ellipse((1, 1, 14, 14), outline="gold", width=4)
+    return image
+
+
+def island() -> Image.Image:
+    """A green square in a red atlas. island.obj stays one texel inside the square."""
+    image = Image.new("RGB", (32, 32), "red")
+    ImageDraw.Draw(image).rectangle((7, 7, 24, 24), "#30c040")
+    return image
+
+
+def two_uv_sets() -> str:
+    """A glTF square. Its first set covers a texture, and its second turns that by 45 degrees."""
+    corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]])
+    arrays = [np.pad(corners, ((0, 0), (0, 1))), (1 + corners * [1, -1]) / 2,
+              (1 + corners @ [[0.5, -0.5], [-0.5, -0.5]]) / 2]
+    parts = [array.astype("<f4").tobytes() for array in arrays]
+    data = b"".join(parts)
+    return json.dumps({
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [
+            {"attributes": {"POSITION": 0, "TEXCOORD_0": 1, "TEXCOORD_1": 2}}]}],
+        "accessors": [{"bufferView": i, "componentType": 5126, "count": len(array),
+                       "type": f"VEC{array.shape[1]}", "min": array.min(0).tolist(),
+                       "max": array.max(0).tolist()} for i, array in enumerate(arrays)],
+        "bufferViews": [{"buffer": 0, "byteOffset": sum(map(len, parts[:i])),
+                         "byteLength": len(part)} for i, part in enumerate(parts)],
+        "buffers": [{"byteLength": len(data), "uri": "data:application/octet-stream;base64,"
+                     + base64.b64encode(data).decode()}]}) + "\n"
+
+
 def stretched_normals() -> str:
     """A sphere scaled by M, with the classic mistake: its normals went through M too."""
     scale = np.array([1, 0.4, 1])
@@ -67,6 +113,9 @@ def main() -> None:
     pictures = {
         "checker.png": checker(64, 8, 50, 235),
         "flower.png": flower(),
+        "island.png": island(),
+        "leaves.png": leaves(),
+        "sprite.png": sprite(),
         "spots.png": spots(),
         "tiles.png": tiles("#16307a", "#a09a8c"),
         "tiles-specular.png": tiles("white", "black"),
@@ -75,6 +124,7 @@ def main() -> None:
     for name, picture in pictures.items():
         picture.save(FOLDER / name, quality=90)
     (FOLDER / "stretched-normals.obj").write_text(stretched_normals())
+    (FOLDER / "two-uv-sets.gltf").write_text(two_uv_sets())
 
 
 if __name__ == "__main__":
