@@ -5,9 +5,9 @@
 #include <map>
 #include <string>
 
-#include "base/shell_word.h"
 #include "base/strings.h"
 #include "gouraud/model.h"
+#include "platform/shell.h"
 
 namespace gouraud {
 

@@ -1,12 +1,13 @@
 #include "io/text_file.h"
 
 #include <fmt/core.h>
-#include <iconv.h>
 
 #include <algorithm>
-#include <memory>
+#include <optional>
+#include <utility>
 
 #include "base/strings.h"
+#include "platform/encoding.h"
 
 namespace gouraud {
 namespace {
@@ -15,33 +16,6 @@ using namespace std::string_view_literals;
 
 /// Large enough to be worth a task, and small enough to stay in the cache while it is parsed.
 constexpr std::size_t kPieceSize = 64'000;
-
-struct Converted {
-  std::string text;  ///< Up to the first fault.
-  bool complete;
-};
-
-Converted to_utf8(std::string_view bytes, const std::string& encoding) {
-  const iconv_t opened = iconv_open("UTF-8", encoding.c_str());  // NOLINT(misc-misplaced-const)
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
-    throw Error(
-        {fmt::format("unknown encoding {}; use one that `iconv -l` lists, such as cp932, "
-                     "gbk or cp1252",
-                     quote(encoding))});
-  }
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-
-  std::string text(3 * bytes.size(), '\0');
-  char* in = const_cast<char*>(bytes.data());
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv(converter.get(), &in, &in_left, &out, &out_left);
-  // Some encodings, such as cp1258, hold a letter back in case an accent follows.
-  iconv(converter.get(), nullptr, nullptr, &out, &out_left);
-  text.resize(text.size() - out_left);
-  return {std::move(text), in_left == 0};
-}
 
 std::string encoding_of(std::string_view start, const std::string& given) {
   if (start.starts_with(kByteOrderMark)) return "";
@@ -79,13 +53,17 @@ TextFile::TextFile(const std::filesystem::path& path, const std::string& encodin
   }
 
   if (std::exchange(has_more_, false)) file_.append_rest_to(buffer_);
-  Converted converted = to_utf8(buffer_, declared);
-  if (!converted.complete) {
-    const auto lines = std::count(converted.text.begin(), converted.text.end(), '\n');
+  std::optional<ConvertedText> converted = to_utf8(buffer_, declared);
+  if (!converted) {
+    throw Error({fmt::format("unknown encoding {}; use a name such as cp932, gbk or cp1252",
+                             quote(declared))});
+  }
+  if (!converted->complete) {
+    const auto lines = std::count(converted->text.begin(), converted->text.end(), '\n');
     throw Error({fmt::format("this is not {} text; give the right --encoding", declared),
                  path.string(), static_cast<int>(lines + 1)});
   }
-  buffer_ = std::move(converted.text);
+  buffer_ = std::move(converted->text);
 }
 
 std::string TextFile::next_piece() {

@@ -1,52 +1,72 @@
-// Screen the file, let stb_image decode it, and finish the picture.
+// Tells an image's format from its bytes, whatever the file's name, and calls its reader.
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 
 #include "gouraud/file.h"
-#include "gouraud/image.h"
-#include "io/image/image_validation.h"
-#include "io/image/stb_decoder.h"
+#include "gouraud/limits.h"
+#include "io/image/image_readers.h"
+#include "io/image/png_format.h"
 
 namespace gouraud {
 namespace {
 
-/// Red, green and blue each take channel 0 of a grey picture.
-Image with_channels(const Image& source, int channels) {
-  Image image{source.width, source.height, channels};
-  image.pixels.resize(image.offset(0, image.height));
-  const int step = source.channels;
-  const int color_step = step < 3 ? 0 : 1;
-  const std::uint8_t* in = source.pixels.data();
-  std::uint8_t* const end = image.pixels.data() + image.pixels.size();
-  for (std::uint8_t* out = image.pixels.data(); out != end; in += step, out += channels) {
-    for (int i = 0; i < 3; ++i) out[i] = in[i * color_step];
-    if (channels == 4) out[3] = in[step - 1];
-  }
-  return image;
-}
+using namespace std::string_view_literals;
+using Reader = Image (*)(std::string_view, const AdmitImage&);
 
-void mirror(Image& image) {
-  for (int y = 0; y < image.height; ++y) {
-    for (int x = 0; x < image.width / 2; ++x) {
-      std::uint8_t* left = &image.pixels[image.offset(x, y)];
-      std::swap_ranges(left, left + image.channels,
-                       &image.pixels[image.offset(image.width - 1 - x, y)]);
-    }
+Reader reader_for(std::string_view bytes) {
+  constexpr std::array<std::pair<std::string_view, Reader>, 8> kRead = {{{kPngSignature, read_png},
+                                                                         {"\xFF\xD8", read_jpeg},
+                                                                         {"BM", read_bmp},
+                                                                         {"DDS ", read_dds},
+                                                                         {"P2", read_pnm},
+                                                                         {"P3", read_pnm},
+                                                                         {"P5", read_pnm},
+                                                                         {"P6", read_pnm}}};
+  for (const auto& [signature, reader] : kRead) {
+    if (bytes.starts_with(signature)) return reader;
   }
+  if (looks_like_tga(bytes)) return read_tga;
+
+  if (bytes.empty()) throw Error({"the image file is empty; copy or save it again"});
+  if (bytes.starts_with("version https://git-lfs")) {
+    throw Error({"this is a Git LFS pointer, not the image; run `git lfs pull`"});
+  }
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kUnread = {
+      {{"II*\0"sv, "TIFF"},
+       {"MM\0*"sv, "TIFF"},
+       {"RIFF", "WebP"},
+       {"\xABKTX", "KTX"},
+       {"GIF8", "GIF"},
+       {"8BPS", "Photoshop"},
+       {"v/1\1", "OpenEXR"},
+       {"#?R", "Radiance HDR"}}};
+  for (const auto& [signature, format] : kUnread) {
+    if (bytes.starts_with(signature)) throw unsupported_image(format);
+  }
+  throw unsupported_image("this image format");
 }
 
 }  // namespace
 
+Image decode_image(std::string_view bytes, const AdmitImage& admit) {
+  return reader_for(bytes)(bytes, [&](std::int64_t width, std::int64_t height) {
+    if (std::min(width, height) < 1) throw image_is_damaged("it has no pixels");
+    if (std::max(width, height) > kMaxImageSide) {
+      throw UnreadImage({fmt::format("the image is {}x{} pixels; make each side 1 to {}", width,
+                                     height, kMaxImageSide)});
+    }
+    admit(width, height);
+  });
+}
+
 Image decode_image(std::string_view bytes) {
-  const ScreenedImage screened = screen_image(std::string(bytes));
-  Image image = decode_with_stb(screened);
-  const int channels = image.channels % 2 == 0 && !screened.unused_alpha ? 4 : 3;
-  if (image.channels != channels) image = with_channels(image, channels);
-  if (screened.mirrored) mirror(image);
-  return image;
+  return decode_image(bytes, [](std::int64_t /*width*/, std::int64_t /*height*/) {});
 }
 
 Image load_image(const std::filesystem::path& path) {
-  std::string bytes = read_file(path);
+  const std::string bytes = read_file(path);
   try {
     return decode_image(bytes);
   } catch (const Error& error) {

@@ -3,10 +3,12 @@
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <memory>
 #include <new>
+#include <numeric>
 
 namespace gouraud {
 namespace {
@@ -39,18 +41,73 @@ struct BitWriter {
   }
 };
 
-/// One block in which each byte stands for itself.
-std::size_t deflate_as_literals(std::span<const std::uint8_t> rows, const isal_hufftables& codes,
-                                std::uint8_t* out) {
-  const auto code = [&](int symbol) {
-    return Bits{codes.lit_table[symbol], codes.lit_table_sizes[symbol]};
-  };
+/// A number for each byte, and one for the end of the block.
+using PerSymbol = std::array<std::uint32_t, kEndOfBlock + 1>;
 
-  // The header describes the code. Its first bit would mark the block as final.
-  std::memcpy(out, codes.deflate_hdr, codes.deflate_hdr_count);
-  out[0] &= ~1;
-  BitWriter writer{out + codes.deflate_hdr_count};
-  writer.put({codes.deflate_hdr[codes.deflate_hdr_count], codes.deflate_hdr_extra_bits});
+/// Huffman's algorithm with two queues: the leaves by weight, and the joined nodes, which are made
+/// in order of weight. No weight may be 0.
+PerSymbol huffman_lengths(const PerSymbol& weights) {
+  constexpr std::size_t kLeaves = kEndOfBlock + 1;
+  constexpr std::size_t kNodes = 2 * kLeaves - 1;
+  PerSymbol symbols;
+  std::iota(symbols.begin(), symbols.end(), 0);
+  std::ranges::stable_sort(symbols, {}, [&](std::uint32_t symbol) { return weights[symbol]; });
+  std::array<std::uint32_t, kNodes> weight{}, parent{}, depth{};
+  for (std::size_t i = 0; i < kLeaves; ++i) weight[i] = weights[symbols[i]];
+
+  for (std::size_t node = kLeaves, leaf = 0, joined = kLeaves; node < kNodes; ++node) {
+    for (int child = 0; child < 2; ++child) {
+      const bool is_leaf = leaf < kLeaves && (joined == node || weight[leaf] <= weight[joined]);
+      const std::size_t lightest = is_leaf ? leaf++ : joined++;
+      weight[node] += weight[lightest];
+      parent[lightest] = node;
+    }
+  }
+  for (std::size_t node = kNodes - 1; node-- > 0;) depth[node] = depth[parent[node]] + 1;
+  PerSymbol lengths;
+  for (std::size_t i = 0; i < kLeaves; ++i) lengths[symbols[i]] = depth[i];
+  return lengths;
+}
+
+/// Huffman codes are stored from their highest bit.
+Bits reversed(std::uint32_t code, std::uint32_t length) {
+  Bits bits{0, length};
+  for (; length-- > 0; code >>= 1) bits.value = bits.value << 1 | (code & 1);
+  return bits;
+}
+
+/// Codes for all the symbols, even those that were not counted (RFC 1951, 3.2.2).
+std::array<Bits, kEndOfBlock + 1> make_codes(PerSymbol counts) {
+  constexpr std::uint32_t kLongestCode = 15;
+  for (std::uint32_t& count : counts) ++count;
+  PerSymbol lengths = huffman_lengths(counts);
+  while (std::ranges::max(lengths) > kLongestCode) {
+    for (std::uint32_t& count : counts) count = count / 2 + 1;
+    lengths = huffman_lengths(counts);
+  }
+
+  std::array<Bits, kEndOfBlock + 1> codes;
+  for (std::uint32_t length = 1, next = 0; length <= kLongestCode; ++length, next *= 2) {
+    for (std::size_t symbol = 0; symbol < codes.size(); ++symbol) {
+      if (lengths[symbol] == length) codes[symbol] = reversed(next++, length);
+    }
+  }
+  return codes;
+}
+
+/// One block in which each byte stands for itself.
+std::size_t deflate_as_literals(std::span<const std::uint8_t> rows, const PerSymbol& counts,
+                                std::uint8_t* out) {
+  const auto codes = make_codes(counts);
+  const auto code = [&](int symbol) { return codes[symbol]; };
+
+  // The header (3.2.7): a dynamic block that is not final, with 257 codes and one unused distance.
+  // The code lengths are themselves coded: four bits each for 0 to 15, and none for the repeats.
+  BitWriter writer{out};
+  writer.put(Bits{0, 1} + Bits{2, 2} + Bits{0, 5} + Bits{0, 5} + Bits{15, 4});
+  for (int i = 0; i < 19; ++i) writer.put({i < 3 ? 0U : 4U, 3});
+  for (const Bits& bits : codes) writer.put(reversed(bits.count, 4));
+  writer.put(reversed(1, 4));
 
   // Eight codes nearly always fit one word, and two always do.
   const std::uint8_t* p = rows.data();
@@ -105,19 +162,14 @@ std::size_t deflate_busy_rows(std::span<std::uint8_t> rows, std::uint8_t* out) {
   constexpr std::size_t kSampleStep = 17;
   constexpr std::size_t kFewestSamples = 1000;
   const std::size_t samples = rows.size() / kSampleStep;
-  isal_huff_histogram counts{};
-  for (std::size_t i = 0; i < samples; ++i) {
-    counts.lit_len_histogram[rows[i * kSampleStep]] += kSampleStep;
-  }
+  PerSymbol counts{};
+  for (std::size_t i = 0; i < samples; ++i) counts[rows[i * kSampleStep]] += kSampleStep;
 
   // A code takes a bit at least, which is too much for a byte that is well over half of all.
-  const std::uint64_t commonest = std::ranges::max(counts.lit_len_histogram);
+  const std::size_t commonest = std::ranges::max(counts);
   const bool is_busy = samples >= kFewestSamples && 5 * commonest < 3 * rows.size();
-  isal_hufftables codes{};
-  if (is_busy && isal_create_hufftables(&codes, &counts) == 0) {
-    return deflate_as_literals(rows, codes, out);
-  }
-  return deflate_with_repeats(rows, Reach::kRuns, out);
+  return is_busy ? deflate_as_literals(rows, counts, out)
+                 : deflate_with_repeats(rows, Reach::kRuns, out);
 }
 
 }  // namespace gouraud

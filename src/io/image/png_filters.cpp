@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/image/image_validation.h"
+#include "io/image/image_readers.h"
 #include "io/image/png_format.h"
 
 namespace gouraud {

@@ -6,11 +6,11 @@
 
 namespace gouraud {
 
-/// A picture's rows, each a filter's number and then `width` pixels.
+/// An image's rows, each a filter's number and then `width` pixels.
 struct PngRows {
   std::size_t width = 0;
   std::size_t height = 0;
-  int pixel_size = 0;  ///< 3 or 4 bytes. 0 for the other kinds of PNG, which are left to stb.
+  int pixel_size = 0;  ///< 3 or 4 bytes.
 };
 
 /// Leaves each row with filter 0, "none". `bytes` holds all the rows and at least 4 bytes more.
