@@ -43,6 +43,7 @@ struct Model {
   std::vector<Material> materials{};
   Warnings warnings{};
   std::vector<std::filesystem::path> files{};  ///< Every file that was read, the model first.
+  Warnings framing_warnings{};  ///< Those that matter only if the camera is fitted to the model.
 };
 
 /// Whether the name ends in .obj, .gltf, .glb, .stl or .ply, in any letter case. Opens nothing.

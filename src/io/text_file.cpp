@@ -82,4 +82,14 @@ std::string TextFile::next_piece() {
   }
 }
 
+std::string_view take_line(std::string_view& text) {
+  const auto end =
+      std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
+  std::string_view line = text.substr(0, end - text.begin());
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+  while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
+  return line;
+}
+
 }  // namespace gouraud

@@ -26,4 +26,8 @@ class TextFile {
   std::size_t taken_ = 0;  ///< How much of the buffer has been handed out.
 };
 
+/// Takes a line off the front of `text`, with its LF, CR LF or CR. Returns it without that, and
+/// without blanks at its end.
+std::string_view take_line(std::string_view& text);
+
 }  // namespace gouraud

@@ -11,11 +11,6 @@ namespace {
 
 constexpr std::size_t kVerticesPerTask = 8192;
 
-/// Word by word: std::array's own comparison calls memcmp.
-bool same(const CornerKey& a, const CornerKey& b) {
-  return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
-}
-
 /// Numbers the different keys among one vertex's corners, with 0 for the first corner's, and
 /// leaves each corner's number in its place in `triangles`. Returns the highest.
 std::uint32_t number_keys(std::span<const std::uint32_t> corners, std::span<const CornerKey> keys,
@@ -37,27 +32,29 @@ std::uint32_t number_keys(std::span<const std::uint32_t> corners, std::span<cons
   return number;
 }
 
-/// Calls `visit` on each per-vertex array that the mesh has.
-template <typename Visit>
-void for_each_attribute(MeshData& mesh, const Visit& visit) {
-  visit(mesh.positions);
-  if (!mesh.normals.empty()) visit(mesh.normals);
-  if (!mesh.uvs.empty()) visit(mesh.uvs);
-  if (!mesh.colors.empty()) visit(mesh.colors);
-}
-
 }  // namespace
 
 // A counting sort. starts_[v] goes from the end of v's corners to their start as they are placed.
-CornersByVertex::CornersByVertex(std::span<const Triangle> triangles, std::size_t vertex_count)
-    : starts_(vertex_count + 1), corners_(3 * triangles.size()) {
+template <class Alias>
+void CornersByVertex::sort(std::span<const Triangle> triangles, const Alias& alias) {
   for (const Triangle& triangle : triangles) {
-    for (const std::uint32_t vertex : triangle) ++starts_[vertex];
+    for (const std::uint32_t vertex : triangle) ++starts_[alias(vertex)];
   }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   for (std::size_t t = triangles.size(); t-- > 0;) {
-    for (int i = 2; i >= 0; --i) corners_[--starts_[triangles[t][i]]] = 3 * t + i;
+    for (int i = 2; i >= 0; --i) corners_[--starts_[alias(triangles[t][i])]] = 3 * t + i;
   }
+}
+
+CornersByVertex::CornersByVertex(std::span<const Triangle> triangles, std::size_t vertex_count)
+    : starts_(vertex_count + 1), corners_(3 * triangles.size()) {
+  sort(triangles, [](std::uint32_t vertex) { return vertex; });
+}
+
+CornersByVertex::CornersByVertex(std::span<const Triangle> triangles,
+                                 std::span<const std::uint32_t> alias)
+    : starts_(alias.size() + 1), corners_(3 * triangles.size()) {
+  sort(triangles, [&](std::uint32_t vertex) { return alias[vertex]; });
 }
 
 std::vector<CornerKey> split_vertices(MeshData& mesh, std::span<const CornerKey> keys) {

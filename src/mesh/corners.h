@@ -15,17 +15,39 @@ class CornersByVertex {
  public:
   CornersByVertex(std::span<const Triangle> triangles, std::size_t vertex_count);
 
+  /// Each vertex v counts as `alias[v]`.
+  CornersByVertex(std::span<const Triangle> triangles, std::span<const std::uint32_t> alias);
+
   std::span<const std::uint32_t> operator[](std::size_t vertex) const {
     return {corners_.data() + starts_[vertex], corners_.data() + starts_[vertex + 1]};
   }
 
  private:
+  template <class Alias>
+  void sort(std::span<const Triangle> triangles, const Alias& alias);
+
   std::vector<std::uint32_t> starts_;
   std::vector<std::uint32_t> corners_;
 };
 
+/// Calls `visit` on each per-vertex array that the mesh has.
+template <typename Visit>
+void for_each_attribute(MeshData& mesh, const Visit& visit) {
+  visit(mesh.positions);
+  if (!mesh.normals.empty()) visit(mesh.normals);
+  if (!mesh.uvs.empty()) visit(mesh.uvs);
+  if (!mesh.second_uvs.empty()) visit(mesh.second_uvs);
+  if (!mesh.colors.empty()) visit(mesh.colors);
+  if (!mesh.alphas.empty()) visit(mesh.alphas);
+}
+
 /// Whatever corners must agree on if they are to share a vertex.
 using CornerKey = std::array<std::uint32_t, 3>;
+
+/// Word by word: std::array's own comparison calls memcmp.
+inline bool same(const CornerKey& a, const CornerKey& b) {
+  return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
 
 /// Copies vertices until all the corners at each have the same key, and returns each vertex's key:
 /// zeros if it is unused. A vertex keeps its index for its first corner; copies go at the end.

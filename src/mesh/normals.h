@@ -9,7 +9,8 @@
 namespace gouraud {
 
 /// Gives `mesh` the normals that `source` asks for, splitting vertices at creases. The triangles
-/// keep their order, and each its corners' order. The mesh must be valid.
+/// keep their order, and each its corners' order. A vertex of no triangle keeps its normal, or gets
+/// zero. The mesh must be valid.
 void supply_normals(MeshData& mesh, Normals source);
 
 /// Which neighbours a triangle is smoothed with: one of the constants, or from kFirstGroup up a
@@ -22,6 +23,9 @@ inline constexpr Smoothing kFirstGroup = 3;
 
 /// In degrees. Just under 45, so that chamfers and eight-sided prisms keep their edges.
 inline constexpr double kCreaseAngle = 44;
+
+/// Whether some corner of a triangle has no normal, or a zero one.
+bool lacks_normals(const MeshData& mesh);
 
 /// Computes a normal wherever the mesh's is absent or zero. `smoothing` has one entry a triangle.
 void compute_missing_normals(MeshData& mesh, std::span<const Smoothing> smoothing);

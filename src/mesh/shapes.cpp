@@ -8,19 +8,19 @@
 #include "gouraud/error.h"
 #include "gouraud/limits.h"
 #include "gouraud/mesh.h"
-#include "mesh/vector_math.h"
+#include "mesh/vectors.h"
 
 namespace gouraud {
 
-using namespace mesh_math;
-
 namespace {
+
+using Eigen::Vector3d;
 
 constexpr double kTubeRadius = 0.3;
 
 struct SurfacePoint {
-  Vec3 position;
-  Vec3 normal;
+  Vector3d position;
+  Vector3d normal;
   Vec2 uv;
 };
 
@@ -65,13 +65,13 @@ void add_grid(MeshData& mesh, int columns, int rows, const Surface& surface) {
 }
 
 /// The square centre +- right +- up.
-void add_square(MeshData& mesh, int segments, const Vec3& centre, const Vec3& right,
-                const Vec3& up) {
+void add_square(MeshData& mesh, int segments, const Vector3d& centre, const Vector3d& right,
+                const Vector3d& up) {
   add_grid(mesh, segments, segments, [&](int column, int row) {
     // Written so that i and segments - i give exactly opposite values, and edges meet.
     const double x = (2.0 * column - segments) / segments;
     const double y = (2.0 * row - segments) / segments;
-    return SurfacePoint{centre + x * right + y * up, cross(right, up), {(x + 1) / 2, (y + 1) / 2}};
+    return SurfacePoint{centre + x * right + y * up, right.cross(up), {(x + 1) / 2, (y + 1) / 2}};
   });
 }
 
@@ -81,9 +81,11 @@ void add_lathed(MeshData& mesh, int segments, int rows,
   add_grid(mesh, segments, rows, [&](int column, int row) {
     const Vec2 uv = {static_cast<double>(column) / segments, static_cast<double>(row) / rows};
     const SineCosine turn = sin_cos(360 * uv[0] - 180);
-    const auto turned = [&](const Vec2& v) { return Vec3{v[0] * turn.sin, v[1], v[0] * turn.cos}; };
+    const auto turned = [&](const Vec2& v) {
+      return Vector3d{v[0] * turn.sin, v[1], v[0] * turn.cos};
+    };
     const ProfilePoint point = profile(uv[1]);
-    return SurfacePoint{turned(point.position), unit(turned(point.normal)), uv};
+    return SurfacePoint{turned(point.position), turned(point.normal).normalized(), uv};
   });
 }
 

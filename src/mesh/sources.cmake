@@ -4,5 +4,8 @@ target_sources(gouraud_core PRIVATE
   src/mesh/mesh.cpp
   src/mesh/meshlets.cpp
   src/mesh/normals.cpp
+  src/mesh/positions.cpp
   src/mesh/shapes.cpp
+  src/mesh/specks.cpp
+  src/mesh/sweep.cpp
   src/mesh/triangulate.cpp)

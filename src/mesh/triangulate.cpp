@@ -7,20 +7,17 @@
 #include <vector>
 
 #include "mesh/point_tree.h"
-#include "mesh/vector_math.h"
+#include "mesh/sweep.h"
+#include "mesh/vectors.h"
 
 namespace gouraud {
-
-using namespace mesh_math;
 
 namespace {
 
 /// Drops the axis that `normal` is most along, so that the outline runs anticlockwise.
-std::vector<Vec2> flatten(std::span<const Float3> outline, const Vec3& normal) {
+std::vector<Vec2> flatten(std::span<const Float3> outline, const Eigen::Vector3d& normal) {
   int axis = 0;
-  for (int i = 1; i < 3; ++i) {
-    if (std::abs(normal[i]) > std::abs(normal[axis])) axis = i;
-  }
+  normal.cwiseAbs().maxCoeff(&axis);
   const double sign = normal[axis] < 0 ? -1 : 1;
   std::vector<Vec2> points;
   points.reserve(outline.size());
@@ -138,26 +135,31 @@ void triangulate(std::span<const Float3> outline, std::span<Triangle> triangles)
   const auto fan_area = [&](std::size_t i) {
     return area_vector(outline[0], outline[i + 1], outline[i + 2]);
   };
-  Vec3 normal{};
+  Eigen::Vector3d normal = Eigen::Vector3d::Zero();
   for (std::uint32_t i = 0; i < triangles.size(); ++i) {
     triangles[i] = {0, i + 1, i + 2};
-    normal = normal + fan_area(i);
+    normal += fan_area(i);
   }
 
   // The fan is right unless part of it faces backwards, by more than rounding explains.
   constexpr double kRounding = 1e-7;
   double backwards = 0;
   for (std::size_t i = 0; i < triangles.size(); ++i) {
-    backwards -= std::min(dot(fan_area(i), normal), 0.0);
+    backwards -= std::min(fan_area(i).dot(normal), 0.0);
   }
-  if (backwards <= kRounding * dot(normal, normal)) return;
+  if (backwards <= kRounding * normal.squaredNorm()) return;
 
   if (outline.size() == 4) {
     triangles[0] = {0, 1, 3};
     triangles[1] = {1, 2, 3};
-  } else {
-    EarClipper(flatten(outline, normal), triangles).run();
+    return;
   }
+
+  // Ears have the better shapes, but each long spike costs a search across the whole outline.
+  constexpr std::size_t kMostForEars = 1024;
+  std::vector<Vec2> points = flatten(outline, normal);
+  if (points.size() > kMostForEars && triangulate_by_sweep(points, triangles)) return;
+  EarClipper(std::move(points), triangles).run();
 }
 
 }  // namespace gouraud

@@ -1,15 +1,18 @@
 #include "scene_file/asset_cache.h"
 
 #include <fmt/core.h>
-#include <tbb/collaborative_call_once.h>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <set>
 #include <utility>
 #include <vector>
 
+#include "base/parallel.h"
+#include "io/model_readers.h"
 #include "platform/file_stamp.h"
+#include "scene/textures.h"
 
 namespace gouraud {
 namespace {
@@ -19,7 +22,6 @@ namespace fs = std::filesystem;
 constexpr std::size_t kBytesPerEntry = 4096;
 constexpr std::size_t kBytesPerVertex = 48;
 constexpr std::size_t kBytesPerTriangle = 16;
-constexpr std::size_t kBytesPerTexel = 6;  // Four, and a third more for the mipmaps.
 
 // One name for every way to reach a file's folder. A link to the file itself is not followed,
 // because a model's other files are looked for beside the link.
@@ -33,13 +35,35 @@ std::size_t bytes_of(const Mesh& mesh) {
   return mesh.vertex_count() * kBytesPerVertex + mesh.triangle_count() * kBytesPerTriangle;
 }
 
+std::size_t bytes_of(const std::vector<Material>& materials) {
+  std::set<const TextureLevels*> seen;
+  std::size_t bytes = materials.size() * sizeof(Material);
+  for (const Material& material : materials) {
+    for_each_texture(material, [&](const std::string& /*key*/, const TextureMap& map) {
+      if (map.texture && seen.insert(map.texture.levels()).second) bytes += map.texture.bytes();
+    });
+  }
+  return bytes;
+}
+
 }  // namespace
+
+std::string options_key(const ModelOptions& options) {
+  const auto& [ambient, white, lit, crisp, filter] = options.rules;
+  std::string key = fmt::format("{} {} {:d}{:d}{:d}{:d}{} {}", static_cast<int>(options.normals),
+                                options.read_materials, ambient, white, lit, crisp,
+                                filter ? static_cast<int>(*filter) : -1, options.encoding);
+  for (const fs::path& root : options.asset_roots) key += '\0' + root.string();
+  return key + '\0';
+}
 
 struct AssetCache::Entry {
   std::string key;
-  tbb::collaborative_once_flag once;
+  Once once;
   Asset asset;
   std::vector<std::pair<fs::path, FileStamp>> stamps;
+  /// A model keeps the entries of its textures, so that other models can still find them.
+  std::vector<AssetHandle> textures;
   std::exception_ptr failure;
   std::atomic<std::size_t> bytes{0};  ///< Set last, for `trim`, which does not wait on `once`.
 
@@ -55,22 +79,25 @@ std::shared_ptr<AssetCache> make_asset_cache(std::size_t spare_bytes) {
   return std::make_shared<AssetCache>(spare_bytes);
 }
 
-AssetHandle AssetCache::model(const fs::path& path, ObjOptions options) {
-  const std::string key = fmt::format("model {} {} {}:{}", static_cast<int>(options.normals),
-                                      options.read_materials, options.encoding, identity(path));
-  return get(key, [&](Entry& entry) {
-    std::atomic<std::size_t> texture_bytes{0};
+AssetHandle AssetCache::model(const fs::path& path, ModelOptions options, int largest_side) {
+  // A root that is the model's own folder allows nothing more, and so needs no entry of its own.
+  for (fs::path& root : options.asset_roots) root = fs::path(identity(root / "")).parent_path();
+  std::erase(options.asset_roots, fs::path(identity(path)).parent_path());
+
+  return get("model " + options_key(options) + identity(path), [&](Entry& entry) {
+    std::mutex mutex;
     options.load_texture = [&](const fs::path& file) {
-      const AssetHandle loaded = texture(file);
-      texture_bytes += loaded->bytes;
-      return loaded->texture;
+      const AssetHandle loaded = texture(file, largest_side);
+      const std::lock_guard lock(mutex);
+      return entry.textures.emplace_back(loaded)->texture;
     };
     entry.depend_on(path);  // Before reading, so that a change meanwhile is noticed.
-    Model& model = entry.asset.model = load_obj(path, options);
+    Model& model = entry.asset.model =
+        load_model(path, options, {folders_, decoder_, largest_side});
     for (const fs::path& file : model.files) {
       if (file != path) entry.depend_on(file);
     }
-    entry.asset.bytes = bytes_of(model.mesh) + texture_bytes;
+    entry.asset.bytes = bytes_of(model.mesh) + bytes_of(model.materials);
   });
 }
 
@@ -83,12 +110,11 @@ AssetHandle AssetCache::shape(Shape shape, int segments, Normals normals) {
   });
 }
 
-AssetHandle AssetCache::texture(const fs::path& path) {
+AssetHandle AssetCache::texture(const fs::path& path, int largest_side) {
   return get("texture " + identity(path), [&](Entry& entry) {
     entry.depend_on(path);
-    const Image image = load_image(path);
-    entry.asset.texture = Texture(image);
-    entry.asset.bytes = kBytesPerTexel * image.width * image.height;
+    entry.asset.texture = decoder_.load(path, largest_side);
+    entry.asset.bytes = entry.asset.texture.bytes();
   });
 }
 
@@ -99,7 +125,7 @@ AssetHandle AssetCache::get(const std::string& key, const std::function<void(Ent
     // Threads that arrive during the load join in its parallel work. They and the loader are
     // isolated meanwhile, so none can pick up another task that waits for this same entry.
     bool loaded_here = false;
-    tbb::collaborative_call_once(entry->once, [&] {
+    entry->once.run([&] {
       loaded_here = true;
       try {
         load(*entry);
@@ -136,7 +162,13 @@ void AssetCache::forget(const Entry& entry) {
 }
 
 void AssetCache::trim() {
-  Entries dropped;  // Freed after the lock is released.
+  // They are freed after the lock is released. A model that goes leaves its textures spare.
+  while (!take_excess().empty()) {
+  }
+}
+
+AssetCache::Entries AssetCache::take_excess() {
+  Entries dropped;
   const std::lock_guard lock(mutex_);
   std::size_t spare = 0;
   for (auto next = entries_.begin(); next != entries_.end();) {
@@ -147,6 +179,7 @@ void AssetCache::trim() {
     index_.erase((*entry)->key);
     dropped.splice(dropped.end(), entries_, entry);
   }
+  return dropped;
 }
 
 }  // namespace gouraud

@@ -10,8 +10,10 @@
 #include <string>
 #include <unordered_map>
 
-#include "gouraud/obj.h"
+#include "gouraud/model.h"
 #include "gouraud/scene_file.h"
+#include "io/folder_index.h"
+#include "io/texture_decoder.h"
 
 namespace gouraud {
 
@@ -25,14 +27,18 @@ struct Asset {
 /// While one of these is held, its asset stays in the cache.
 using AssetHandle = std::shared_ptr<const Asset>;
 
+/// All that decides what `load_model` makes of a file, as text.
+std::string options_key(const ModelOptions& options);
+
 /// Each call throws what the loading threw. A failure is not remembered.
 class AssetCache {
  public:
   explicit AssetCache(std::size_t spare_bytes) : spare_bytes_(spare_bytes) {}
 
-  AssetHandle model(const std::filesystem::path& path, ObjOptions options);
+  /// `largest_side` is TextureSource's. It changes no pixel, so the first caller's serves for all.
+  AssetHandle model(const std::filesystem::path& path, ModelOptions options, int largest_side);
   AssetHandle shape(Shape shape, int segments, Normals normals);
-  AssetHandle texture(const std::filesystem::path& path);
+  AssetHandle texture(const std::filesystem::path& path, int largest_side);
 
   /// Drops the least recently used assets that no handle holds, down to the spare bytes.
   void trim();
@@ -45,7 +51,11 @@ class AssetCache {
   std::shared_ptr<Entry> find_or_add(const std::string& key);
   void forget(const Entry& entry);
 
+  Entries take_excess();
+
   const std::size_t spare_bytes_;
+  FolderIndex folders_;
+  TextureDecoder decoder_;
   std::mutex mutex_;  ///< Guards the two below. It is never held while loading.
   Entries entries_;   ///< The most recently used first.
   std::unordered_map<std::string, Entries::iterator> index_;

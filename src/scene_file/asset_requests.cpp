@@ -1,13 +1,12 @@
 #include "scene_file/asset_requests.h"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
-#include <tbb/partitioner.h>
 
 #include <algorithm>
 
+#include "base/parallel.h"
 #include "base/strings.h"
-#include "scene_file/nearest.h"
+#include "io/nearest.h"
 
 namespace gouraud {
 namespace {
@@ -34,6 +33,14 @@ std::string advice_for_missing(const fs::path& path, const std::string& written)
 
 }  // namespace
 
+// Few frames show a texture at more than four times their own size.
+AssetRequests::AssetRequests(const Document& document, const ImageSettings& image,
+                             AssetCache& cache, std::vector<fs::path>& files)
+    : document_(document),
+      largest_side_(4 * std::clamp(std::max(image.width, image.height), 1, kMaxImageSide / 4)),
+      cache_(cache),
+      files_(files) {}
+
 fs::path AssetRequests::existing_file(const std::string& written, const std::string& key) {
   fs::path path = files_.emplace_back(document_.resolve(written));
   std::error_code ignored;
@@ -47,10 +54,15 @@ fs::path AssetRequests::existing_file(const std::string& written, const std::str
 
 std::size_t AssetRequests::ask_for_mesh(const ObjectEntry& entry, std::size_t index) {
   const int normals = static_cast<int>(entry.normals);
-  const std::string name =
-      entry.shape
-          ? fmt::format("shape {} {} {}", normals, static_cast<int>(*entry.shape), entry.segments)
-          : fmt::format("mesh {} {} {}:{}", normals, !entry.material, entry.encoding, *entry.mesh);
+  ModelOptions options = {.encoding = entry.encoding,
+                          .normals = entry.normals,
+                          .read_materials = !entry.material,
+                          .asset_roots = {document_.resolve(".")},
+                          .rules = entry.rules};
+  if (entry.asset_root) options.asset_roots.push_back(document_.resolve(*entry.asset_root));
+  const std::string name = entry.shape ? fmt::format("shape {} {} {}", normals,
+                                                     static_cast<int>(*entry.shape), entry.segments)
+                                       : "mesh " + options_key(options) + *entry.mesh;
   const auto [ticket, is_new] = tickets_.try_emplace(name, requests_.size());
   if (!is_new) return ticket->second;
 
@@ -60,10 +72,15 @@ std::size_t AssetRequests::ask_for_mesh(const ObjectEntry& entry, std::size_t in
                            return cache_.shape(*entry.shape, entry.segments, entry.normals);
                          }});
   } else {
-    const ObjOptions options = {
-        .encoding = entry.encoding, .normals = entry.normals, .read_materials = !entry.material};
+    std::error_code ignored;
+    if (entry.asset_root && !fs::is_directory(options.asset_roots.back(), ignored)) {
+      throw Error({.message = fmt::format("there is no folder {}; check its name",
+                                          options.asset_roots.back().string()),
+                   .key = fmt::format("object.{}.asset_root", index)});
+    }
     const fs::path path = existing_file(*entry.mesh, key);
-    requests_.push_back({key, [this, path, options] { return cache_.model(path, options); }});
+    requests_.push_back(
+        {key, [this, path, options] { return cache_.model(path, options, largest_side_); }});
   }
   return ticket->second;
 }
@@ -72,7 +89,7 @@ std::size_t AssetRequests::ask_for_texture(const std::string& written, const std
   const auto [ticket, is_new] = tickets_.try_emplace("texture " + written, requests_.size());
   if (is_new) {
     const fs::path path = existing_file(written, key);
-    requests_.push_back({key, [this, path] { return cache_.texture(path); }});
+    requests_.push_back({key, [this, path] { return cache_.texture(path, largest_side_); }});
   }
   return ticket->second;
 }
@@ -88,7 +105,7 @@ void AssetRequests::load() {
       failures[i] = std::current_exception();
     }
   };
-  tbb::parallel_for(first, requests_.size(), load_one, tbb::simple_partitioner());
+  for_each_index(requests_.size() - first, [&](std::size_t i) { load_one(first + i); });
 
   for (std::size_t i = first; i < requests_.size(); ++i) {
     if (!assets_[i]) continue;

@@ -19,9 +19,8 @@ namespace gouraud {
 class AssetRequests {
  public:
   /// Every file that is read or tried is added to `files`.
-  AssetRequests(const Document& document, AssetCache& cache,
-                std::vector<std::filesystem::path>& files)
-      : document_(document), cache_(cache), files_(files) {}
+  AssetRequests(const Document& document, const ImageSettings& image, AssetCache& cache,
+                std::vector<std::filesystem::path>& files);
 
   std::size_t ask_for_mesh(const ObjectEntry& entry, std::size_t index);
   std::size_t ask_for_texture(const std::string& written, const std::string& key);
@@ -43,6 +42,7 @@ class AssetRequests {
   };
 
   const Document& document_;
+  int largest_side_;  ///< Of the mipmap levels that textures keep.
   AssetCache& cache_;
   std::vector<std::filesystem::path>& files_;
   std::map<std::string, std::size_t> tickets_;

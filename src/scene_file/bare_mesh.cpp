@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "io/model_format.h"
+
 namespace gouraud {
 namespace {
 
@@ -36,6 +38,13 @@ default_material = "plain_grey"
 rotate = [0, 0, 0]
 two_sided = true
 normals = "file"
+line_width = 2
+point_size = 3
+ambient_follows_diffuse = true
+white_under_texture = true
+light_untextured = true
+crisp_pixel_art = true
+default_filter = "anisotropic"
 )";
 
 }  // namespace
@@ -43,6 +52,9 @@ normals = "file"
 toml::table bare_mesh_scene(const std::string& mesh) {
   toml::table scene = toml::parse(kScene);
   scene["object"][0].as_table()->insert("mesh", mesh);
+  // STL files come from CAD and 3D printing, where z is up.
+  if (model_format(mesh) == ModelFormat::kStl)
+    scene["camera"].as_table()->insert_or_assign("up", toml::array{0, 0, 1});
   return scene;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gouraud/error.h"
+#include "gouraud/model.h"
 #include "gouraud/scene.h"
 
 namespace gouraud {
@@ -38,6 +39,7 @@ struct ObjectEntry {
   Normals normals = Normals::kFile;
   std::optional<std::string> material{};
   std::optional<std::string> default_material{};
+  MaterialRules rules{};
   MaterialEntries materials{};  ///< [object.materials.NAME]: changes for this object alone.
 };
 

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "gouraud/model.h"
+#include "io/model_format.h"
 #include "io/text_file.h"
 #include "scene_file/bare_mesh.h"
 #include "scene_file/parse_toml.h"
@@ -40,8 +42,10 @@ toml::table parse_scene(std::string_view text, const fs::path& path) {
     return parse_toml(text);
   } catch (const toml::parse_error& error) {
     if (path.has_extension() && lower_case(path.extension().string()) != ".toml") {
-      throw Error({"this is neither a scene file (.toml) nor a mesh (.obj); export models as OBJ",
-                   path.string()});
+      throw Error(
+          {"this is neither a scene file (.toml) nor a model (.obj, .gltf, .glb, .stl, .ply); "
+           "export models as GLB",
+           path.string()});
     }
     const std::size_t number = error.source().begin.line;
     const std::string_view line = line_of(text, number);
@@ -85,8 +89,8 @@ void drop_replaced_pose(toml::table& scene) {
 }  // namespace
 
 Document::Document(fs::path path, const LoadOptions& options)
-    : path_(std::move(path)),
-      is_bare_mesh_(!options.text && lower_case(path_.extension().string()) == ".obj") {
+    : path_(std::move(path)), is_bare_mesh_(!options.text && is_model_file(path_)) {
+  if (!options.text) refuse_unread_model_format(path_);
   if (is_bare_mesh_) {
     table_ = bare_mesh_scene(path_.filename().string());
   } else {

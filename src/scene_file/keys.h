@@ -188,6 +188,14 @@ void visit_keys(ObjectEntry& entry, Visitor& key) {
   key("fill", object.fill, AsChoice<Fill>{{"solid wireframe points"}});
   key("line_width", object.line_width, AsNumber{}, "pixels");
   key("point_size", object.point_size, AsNumber{}, "pixels");
+  MaterialRules& rules = entry.rules;
+  key("ambient_follows_diffuse", rules.ambient_follows_diffuse, AsFlag{}, "ignore an MTL's Ka");
+  key("white_under_texture", rules.white_under_texture, AsFlag{},
+      "an MTL's grey Kd does not darken its texture");
+  key("light_untextured", rules.light_untextured, AsFlag{},
+      "light an MTL's illum 0 if it has no texture");
+  key("crisp_pixel_art", rules.crisp_pixel_art, AsFlag{}, "tiny textures get the nearest filter");
+  key("default_filter", rules.default_filter, kAsFilter, "for the other materials");
   key("materials", entry.materials, AsMaterials{});
 }
 

@@ -3,15 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "gouraud/scene_file.h"
+#include "io/nearest.h"
 #include "scene/textures.h"
 #include "scene/validate.h"
 #include "scene_file/asset_requests.h"
-#include "scene_file/nearest.h"
 #include "scene_file/reader.h"
 #include "scene_file/source.h"
 
@@ -133,16 +135,18 @@ class Assembler {
     const std::size_t mesh = meshes_[object];
     const std::string fallback = entry.material.value_or(entry.default_material.value_or(""));
     const auto make = [&] {
+      const Material plain = {.name = fallback,
+                              .filter = entry.rules.default_filter.value_or(Material().filter)};
       std::vector<Material> list;
       for (const Material& material : requests_[mesh].model.materials) {
         const bool is_replaced = material.name.empty() && !fallback.empty();
-        list.push_back(edited(object, is_replaced ? Material{.name = fallback} : material));
+        list.push_back(edited(object, is_replaced ? plain : material));
       }
-      if (list.empty()) list.push_back(edited(object, {.name = fallback}));
+      if (list.empty()) list.push_back(edited(object, plain));
       return SharedList<Material>::share(std::move(list));
     };
     if (!entry.materials.empty()) return make();
-    SharedList<Material>& shared = materials_[{mesh, fallback}];
+    SharedList<Material>& shared = materials_[{mesh, fallback, entry.rules.default_filter}];
     if (shared.empty()) shared = make();
     return shared;
   }
@@ -153,7 +157,8 @@ class Assembler {
   std::vector<std::size_t> meshes_;              ///< Each object's ticket.
   std::map<std::string, std::size_t> textures_;  ///< Tickets, by the path as written.
   std::set<std::string> used_;                   ///< Names of materials.
-  std::map<std::pair<std::size_t, std::string>, SharedList<Material>> materials_;
+  std::map<std::tuple<std::size_t, std::string, std::optional<Filter>>, SharedList<Material>>
+      materials_;
 };
 
 template <class T, class Identify>
@@ -168,7 +173,7 @@ void remove_repeats(std::vector<T>& items, Identify identify) {
 
 void load_into(LoadedScene& loaded, SceneSource& source, AssetCache& cache) {
   SceneDescription description = read_description(source.document);
-  AssetRequests requests(source.document, cache, loaded.files);
+  AssetRequests requests(source.document, description.scene.image, cache, loaded.files);
   Assembler assembler(source.document, description, requests);
   loaded.scene = description.scene;
   loaded.scene.objects = assembler.make_objects();
@@ -177,9 +182,12 @@ void load_into(LoadedScene& loaded, SceneSource& source, AssetCache& cache) {
   loaded.warnings = description.warnings;
   assembler.check_unused_materials(loaded.warnings);
   assembler.check_own_materials(loaded.scene.objects, loaded.warnings);
+  const Camera& camera = loaded.scene.camera;
+  const bool is_fitted = !camera.position && !camera.world_to_camera;
   for (const AssetHandle& asset : requests.assets()) {
-    const Warnings& warnings = asset->model.warnings;
-    loaded.warnings.insert(loaded.warnings.end(), warnings.begin(), warnings.end());
+    std::ranges::copy(asset->model.warnings, std::back_inserter(loaded.warnings));
+    if (is_fitted)
+      std::ranges::copy(asset->model.framing_warnings, std::back_inserter(loaded.warnings));
   }
   for (Diagnostic& warning : loaded.warnings) warning = source.document.locate(warning);
   remove_repeats(loaded.warnings, [](const Diagnostic& warning) { return warning.text(""); });

@@ -6,9 +6,9 @@
 #include <limits>
 #include <utility>
 
+#include "io/nearest.h"
 #include "scene/validate.h"
 #include "scene_file/keys.h"
-#include "scene_file/nearest.h"
 
 namespace gouraud {
 namespace {

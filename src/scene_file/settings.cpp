@@ -8,7 +8,7 @@
 
 #include "base/strings.h"
 #include "gouraud/error.h"
-#include "scene_file/nearest.h"
+#include "io/nearest.h"
 #include "scene_file/parse_toml.h"
 
 namespace gouraud {

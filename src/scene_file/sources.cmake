@@ -7,7 +7,6 @@ set(scene_file_sources
   src/scene_file/document.cpp
   src/scene_file/formats.cpp
   src/scene_file/load.cpp
-  src/scene_file/nearest.cpp
   src/scene_file/parse_toml.cpp
   src/scene_file/reader.cpp
   src/scene_file/settings.cpp

@@ -34,7 +34,7 @@ class Obj : public InFolder {
   MeshData read(const std::string& text, Normals normals = Normals::kFile) const {
     ObjFile file = read_obj_file(write("m.obj", text), "");
     for (ObjPiece& piece : file.pieces) resolve_indices(file, piece);
-    return assemble_mesh(file, normals, true);
+    return assemble_mesh(file, normals);
   }
 
   Warnings warnings(const std::string& text) const {

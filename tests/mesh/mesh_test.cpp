@@ -12,25 +12,25 @@
 #include "gouraud/error.h"
 #include "mesh/normals.h"
 #include "mesh/triangulate.h"
-#include "mesh/vector_math.h"
+#include "mesh/vectors.h"
 
 namespace gouraud {
 namespace {
 
-using namespace mesh_math;
+using Eigen::Vector3d;
 
 constexpr std::array kShapes = {Shape::kSphere,   Shape::kPlane, Shape::kCube,
                                 Shape::kCylinder, Shape::kCone,  Shape::kTorus};
 
-Vec3 area_of(const std::vector<Float3>& positions, const Triangle& t) {
+Vector3d area_of(const std::vector<Float3>& positions, const Triangle& t) {
   return area_vector(positions[t[0]], positions[t[1]], positions[t[2]]);
 }
 
-Vec3 normal_at(const MeshData& mesh, std::size_t triangle, int corner) {
+Vector3d normal_at(const MeshData& mesh, std::size_t triangle, int corner) {
   return widen(mesh.normals[mesh.triangles[triangle][corner]]);
 }
 
-void expect_near(const Vec3& actual, const Vec3& expected, double tolerance = 1e-4) {
+void expect_near(const Vector3d& actual, const Vector3d& expected, double tolerance = 1e-4) {
   for (int i = 0; i < 3; ++i) ASSERT_NEAR(actual[i], expected[i], tolerance);
 }
 
@@ -41,8 +41,9 @@ TEST(Shapes, HaveThePromisedCountAndFaceTheWayOfTheirNormals) {
       ASSERT_EQ(mesh.triangles.size(), shape_triangle_count(shape, segments));
       ASSERT_EQ(mesh.uvs.size(), mesh.positions.size());
       for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-        const Vec3 normals = normal_at(mesh, t, 0) + normal_at(mesh, t, 1) + normal_at(mesh, t, 2);
-        ASSERT_GT(dot(area_of(mesh.positions, mesh.triangles[t]), normals), 1e-6);
+        const Vector3d normals =
+            normal_at(mesh, t, 0) + normal_at(mesh, t, 1) + normal_at(mesh, t, 2);
+        ASSERT_GT(area_of(mesh.positions, mesh.triangles[t]).dot(normals), 1e-6);
       }
     }
   }
@@ -71,7 +72,7 @@ TEST(Shapes, EncloseTheirVolumes) {
     const MeshData mesh = make_shape(kShapes[i], 64);
     double volume = 0;
     for (const Triangle& t : mesh.triangles) {
-      volume += dot(widen(mesh.positions[t[0]]), area_of(mesh.positions, t)) / 6;
+      volume += widen(mesh.positions[t[0]]).dot(area_of(mesh.positions, t)) / 6;
     }
     EXPECT_NEAR(volume, volumes[i], 0.01 * volumes[i]);
   }
@@ -96,8 +97,8 @@ MeshData with_computed_normals(MeshData mesh, Normals source = Normals::kFile) {
 void expect_round(const MeshData& mesh) {
   for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
     for (int i = 0; i < 3; ++i) {
-      const Vec3 radius = unit(widen(mesh.positions[mesh.triangles[t][i]]));
-      const double side = dot(area_of(mesh.positions, mesh.triangles[t]), radius) > 0 ? 1 : -1;
+      const Vector3d radius = widen(mesh.positions[mesh.triangles[t][i]]).normalized();
+      const double side = area_of(mesh.positions, mesh.triangles[t]).dot(radius) > 0 ? 1 : -1;
       expect_near(normal_at(mesh, t, i), side * radius, 0.02);
     }
   }
@@ -140,7 +141,8 @@ TEST(Normals, OfFacesSplitVerticesAndCopyTheirAttributes) {
   supply_normals(mesh, Normals::kFace);
   for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
     for (int i = 0; i < 3; ++i) {
-      expect_near(normal_at(mesh, t, i), unit(area_of(sphere.positions, sphere.triangles[t])));
+      expect_near(normal_at(mesh, t, i),
+                  area_of(sphere.positions, sphere.triangles[t]).normalized());
       EXPECT_EQ(mesh.uvs[mesh.triangles[t][i]], sphere.uvs[sphere.triangles[t][i]]);
     }
   }
@@ -150,7 +152,7 @@ std::vector<Float3> star(int corners, double inner_radius) {
   std::vector<Float3> outline;
   for (int i = 0; i < corners; ++i) {
     const SineCosine angle = sin_cos(360.0 * i / corners);
-    outline.push_back(narrow((i % 2 == 0 ? 1 : inner_radius) * Vec3{angle.cos, angle.sin, 0}));
+    outline.push_back(narrow((i % 2 == 0 ? 1 : inner_radius) * Vector3d{angle.cos, angle.sin, 0}));
   }
   return outline;
 }
@@ -168,12 +170,12 @@ TEST(Normals, HandleAVertexOfHugeValence) {
 void expect_filled(const std::vector<Float3>& outline) {
   std::vector<Triangle> triangles(outline.size() - 2);
   triangulate(outline, triangles);
-  Vec3 whole{};
+  Vector3d whole = Vector3d::Zero();
   for (std::uint32_t i = 2; i < outline.size(); ++i)
     whole = whole + area_of(outline, {0, i - 1, i});
   double covered = 0;
-  for (const Triangle& t : triangles) covered += std::abs(dot(area_of(outline, t), whole));
-  ASSERT_NEAR(covered / dot(whole, whole), 1, 1e-5);
+  for (const Triangle& t : triangles) covered += std::abs(area_of(outline, t).dot(whole));
+  ASSERT_NEAR(covered / whole.squaredNorm(), 1, 1e-5);
 }
 
 void expect_filled_from_every_start(std::vector<Float3> outline) {
@@ -209,7 +211,7 @@ TEST(Triangulate, FillsRandomOutlinesAtAnyPlaceAndScale) {
   std::uniform_real_distribution<double> between(0.1, 1);
   for (int trial = 0; trial < 300; ++trial) {
     const double scale = std::array{3e-4, 1.0, 1e12}[trial % 3];
-    const Vec3 place = 10 * Vec3{between(random), between(random), between(random)};
+    const Vector3d place = 10 * Vector3d{between(random), between(random), between(random)};
     std::vector<Float3> outline = star(5 + trial % 20, 1);
     for (Float3& point : outline) {
       point = narrow(scale * (place + between(random) * widen(point)));

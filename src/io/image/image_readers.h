@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <string_view>
 
 #include "gouraud/error.h"
@@ -20,8 +21,9 @@ class UnreadImage : public Error {
 /// A reader calls this with the size in the header, before it takes memory for the pixels.
 using AdmitImage = std::function<void(std::int64_t width, std::int64_t height)>;
 
-/// As the public `decode_image`. `admit` is called only for a size within the limits.
-Image decode_image(std::string_view bytes, const AdmitImage& admit);
+/// As the public `decode_image`, but an Error names `file`. `admit` is called only for a size
+/// within the limits.
+Image decode_image(std::string_view bytes, const std::string& file, const AdmitImage& admit);
 
 Image read_png(std::string_view bytes, const AdmitImage& admit);
 Image read_jpeg(std::string_view bytes, const AdmitImage& admit);

@@ -48,30 +48,32 @@ Reader reader_for(std::string_view bytes) {
   throw unsupported_image("this image format");
 }
 
+void admit_any(std::int64_t /*width*/, std::int64_t /*height*/) {}
+
 }  // namespace
 
-Image decode_image(std::string_view bytes, const AdmitImage& admit) {
-  return reader_for(bytes)(bytes, [&](std::int64_t width, std::int64_t height) {
+Image decode_image(std::string_view bytes, const std::string& file, const AdmitImage& admit) {
+  const auto check_and_admit = [&](std::int64_t width, std::int64_t height) {
     if (std::min(width, height) < 1) throw image_is_damaged("it has no pixels");
     if (std::max(width, height) > kMaxImageSide) {
       throw UnreadImage({fmt::format("the image is {}x{} pixels; make each side 1 to {}", width,
                                      height, kMaxImageSide)});
     }
     admit(width, height);
-  });
+  };
+  try {
+    return reader_for(bytes)(bytes, check_and_admit);
+  } catch (const UnreadImage& error) {
+    throw UnreadImage({error.diagnostic().message, file});
+  } catch (const Error& error) {
+    throw Error({error.diagnostic().message, file});
+  }
 }
 
-Image decode_image(std::string_view bytes) {
-  return decode_image(bytes, [](std::int64_t /*width*/, std::int64_t /*height*/) {});
-}
+Image decode_image(std::string_view bytes) { return decode_image(bytes, "", admit_any); }
 
 Image load_image(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path);
-  try {
-    return decode_image(bytes);
-  } catch (const Error& error) {
-    throw Error({error.diagnostic().message, path.string()});
-  }
+  return decode_image(read_file(path), path.string(), admit_any);
 }
 
 }  // namespace gouraud

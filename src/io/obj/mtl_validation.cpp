@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <charconv>
-#include <optional>
 
+#include "io/nearest.h"
+#include "io/obj/plain_numbers.h"
 #include "io/obj/statements.h"
 #include "io/text_file.h"
 
@@ -60,12 +61,31 @@ bool take_map_option(std::string_view& text, std::string& options) {
   return true;
 }
 
-class MtlScreen {
- public:
-  explicit MtlScreen(std::string path) : path_(std::move(path)) {}
+/// The keyword that an unknown one is a slip for, or nothing. Exporters add many of their own.
+std::string_view keyword_meant_by(const std::string& keyword) {
+  constexpr std::array<std::string_view, 14> kRead = {
+      "Kd",    "Ks",     "Ka",     "Ke",     "Ns",     "Tr",     "d",
+      "illum", "newmtl", "map_Kd", "map_Ks", "map_Ka", "map_Ke", "map_d"};
+  constexpr std::string_view kOthers =
+      " ni tf kt km kr kn ts td tt tl pr pm ps pc ft ia ie ir is it map_ns map_kn map_km map_kr "
+      "map_kt"
+      " map_kb map_ps map_tr map_ao map_b map_n map_r map_m ";
+  constexpr std::size_t kLongest = 8;
+  if (keyword.empty() || keyword.size() > kLongest ||
+      kOthers.find(' ' + keyword + ' ') != std::string_view::npos)
+    return {};
+  for (const std::string_view known : kRead) {
+    if (edit_distance(keyword, lower_case(known)) == 1) return known;
+  }
+  return {};
+}
 
-  ScreenedMtl run(TextFile& file) && {
-    std::optional<Diagnostic> stray;
+class MtlValidator {
+ public:
+  explicit MtlValidator(std::string path) : path_(std::move(path)) {}
+
+  ValidatedMtl run(TextFile& file) && {
+    int stray_line = 0;
     for (std::string piece = file.next_piece(); !piece.empty(); piece = file.next_piece()) {
       for (std::string_view text = piece; !text.empty();) {
         const int lines = statement_.take_from(text);
@@ -73,15 +93,17 @@ class MtlScreen {
           start_material();
         } else if (!out_.materials.empty()) {
           rewrite();
-        } else if (!statement_.keyword.empty() && !stray) {
-          stray = about(
-              "is not part of a material, and the file has none; give an MTL file with "
-              "newmtl lines");
+        } else if (!statement_.keyword.empty() && stray_line == 0) {
+          stray_line = line_;
         }
         line_ += lines;
       }
     }
-    if (stray && out_.materials.empty()) throw Error(*stray);
+    // Any file at all can be named as a library, so nothing of this one is quoted.
+    if (stray_line > 0 && out_.materials.empty()) {
+      throw Error({"this is not a material library; give an MTL file with newmtl lines", path_,
+                   stray_line});
+    }
     return std::move(out_);
   }
 
@@ -110,9 +132,19 @@ class MtlScreen {
       rewrite_map("map_Ks", kSpecularMap);
     } else if (keyword == "map_d") {
       rewrite_map("map_d", kOpacityMap);
-    } else if (keyword == "map_ke" && !statement_.rest.empty()) {
-      note_given();
+    } else if (keyword == "map_ke") {
+      rewrite_map("map_Ke", kEmissiveMap);
+    } else if (keyword == "map_ka") {
+      rewrite_map("map_Ka", kAmbientMap);
+    } else if (const std::string_view meant = keyword_meant_by(keyword); !meant.empty()) {
+      warn(fmt::format("is not an MTL statement and is skipped; did you mean {}?", meant));
     }
+  }
+
+  void warn(std::string_view fault) {
+    constexpr std::size_t kMostPerMaterial = 8;
+    Warnings& warnings = out_.materials.back().warnings;
+    if (warnings.size() < kMostPerMaterial) warnings.push_back(about(fault));
   }
 
   void note_given() { out_.materials.back().given.insert(statement_.keyword); }
@@ -121,10 +153,7 @@ class MtlScreen {
   void rewrite_color() {
     const std::vector<std::string_view>& words = statement_.words;
     if (!words.empty() && (words[0] == "spectral" || words[0] == "xyz")) {
-      Warnings& warnings = out_.materials.back().warnings;
-      if (warnings.empty())
-        warnings.push_back(about("is not supported and is skipped; give r g b"));
-      return;
+      return warn("is not supported and is skipped; give r g b");
     }
     bool valid = words.size() == 1 || words.size() == 3 || words.size() == 4;
     out_.text += {'K', statement_.keyword[1]};
@@ -150,7 +179,7 @@ class MtlScreen {
   void rewrite_illum() {
     const std::string_view word = statement_.words.empty() ? "" : statement_.words[0];
     int model = 0;
-    if (std::from_chars(word.begin(), word.end(), model).ec != std::errc()) {
+    if (std::from_chars(word.data(), word.data() + word.size(), model).ec != std::errc()) {
       throw Error(about("does not give a whole number; correct it"));
     }
     out_.text += fmt::format("illum {}\n", std::clamp(model, -1, 10));
@@ -186,14 +215,14 @@ class MtlScreen {
   std::string path_;
   int line_ = 1;
   Statement statement_;
-  ScreenedMtl out_;
+  ValidatedMtl out_;
 };
 
 }  // namespace
 
-ScreenedMtl screen_mtl(const std::filesystem::path& path, const std::string& encoding) {
+ValidatedMtl validate_mtl(const std::filesystem::path& path, const std::string& encoding) {
   TextFile file(path, encoding);
-  return MtlScreen(path.string()).run(file);
+  return MtlValidator(path.string()).run(file);
 }
 
 }  // namespace gouraud

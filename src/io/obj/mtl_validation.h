@@ -14,22 +14,29 @@
 namespace gouraud {
 
 /// The texture maps that are drawn.
-enum MtlMap : std::size_t { kDiffuseMap, kSpecularMap, kOpacityMap };
+enum MtlMap : std::size_t {
+  kDiffuseMap,
+  kSpecularMap,
+  kOpacityMap,
+  kEmissiveMap,
+  kAmbientMap,
+  kMtlMapCount
+};
 
 struct MtlNotes {
   std::string name;
   int line;
   std::set<std::string, std::less<>> given{};  ///< Keywords, in lower case.
-  std::array<NameUse, 3> maps{};               ///< File names; empty if there is none.
+  std::array<NameUse, kMtlMapCount> maps{};    ///< File names; empty if there is none.
   Warnings warnings{};                         ///< To be shown if the material is used.
 };
 
-struct ScreenedMtl {
+struct ValidatedMtl {
   std::string text;
   std::vector<MtlNotes> materials;
 };
 
 /// Throws Error, with file and line.
-ScreenedMtl screen_mtl(const std::filesystem::path& path, const std::string& encoding);
+ValidatedMtl validate_mtl(const std::filesystem::path& path, const std::string& encoding);
 
 }  // namespace gouraud

@@ -1,15 +1,15 @@
 #include "io/obj/obj_file.h"
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_pipeline.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <climits>
 #include <map>
 #include <optional>
+#include <utility>
 
 #include "base/parallel.h"
 #include "gouraud/limits.h"
+#include "io/model_readers.h"
 #include "io/obj/obj_validation.h"
 #include "io/obj/statements.h"
 #include "io/obj/tinyobj_parser.h"
@@ -27,7 +27,7 @@ struct Parsed {
 Parsed parse_piece(const std::string& text) {
   Parsed parsed;
   try {
-    parse_obj(screen_obj(text, parsed.piece), parsed.piece);
+    parse_obj(validate_obj(text, parsed.piece), parsed.piece);
   } catch (const Error& error) {
     parsed.fault = error.diagnostic();
   }
@@ -42,7 +42,8 @@ class PieceJoiner {
   void add(Parsed parsed) {
     ObjPiece& piece = parsed.piece;
     if (parsed.fault) throw Error({parsed.fault->message, file_.path, lines_ + parsed.fault->line});
-    check_limit(file_.triangles + piece.triangles, kMaxTriangles, "triangles");
+    file_.strokes += piece.strokes.size();
+    check_limit(file_.triangles + piece.triangles + file_.strokes, kMaxTriangles, "triangles");
     check_limit(std::size_t{1} + lines_ + piece.lines, INT_MAX, "lines");
     piece.lines_before = std::exchange(lines_, lines_ + piece.lines);
     piece.triangles_before = std::exchange(file_.triangles, file_.triangles + piece.triangles);
@@ -55,24 +56,26 @@ class PieceJoiner {
       file_.libraries.push_back({std::move(library.name), piece.lines_before + library.line});
     }
     for (NameUse& material : piece.materials) material.line += piece.lines_before;
+    const auto resolve = [&](std::uint32_t& material) {
+      material = index_of(material == FaceRun::kInherited ? material_ : piece.materials[material]);
+    };
     for (FaceRun& run : piece.runs) {
-      const bool inherits = run.material == FaceRun::kInherited;
-      run.material = index_of(inherits ? material_ : piece.materials[run.material]);
+      resolve(run.material);
       if (run.smoothing == FaceRun::kInherited) run.smoothing = smoothing_;
     }
+    for (Stroke& stroke : piece.strokes) resolve(stroke.material);
+    file_.names_material |= !piece.materials.empty();
     if (!piece.materials.empty()) material_ = piece.materials.back();
     if (piece.smoothing != FaceRun::kInherited) smoothing_ = piece.smoothing;
     file_.pieces.push_back(std::move(piece));
   }
 
- private:
-  void check_limit(std::size_t count, std::size_t limit, const char* what) const {
-    if (count <= limit) return;
-    throw Error(
-        {fmt::format("the model has more than the limit of {} {}; simplify it", limit, what),
-         file_.path, lines_ + 1});
+  /// Vertices alone are drawn in the last material named.
+  void finish() {
+    if (file_.materials.empty()) index_of(material_);
   }
 
+ private:
   std::uint32_t index_of(const NameUse& material) {
     const auto [place, is_new] = indices_.try_emplace(material.name, file_.materials.size());
     if (is_new) file_.materials.push_back(material);
@@ -86,12 +89,7 @@ class PieceJoiner {
   std::map<std::string, std::uint32_t> indices_;
 };
 
-Error no_faces(const ObjFile& file, const std::string& first_line) {
-  if (file.counts[kPosition] > 0) {
-    return Error(
-        {"the model has no faces, and points and lines are not drawn; export it as polygons",
-         file.path});
-  }
+Error no_vertices(const ObjFile& file, const std::string& first_line) {
   if (file.pieces.empty()) return Error({"the file is empty; copy or export it again", file.path});
   return Error({fmt::format("the file has no vertices or faces, and begins {}; give an OBJ model",
                             quote(first_line)),
@@ -106,23 +104,26 @@ ObjFile read_obj_file(const std::filesystem::path& path, const std::string& enco
   PieceJoiner joiner(file);
   std::optional<std::string> first_line;
 
-  const auto read = [&](tbb::flow_control& control) {
-    std::string piece = text.next_piece();
-    if (piece.empty()) control.stop();
-    if (!first_line) first_line = piece.substr(0, piece.find_first_of("\r\n"));
-    return piece;
-  };
-  const auto join = [&](Parsed parsed) { joiner.add(std::move(parsed)); };
-  tbb::this_task_arena::isolate([&] {
-    constexpr auto kInOrder = tbb::filter_mode::serial_in_order;
-    tbb::parallel_pipeline(
-        std::size_t{8} * tbb::this_task_arena::max_concurrency(),
-        tbb::make_filter<void, std::string>(kInOrder, read) &
-            tbb::make_filter<std::string, Parsed>(tbb::filter_mode::parallel, &parse_piece) &
-            tbb::make_filter<Parsed, void>(kInOrder, join));
-  });
+  std::vector<std::string> texts(std::size_t{8} * thread_count());
+  std::vector<Parsed> parsed(texts.size());
+  run_pipeline(
+      texts.size(),
+      [&](std::size_t slot) {
+        const std::string& piece = texts[slot] = text.next_piece();
+        if (!first_line) first_line = piece.substr(0, piece.find_first_of("\r\n"));
+        return !piece.empty();
+      },
+      [&](std::size_t slot) { parsed[slot] = parse_piece(texts[slot]); },
+      [&](std::size_t slot) { joiner.add(std::move(parsed[slot])); });
+  joiner.finish();
 
-  if (file.triangles == 0) throw no_faces(file, first_line.value_or(""));
+  if (file.triangles + file.counts[kPosition] == 0)
+    throw no_vertices(file, first_line.value_or(""));
+  // A point cloud has no use for texture coordinates or materials, so its faces were cut off.
+  if (file.triangles + file.strokes == 0 && file.pieces.back().is_unfinished &&
+      (file.counts[kUv] > 0 || !file.libraries.empty())) {
+    throw model_ends_early(file.pieces.back().lines_before + file.pieces.back().lines);
+  }
   return file;
 }
 

@@ -1,4 +1,4 @@
-// Reads an OBJ file: cuts it into pieces, screens and parses them in parallel, and lines them up.
+// Reads an OBJ file: cuts it into pieces, validates and parses them in parallel, and lines them up.
 #pragma once
 
 #include <filesystem>
@@ -8,7 +8,7 @@
 
 namespace gouraud {
 
-/// Throws Error at the first broken line, or if there are no faces or too many.
+/// Throws Error at the first broken line, or if there are no vertices or too many.
 ObjFile read_obj_file(const std::filesystem::path& path, const std::string& encoding);
 
 }  // namespace gouraud

@@ -1,17 +1,14 @@
 #include "io/obj/obj_geometry.h"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 #include "base/parallel.h"
+#include "io/model_readers.h"
 #include "mesh/corners.h"
+#include "mesh/positions.h"
 #include "mesh/triangulate.h"
-#include "mesh/vector_math.h"
 
 namespace gouraud {
-
-using namespace mesh_math;
 
 namespace {
 
@@ -27,35 +24,19 @@ const Vec3& position_at(const ObjFile& file, std::uint32_t vertex) {
   return piece->positions[vertex - piece->counts_before[kPosition]];
 }
 
-/// Zero, unless the model is so far out for its size that floats would lose its detail.
-Vec3 choose_origin(const ObjFile& file) {
-  // Some corners of each piece tell where the faces are. Unused vertices have no say.
-  constexpr std::size_t kSamples = 4096;
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  Vec3 low = {kInfinity, kInfinity, kInfinity};
-  Vec3 high = -1 * low;
-  const std::size_t step = 3 * file.triangles / kSamples + 1;
+/// Vertices that no face uses have no say, unless there are no faces.
+Vec3 origin_of(const ObjFile& file) {
+  std::vector<Vec3> samples;
+  const std::size_t step =
+      (file.triangles > 0 ? 3 * file.triangles : file.counts[kPosition]) / kOriginSamples + 1;
   for (const ObjPiece& piece : file.pieces) {
     for (std::size_t corner = 0; corner < piece.corners; corner += step) {
-      const Vec3& position = position_at(file, piece.columns[kPosition].indices[corner] - 1);
-      for (int axis = 0; axis < 3; ++axis) {
-        low[axis] = std::min(low[axis], position[axis]);
-        high[axis] = std::max(high[axis], position[axis]);
-      }
+      samples.push_back(position_at(file, piece.columns[kPosition].indices[corner] - 1));
     }
+    for (std::size_t i = 0; file.triangles == 0 && i < piece.positions.size(); i += step)
+      samples.push_back(piece.positions[i]);
   }
-  const double size = std::max({high[0] - low[0], high[1] - low[1], high[2] - low[2]});
-  if (size < std::numeric_limits<float>::min()) return {};
-
-  // A multiple of a power of two, so that subtracting it is exact.
-  constexpr double kFarOut = 16;
-  const double grid = std::ldexp(1.0, std::ilogb(size));
-  Vec3 origin{};
-  for (int axis = 0; axis < 3; ++axis) {
-    const double centre = (low[axis] + high[axis]) / 2;
-    if (std::abs(centre) > kFarOut * size) origin[axis] = std::trunc(centre / grid) * grid;
-  }
-  return origin;
+  return choose_origin(samples);
 }
 
 std::vector<Float3> gather_positions(const ObjFile& file, const Vec3& origin) {
@@ -63,7 +44,7 @@ std::vector<Float3> gather_positions(const ObjFile& file, const Vec3& origin) {
   for_each_piece(file, [&](const ObjPiece& piece) {
     std::transform(piece.positions.begin(), piece.positions.end(),
                    positions.begin() + piece.counts_before[kPosition],
-                   [&](const Vec3& position) { return narrow(position - origin); });
+                   [&](const Vec3& position) { return relative_to(origin, position); });
   });
   return positions;
 }
@@ -78,23 +59,54 @@ std::vector<Value> gather(const ObjFile& file, Slot slot, std::vector<Value> Obj
   return values;
 }
 
-/// Colours run from 0 to 1, or to 255 if any in the file reaches 2.
-std::vector<Float3> gather_colors(const ObjFile& file) {
+/// Colours run from 0 to 1, or to 255 if any in the file reaches 2. So do alphas, apart from them.
+void gather_colors(const ObjFile& file, MeshData& mesh) {
+  const std::size_t count = file.counts[kPosition];
   float highest = -1;
+  float highest_alpha = -1;
   for (const ObjPiece& piece : file.pieces) {
-    for (const auto& [r, g, b] : piece.colors) highest = std::max({highest, r, g, b, 0.0F});
+    mesh.colors.insert(mesh.colors.end(), piece.painted.begin(), piece.painted.end());
+    for (const auto& [vertex, levels] : piece.colors) {
+      highest = std::max({highest, levels[0], levels[1], levels[2]});
+      highest_alpha = std::max(highest_alpha, levels[3]);
+    }
   }
-  if (highest < 0) return {};
+  if (highest >= 0 || !mesh.colors.empty()) mesh.colors.resize(count, kNoColor);
+  if (highest_alpha >= 0) mesh.alphas.resize(count, 1);
 
-  const float full = highest >= 2 ? 255 : 1;
-  std::vector<Float3> colors(file.counts[kPosition], kNoColor);
+  const auto share = [](float level, float most) {
+    return std::min(most >= 2 ? level / 255 : level, 1.0F);
+  };
   for_each_piece(file, [&](const ObjPiece& piece) {
-    for (std::size_t i = 0; i < piece.colors.size(); ++i) {
-      Float3& color = colors[piece.counts_before[kPosition] + piece.colored_vertices[i]];
-      for (int c = 0; c < 3; ++c) color[c] = std::clamp(piece.colors[i][c] / full, 0.0F, 1.0F);
+    for (const auto& [own_vertex, levels] : piece.colors) {
+      const std::size_t vertex = piece.counts_before[kPosition] + own_vertex;
+      for (int c = 0; c < 3; ++c) mesh.colors[vertex][c] = share(levels[c], highest);
+      if (levels[3] >= 0) mesh.alphas[vertex] = share(levels[3], highest_alpha);
     }
   });
-  return colors;
+}
+
+void gather_strokes(const ObjFile& file, MeshData& mesh) {
+  for (const ObjPiece& piece : file.pieces) {
+    for (const Stroke& stroke : piece.strokes) {
+      const Line ends = {stroke.ends[0] - 1U, stroke.ends[1] - 1U};
+      stroke.is_point ? mesh.points.push_back(ends[0]) : mesh.lines.push_back(ends);
+      (stroke.is_point ? mesh.point_materials : mesh.line_materials).push_back(stroke.material);
+    }
+  }
+}
+
+/// Of several names with no face between them, the last counts.
+std::vector<MeshPart> gather_parts(const ObjFile& file) {
+  std::vector<MeshPart> parts;
+  for (const ObjPiece& piece : file.pieces) {
+    for (const auto& [name, own_first] : piece.parts) {
+      const std::size_t first = piece.triangles_before + own_first;
+      if (!parts.empty() && parts.back().first_triangle == first) parts.pop_back();
+      if (first < file.triangles) parts.push_back({name, first});
+    }
+  }
+  return parts;
 }
 
 /// One field of the runs, for each triangle.
@@ -129,6 +141,11 @@ std::vector<Smoothing> gather_smoothing(const ObjFile& file, Normals source) {
 enum class Indexing { kAbsent, kSameAsPosition, kOwn };
 
 Indexing indexing_of(const ObjFile& file, Slot slot) {
+  // A point cloud has no corners to pair its lists with, but they are in the same order.
+  if (file.triangles == 0) {
+    return file.counts[slot] == file.counts[kPosition] ? Indexing::kSameAsPosition
+                                                       : Indexing::kAbsent;
+  }
   bool absent = true;
   bool same = true;
   for (const ObjPiece& piece : file.pieces) {
@@ -204,23 +221,15 @@ std::vector<Value> per_vertex(std::vector<Value> values, Slot slot, std::size_t 
   return picked;
 }
 
-bool lacks_normals(const MeshData& mesh) {
-  if (mesh.normals.empty()) return true;
-  if (std::find(mesh.normals.begin(), mesh.normals.end(), Float3{}) == mesh.normals.end())
-    return false;
-  return std::any_of(mesh.triangles.begin(), mesh.triangles.end(), [&](const Triangle& triangle) {
-    return std::any_of(triangle.begin(), triangle.end(),
-                       [&](std::uint32_t vertex) { return mesh.normals[vertex] == Float3{}; });
-  });
-}
-
 }  // namespace
 
-MeshData assemble_mesh(ObjFile& file, Normals normals, bool with_materials) {
-  MeshData mesh{.origin = choose_origin(file)};
+MeshData assemble_mesh(ObjFile& file, Normals normals) {
+  MeshData mesh{.origin = origin_of(file)};
   mesh.positions = gather_positions(file, mesh.origin);
-  mesh.colors = gather_colors(file);
-  if (with_materials && file.materials.size() > 1) {
+  mesh.parts = gather_parts(file);
+  gather_colors(file, mesh);
+  gather_strokes(file, mesh);
+  if (file.materials.size() > 1) {
     mesh.materials = per_triangle(file, &FaceRun::material);
   }
 

@@ -56,6 +56,24 @@ void resolve_column(const ObjFile& file, ObjPiece& piece, Slot slot) {
   }
 }
 
+void resolve_strokes(const ObjFile& file, ObjPiece& piece) {
+  const auto is_bad = [&](int index) {
+    return index < 1 || index > static_cast<int>(file.counts[kPosition]);
+  };
+  for (Stroke& stroke : piece.strokes) {
+    const int before = static_cast<int>(piece.counts_before[kPosition] + stroke.positions_before);
+    for (int& index : stroke.ends) index += index < 0 ? before + 1 : 0;
+    if (std::ranges::none_of(stroke.ends, is_bad)) continue;
+    piece.warnings.add("stroke", [&] {
+      return Diagnostic{
+          "the line or point names a vertex that the file lacks, and is skipped; correct it",
+          file.path, stroke.line};
+    });
+  }
+  std::erase_if(piece.strokes,
+                [&](const Stroke& stroke) { return std::ranges::any_of(stroke.ends, is_bad); });
+}
+
 }  // namespace
 
 void resolve_indices(const ObjFile& file, ObjPiece& piece) {
@@ -67,6 +85,7 @@ void resolve_indices(const ObjFile& file, ObjPiece& piece) {
     }
   }
   for (const Slot slot : {kPosition, kUv, kNormal}) resolve_column(file, piece, slot);
+  resolve_strokes(file, piece);
 }
 
 }  // namespace gouraud

@@ -1,4 +1,4 @@
-// The first step behind tinyobjloader, which checks no index.
+// Checks the indices of an OBJ file, once all its vertices are known.
 #pragma once
 
 #include "io/obj/obj_piece.h"
@@ -6,7 +6,7 @@
 namespace gouraud {
 
 /// Makes each index of `piece` count from 1 at the start of `file`, or be 0 for none. Throws Error
-/// for one that names nothing, or warns if the picture can do without it.
+/// for one that names nothing, or warns if the image can do without it.
 void resolve_indices(const ObjFile& file, ObjPiece& piece);
 
 }  // namespace gouraud

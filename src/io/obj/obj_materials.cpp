@@ -6,8 +6,6 @@
 #include <map>
 #include <set>
 
-#include "base/parallel.h"
-#include "io/find_file.h"
 #include "io/obj/exporter_quirks.h"
 #include "io/obj/statements.h"
 
@@ -16,20 +14,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kTextureMaps = {&Material::diffuse_texture, &Material::specular_texture,
-                                     &Material::opacity_texture};
-
 struct Definition {
   fs::path library;
   MtlNotes notes;
   MtlValues values;
-};
-
-struct TextureFile {
-  fs::path path;
-  fs::path library;  ///< Where it is first named.
-  int line;
-  std::vector<std::pair<std::size_t, MtlMap>> users{};  ///< Each a material's index and map.
 };
 
 /// A name runs to a word that ends in ".mtl". A backslash before a blank is dropped.
@@ -56,56 +44,80 @@ std::string loose_name(std::string_view name) {
 
 class MaterialLoader {
  public:
-  MaterialLoader(const ObjFile& file, const ObjOptions& options, Model& model, WarningLog& warnings)
-      : file_(file), options_(options), model_(model), warnings_(warnings) {}
+  MaterialLoader(const ObjFile& file, ModelAssets& assets) : file_(file), assets_(assets) {}
 
-  void run() {
+  std::vector<Material> run() {
     std::set<std::string_view> seen;
     for (const NameUse& use : file_.libraries) {
       if (seen.insert(use.name).second) read_libraries(use);
     }
     if (libraries_.empty()) read_library_named_like_model();
-    for (const NameUse& use : file_.materials) add_material(use);
-    for_each_index(textures_.size(), [&](std::size_t i) { load_texture(textures_[i]); });
+
+    std::vector<const Definition*> used;
+    used.reserve(file_.materials.size());
+    for (const NameUse& use : file_.materials) used.push_back(definition_for(use));
+    for (const Definition* definition : used)
+      for_each_map(definition, [](MtlMap /*map*/, std::size_t /*place*/) {});
+    const std::vector<Texture> loaded = assets_.load_textures();
+    if (file_.counts[kUv] == 0 && std::ranges::count(loaded, Texture()) < std::ssize(loaded)) {
+      assets_.warnings.add(
+          {"the model has textures but no vt lines, so each shows as one colour; export it with "
+           "texture coordinates",
+           file_.path});
+    }
+
+    std::vector<Material> materials(used.size());
+    for (std::size_t i = 0; i < used.size(); ++i) {
+      if (used[i] == nullptr) continue;
+      MtlTextures textures;
+      for_each_map(used[i], [&](MtlMap map, std::size_t place) { textures[map] = loaded[place]; });
+      materials[i] =
+          interpret_material(used[i]->notes, used[i]->values, textures, assets_.options.rules);
+    }
+    reveal_if_all_invisible(materials);
+    return materials;
   }
 
  private:
-  fs::path model_folder() const { return fs::path(file_.path).parent_path(); }
+  /// Asks for each of a material's textures, and gives `use` its place among them all.
+  template <class Use>
+  void for_each_map(const Definition* definition, const Use& use) {
+    if (definition == nullptr) return;
+    for (const MtlMap map : maps_to_draw(definition->notes)) {
+      const NameUse& file = definition->notes.maps[map];
+      use(map, assets_.want_texture({file.name, definition->library, file.line}));
+    }
+  }
 
   /// An mtllib line is one name with blanks in it, or else several names.
   void read_libraries(const NameUse& use) {
-    const std::array folders = {model_folder()};
-    std::error_code ignored;
-    if (fs::is_regular_file(folders[0] / use.name, ignored))
-      return read_library(folders[0] / use.name);
-
-    for (const std::string& name : split_library_names(use.name)) {
-      if (const auto path = find_file(name, folders)) {
-        read_library(*path);
-      } else {
-        warnings_.add(missing_file("material library", name, file_.path, use.line));
-        lacks_library_ = true;
-      }
+    const bool is_one = use.name.find_first_of("/\\") == std::string::npos &&
+                        assets_.exists({use.name, assets_.model});
+    const std::vector<std::string> names =
+        is_one ? std::vector{use.name} : split_library_names(use.name);
+    for (const std::string& name : names) {
+      const auto path = assets_.find("material library", {name, assets_.model, use.line});
+      if (path) read_library(*path);
+      lacks_library_ |= !path;
     }
   }
 
   /// Renaming a model and its library leaves the mtllib line behind, and some exporters write none.
   void read_library_named_like_model() {
     const auto is_named = [](const NameUse& use) { return !use.name.empty(); };
-    if (std::none_of(file_.materials.begin(), file_.materials.end(), is_named)) return;
-    const std::string name = fs::path(file_.path).stem().string() + ".mtl";
-    if (const auto path = find_file(name, std::array{model_folder()})) read_library(*path);
+    if (std::ranges::none_of(file_.materials, is_named) && file_.libraries.empty()) return;
+    const NamedFile library = {assets_.model.stem().string() + ".mtl", assets_.model};
+    if (assets_.exists(library)) read_library(assets_.require("material library", library));
   }
 
   /// Of two materials with one name, the first counts.
   void read_library(const fs::path& path) {
     if (!libraries_.insert(path).second) return;
-    model_.files.push_back(path);
-    ScreenedMtl screened = screen_mtl(path, options_.encoding);
-    const std::vector<MtlValues> values = parse_mtl(std::move(screened.text));
-    for (std::size_t i = 0; i < screened.materials.size(); ++i) {
-      const std::string name = screened.materials[i].name;
-      definitions_.try_emplace(name, Definition{path, std::move(screened.materials[i]), values[i]});
+    ValidatedMtl library = validate_mtl(path, assets_.options.encoding);
+    const std::vector<MtlValues> values = parse_mtl(std::move(library.text));
+    for (std::size_t i = 0; i < library.materials.size(); ++i) {
+      const std::string name = library.materials[i].name;
+      definitions_.try_emplace(name, Definition{path, std::move(library.materials[i]), values[i]});
       loose_names_.try_emplace(loose_name(name), name);
     }
   }
@@ -122,84 +134,36 @@ class MaterialLoader {
     return &definitions_.at(alike->second);
   }
 
-  void add_material(const NameUse& use) {
+  const Definition* definition_for(const NameUse& use) {
     const Definition* definition = use.line > 0 ? find_definition(use.name) : nullptr;
-    if (definition == nullptr) {
+    // A library of one material is meant for the model, even if no usemtl line says so.
+    if (!file_.names_material && definitions_.size() == 1)
+      definition = &definitions_.begin()->second;
+    if (definition != nullptr) {
+      for (const Diagnostic& warning : definition->notes.warnings) assets_.warnings.add(warning);
+    } else if (!use.name.empty() && use.name != "(null)" && !lacks_library_) {
       // "(null)" is Blender's word for no material. A missing library has been warned of.
-      if (!use.name.empty() && use.name != "(null)" && !lacks_library_) {
-        warnings_.add(
-            {fmt::format(
-                 "material {} is not defined; add it to an MTL file that an mtllib line names",
-                 quote(use.name)),
-             file_.path, use.line});
-      }
-      model_.materials.emplace_back();
-      return;
+      assets_.warnings.add(
+          {fmt::format(
+               "material {} is not defined; add it to an MTL file that an mtllib line names",
+               quote(use.name)),
+           file_.path, use.line});
     }
-
-    for (const Diagnostic& warning : definition->notes.warnings) warnings_.add(warning);
-    model_.materials.push_back(interpret_material(definition->notes, definition->values));
-    const std::array<NameUse, 3>& maps = definition->notes.maps;
-    want_texture(*definition, kDiffuseMap);
-    want_texture(*definition, kSpecularMap);
-    // Blender names the diffuse map again to say that its alpha counts, which it does already.
-    if (maps[kOpacityMap].name != maps[kDiffuseMap].name) want_texture(*definition, kOpacityMap);
-  }
-
-  void want_texture(const Definition& definition, MtlMap map) {
-    const NameUse& use = definition.notes.maps[map];
-    if (use.name.empty()) return;
-    const std::string library = definition.library.string();
-    const auto path =
-        find_file(use.name, std::array{definition.library.parent_path(), model_folder()});
-    if (!path) return warnings_.add(missing_file("texture", use.name, library, use.line));
-    if (file_.counts[kUv] == 0) {
-      warnings_.add(
-          {"the model has textures but no vt lines, so each shows as one colour; export it "
-           "with texture coordinates",
-           file_.path});
-    }
-
-    std::error_code ignored;
-    const auto [place, is_new] =
-        texture_places_.try_emplace(fs::canonical(*path, ignored), textures_.size());
-    if (is_new) {
-      textures_.push_back({*path, library, use.line});
-      model_.files.push_back(*path);
-    }
-    textures_[place->second].users.emplace_back(model_.materials.size() - 1, map);
-  }
-
-  void load_texture(const TextureFile& file) {
-    try {
-      const Texture texture =
-          options_.load_texture ? options_.load_texture(file.path) : Texture(load_image(file.path));
-      for (const auto& [material, map] : file.users) {
-        (model_.materials[material].*kTextureMaps[map]).texture = texture;
-      }
-    } catch (const Error& error) {
-      throw Error({fmt::format("texture {}: {}", file.path.string(), error.diagnostic().message),
-                   file.library.string(), file.line});
-    }
+    return definition;
   }
 
   const ObjFile& file_;
-  const ObjOptions& options_;
-  Model& model_;
-  WarningLog& warnings_;
+  ModelAssets& assets_;
   std::set<fs::path> libraries_;
   bool lacks_library_ = false;
   std::map<std::string, Definition> definitions_;
   std::map<std::string, std::string> loose_names_;  ///< The first name that has each loose one.
-  std::vector<TextureFile> textures_;
-  std::map<fs::path, std::size_t> texture_places_;
 };
 
 }  // namespace
 
-void load_materials(const ObjFile& file, const ObjOptions& options, Model& model,
-                    WarningLog& warnings) {
-  MaterialLoader(file, options, model, warnings).run();
+std::vector<Material> load_obj_materials(const ObjFile& file, ModelAssets& assets) {
+  return MaterialLoader(file, assets).run();
 }
 
 }  // namespace gouraud

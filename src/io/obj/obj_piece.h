@@ -37,6 +37,21 @@ struct FaceRun {
   Smoothing smoothing;
 };
 
+/// A segment of an l statement, or a vertex of a p statement, which is then both its ends.
+struct Stroke {
+  std::array<int, 2> ends;
+  bool is_point;
+  int line;
+  std::uint32_t positions_before;
+  std::uint32_t material;  ///< As FaceRun's.
+};
+
+/// From a v line: red, green, blue, and alpha or else -1.
+struct VertexColor {
+  std::uint32_t vertex;
+  std::array<float, 4> levels;
+};
+
 /// One slot of every corner. Most large files need neither the vt nor the vn column stored.
 struct IndexColumn {
   std::vector<int> indices{};     ///< 0 where it is absent; empty if it always is.
@@ -44,24 +59,27 @@ struct IndexColumn {
 };
 
 struct ObjPiece {
-  // From screening.
+  // From validation.
   int lines = 0;
   Counts counts{};
   std::size_t corners = 0;
   std::size_t triangles = 0;
   std::vector<FaceRun> runs{};
   std::vector<NameUse> libraries{};
-  std::vector<NameUse> materials{};               ///< What FaceRun::material indexes.
-  Smoothing smoothing = FaceRun::kInherited;      ///< In force at the end.
-  std::vector<std::uint32_t> colored_vertices{};  ///< Those that `colors` belong to.
+  std::vector<NameUse> materials{};           ///< What FaceRun::material indexes.
+  Smoothing smoothing = FaceRun::kInherited;  ///< In force at the end.
+  std::array<IndexColumn, 3> columns{};
+  std::vector<Stroke> strokes{};
+  std::vector<MeshPart> parts{};
+  std::vector<VertexColor> colors{};
+  std::vector<Float3> painted{};  ///< From ZBrush's #MRGB lines, for the file's vertices in order.
+  bool is_unfinished = false;     ///< Its last statement has no line end.
   WarningLog warnings{};
 
   // From tinyobjloader.
   std::vector<Vec3> positions{};
   std::vector<Float2> uvs{};
   std::vector<Float3> normals{};
-  std::vector<Float3> colors{};
-  std::array<IndexColumn, 3> columns{};
 
   // From the pieces before.
   int lines_before = 0;
@@ -75,8 +93,10 @@ struct ObjFile {
   std::vector<ObjPiece> pieces{};
   Counts counts{};
   std::size_t triangles = 0;
+  std::size_t strokes = 0;
+  bool names_material = false;  ///< It has a usemtl line.
   std::vector<NameUse> libraries{};
-  std::vector<NameUse> materials{};  ///< Those that faces use, in order. "" is no material.
+  std::vector<NameUse> materials{};  ///< Those in use, in order. "" is no material.
 };
 
 }  // namespace gouraud

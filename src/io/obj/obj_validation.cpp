@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <span>
 
+#include "io/numbers.h"
+#include "io/obj/plain_numbers.h"
 #include "io/obj/statements.h"
 
 namespace gouraud {
@@ -14,32 +17,37 @@ namespace {
 constexpr int kMostIndexDigits = 9;
 constexpr int kLargestIndex = 999'999'999;
 
-/// Statements of the format that cannot change a picture of its faces.
-constexpr std::array<std::string_view, 33> kIgnored = {
-    "",       "g",        "o",        "l",          "p",         "vp",     "vw",
-    "t",      "mg",       "lod",      "bevel",      "ctech",     "stech",  "maplib",
-    "usemap", "c_interp", "d_interp", "shadow_obj", "trace_obj", "cstype", "deg",
-    "bmat",   "step",     "curv",     "curv2",      "parm",      "trim",   "hole",
-    "scrv",   "sp",       "end",      "con",        "vc"};
+/// Statements of the format that cannot change the image.
+constexpr std::array<std::string_view, 28> kIgnored = {
+    "vp",     "vw",     "t",      "mg",       "lod",      "bevel",      "ctech",
+    "stech",  "maplib", "usemap", "c_interp", "d_interp", "shadow_obj", "trace_obj",
+    "cstype", "deg",    "bmat",   "step",     "curv",     "curv2",      "parm",
+    "trim",   "hole",   "scrv",   "sp",       "end",      "con",        "vc"};
 
-const char* skip_plain_index(const char* p) {
-  p += *p == '-';
-  const char* const start = p;
-  while (is_digit(*p)) ++p;
+/// The indices in "v/vt/vn" as they are written, and 0 for those that are not.
+using Corner = std::array<int, 3>;
+
+/// Each of these returns the end of what it reads, or null if that is not plain.
+const char* read_plain_index(const char* p, int& index) {
+  const bool negative = *p == '-';
+  const char* const start = p += negative;
+  std::uint32_t value = 0;
+  for (; is_digit(*p); ++p) value = 10 * value + (*p - '0');
+  index = static_cast<int>(negative ? -value : value);
   return p > start && p - start <= kMostIndexDigits ? p : nullptr;
 }
 
 /// v, v/vt, v//vn or v/vt/vn.
-const char* skip_plain_corner(const char* p) {
-  p = skip_plain_index(p);
+const char* read_plain_corner(const char* p, Corner& corner) {
+  p = read_plain_index(p, corner[kPosition]);
   if (p == nullptr || *p != '/') return p;
-  if (*++p != '/') p = skip_plain_index(p);
-  return p == nullptr || *p != '/' ? p : skip_plain_index(p + 1);
+  if (*++p != '/') p = read_plain_index(p, corner[kUv]);
+  return p == nullptr || *p != '/' ? p : read_plain_index(p + 1, corner[kNormal]);
 }
 
 /// Counts the items up to the end of the line, and moves `p` past it. 0 if anything else is there.
-template <const char* (*kSkipItem)(const char*)>
-std::uint32_t count_plain_items(const char*& p) {
+template <class PassItem>
+std::uint32_t count_plain_items(const char*& p, const PassItem& pass_item) {
   for (std::uint32_t count = 0; p != nullptr; ++count) {
     const char* const after_item = p;
     while (is_blank(*p)) ++p;
@@ -47,9 +55,24 @@ std::uint32_t count_plain_items(const char*& p) {
       p += *p == '\r' ? 2 : 1;
       return count;
     }
-    p = p > after_item ? kSkipItem(p) : nullptr;
+    p = p > after_item ? pass_item(p) : nullptr;
   }
   return 0;
+}
+
+IndexColumn make_column(const std::vector<Corner>& corners, Slot slot) {
+  int bits = 0;  // Negative if any index is, and zero if all are.
+  int differences = 0;
+  for (const Corner& corner : corners) {
+    bits |= corner[slot];
+    differences |= corner[slot] ^ corner[kPosition];
+  }
+  IndexColumn column{.same_as_position = slot != kPosition && bits > 0 && differences == 0};
+  if (slot == kPosition || (bits != 0 && !column.same_as_position)) {
+    column.indices.resize(corners.size());
+    for (std::size_t i = 0; i < corners.size(); ++i) column.indices[i] = corners[i][slot];
+  }
+  return column;
 }
 
 Smoothing smoothing_named(std::string_view word) {
@@ -60,64 +83,112 @@ Smoothing smoothing_named(std::string_view word) {
   return group == 0 ? kUnsmoothed : kFirstGroup + group % (FaceRun::kInherited - kFirstGroup);
 }
 
-class ObjScreen {
+class ObjValidator {
  public:
-  explicit ObjScreen(ObjPiece& piece) : piece_(piece) {}
+  explicit ObjValidator(ObjPiece& piece) : piece_(piece) {}
 
-  ScreenedObj run(const std::string& text) && {
+  std::string run(const std::string& text) && {
+    coordinates_.reserve(text.size());
+    corners_.reserve(text.size() / 8);
     const char* const end = text.data() + text.size();
     for (const char* p = text.data(); p != end;) {
-      // Nearly every line is plain, and is copied along with its neighbours.
-      const char* const plain = p;
-      while (const char* next = pass_plain_line(p)) {
+      // Nearly every line is plain, and needs only one look.
+      if (const char* next = *p == 'f' ? pass_plain_face(p) : pass_plain_vertex(p)) {
         p = next;
         ++piece_.lines;
+        continue;
       }
-      out_.geometry.append(plain, p);
-      if (p == end) break;
-
       std::string_view rest(p, end - p);
       const int lines = statement_.take_from(rest);
+      if (statement_.is_unfinished) check_last_statement();
       rewrite();
       piece_.lines += lines;
       p = rest.data();
     }
-    return std::move(out_);
+    for (const Slot slot : {kPosition, kUv, kNormal})
+      piece_.columns[slot] = make_column(corners_, slot);
+    return std::move(coordinates_);
   }
 
  private:
   int line() const { return piece_.lines + 1; }
+  std::uint32_t material() const {
+    return piece_.materials.empty() ? FaceRun::kInherited : piece_.materials.size() - 1;
+  }
 
-  /// The start of the next line, or null if this one needs a closer look.
-  const char* pass_plain_line(const char* p) {
-    if (*p == 'f') {
-      const std::uint32_t corners = count_plain_items<skip_plain_corner>(++p);
-      if (corners < 3) return nullptr;
-      add_face(corners);
-      return p;
+  /// Each of these returns the start of the next line, or null if this one needs a closer look.
+  const char* pass_plain_face(const char* p) {
+    const std::uint32_t corners = count_plain_items(
+        ++p, [&](const char* item) { return read_plain_corner(item, corners_.emplace_back()); });
+    if (corners < 3) {
+      corners_.resize(piece_.corners);
+      return nullptr;
     }
-    if (*p != 'v') return nullptr;
-    const Slot slot = p[1] == 't' ? kUv : p[1] == 'n' ? kNormal : kPosition;
-    p += slot == kPosition ? 1 : 2;
-    const char* const start = p;
-    const std::uint32_t numbers = count_plain_items<skip_plain_number>(p);
-    if (numbers == 6 && slot == kPosition) {
-      add_plain_color(start, p);
-    } else if (numbers != 3 && (numbers != 2 || slot != kUv)) {
+    add_face(corners);
+    return p;
+  }
+
+  const char* pass_plain_vertex(const char* start) {
+    if (*start != 'v') return nullptr;
+    const Slot slot = start[1] == 't' ? kUv : start[1] == 'n' ? kNormal : kPosition;
+    const char* p = start + (slot == kPosition ? 1 : 2);
+    std::array<std::string_view, 8> words;
+    std::size_t count = 0;
+    const std::uint32_t numbers = count_plain_items(p, [&](const char* item) {
+      const char* const end = skip_plain_number(item);
+      if (end != nullptr) words[count++ % words.size()] = {item, end};
+      return end;
+    });
+    if (slot == kPosition && (numbers == 6 || numbers == 7)) {
+      if (!add_color(std::span(words).subspan(3, numbers - 3))) return nullptr;
+      coordinates_.append(start, words[3].data()) += '\n';
+    } else if (numbers == 3 || (numbers == 2 && slot == kUv)) {
+      coordinates_.append(start, p);
+    } else {
       return nullptr;
     }
     ++piece_.counts[slot];
     return p;
   }
 
-  /// From " x y z r g b\n".
-  void add_plain_color(const char* p, const char* end) {
-    for (int i = 0; i < 3; ++i) {
-      while (is_blank(*p)) ++p;
-      while (!is_blank(*p)) ++p;
+  /// False if the words are not all finite numbers.
+  bool add_color(std::span<const std::string_view> words) {
+    VertexColor color = {piece_.counts[kPosition], {0, 0, 0, -1}};
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      const std::optional<double> level = parse_number(words[i]);
+      if (!level || !fits_float(*level)) return false;
+      color.levels[i] = std::max(static_cast<float>(*level), 0.0F);
     }
-    out_.colors.append(1, 'v').append(p, end);
-    piece_.colored_vertices.push_back(piece_.counts[kPosition]);
+    piece_.colors.push_back(color);
+    return true;
+  }
+
+  /// Eight hexadecimal digits a vertex: a mask, red, green and blue.
+  void add_polypaint(std::string_view digits) {
+    for (std::uint32_t word = 0; digits.size() >= 8; digits.remove_prefix(8)) {
+      if (std::from_chars(digits.data(), digits.data() + 8, word, 16).ptr != digits.data() + 8)
+        return;
+      const auto level = [&](int shift) { return static_cast<float>(word >> shift & 255) / 255; };
+      piece_.painted.push_back({level(16), level(8), level(0)});
+    }
+  }
+
+  /// A last line with no line end is common, but one that also lacks a part was cut.
+  void check_last_statement() {
+    const std::string& keyword = statement_.keyword;
+    const std::vector<std::string_view>& words = statement_.words;
+    const auto slashes = [](std::string_view word) { return std::ranges::count(word, '/'); };
+    const std::size_t fewest = keyword == "f" || keyword == "v" || keyword == "vn" ? 3
+                               : keyword == "vt" || keyword == "l"                 ? 2
+                                                                                   : 0;
+    piece_.is_unfinished = !keyword.empty();
+    if (words.size() >= fewest &&
+        (keyword != "f" || (slashes(words.back()) >= slashes(words.front()) &&
+                            (!words.back().ends_with('/') || words.front().ends_with('/'))))) {
+      return;
+    }
+    fail(fmt::format("the file stops in the middle of {}; copy or export it again",
+                     statement_.quoted()));
   }
 
   void add_face(std::uint32_t corners) {
@@ -130,9 +201,7 @@ class ObjScreen {
         return;
       }
     }
-    const std::uint32_t material =
-        piece_.materials.empty() ? FaceRun::kInherited : piece_.materials.size() - 1;
-    piece_.runs.push_back({line(), 1, corners, piece_.counts, material, piece_.smoothing});
+    piece_.runs.push_back({line(), 1, corners, piece_.counts, material(), piece_.smoothing});
   }
 
   void rewrite() {
@@ -144,7 +213,13 @@ class ObjScreen {
     } else if (keyword == "vn") {
       rewrite_normal();
     } else if (keyword == "f" || keyword == "fo") {
-      rewrite_face();
+      read_face();
+    } else if (keyword == "l" || keyword == "p") {
+      read_strokes(keyword == "p");
+    } else if (keyword == "g" || keyword == "o") {
+      piece_.parts.push_back({std::string(without_comment(statement_.rest)), piece_.triangles});
+    } else if (keyword.empty()) {
+      if (statement_.rest.starts_with("#MRGB ")) add_polypaint(trim(statement_.rest.substr(6)));
     } else if (keyword == "s") {
       piece_.smoothing =
           statement_.words.empty() ? kUnsmoothed : smoothing_named(statement_.words[0]);
@@ -169,33 +244,29 @@ class ObjScreen {
                       "with a colour",
                       statement_.quoted()));
     }
-    const auto append_three = [&](std::string& text, std::size_t first) {
-      text += 'v';
-      for (std::size_t i = first; i < first + 3; ++i) {
-        if (append_number(text, words[i])) continue;
-        fail(fmt::format("{} in {} is not a finite number within 3e38; correct it", quote(words[i]),
-                         statement_.quoted()));
-      }
-      text += '\n';
-    };
-    append_three(out_.geometry, 0);
-    if (words.size() >= 6) {
-      append_three(out_.colors, 3);
-      piece_.colored_vertices.push_back(piece_.counts[kPosition]);
+    coordinates_ += 'v';
+    for (std::size_t i = 0; i < 3; ++i) {
+      if (append_number(coordinates_, words[i])) continue;
+      fail(fmt::format("{} in {} is not a finite number within 3e38; correct it", quote(words[i]),
+                       statement_.quoted()));
+    }
+    coordinates_ += '\n';
+    if (words.size() >= 6 && !add_color(std::span(words).subspan(3))) {
+      warn("has a colour that is not finite, so the vertex has none; correct it");
     }
     ++piece_.counts[kPosition];
   }
 
   /// Appends a line of the first `count` words, or of zeros if they are not all there as numbers.
   bool append_or_zeros(std::string_view keyword, std::size_t count) {
-    const std::size_t start = out_.geometry.append(keyword).size();
+    const std::size_t start = coordinates_.append(keyword).size();
     const std::vector<std::string_view>& words = statement_.words;
     const bool usable =
         words.size() >= count &&
         std::all_of(words.begin(), words.begin() + count,
-                    [&](std::string_view word) { return append_number(out_.geometry, word); });
-    if (!usable) out_.geometry.erase(start).append(" 0 0 0");
-    out_.geometry += '\n';
+                    [&](std::string_view word) { return append_number(coordinates_, word); });
+    if (!usable) coordinates_.erase(start).append(" 0 0 0");
+    coordinates_ += '\n';
     return usable;
   }
 
@@ -220,39 +291,57 @@ class ObjScreen {
     ++piece_.counts[kNormal];
   }
 
-  void rewrite_face() {
-    const std::size_t start = out_.geometry.size();
-    out_.geometry += 'f';
-    for (const std::string_view corner : statement_.words) append_corner(corner);
-    out_.geometry += '\n';
+  void read_face() {
     if (statement_.words.size() < 3) {
-      out_.geometry.resize(start);
-    } else {
-      add_face(statement_.words.size());
+      for (const std::string_view word : statement_.words) read_corner(word);
+      return read_strokes(false);
+    }
+    for (const std::string_view word : statement_.words) corners_.push_back(read_corner(word));
+    add_face(statement_.words.size());
+  }
+
+  void read_strokes(bool are_points) {
+    int before = 0;
+    for (std::size_t i = 0; i < statement_.words.size(); ++i) {
+      const std::string_view word = statement_.words[i];
+      int index = 0;
+      if (std::from_chars(word.data() + word.starts_with('+'), word.data() + word.size(), index)
+              .ec != std::errc()) {
+        return warn("has a vertex that is not a whole number; correct it");
+      }
+      if (are_points || i > 0) {
+        piece_.strokes.push_back({{are_points ? index : before, index},
+                                  are_points,
+                                  line(),
+                                  piece_.counts[kPosition],
+                                  material()});
+      }
+      before = index;
     }
   }
 
-  /// With all three slots, and 0 in those that are empty.
-  void append_corner(std::string_view corner) {
-    std::string_view rest = corner;
+  Corner read_corner(std::string_view word) const {
+    Corner corner{};
+    std::string_view rest = word;
     for (const Slot slot : {kPosition, kUv, kNormal}) {
       std::string_view digits = rest.substr(0, slot == kNormal ? rest.size() : rest.find('/'));
       rest.remove_prefix(std::min(digits.size() + 1, rest.size()));
-      if (digits.empty() && slot != kPosition) digits = "0";
+      if (digits.empty() && slot != kPosition) continue;
       if (digits.starts_with('+')) digits.remove_prefix(1);
 
-      int index = 0;
-      const auto [end, error] = std::from_chars(digits.begin(), digits.end(), index);
-      if (error == std::errc::invalid_argument || end != digits.end()) {
+      int& index = corner[slot];
+      const auto [end, error] =
+          std::from_chars(digits.data(), digits.data() + digits.size(), index);
+      if (error == std::errc::invalid_argument || end != digits.data() + digits.size()) {
         fail(fmt::format(
             "{} in {} is not a corner; write v, v/vt, v//vn or v/vt/vn in whole numbers",
-            quote(corner), statement_.quoted()));
+            quote(word), statement_.quoted()));
       }
       if (error != std::errc() || index > kLargestIndex || index < -kLargestIndex) {
         fail(fmt::format("index {} is beyond any mesh; export the model again", quote(digits)));
       }
-      out_.geometry.append(1, slot == kPosition ? ' ' : '/').append(digits);
     }
+    return corner;
   }
 
   void warn(std::string_view fault) {
@@ -268,13 +357,14 @@ class ObjScreen {
 
   ObjPiece& piece_;
   Statement statement_;
-  ScreenedObj out_;
+  std::string coordinates_;
+  std::vector<Corner> corners_;
 };
 
 }  // namespace
 
-ScreenedObj screen_obj(const std::string& text, ObjPiece& piece) {
-  return ObjScreen(piece).run(text);
+std::string validate_obj(const std::string& text, ObjPiece& piece) {
+  return ObjValidator(piece).run(text);
 }
 
 }  // namespace gouraud

@@ -1,5 +1,6 @@
-// The stage in front of tinyobjloader. It hands over only lines that tinyobjloader reads right,
-// and notes what that would lose: line numbers, smoothing groups and names.
+// The stage in front of tinyobjloader. It hands over the coordinates, in lines that tinyobjloader
+// reads right. It keeps the indices that it has checked, and what tinyobjloader would lose: line
+// numbers, colours, smoothing groups and names.
 #pragma once
 
 #include <string>
@@ -8,12 +9,8 @@
 
 namespace gouraud {
 
-struct ScreenedObj {
-  std::string geometry;  ///< v, vt, vn and f lines.
-  std::string colors;    ///< The vertex colours, as v lines of their own.
-};
-
-/// Fills in the screening's share of `piece`. Throws Error, with the line in `text` and no file.
-ScreenedObj screen_obj(const std::string& text, ObjPiece& piece);
+/// Fills in validation's share of `piece`, and returns the v, vt and vn lines. Throws Error, with
+/// the line in `text` and no file.
+std::string validate_obj(const std::string& text, ObjPiece& piece);
 
 }  // namespace gouraud

@@ -1,24 +1,11 @@
 #include "io/obj/statements.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <charconv>
-#include <cmath>
-#include <limits>
+
+#include "io/text_file.h"
 
 namespace gouraud {
 namespace {
-
-std::string_view take_line(std::string_view& text) {
-  const auto end =
-      std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
-  std::string_view line = text.substr(0, end - text.begin());
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-  while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
-  return line;
-}
 
 /// A backslash also ends a Windows folder in a comment, and is half of some Shift-JIS characters.
 bool is_continued(std::string_view line) {
@@ -45,7 +32,9 @@ int Statement::take_from(std::string_view& text) {
   text_.clear();
   int lines = 1;
   for (;; ++lines) {
+    const std::string_view before = text;
     const std::string_view line = take_line(text);
+    is_unfinished = text.empty() && !before.ends_with('\n') && !before.ends_with('\r');
     text_ += line;
     if (!is_continued(line)) break;
     text_.back() = ' ';
@@ -65,24 +54,6 @@ std::string Statement::quoted() const { return quote(trim(text_)); }
 
 std::string_view without_comment(std::string_view name) {
   return trim(name.substr(0, std::min(name.find(" # "), name.find("\t# "))));
-}
-
-bool append_number(std::string& text, std::string_view word) {
-  const std::size_t blank = text.size();
-  text.append(1, ' ').append(word);
-  std::replace(text.begin() + blank, text.end(), ',', '.');
-  const char* const start = &text[blank + 1];
-  const char* const end = text.data() + text.size();
-  if (skip_plain_number(start) == end) return true;
-
-  // Very large, very small or very long.
-  double value = 0;
-  const std::from_chars_result read = std::from_chars(start + (*start == '+'), end, value);
-  const bool fits = read.ec == std::errc() && read.ptr == end &&
-                    std::abs(value) < 0.99 * std::numeric_limits<float>::max();
-  text.resize(blank);
-  if (fits) text += fmt::format(" {:.16e}", std::abs(value) < 1e-99 ? 0 : value);
-  return fits;
 }
 
 }  // namespace gouraud

@@ -1,17 +1,17 @@
-// tinyobjloader, compiled for this library alone. It parses text that has been screened.
+// tinyobjloader, compiled for this library alone. It parses text that has been validated.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "gouraud/scene.h"
+#include "io/obj/mtl_validation.h"
 #include "io/obj/obj_piece.h"
-#include "io/obj/obj_validation.h"
 
 namespace gouraud {
 
-/// Fills in tinyobjloader's share of `piece`.
-void parse_obj(ScreenedObj text, ObjPiece& piece);
+/// Fills in tinyobjloader's share of `piece`, from its v, vt and vn lines.
+void parse_obj(std::string text, ObjPiece& piece);
 
 /// A material's numbers as they were written. Those that were not are meaningless.
 struct MtlValues {
@@ -19,7 +19,7 @@ struct MtlValues {
   double power;
   double opacity;  ///< d, or else 1 - Tr.
   int illum;
-  std::array<TextureMapping, 3> mappings;  ///< Of map_Kd, map_Ks and map_d.
+  std::array<TextureMapping, kMtlMapCount> mappings;
 };
 
 /// One for each newmtl line, which `text` must start with.

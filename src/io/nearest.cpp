@@ -1,4 +1,4 @@
-#include "scene_file/nearest.h"
+#include "io/nearest.h"
 
 #include <algorithm>
 #include <numeric>
@@ -11,7 +11,8 @@ namespace {
 constexpr std::size_t kLongestCompared = 64;
 constexpr std::size_t kMostListed = 24;
 
-// The fewest insertions, deletions, substitutions and swaps of neighbours that turn a into b.
+}  // namespace
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> before_last(b.size() + 1), last(b.size() + 1), row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -28,8 +29,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   }
   return row.back();
 }
-
-}  // namespace
 
 std::optional<std::string> nearest_name(std::string_view name,
                                         const std::vector<std::string>& known) {

@@ -8,6 +8,9 @@
 
 namespace gouraud {
 
+/// The fewest insertions, deletions, substitutions and swaps of neighbours that turn a into b.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
 /// The name in `known` that `name` is most like, if it is like enough to be a slip for it.
 std::optional<std::string> nearest_name(std::string_view name,
                                         const std::vector<std::string>& known);

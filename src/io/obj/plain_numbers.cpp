@@ -1,0 +1,26 @@
+#include "io/obj/plain_numbers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/numbers.h"
+
+namespace gouraud {
+
+bool append_number(std::string& text, std::string_view word) {
+  const std::size_t blank = text.size();
+  text.append(1, ' ').append(word);
+  std::replace(text.begin() + blank, text.end(), ',', '.');
+  if (skip_plain_number(&text[blank + 1]) == text.data() + text.size()) return true;
+
+  // Very large, very small or very long.
+  text.resize(blank);
+  const std::optional<double> value = parse_number(word);
+  if (!value || !fits_float(*value)) return false;
+  text += fmt::format(" {:.16e}", std::abs(*value) < 1e-99 ? 0 : *value);
+  return true;
+}
+
+}  // namespace gouraud

@@ -1,0 +1,22 @@
+// The positions of a mesh's vertices.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "gouraud/mesh.h"
+
+namespace gouraud {
+
+/// As MeshData holds it. Adding 0 turns -0 into 0.
+inline Float3 relative_to(const Vec3& origin, const Vec3& position) {
+  return {static_cast<float>(position[0] - origin[0]) + 0.0F,
+          static_cast<float>(position[1] - origin[1]) + 0.0F,
+          static_cast<float>(position[2] - origin[2]) + 0.0F};
+}
+
+/// Welding: for each position, the index of the first that equals it.
+std::vector<std::uint32_t> first_at_same_position(std::span<const Float3> positions);
+
+}  // namespace gouraud
