@@ -36,25 +36,45 @@ std::vector<ObjectDifference> locate_differences(const Scene& scene, const Image
                                                  const Image& actual, int max_delta = 0,
                                                  const RenderOptions& options = {});
 
-/// A classic mistake that a picture shows.
+/// The stages of a renderer, in the order in which a mistake in one hides those in the next.
+enum class PipelineStage {
+  kGeometry,    ///< Which pixels each triangle covers.
+  kVisibility,  ///< Which of those triangles is seen: clipping, culling and the depth test.
+  kLighting,    ///< The lit colours, their interpolation and the fog.
+  kTexturing,
+  kOutput,  ///< Blending, the background and the bytes of the file.
+};
+
+/// "geometry", "visibility", "lighting", "texturing" or "output".
+std::string stage_name(PipelineStage stage);
+
+/// A mistake that reproduces an image.
 struct Cause {
   std::string id{};           ///< For programs: "upside_down", "light_missing"...
-  std::string description{};  ///< For people: the mistake, and where to look for it.
+  std::string description{};  ///< For people: the mistake, and what is right.
   double share = 0;           ///< Of the difference that it explains; 0 to 1.
+  PipelineStage stage = PipelineStage::kGeometry;
+  /// From 0. The causes of one group give the same image, and the renderer has only one of them.
+  /// One cause from each group is needed to reproduce the image.
+  int group = 0;
 };
 
 struct Diagnosis {
-  std::vector<Cause> causes{};  ///< None, one or two; the larger share first.
-  /// The picture examined is the one further from the scene's own: usually the actual one.
+  std::vector<Cause> causes{};  ///< Group by group, the larger share first.
+  /// The image examined is the one further from the scene's own: usually the actual one.
   bool examined_expected = false;
-  std::vector<std::string> notes{};  ///< Whatever else was noticed.
+  std::vector<std::string> notes{};  ///< What was seen, and how to tell a group's causes apart.
+  /// The first stage that is wrong. Unset if rounding explains the difference, or if neither image
+  /// is the scene's own.
+  std::optional<PipelineStage> stage{};
 
   /// A few lines.
   std::string text() const;
 };
 
-/// Draws the scene with each classic mistake, alone and in pairs, and names those that reproduce
-/// the wrong picture. That may also be off by two levels anywhere, and at a few edge pixels.
+/// Finds the first stage that is wrong. It also draws the scene with common mistakes, up to three
+/// at once, and names those that reproduce the wrong image. That image may be off by two levels
+/// anywhere, and at a few edge pixels. docs/diagnosis.md describes the method.
 Diagnosis diagnose(const Scene& scene, const Image& expected, const Image& actual,
                    const RenderOptions& options = {});
 

@@ -8,6 +8,7 @@ Command init_command();
 Command compare_command();
 Command test_command();
 Command explain_command();
+Command export_command();
 Command view_command();
 Command bench_command();
 
@@ -18,6 +19,7 @@ std::vector<Command> all_commands() {
   commands.push_back(compare_command());
   commands.push_back(test_command());
   commands.push_back(explain_command());
+  commands.push_back(export_command());
   commands.push_back(view_command());
   commands.push_back(bench_command());
   return commands;

@@ -9,6 +9,7 @@ add_executable(gouraud_command
   src/cli/compare.cpp
   src/cli/console.cpp
   src/cli/explain.cpp
+  src/cli/export.cpp
   src/cli/init.cpp
   src/cli/json_results.cpp
   src/cli/main.cpp

@@ -1,44 +1,81 @@
-// How well a guessed picture accounts for a wrong one. All the pictures here have one size, and a
-// pixel is right if it is within `slack` levels.
+// What an image shows about each stage of its renderer, with no guess at the mistake.
 #pragma once
 
-#include <cstdint>
+#include <optional>
+#include <string>
 #include <vector>
 
-#include "gouraud/image.h"
+#include "diagnose/case.h"
+#include "diagnose/percent.h"
 
-namespace gouraud::golden {
+namespace gouraud::diagnosis {
 
-/// The size of a difference. Each wrong pixel counts, and more if it is far off, but only up to a
-/// limit, so that a few edge pixels cannot outweigh a faint change to a whole face.
-std::int64_t distance(const Image& a, const Image& b, int slack);
-
-/// What a mistake predicts, set against what the wrong picture shows.
-struct Votes {
-  std::int64_t cast = 0;        ///< Pixels that the mistake changes by too much to be rounding.
-  std::int64_t right = 0;       ///< Those that have the predicted value.
-  std::int64_t nearer = 0;      ///< Those that are at least much nearer to it.
-  std::int64_t background = 0;  ///< Those that show only the background's colour.
-};
-
-Votes count_votes(const Image& without, const Image& with, const Image& wrong,
-                  const Rgba& background, int slack);
-
-/// The factor k for which k x right is nearest to wrong, away from the background and from white.
-double brightness_ratio(const Image& right, const Image& wrong, const Rgba& background);
-
-/// Picks a few rows and columns from pictures, so that hundreds of guesses are cheap to try. It
-/// favours those where `a` and `b` differ, and with each takes its mirror image: turning a sample
-/// over gives the sample of the picture turned over.
-class Sampler {
+/// The image beside a drawing of the scene, on the case's grid. The drawing has the mistakes that
+/// are already known.
+class Exhibit {
  public:
-  Sampler(const Image& a, const Image& b, int slack);
+  Exhibit(const Case& examined, const Guess& known);
 
-  Image operator()(const Image& image) const;
+  std::size_t size() const { return drawn.size(); }
+  const Probe& probe(std::size_t i) const { return problem.grid.known[i]; }
+  const Rgba& seen(std::size_t i) const { return probe(i).seen; }
+  bool off(std::size_t i) const { return probe(i).off(drawn[i].rgba); }
+  bool covered(std::size_t i) const { return drawn[i].object >= 0; }
+
+  /// How many pixels pass a test.
+  int count(const std::function<bool(std::size_t)>& test) const;
+
+  /// The drawing with one more change.
+  Drawing redraw(const Edit& edit) const;
+
+  /// Whether a pixel looks as it would if no light reached its surface. Such a pixel says nothing
+  /// of where the surface is.
+  bool may_be_unlit(std::size_t i) const;
+
+  const Case& problem;
+  Recipe recipe;
+  Coverage coverage;
+  Drawing drawn;
+  Rgba background{};
 
  private:
-  std::vector<int> columns_;
-  std::vector<int> rows_;
+  Drawing ambient_only_;
 };
 
-}  // namespace gouraud::golden
+/// A sentence on what was seen, if a test finds its stage wrong.
+using Observation = std::optional<std::string>;
+
+/// Whether the image has something exactly where the drawing has, and nowhere else.
+bool silhouettes_match(const Exhibit& exhibit);
+
+/// Whether many pixels at the objects' outlines have the colour from across the outline.
+bool edges_misplaced(const Exhibit& exhibit);
+
+Observation silhouettes_transformed(const Exhibit& exhibit);
+Observation cracks(const Exhibit& exhibit);
+Observation hidden_surfaces_show(const Exhibit& exhibit);
+Observation clipped_triangles_differ(const Exhibit& exhibit);
+Observation parts_missing(const Exhibit& exhibit);
+Observation outlines_differ(const Exhibit& exhibit);
+
+Observation surfaces_are_right(const Exhibit& exhibit);
+Observation channels_mixed(const Exhibit& exhibit);
+Observation one_curve_fits(const Exhibit& exhibit);
+Observation only_full_bytes_differ(const Exhibit& exhibit);
+Observation only_blending_differs(const Exhibit& exhibit);
+Observation texture_pattern_differs(const Exhibit& exhibit);
+Observation terms_fit(const Exhibit& exhibit);
+Observation only_textures_differ(const Exhibit& exhibit);
+Observation lit_colors_differ(const Exhibit& exhibit);
+
+struct Evidence {
+  PipelineStage stage;
+  std::string seen;
+};
+
+/// Runs the tests above, from the most telling, until one finds its stage wrong. With `only`, it
+/// runs that stage's tests alone.
+std::optional<Evidence> weigh_evidence(const Exhibit& exhibit,
+                                       std::optional<PipelineStage> only = std::nullopt);
+
+}  // namespace gouraud::diagnosis

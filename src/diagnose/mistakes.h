@@ -1,38 +1,80 @@
-// The classic mistakes of a new renderer, each as a way to make it on purpose.
+// The mistakes that the diagnosis knows, each as a way to make it on purpose.
 #pragma once
 
+#include <concepts>
 #include <functional>
+#include <initializer_list>
 #include <string>
 #include <vector>
 
-#include "gouraud/image.h"
-#include "gouraud/scene.h"
+#include "diagnose/recipe.h"
+#include "gouraud/diagnose.h"
 
-namespace gouraud::golden {
+namespace gouraud::diagnosis {
 
-/// A mistake is made in the scene before it is drawn, or in the picture afterwards. Variants of
-/// one mistake share an id.
-struct Mistake {
-  std::string id{};
-  std::string description{};
-  std::function<void(Scene&)> in_scene{};
-  std::function<void(Image&)> in_picture{};
-  bool turns_picture = false;  ///< It moves pixels and changes none.
-  bool one_row_up = false;     ///< What `in_scene` draws belongs a row higher.
+/// A change to a recipe: a function, a slip, or several changes in turn.
+class Edit {
+ public:
+  template <std::invocable<Recipe&> Change>
+  Edit(Change change) : steps_{std::move(change)} {}
+  Edit(Slip slip) : Edit([slip](Recipe& recipe) { recipe.slips.set(slip); }) {}
+
+  void apply(Recipe& recipe) const {
+    for (const auto& step : steps_) step(recipe);
+  }
+
+  Edit then(const Edit& next) const {
+    Edit both = *this;
+    both.steps_.insert(both.steps_.end(), next.steps_.begin(), next.steps_.end());
+    return both;
+  }
+
+ private:
+  std::vector<std::function<void(Recipe&)>> steps_;
 };
 
-/// The mistakes that need no new render. Each treats rows alike, and columns too.
-std::vector<Mistake> picture_mistakes(const Rgba& background);
+Edit each_object(const std::function<void(Object&)>& change);
+Edit each_light(const std::function<void(Light&)>& change);
+Edit each_material(const std::function<void(Material&)>& change);
 
-/// Those that could change how this scene is drawn, but for missing lights.
-std::vector<Mistake> scene_mistakes(const Scene& scene);
+// Each of these takes terms out of the lighting equation.
+Edit no_emissive();
+Edit no_ambient();
+Edit no_direct_light();
 
-Mistake missing_light(const Scene& scene, std::size_t index);
+struct Mistake {
+  std::string id;
+  std::string description;
+  PipelineStage stage;
+  Edit edit;
+  /// A mistake in interpolation counts as one in texturing if it shows mostly on textures.
+  bool interpolates = false;
+};
 
-/// No classic mistake, but one that can pass for some: all but the background is scaled by `gain`.
-Mistake scaled_brightness(double gain, const Rgba& background);
+/// Mistakes that are made together are applied in the order of this list.
+class Catalog {
+ public:
+  /// The mistakes that could be made in this scene.
+  explicit Catalog(const Recipe& right);
 
-/// Leaves only what this light adds to the picture.
-void isolate_light(Scene& scene, std::size_t index);
+  /// Each variant is one way in which renderers make the mistake.
+  void add(const std::string& id, const std::string& description,
+           const std::vector<Edit>& variants);
 
-}  // namespace gouraud::golden
+  std::vector<Mistake> mistakes;
+  PipelineStage stage = PipelineStage::kGeometry;  ///< Of the mistakes that are added next.
+  bool interpolates = false;                       ///< Likewise.
+};
+
+void add_geometry_mistakes(const Recipe& right, Catalog& catalog);
+void add_visibility_mistakes(const Recipe& right, Catalog& catalog);
+void add_vector_mistakes(const Recipe& right, Catalog& catalog);
+void add_term_mistakes(const Recipe& right, Catalog& catalog);
+void add_interpolation_mistakes(const Recipe& right, Catalog& catalog);
+void add_texture_mistakes(const Recipe& right, Catalog& catalog);
+void add_output_mistakes(Catalog& catalog);
+
+/// `light "key"` or `light 2`.
+std::string label(const char* kind, const std::string& name, std::size_t index);
+
+}  // namespace gouraud::diagnosis

@@ -1,283 +1,352 @@
-// Two mistakes can hide each other: upside down with gamma applied is no nearer to either alone.
-// So pairs are tried too. Those that need no new render are all tried. For the rest, adding up
-// each mistake's own change gives a rough picture, and only the most promising are drawn.
+// A beam search. Each round adds one more mistake to the best guesses so far and tries it on about
+// a thousand pixels. Only the best few are drawn whole, and only those drawings decide anything.
 #include "diagnose/search.h"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
-#include <numeric>
+#include <set>
 
-#include "golden/pixels.h"
+#include "base/parallel.h"
 
-namespace gouraud::golden {
+namespace gouraud::diagnosis {
 namespace {
 
-constexpr std::size_t kPairsDrawn = 8;
-constexpr std::size_t kLightsDrawn = 4;
-constexpr std::int64_t kFewestVotes = 8;
-constexpr double kMajority = 0.85;
+/// A guess may leave this share of the differing pixels unexplained.
+constexpr double kMostLeft = 0.02;
+constexpr double kMostLeftIfLoose = 0.08;
 
-/// Indices of none, one or two mistakes, in rising order.
-using Guess = std::vector<std::size_t>;
+/// Of the pixels that a mistake changes, this share must come out as the image has them.
+constexpr double kLeastAgreement = 0.95;
 
-Guess joined(Guess guess, std::size_t mistake) {
-  guess.insert(std::upper_bound(guess.begin(), guess.end(), mistake), mistake);
+/// A mistake that changes fewer pixels than this could fit by chance.
+constexpr int kLeastChanged = 8;
+
+/// Beyond this many triangles, a scene is searched for single mistakes only. A light counts as
+/// many.
+constexpr std::size_t kLargeScene = 200'000;
+constexpr std::size_t kTrianglesPerLight = 10'000;
+
+Guess with(Guess guess, std::size_t mistake) {
+  guess.insert(std::ranges::upper_bound(guess, mistake), mistake);
   return guess;
 }
 
-/// The `count` items with the lowest scores; the earlier on a tie.
-template <typename Item, typename Score>
-std::vector<Item> lowest(const std::vector<Item>& items, std::size_t count, Score score) {
-  std::vector<std::pair<std::int64_t, std::size_t>> ranks(items.size());
-  tbb::parallel_for(std::size_t{0}, items.size(), [&](std::size_t i) {
-    ranks[i] = {score(items[i]), i};
-  });
-  std::sort(ranks.begin(), ranks.end());
-  std::vector<Item> best;
-  for (std::size_t i = 0; i < std::min(count, items.size()); ++i) {
-    best.push_back(items[ranks[i].second]);
-  }
-  return best;
+/// Mistakes of one family change the same number. Two of them together could fit almost any value
+/// of it by chance, so a guess has one at most.
+std::string_view family(const Mistake& mistake) {
+  const std::string_view id = mistake.id;
+  if (id.starts_with("fov_") || id == "viewport_scale") return "zoom";
+  return id.starts_with("power_") ? "power" : id;
 }
+
+Guess without(Guess guess, std::size_t mistake) {
+  std::erase(guess, mistake);
+  return guess;
+}
+
+/// The share of the image's variance that is left within the objects of a drawing. It is least when
+/// the objects are where the image has them, even if their colours are wrong.
+double variance_within_objects(const Probes& probes, const Drawing& drawing) {
+  std::map<int, std::pair<Vector3d, int>> sums;
+  double squares = 0;
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    const Rgba& seen = probes.known[i].seen;
+    const Vector3d color(seen[0], seen[1], seen[2]);
+    auto& [sum, count] = sums.try_emplace(drawing[i].object, Vector3d::Zero(), 0).first->second;
+    sum += color;
+    ++count;
+    squares += color.squaredNorm();
+  }
+  for (const auto& [object, entry] : sums) squares -= entry.first.squaredNorm() / entry.second;
+  return squares;
+}
+
+struct Trial {
+  Guess guess;
+  std::size_t added = 0;
+  Misfit misfit;
+  double variance = 0;
+  bool changes = false;  ///< Whether the added mistake changed any of the pixels tried.
+};
 
 class Search {
  public:
-  Search(const Case& problem, int slack)
-      : case_(problem),
-        slack_(slack),
-        sampler_(problem.right, problem.wrong, slack),
-        wrong_(sampler_(problem.wrong)),
-        mistakes_(picture_mistakes(problem.background)),
-        picture_mistake_count_(mistakes_.size()) {
-    drawn_[{}] = sampler_(problem.right);
-    original_distance_ = best_distance_ = nearest_distance_ = distance(drawn_[{}], wrong_, slack);
+  explicit Search(const Case& problem) : problem_(problem), mistakes_(problem.catalog.mistakes) {}
+
+  Explanation run(bool edges_misplaced) {
+    Explanation found;
+    std::vector<Guess> beam = {problem_.observed};
+    if (!problem_.observed.empty()) beam.emplace_back();
+    for (const Guess& guess : beam) whole(guess);
+
+    std::vector<bool> useful(mistakes_.size(), true);
+    int earlier_excess = 0;
+    for (int round = 0; round < round_count(); ++round) {
+      // Stop at a full explanation, or when the last mistake added has helped little.
+      const Guess best = best_drawn();
+      const int left = excess(best);
+      if (left <= problem_.allowance() || (round > 1 && 2 * left > earlier_excess)) break;
+      earlier_excess = left;
+
+      const std::vector<Trial> trials = extend(beam, choose_probes(best), useful);
+      beam = best_of(trials, round == 0 ? 4 : 2, [](const Trial& t) { return t.misfit.cost; });
+      if (edges_misplaced) {
+        append(beam, best_of(trials, 2, [&](const Trial& t) {
+                 const bool moves =
+                     std::ranges::any_of(t.guess, [&](auto i) { return moves_surfaces(i); });
+                 return moves ? std::numeric_limits<double>::infinity() : t.misfit.far_off;
+               }));
+      }
+      for (const Guess& guess : beam) whole(guess);
+      if (round > 0) continue;
+
+      useful.assign(useful.size(), false);
+      for (const Trial& trial : trials) useful[trial.added] = useful[trial.added] || trial.changes;
+      const std::vector<Guess> outlines = best_of(trials, 3, [&](const Trial& t) {
+        return moves_surfaces(t.added) ? t.variance : std::numeric_limits<double>::infinity();
+      });
+      for (const Guess& guess : outlines) found.outline_mistakes.push_back(guess[0]);
+      append(beam, outlines);
+    }
+
+    if (!conclude(Edges::kExact, found) && edges_misplaced) conclude(Edges::kLoose, found);
+    return found;
   }
 
-  std::vector<Mistake> run() {
-    try_picture_mistakes();
-    for (Mistake& mistake : scene_mistakes(case_.scene)) {
-      if (!solved()) try_scene_mistake(std::move(mistake));
-    }
-    if (!solved()) try_missing_lights();
-    if (!solved()) try_likely_pairs();
-    if (!solved()) try_partners_of_nearest();
+  /// The mistakes that reproduce the image, when each is added to `others`, with no more than this
+  /// misfit. Each has a description of its own.
+  std::vector<std::size_t> equivalents(const Guess& others, const Guess& model, Edges edges) {
+    const Probes probes = choose_probes(others);
+    const bool has_model = !model.empty();
+    const Misfit quick =
+        has_model ? measure(probes, probes.draw(problem_.recipe(model))) : Misfit{};
+    const Misfit full = has_model ? whole(model).misfit : Misfit{};
+    const auto as_good = [&](const Misfit& misfit, const Misfit& best, int margin) {
+      if (edges == Edges::kLoose) return misfit.far_off <= best.far_off + margin;
+      return misfit.cost <= 1.05 * best.cost + 2 * margin;
+    };
 
-    std::vector<Mistake> found;
-    for (const std::size_t index : best_) found.push_back(mistakes_[index]);
+    std::vector<std::size_t> found;
+    std::set<std::string> described;
+    for (const Trial& trial : extend({others}, probes, {})) {
+      const std::string& description = mistakes_[trial.added].description;
+      if (!as_good(trial.misfit, quick, 1) || described.contains(description)) continue;
+      if (!as_good(whole(trial.guess).misfit, full, problem_.allowance())) continue;
+      described.insert(description);
+      found.push_back(trial.added);
+    }
     return found;
   }
 
  private:
-  bool solved() const { return best_distance_ == 0 && best_.size() < 2; }
+  /// A guess drawn on the whole grid.
+  struct Whole {
+    std::vector<Rgba> colors;
+    Misfit misfit;
+  };
 
-  void try_picture_mistakes() {
-    for (std::size_t first = 0; first < picture_mistake_count_; ++first) {
-      consider({first});
-      for (std::size_t second = 0; second < first; ++second) {
-        if (mistakes_[first].id != mistakes_[second].id) consider({second, first});
+  const Whole& whole(const Guess& guess) {
+    const auto [entry, is_new] = drawn_.try_emplace(guess);
+    if (is_new) {
+      const Drawing drawing =
+          guess.empty() ? problem_.right_drawing : problem_.grid.draw(problem_.recipe(guess));
+      for (const DrawnPixel& pixel : drawing) entry->second.colors.push_back(pixel.rgba);
+      entry->second.misfit = measure(problem_.grid, drawing);
+    }
+    return entry->second;
+  }
+
+  int excess(const Guess& guess, Edges edges = Edges::kExact) {
+    return problem_.excess(whole(guess).misfit, edges);
+  }
+
+  Guess best_drawn() const {
+    return std::ranges::min_element(drawn_, {}, [](const auto& e) { return e.second.misfit.cost; })
+        ->first;
+  }
+
+  bool moves_surfaces(std::size_t mistake) const {
+    return mistakes_[mistake].stage <= PipelineStage::kVisibility;
+  }
+
+  int round_count() const {
+    std::size_t size = kTrianglesPerLight * problem_.right.scene.lights.size();
+    for (const Object& object : problem_.right.scene.objects) size += object.mesh.triangle_count();
+    return size > kLargeScene ? 1 : 3;
+  }
+
+  /// Pixels from all over the image, and more from where a guess is still off. A small mistake
+  /// would be missed otherwise.
+  Probes choose_probes(const Guess& guess) {
+    const Probes& grid = problem_.grid;
+    const std::vector<Rgba>& colors = whole(guess).colors;
+    std::set<std::size_t> chosen;
+    const auto take = [&](std::size_t count, const auto& wanted) {
+      std::vector<std::size_t> pool;
+      for (std::size_t i = 0; i < grid.size(); ++i) {
+        if (wanted(i)) pool.push_back(i);
       }
-    }
-  }
-
-  /// Alone, and with each picture mistake.
-  void try_scene_mistake(Mistake mistake) {
-    const std::size_t index = mistakes_.size();
-    mistakes_.push_back(std::move(mistake));
-    consider({index});
-    if (drawn_[{index}] == drawn_[{}]) return;
-    effective_.push_back(index);
-    for (std::size_t other = 0; other < picture_mistake_count_; ++other) consider({other, index});
-  }
-
-  /// Drawing the scene without each of n lights would cost n^2. Drawing each alone costs n, and
-  /// subtracting that from a picture shows roughly how it would look without the light.
-  void try_missing_lights() {
-    std::vector<std::size_t> lights;
-    for (std::size_t i = 0; i < case_.scene.lights.size(); ++i) {
-      if (case_.scene.lights[i].enabled) lights.push_back(i);
-    }
-    if (lights.size() > 2 * kLightsDrawn) lights = likely_missing(lights);
-    for (const std::size_t light : lights) {
-      if (!solved()) try_scene_mistake(missing_light(case_.scene, light));
-    }
-  }
-
-  std::vector<std::size_t> likely_missing(const std::vector<std::size_t>& lights) {
-    // The light may be the only mistake, or go with the likeliest other one.
-    std::vector<Guess> partners = {{}};
-    if (!nearest_single_.empty()) partners.push_back(nearest_single_);
-
-    std::vector<std::size_t> likely;
-    for (const Guess& partner : partners) {
-      const Image start = sample(scene_part(partner));
-      const std::int64_t before = distance(finish(start, partner), wrong_, 0);
-      std::vector<std::int64_t> scores(case_.scene.lights.size());
-      for (const std::size_t light : lights) {
-        const Image guessed = finish(without(start, light_alone(light)), partner);
-        scores[light] = distance(guessed, wrong_, 0) - before;
+      // Steps of the golden ratio spread evenly, and follow no pattern in the image.
+      for (std::size_t k = 0; k < count && !pool.empty(); ++k) {
+        const double place = std::fmod(static_cast<double>(k) * 0.6180339887498949, 1);
+        chosen.insert(pool[static_cast<std::size_t>(place * static_cast<double>(pool.size()))]);
       }
-      for (const std::size_t light :
-           lowest(lights, kLightsDrawn, [&](std::size_t i) { return scores[i]; })) {
-        if (std::count(likely.begin(), likely.end(), light) == 0) likely.push_back(light);
-      }
-    }
-    return likely;
-  }
-
-  const Image& light_alone(std::size_t light) {
-    Image& alone = lights_alone_[light];
-    if (alone.pixels.empty()) {
-      Scene scene = case_.scene;
-      isolate_light(scene, light);
-      alone = sampler_(render(scene, case_.options));
-    }
-    return alone;
-  }
-
-  /// A channel at 255 may have had light to spare, so it stays.
-  static Image without(Image picture, const Image& light) {
-    for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
-      if (picture.pixels[i] == 255 || i % picture.channels == 3) continue;
-      picture.pixels[i] = std::max(picture.pixels[i] - light.pixels[i], 0);
-    }
-    return picture;
-  }
-
-  void try_likely_pairs() {
-    std::vector<Guess> pairs;
-    for (const std::size_t first : effective_) {
-      for (const std::size_t second : effective_) {
-        if (first < second && go_together(first, second)) pairs.push_back({first, second});
-      }
-    }
-    const auto rough_distance = [&](const Guess& pair) {
-      Image sum = drawn_.at({});
-      const std::vector<std::uint8_t>& first = drawn_.at({pair[0]}).pixels;
-      const std::vector<std::uint8_t>& second = drawn_.at({pair[1]}).pixels;
-      for (std::size_t i = 0; i < sum.pixels.size(); ++i) {
-        sum.pixels[i] = std::clamp(first[i] + second[i] - sum.pixels[i], 0, 255);
-      }
-      return distance(sum, wrong_, slack_);
     };
-    for (const Guess& pair : lowest(pairs, kPairsDrawn, rough_distance)) {
-      if (best_distance_ > 0) consider(pair);
+    take(250, [](std::size_t) { return true; });
+    take(300, [&](std::size_t i) { return problem_.right_drawing[i].object >= 0; });
+    take(300, [&](std::size_t i) { return grid.known[i].off(colors[i]); });
+    take(150, [&](std::size_t i) { return grid.known[i].far_off(colors[i]); });
+
+    Probes probes;
+    for (const std::size_t i : chosen) {
+      probes.pixels.push_back(grid.pixels[i]);
+      probes.known.push_back(grid.known[i]);
+    }
+    return probes;
+  }
+
+  /// Tries each mistake with the first parent, and the useful ones with the others.
+  std::vector<Trial> extend(const std::vector<Guess>& parents, const Probes& probes,
+                            const std::vector<bool>& useful) const {
+    std::vector<Trial> trials;
+    for (const Guess& parent : parents) {
+      const std::size_t first = trials.size();
+      for (std::size_t i = 0; i < mistakes_.size(); ++i) {
+        const auto same_kind = [&](std::size_t j) {
+          return family(mistakes_[j]) == family(mistakes_[i]);
+        };
+        if ((first > 0 && !useful[i]) || std::ranges::any_of(parent, same_kind)) continue;
+        trials.push_back({with(parent, i), i, {}});
+      }
+
+      const Recipe recipe = problem_.recipe(parent);
+      const Coverage coverage = find_coverage(recipe, probes.pixels);
+      const Drawing before = probes.draw(recipe, coverage);
+      for_each_index(trials.size() - first, [&](std::size_t i) {
+        Trial& trial = trials[first + i];
+        const Recipe changed = problem_.recipe(trial.guess);
+        const Drawing after =
+            moves_surfaces(trial.added) ? probes.draw(changed) : probes.draw(changed, coverage);
+        trial.misfit = measure(probes, after);
+        trial.variance = variance_within_objects(probes, after);
+        trial.changes =
+            !std::ranges::equal(before, after, {}, &DrawnPixel::rgba, &DrawnPixel::rgba);
+      });
+    }
+    std::erase_if(trials, [](const Trial& trial) { return !trial.changes; });
+    return trials;
+  }
+
+  /// The guesses with the least scores, of which no two have the same kinds of mistake.
+  std::vector<Guess> best_of(std::vector<Trial> trials, std::size_t count,
+                             const std::function<double(const Trial&)>& score) const {
+    std::ranges::stable_sort(trials, {}, [&](const Trial& t) {
+      return std::tuple(score(t), t.misfit.cost, t.guess.size());
+    });
+    std::vector<Guess> best;
+    std::set<std::set<std::string>> taken;
+    for (const Trial& trial : trials) {
+      if (best.size() == count || std::isinf(score(trial))) break;
+      std::set<std::string> kinds;
+      for (const std::size_t i : trial.guess) kinds.insert(mistakes_[i].id);
+      if (taken.insert(kinds).second) best.push_back(trial.guess);
+    }
+    return best;
+  }
+
+  static void append(std::vector<Guess>& guesses, const std::vector<Guess>& more) {
+    for (const Guess& guess : more) {
+      if (std::ranges::count(guesses, guess) == 0) guesses.push_back(guess);
     }
   }
 
-  /// Changes do not add up where one mistake uncovers what the other changes. But then the first
-  /// is usually the nearest alone.
-  void try_partners_of_nearest() {
-    const Guess nearest = scene_part(nearest_single_);
-    if (nearest.empty()) return;
-    for (std::size_t other = picture_mistake_count_; other < mistakes_.size(); ++other) {
-      if (best_distance_ > 0 && go_together(nearest[0], other)) consider(joined(nearest, other));
+  /// Whether the image shows this mistake of a guess: the pixels that it changes come out right,
+  /// and much closer than the size of the change.
+  std::optional<Group> confirm(const Guess& guess, std::size_t mistake, Edges edges) {
+    // With loose edges, a mistake that moves surfaces could stand in for one that is only like it.
+    if (edges == Edges::kLoose && moves_surfaces(mistake)) return std::nullopt;
+    const Guess others = without(guess, mistake);
+    const int left = excess(guess, edges) + problem_.allowance();
+    if (excess(others, edges) <= (edges == Edges::kLoose ? 10 * left : left)) return std::nullopt;
+    const std::vector<Rgba>& before = whole(others).colors;
+    const std::vector<Rgba>& after = whole(guess).colors;
+    int changed = 0;
+    int agreeing = 0;
+    int textured = 0;
+    double change = 0;
+    double error = 0;
+    for (std::size_t i = 0; i < after.size(); ++i) {
+      const Probe& probe = problem_.grid.known[i];
+      if (contrast(before[i], after[i]) <= probe.slack) continue;
+      ++changed;
+      textured += problem_.right_drawing[i].textured ? 1 : 0;
+      if (edges == Edges::kLoose ? probe.far_off(after[i]) : probe.off(after[i])) continue;
+      ++agreeing;
+      change += contrast(before[i], after[i]);
+      error += edges == Edges::kLoose ? 0 : probe.error(after[i]);
     }
-  }
-
-  bool go_together(std::size_t a, std::size_t b) const {
-    return a != b && (mistakes_[a].id != mistakes_[b].id || mistakes_[a].id == "light_missing");
-  }
-
-  /// Makes the guess the best if it is nearer and borne out. A pair must be clearly nearer than a
-  /// single mistake, and a single one replaces a pair that is not.
-  void consider(const Guess& guess) {
-    const Image guessed = sample(guess);
-    const std::int64_t left = distance(guessed, wrong_, slack_);
-    if (guess.size() == 1 && left < nearest_distance_) {
-      nearest_single_ = guess;
-      nearest_distance_ = left;
+    if (changed < kLeastChanged || agreeing < kLeastAgreement * changed || error > 0.3 * change) {
+      return std::nullopt;
     }
-    const std::int64_t margin = original_distance_ / 2000;
-    const auto cost = [&](const Guess& g, std::int64_t d) {
-      return 2 * (d + (g.size() == 2 ? margin : 0)) + static_cast<std::int64_t>(g.size());
-    };
-    if (cost(guess, left) >= cost(best_, best_distance_)) return;
-    for (std::size_t i = 0; i < guess.size(); ++i) {
-      const Guess others = guess.size() == 2 ? Guess{guess[1 - i]} : Guess{};
-      if (!borne_out(mistakes_[guess[i]], sample(others), guessed, left)) return;
+    return Group{{mistake}, changed, 3 * textured > 2 * changed};
+  }
+
+  /// Takes the best guess that reproduces the image and has no mistake to spare.
+  bool conclude(Edges edges, Explanation& found) {
+    const int differing = std::min(excess({}, edges), excess(problem_.observed, edges));
+    const double share_left = edges == Edges::kExact ? kMostLeft : kMostLeftIfLoose;
+    const int most_left = problem_.allowance() + static_cast<int>(share_left * differing);
+
+    // A guess with a mistake to spare may reproduce the image without it.
+    std::set<Guess> fitting;
+    std::vector<Guess> pending;
+    for (const auto& [guess, drawing] : drawn_) pending.push_back(guess);
+    while (!pending.empty()) {
+      const Guess guess = std::move(pending.back());
+      pending.pop_back();
+      if (excess(guess, edges) > most_left || !fitting.insert(guess).second) continue;
+      for (const std::size_t mistake : guess) pending.push_back(without(guess, mistake));
     }
-    best_ = guess;
-    best_distance_ = left;
-  }
+    std::vector<Guess> ranked(fitting.begin(), fitting.end());
+    std::ranges::stable_sort(ranked, {}, [&](const Guess& guess) {
+      return std::tuple(std::max(excess(guess, edges), problem_.allowance()), guess.size(),
+                        whole(guess).misfit.cost);
+    });
 
-  /// Coming nearer proves little: anything that darkens comes nearer to a darker picture. Nearly
-  /// all the pixels that the mistake changes must have the very values that it predicts.
-  bool borne_out(const Mistake& mistake, const Image& others, const Image& guessed,
-                 std::int64_t left) const {
-    const Votes votes = count_votes(others, guessed, wrong_, case_.background, slack_);
-    const auto most = [&](std::int64_t count) {
-      return static_cast<double>(count) >= kMajority * static_cast<double>(votes.cast);
-    };
-    if (votes.cast < kFewestVotes) return false;
-
-    // An object that has merely moved leaves background behind too, but turns up somewhere else.
-    if (most(votes.background) && 20 * left > original_distance_) return false;
-
-    // Shapes in the right places show a turned picture, even if its lighting is wrong as well.
-    return most(mistake.turns_picture ? votes.nearer : votes.right);
-  }
-
-  Guess scene_part(Guess guess) const {
-    std::erase_if(guess, [&](std::size_t index) { return index < picture_mistake_count_; });
-    return guess;
-  }
-
-  Image finish(Image picture, const Guess& guess) const {
-    for (const std::size_t index : guess) {
-      if (index < picture_mistake_count_) mistakes_[index].in_picture(picture);
+    for (const Guess& guess : ranked) {
+      std::vector<Group> groups;
+      for (const std::size_t mistake : guess) {
+        if (const std::optional<Group> group = confirm(guess, mistake, edges))
+          groups.push_back(*group);
+      }
+      if (groups.size() < guess.size()) continue;
+      for (Group& group : groups) {
+        const std::size_t mistake = group.mistakes[0];
+        const std::vector<std::size_t> same = equivalents(without(guess, mistake), guess, edges);
+        if (!same.empty()) group.mistakes = same;
+      }
+      found.guess = guess;
+      found.groups = std::move(groups);
+      found.edges = edges;
+      found.complete = excess(guess) <= problem_.allowance();
+      found.share = 1 - 1.0 * whole(guess).misfit.off / std::max(whole({}).misfit.off, 1);
+      return true;
     }
-    return picture;
+    return false;
   }
 
-  Image sample(const Guess& guess) {
-    const Guess in_scene = scene_part(guess);
-    Image& drawn = drawn_[in_scene];
-    if (drawn.pixels.empty()) {
-      std::vector<const Mistake*> made;
-      for (const std::size_t index : in_scene) made.push_back(&mistakes_[index]);
-      drawn = sampler_(case_.draw(made));
-    }
-    return finish(drawn, guess);
-  }
-
-  const Case& case_;
-  int slack_;
-  Sampler sampler_;
-  Image wrong_;
-  std::vector<Mistake> mistakes_;  // The picture mistakes, then the scene mistakes tried so far.
-  std::size_t picture_mistake_count_;
-  std::vector<std::size_t> effective_;  // The scene mistakes that change the picture.
-  std::map<Guess, Image> drawn_;        // By scene mistakes.
-  std::map<std::size_t, Image> lights_alone_;
-  std::int64_t original_distance_ = 0;
-  Guess best_;
-  std::int64_t best_distance_ = 0;
-  Guess nearest_single_;  // Whether it is borne out or not.
-  std::int64_t nearest_distance_ = 0;
+  const Case& problem_;
+  const std::vector<Mistake>& mistakes_;
+  std::map<Guess, Whole> drawn_;
 };
 
 }  // namespace
 
-Image Case::draw(const std::vector<const Mistake*>& mistakes) const {
-  std::optional<Scene> changed;
-  for (const Mistake* mistake : mistakes) {
-    if (mistake->in_scene) mistake->in_scene(changed ? *changed : changed.emplace(scene));
-  }
-  Image picture = changed ? render(*changed, options) : right;
-  for (const Mistake* mistake : mistakes) {
-    if (!mistake->one_row_up) continue;
-    const auto second_row = picture.pixels.begin() + picture.offset(0, 1);
-    std::copy(second_row, picture.pixels.end(), picture.pixels.begin());
-  }
-  for (const Mistake* mistake : mistakes) {
-    if (mistake->in_picture) mistake->in_picture(picture);
-  }
-  return picture;
+Explanation search(const Case& problem, bool edges_misplaced) {
+  return Search(problem).run(edges_misplaced);
 }
 
-std::vector<Mistake> find_mistakes(const Case& problem, int slack) {
-  return Search(problem, slack).run();
+std::vector<std::size_t> reproducing_mistakes(const Case& problem) {
+  return Search(problem).equivalents({}, {}, Edges::kExact);
 }
 
-}  // namespace gouraud::golden
+}  // namespace gouraud::diagnosis

@@ -1,30 +1,33 @@
-// The search for the one or two mistakes that turn a scene's picture into a wrong one.
+// The search for mistakes that reproduce an image.
 #pragma once
 
-#include <cstdint>
-#include <map>
 #include <vector>
 
-#include "diagnose/evidence.h"
-#include "diagnose/mistakes.h"
-#include "gouraud/render.h"
+#include "diagnose/case.h"
 
-namespace gouraud::golden {
+namespace gouraud::diagnosis {
 
-/// A scene with a placed camera, its picture, and another renderer's attempt at that.
-struct Case {
-  Scene scene;
-  RenderOptions options;
-  const Image& right;
-  const Image& wrong;
-  Rgba background;
-
-  /// The picture with these mistakes made.
-  Image draw(const std::vector<const Mistake*>& mistakes) const;
+/// One mistake that the image needs, and those that would serve in its place.
+struct Group {
+  std::vector<std::size_t> mistakes;  ///< In the catalog.
+  int changed_pixels = 0;
+  bool on_textures = false;  ///< Most of those pixels are on textured surfaces.
 };
 
-/// The guesses whose every mistake the wrong picture bears out, in a sample of its pixels. The
-/// best one, or none. Pixels within `slack` levels count as equal.
-std::vector<Mistake> find_mistakes(const Case& problem, int slack);
+struct Explanation {
+  Guess guess;  ///< One mistake from each group. Empty if none reproduce the image.
+  std::vector<Group> groups;
+  Edges edges = Edges::kExact;
+  double share = 0;       ///< Of the differing pixels that it puts right.
+  bool complete = false;  ///< Nothing is left that rounding does not explain.
+  /// Mistakes in geometry that best divide the image into objects, whatever its colours.
+  std::vector<std::size_t> outline_mistakes;
+};
 
-}  // namespace gouraud::golden
+/// Edges::kLoose is tried as well if the image's edges are seen to be slightly misplaced.
+Explanation search(const Case& problem, bool edges_misplaced);
+
+/// The mistakes that each give the image alone.
+std::vector<std::size_t> reproducing_mistakes(const Case& problem);
+
+}  // namespace gouraud::diagnosis

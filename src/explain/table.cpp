@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/csv.h"
 #include "base/parallel.h"
 #include "explain/json.h"
 
@@ -24,14 +25,6 @@ char* write_number(char* out, double value) {
   }
   const auto narrow = static_cast<float>(value);
   return (narrow == value ? std::to_chars(out, end, narrow) : std::to_chars(out, end, value)).ptr;
-}
-
-/// An apostrophe keeps a spreadsheet from taking a name for a formula.
-std::string csv_string(std::string_view text) {
-  if (text.empty()) return {};
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-  return cell + '"';
 }
 
 }  // namespace

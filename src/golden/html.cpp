@@ -22,25 +22,12 @@ extern const std::string_view report_html, report_css, report_js;
 namespace {
 
 namespace fs = std::filesystem;
+using golden::data_url;
 using golden::EmbeddedPicture;
 using golden::ScenePictures;
 
 constexpr std::size_t kPictureBudget = 48'000'000;
 constexpr int kThumbnailSide = 128;
-
-std::string data_url(const Image& image) {
-  const std::vector<std::uint8_t> png = encode_png(image);
-  if (png.size() > kPictureBudget) throw Error({"the picture is too large for the report"});
-  std::string text(2 * png.size() + 8, '\0');
-  base64_encodestate state;
-  base64_init_encodestate(&state);
-  int size = base64_encode_block(reinterpret_cast<const char*>(png.data()),
-                                 static_cast<int>(png.size()), text.data(), &state);
-  size += base64_encode_blockend(&text[size], &state);
-  text.resize(size);
-  std::erase(text, '\n');
-  return "data:image/png;base64," + text;
-}
 
 Image without_alpha(const Image& image) {
   Image opaque{image.width, image.height};
@@ -129,6 +116,20 @@ std::string safe_in_script(const std::string& json) {
 }
 
 }  // namespace
+
+std::string golden::data_url(const Image& image) {
+  const std::vector<std::uint8_t> png = encode_png(image);
+  if (png.size() > kPictureBudget) throw Error({"the picture is too large for the report"});
+  std::string text(2 * png.size() + 8, '\0');
+  base64_encodestate state;
+  base64_init_encodestate(&state);
+  int size = base64_encode_block(reinterpret_cast<const char*>(png.data()),
+                                 static_cast<int>(png.size()), text.data(), &state);
+  size += base64_encode_blockend(&text[size], &state);
+  text.resize(size);
+  std::erase(text, '\n');
+  return "data:image/png;base64," + text;
+}
 
 std::string to_html(const SuiteResult& suite, const std::string& program) {
   std::string page(embedded::report_html);

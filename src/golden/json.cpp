@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/json_text.h"
+#include "diagnose/json.h"
 #include "golden/page_data.h"
 #include "gouraud/report.h"
 
@@ -36,10 +37,6 @@ Json json_of(const ObjectDifference& o) {
           {"on_outline", o.on_outline},
           {"brightening", o.brightening},
           {"summary", o.text()}};
-}
-
-Json json_of(const Cause& cause) {
-  return {{"id", cause.id}, {"description", cause.description}, {"share", cause.share}};
 }
 
 template <typename Value>
@@ -117,12 +114,7 @@ Json suite_json(const SuiteResult& suite, const std::string& program) {
 std::string to_json(const Findings& findings) {
   Json json = comparison_json(findings.comparison);
   json["objects"] = json_of(findings.objects);
-  Json& diagnosis = json["diagnosis"];
-  if (findings.diagnosis) {
-    diagnosis = {{"examined", findings.diagnosis->examined_expected ? "expected" : "actual"},
-                 {"causes", json_of(findings.diagnosis->causes)},
-                 {"notes", findings.diagnosis->notes}};
-  }
+  json["diagnosis"] = findings.diagnosis ? diagnosis::json_of(*findings.diagnosis) : Json();
   return json_text(json, kIndented) + '\n';
 }
 

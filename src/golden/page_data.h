@@ -12,6 +12,9 @@ namespace gouraud::golden {
 /// Near the start of every report, so that a later run knows what it may replace.
 inline constexpr const char* kReportMark = "Written by gouraud test";
 
+/// The image as a PNG in a data: URL. Throws Error if it is too large for a page.
+std::string data_url(const Image& image);
+
 struct EmbeddedPicture {
   ImageSize size{};
   std::string url{};  ///< A data: URL.

@@ -92,19 +92,6 @@ std::string ObjectDifference::text() const {
   return text;
 }
 
-std::string Diagnosis::text() const {
-  std::string text =
-      causes.empty()
-          ? "no classic mistake fits the difference"
-          : fmt::format("likely {} in the {} picture:", causes.size() == 1 ? "mistake" : "mistakes",
-                        examined_expected ? "expected" : "actual");
-  for (const Cause& cause : causes) {
-    text += fmt::format("\n  {} (explains {})", cause.description, percent(cause.share));
-  }
-  for (const std::string& note : notes) text += "\n  " + note;
-  return text;
-}
-
 std::string Findings::text() const {
   return comparison.text() + objects_text(objects) + (diagnosis ? "\n" + diagnosis->text() : "");
 }

@@ -1,16 +1,20 @@
-// A student's picture is made here by breaking the scene or the picture, and then roughened.
+// What a diagnosis promises, apart from naming mistakes. planted_test.py tests that, on a separate
+// renderer.
 #include "gouraud/diagnose.h"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 #include <functional>
+#include <random>
 
-#include "render/helpers.h"
+#include "gouraud/compare.h"
+#include "gouraud/render.h"
 
 namespace gouraud {
 namespace {
 
+using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -68,85 +72,20 @@ Image with_curve(Image image, const std::function<double(double)>& curve) {
   return image;
 }
 
-/// Up to two levels off everywhere, and with about ten edge pixels given to their neighbours.
+/// Up to two levels off everywhere, and with a few edge pixels given to their neighbours.
 Image roughened(const Image& image) {
-  Random random(5);
+  std::mt19937 random(5);
   return redrawn(image, [&](int x, int y) {
     Rgba color = image.at(x, y);
     const Rgba next = image.at(std::min(x + 1, image.width - 1), y);
-    if (delta(color, next) > 60 && random.below(25) == 0) color = next;
-    for (int c = 0; c < 3; ++c) color[c] = std::clamp(color[c] + random.below(5) - 2, 0, 255);
+    if (std::abs(color[0] - next[0]) > 60 && random() % 50 == 0) color = next;
+    for (int c = 0; c < 3; ++c) color[c] = std::clamp<int>(color[c] + random() % 5 - 2, 0, 255);
     return color;
   });
 }
 
-struct Slip {
-  std::string id;
-  std::function<void(Scene&)> in_scene = [](Scene&) {};
-  std::function<Image(const Image&)> in_picture = [](const Image& image) { return image; };
-};
-
-Slip in_picture(const std::string& id, Rgba (*source)(const Image&, int, int)) {
-  return {.id = id, .in_picture = [source](const Image& image) {
-            return redrawn(image, [&](int x, int y) { return source(image, x, y); });
-          }};
-}
-
-std::vector<Slip> slips() {
-  return {
-      in_picture("upside_down",
-                 [](const Image& i, int x, int y) { return i.at(x, i.height - 1 - y); }),
-      in_picture("mirrored", [](const Image& i, int x, int y) { return i.at(i.width - 1 - x, y); }),
-      in_picture("red_blue_swapped",
-                 [](const Image& i, int x, int y) {
-                   const Rgba c = i.at(x, y);
-                   return Rgba{c[2], c[1], c[0], c[3]};
-                 }),
-      {.id = "gamma",
-       .in_picture =
-           [](const Image& i) {
-             return with_curve(i, [](double v) { return std::pow(v, 0.4545); });
-           }},
-      {"half_pixel", [](Scene& s) { s.image.pixel_center = 0; }},
-      {"wrong_culling",
-       [](Scene& s) {
-         for (Object& object : s.objects) object.cull = Cull::kFront;
-       }},
-      {"v_flipped",
-       [](Scene& s) {
-         s.objects[0].materials[0].diffuse_texture.mapping = {Wrap::kRepeat, {1, -1}, {0, 1}};
-       }},
-      {"affine_interpolation", [](Scene& s) { s.lighting.interpolation = Interpolation::kAffine; }},
-      {"flat_shading", [](Scene& s) { s.lighting.shading = Shading::kFlat; }},
-      {"per_pixel_shading", [](Scene& s) { s.lighting.shading = Shading::kPhong; }},
-      {"ambient_missing", [](Scene& s) { s.lighting.ambient = grey(0); }},
-      {"diffuse_missing",
-       [](Scene& s) {
-         for (Light& light : s.lights) {
-           light.specular = light.diffuse;
-           light.diffuse = grey(0);
-         }
-       }},
-      {"specular_missing", [](Scene& s) { s.objects[1].materials[0].specular = grey(0); }},
-      {"emissive_missing", [](Scene& s) { s.objects[2].materials[0].emissive = grey(0); }},
-      {"light_missing", [](Scene& s) { s.lights.pop_back(); }},
-      {"attenuation_missing",
-       [](Scene& s) {
-         s.lights.back().attenuation = {1, 0, 0};
-       }},
-      {"reflection_vector", [](Scene& s) { s.lighting.highlight = Highlight::kReflection; }},
-      {"infinite_viewer", [](Scene& s) { s.lighting.local_viewer = false; }},
-  };
-}
-
-Image draw_with(Scene scene, const std::vector<std::string>& ids) {
-  std::vector<Slip> made = slips();
-  std::erase_if(made,
-                [&](const Slip& slip) { return !std::count(ids.begin(), ids.end(), slip.id); });
-  for (const Slip& slip : made) slip.in_scene(scene);
-  Image image = render(scene);
-  for (const Slip& slip : made) image = slip.in_picture(image);
-  return image;
+Image upside_down(const Image& image) {
+  return redrawn(image, [&](int x, int y) { return image.at(x, image.height - 1 - y); });
 }
 
 std::vector<std::string> ids_of(const Diagnosis& diagnosis) {
@@ -169,138 +108,90 @@ class Diagnose : public testing::Test {
   Scene scene = still_life();
 };
 
-TEST_F(Diagnose, NamesEachMistakeAndNoOther) {
-  for (const Slip& slip : slips()) {
-    const Image actual = draw_with(scene, {slip.id});
-    const Diagnosis exact = of(actual);
-    ASSERT_THAT(ids_of(exact), ElementsAre(slip.id));
-    EXPECT_EQ(exact.causes[0].share, 1) << slip.id;
-    EXPECT_THAT(ids_of(of(roughened(actual))), ElementsAre(slip.id));
-  }
+TEST_F(Diagnose, AllowsForRoundingAndStrayEdgePixels) {
+  const Diagnosis right = of(roughened(render(scene)));
+  EXPECT_EQ(right.stage, std::nullopt);
+  EXPECT_THAT(right.text(), HasSubstr("ounding can explain"));
+
+  const Diagnosis wrong = of(roughened(changed([](Scene& s) { s.lighting.ambient = grey(0); })));
+  EXPECT_EQ(wrong.stage, PipelineStage::kLighting);
+  EXPECT_THAT(ids_of(wrong), Contains("ambient_missing"));
 }
 
-TEST_F(Diagnose, KnowsFlatShadingByTheLastVertexAndByFaceNormals) {
-  const Image faceted = changed(
-      [](Scene& s) { s.objects[1].mesh = Mesh(make_shape(Shape::kSphere, 14), Normals::kFace); });
-  EXPECT_THAT(of(roughened(faceted)).text(), HasSubstr("lit by its face's normal"));
+TEST_F(Diagnose, NamesThreeMistakesAtOnceAndTheFirstStage) {
+  const Diagnosis diagnosis = of(upside_down(changed([](Scene& s) {
+    s.lighting.highlight = Highlight::kReflection;
+    s.objects[0].materials[0].diffuse_texture = {};
+  })));
+  ASSERT_THAT(ids_of(diagnosis),
+              ElementsAre("upside_down", "texture_missing", "reflection_vector"));
+  EXPECT_EQ(diagnosis.stage, PipelineStage::kGeometry);
+  EXPECT_EQ(diagnosis.causes[2].group, 2);
+}
 
-  // With one directional light and no highlight, the models differ only in the vertex they take.
+TEST_F(Diagnose, ListsMistakesThatGiveOneImageAndTellsThemApart) {
   scene.lights.pop_back();
   scene.objects[1].materials[0].specular = grey(0);
-  scene.lighting.shading = Shading::kFlat;
-  const Image first = render(scene);
-  const Image last = changed([](Scene& s) { s.lighting.model = LightingModel::kOpenGl; });
-  EXPECT_THAT(of(last).text(), HasSubstr("its last vertex's colours (explains 100%)"));
-  scene.lighting.model = LightingModel::kOpenGl;
-  EXPECT_THAT(of(first).text(), HasSubstr("its first vertex's colours (explains 100%)"));
-}
-
-TEST_F(Diagnose, NamesTwoMistakesAtOnce) {
-  const std::vector<std::vector<std::string>> pairs = {{"upside_down", "gamma"},
-                                                       {"upside_down", "mirrored"},
-                                                       {"upside_down", "infinite_viewer"},
-                                                       {"red_blue_swapped", "v_flipped"},
-                                                       {"gamma", "light_missing"},
-                                                       {"half_pixel", "ambient_missing"},
-                                                       {"v_flipped", "affine_interpolation"},
-                                                       {"wrong_culling", "flat_shading"},
-                                                       {"reflection_vector", "infinite_viewer"},
-                                                       {"per_pixel_shading", "light_missing"}};
-  for (const std::vector<std::string>& pair : pairs) {
-    const Diagnosis diagnosis = of(roughened(draw_with(scene, pair)));
-    ASSERT_THAT(ids_of(diagnosis), UnorderedElementsAre(pair[0], pair[1]));
-    EXPECT_GE(diagnosis.causes[0].share, diagnosis.causes[1].share);
-    EXPECT_NEAR(diagnosis.causes[0].share + diagnosis.causes[1].share, 0.9, 0.1001) << pair[0];
-  }
+  const Diagnosis diagnosis = of(changed([](Scene& s) { s.lights[0].direction = {1, 2, 1.5}; }));
+  EXPECT_THAT(ids_of(diagnosis), UnorderedElementsAre("light_negated", "normal_negated"));
+  for (const Cause& cause : diagnosis.causes) EXPECT_EQ(cause.group, 0);
+  EXPECT_THAT(diagnosis.text(), HasSubstr("apart, draw the scene with"));
 }
 
 TEST_F(Diagnose, InventsNoCause) {
-  Random random(3);
+  std::mt19937 random(3);
   const Image right = render(scene);
-  const auto noise = [&](double size) {
-    return with_curve(right, [&](double v) { return v + size * random.between(-1, 1); });
-  };
-  std::vector<Image> pictures = {
-      roughened(right),
-      noise(0.05),
-      noise(2),
+  const std::vector<Image> images = {
+      with_curve(right,
+                 [&](double v) { return v + 0.001 * (static_cast<int>(random() % 101) - 50); }),
       with_curve(right, [](double v) { return v - 0.1; }),
-      changed([](Scene& s) {
-        s.objects[1].materials[0].diffuse = {0.1, 0.3, 0.8};
-      }),
-      changed([](Scene& s) {
-        s.objects[2].materials[0].diffuse = {0.2, 0.3, 0.7};
-      }),
-      changed([](Scene& s) { s.objects[1].materials[0].power = 30; }),
-      changed([](Scene& s) { s.objects.pop_back(); }),
+      changed([](Scene& s) { s.objects[2].materials[0].diffuse[1] = 0.3; }),
+      changed([](Scene& s) { s.objects[1].materials[0].power = 21; }),
+      changed([](Scene& s) { s.objects[1].translate[0] += 0.05; }),
       changed([](Scene& s) { s.lights[1].position[0] = 1; }),
-      changed([](Scene& s) { s.camera.fov = 46; }),
       changed([](Scene& s) { s.objects = {{.mesh = Mesh(make_shape(Shape::kTorus))}}; })};
-  for (const double gain : {0.5, 0.7, 0.8, 0.9, 1.2}) {
-    pictures.push_back(with_curve(right, [&](double v) { return gain * v; }));
-  }
-  for (const double step : {-0.02, 0.05, 0.5, 1.6}) {
-    pictures.push_back(changed([&](Scene& s) { s.objects[1].translate[0] += step; }));
-  }
-  for (std::size_t i = 0; i < pictures.size(); ++i) {
-    const Diagnosis diagnosis = of(pictures[i]);
-    EXPECT_THAT(diagnosis.text(), testing::StartsWith("no classic mistake fits")) << i;
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    const Diagnosis diagnosis = of(images[i]);
+    EXPECT_THAT(ids_of(diagnosis), IsEmpty()) << i;
+    EXPECT_NE(diagnosis.stage, std::nullopt) << i;
   }
 }
 
-TEST_F(Diagnose, DoesNotTakeAnObjectThatMovedAwayForOneUnlit) {
-  scene.objects = {scene.objects[1]};
-  scene.lighting.ambient = grey(0);
-  scene.lights.pop_back();
-  const Image moved = changed([](Scene& s) { s.objects[0].translate = {1.5, 0.8, -3}; });
-  EXPECT_THAT(ids_of(of(moved)), IsEmpty());
+TEST_F(Diagnose, MeasuresWhatItCannotName) {
+  // tan(22.5) / tan(27.5) = 0.7957
+  EXPECT_THAT(of(changed([](Scene& s) { s.camera.fov = 55; })).text(),
+              testing::ContainsRegex("scaled by 0.(79|80)"));
+  EXPECT_THAT(of(changed([](Scene& s) { s.lighting.ambient = grey(0.06); })).text(),
+              HasSubstr("40% of the ambient term, and all of the other terms"));
 }
 
-TEST_F(Diagnose, SaysWhatItCanWhereNoMistakeFits) {
-  const Image right = render(scene);
-  EXPECT_THAT(of(with_curve(right, [](double v) { return 0.8 * v; })).text(),
-              HasSubstr("20% darker"));
-  EXPECT_THAT(of(with_curve(right, [](double v) { return v - 0.004; })).text(),
-              HasSubstr("rounding"));
-  EXPECT_THAT(of(roughened(right)).text(), HasSubstr("all the differing pixels but"));
-  EXPECT_THAT(
-      diagnose(scene, draw_with(scene, {"gamma"}), draw_with(scene, {"gamma", "v_flipped"})).text(),
-      HasSubstr("neither picture"));
+TEST_F(Diagnose, SeesThatAnImageIsUpsideDownThoughItsColoursHaveNoKnownCause) {
+  const Diagnosis diagnosis = of(upside_down(changed([](Scene& s) {
+    s.lights[0].direction = {1, -1, -1};
+  })));
+  EXPECT_THAT(ids_of(diagnosis), IsEmpty());
+  EXPECT_THAT(diagnosis.text(), HasSubstr("not the same colours: the image is upside down"));
 }
 
-TEST_F(Diagnose, SeesThatAPictureIsUpsideDownThoughMoreIsWrong) {
-  const Image actual =
-      with_curve(draw_with(scene, {"upside_down"}), [](double v) { return 0.85 * v; });
-  const Diagnosis diagnosis = of(actual);
-  ASSERT_THAT(ids_of(diagnosis), ElementsAre("upside_down"));
-  EXPECT_LT(diagnosis.causes[0].share, 0.9);
+TEST_F(Diagnose, BlamesAnEmptyImageOnNoOneMistake) {
+  EXPECT_THAT(ids_of(of(with_curve(render(scene), [](double) { return 0; }))),
+              ElementsAre("empty_image"));
 }
 
-TEST_F(Diagnose, TakesThePicturesInEitherOrderAndAtAnySize) {
+TEST_F(Diagnose, TakesTheImagesInEitherOrderAndAtAnySize) {
   Scene large = scene;
-  large.image = {.width = 401, .height = 333};
-  const Diagnosis diagnosis =
-      diagnose(scene, draw_with(large, {"mirrored", "specular_missing"}), render(large));
-  EXPECT_THAT(ids_of(diagnosis), ElementsAre("mirrored", "specular_missing"));
+  large.image = {.width = 601, .height = 403};
+  const Image right = render(large);
+  const Diagnosis diagnosis = diagnose(scene, upside_down(right), right);
+  EXPECT_THAT(ids_of(diagnosis), ElementsAre("upside_down"));
   EXPECT_TRUE(diagnosis.examined_expected);
+  EXPECT_THAT(diagnose(scene, upside_down(right), upside_down(roughened(right))).text(),
+              HasSubstr("Neither image"));
 }
 
-TEST_F(Diagnose, FindsTheOneLightOfAHundredThatIsMissing) {
-  Random random(7);
-  scene.lights.clear();
-  for (int i = 0; i < 100; ++i) {
-    scene.lights.push_back({.type = LightType::kPoint,
-                            .position = {random.between(-2, 2), 0.5, random.between(-2, 2)},
-                            .diffuse = random.vector(0.05, 0.15),
-                            .attenuation = {1, 0, 3}});
-  }
-  scene.lighting.shading = Shading::kPhong;
-  scene.lights[61].position = {0.3, 0.3, 1.2};
-  Scene student = scene;
-  student.lights[61].enabled = false;
-  for (const char* other : {"", "upside_down", "v_flipped"}) {
-    EXPECT_THAT(of(draw_with(student, {other})).text(), HasSubstr("light 61 is missing")) << other;
-  }
+TEST_F(Diagnose, TakesAFeatureThatItDoesNotDrawForNoDifference) {
+  scene.image.wireframe = true;
+  EXPECT_EQ(of(roughened(render(scene))).stage, std::nullopt);
 }
 
 }  // namespace

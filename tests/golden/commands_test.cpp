@@ -63,8 +63,8 @@ TEST_F(Golden, CompareExitsAsDiffDoes) {
 
   expect_error("gouraud compare lost.png gone.png", "lost.png");
   expect_error("head -c 40 a.png >cut.png; gouraud compare cut.png cut.png", "cut.png");
-  expect_error("gouraud compare a.png b.png --diff ./b.png", "would overwrite");
-  expect_error("gouraud compare a.png b.png --diff diff.jpg", "PNG only");
+  expect_error("gouraud compare a.png b.png --diff ./b.png", "is an input");
+  expect_error("gouraud compare a.png b.png --diff diff.jpg", "ends in .png");
   expect_error("gouraud compare a.png b.png --shading flat", "--scene");
 }
 

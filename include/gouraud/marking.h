@@ -1,0 +1,70 @@
+// Marks a class: many images against one reference. docs/diagnosis.md describes the results.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gouraud/error.h"
+#include "gouraud/report.h"
+
+namespace gouraud {
+
+/// Compares two images of a scene. If they differ and have one size, it also locates the
+/// differences and diagnoses them. Throws as `compare` and `diagnose` do.
+Findings examine(const Scene& scene, const Image& expected, const Image& actual,
+                 const Tolerance& tolerance, const RenderOptions& options = {});
+
+enum class Verdict { kPassed, kDifferent, kMissing, kUnreadable };
+
+/// "passed", "different", "missing" or "unreadable".
+std::string verdict_name(Verdict verdict);
+
+struct Submission {
+  std::string name{};  ///< The part of its path that the other submissions do not share.
+  std::filesystem::path file{};
+  Verdict verdict = Verdict::kMissing;
+  std::optional<Findings> findings{};  ///< For kPassed and kDifferent.
+  std::optional<Diagnostic> error{};   ///< For kUnreadable.
+
+  /// What happened, in one line.
+  std::string summary() const;
+};
+
+struct MarkingOptions {
+  std::filesystem::path reference{};
+  std::vector<std::filesystem::path> submissions{};
+  Tolerance tolerance{};
+  std::optional<Scene> scene{};  ///< With it, each image that differs is diagnosed.
+  RenderOptions render{};
+};
+
+struct Marks {
+  std::filesystem::path reference{};
+  Tolerance tolerance{};
+  std::vector<Submission> submissions{};  ///< In the order given.
+
+  std::size_t count(Verdict verdict) const;
+
+  /// The counts, in one line.
+  std::string summary() const;
+
+  /// A line for each submission, and the counts.
+  std::string text() const;
+};
+
+/// A submission's own trouble goes into its result. Throws Error if the reference cannot be read,
+/// or the scene or the options are not valid.
+Marks mark(const MarkingOptions& options);
+
+std::string to_json(const Marks& marks);
+
+/// A row for each submission. No cell can be taken for a formula.
+std::string to_csv(const Marks& marks);
+
+/// One page that needs no other file. It takes in the images that differ, up to 48 MB of them.
+std::string to_html(const Marks& marks);
+
+}  // namespace gouraud

@@ -1,0 +1,162 @@
+"""Marks a class and exports scenes as a lecturer would, with the program that $GOURAUD names."""
+import csv
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import tomllib
+import unittest
+from html.parser import HTMLParser
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+GOURAUD = Path(os.environ.get("GOURAUD", ROOT / "build/gouraud")).resolve()
+ASSIGNMENT = ROOT / "docs/assignment"
+SCENE = ASSIGNMENT / "scenes/05-diffuse.toml"
+REFERENCE = ASSIGNMENT / "references/05-diffuse.png"
+MARKUP = '<img src=x onerror="alert(1)">'
+FORMULA = '=1+1,"x"'
+
+
+class Page(HTMLParser):
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.sources: list[str] = []
+        self.texts: list[str] = []
+        self.feed(text)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.sources += [str(value) for name, value in attrs if name == "src"]
+
+    def handle_data(self, data: str) -> None:
+        self.texts.append(data)
+
+
+class InFolder(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def gouraud(self, *arguments: str | Path, status: int = 0) -> str:
+        result = subprocess.run([GOURAUD, *arguments], cwd=self.folder, capture_output=True,
+                                text=True, timeout=120)
+        self.assertEqual(result.returncode, status, result.stdout + result.stderr)
+        return result.stderr if status == 2 else result.stdout
+
+
+class Marking(InFolder):
+    def setUp(self) -> None:
+        super().setUp()
+        self.hand_in("ada")
+        self.hand_in("close", "-D", "lighting.ambient=[0.205, 0.2, 0.25]")
+        self.hand_in(MARKUP, "--shading", "flat")
+        self.hand_in(FORMULA, "--size", "32x24")
+        for name in ("broken", "absent"):
+            (self.folder / "class" / name).mkdir()
+        (self.folder / "class/broken/out.png").write_bytes(REFERENCE.read_bytes()[:500])
+        self.files = sorted(self.folder.glob("class/*/out.png"))
+
+    def hand_in(self, name: str, *options: str) -> None:
+        self.gouraud("render", SCENE, *options, "-o", f"class/{name}/out.png")
+
+    def mark(self, *options: str, status: int = 1) -> str:
+        return self.gouraud("compare", REFERENCE, *self.files, "--scene", SCENE, *options,
+                            status=status)
+
+    def test_each_student_has_a_row_whose_name_is_text(self) -> None:
+        self.mark("--csv", "marks.csv")
+        with open(self.folder / "marks.csv", newline="") as file:
+            rows = {row["name"]: row for row in csv.DictReader(file)}
+        self.assertEqual({name: row["verdict"] for name, row in rows.items()},
+                         {"ada": "passed", "close": "passed", MARKUP: "different",
+                          "'" + FORMULA: "different", "broken": "unreadable", "absent": "missing"})
+        self.assertEqual([rows[MARKUP]["stage"], rows[MARKUP]["causes"]],
+                         ["lighting", "flat_shading"])
+        self.assertIn("32x24", rows["'" + FORMULA]["feedback"])
+
+    def test_the_page_shows_names_as_text_and_offers_no_update(self) -> None:
+        printed = self.mark("--report", "marks.html")
+        text = (self.folder / "marks.html").read_text()
+        page = Page(text)
+        self.assertIn(MARKUP, page.texts)
+        self.assertEqual([source[:15] for source in page.sources], ["data:image/png;"] * 6)
+        self.assertNotIn("--update", text + printed)
+
+    def test_json_counts_the_verdicts(self) -> None:
+        self.assertEqual(json.loads(self.mark("--json"))["counts"],
+                         {"passed": 2, "different": 2, "missing": 1, "unreadable": 1})
+
+    def test_a_few_chosen_students_are_not_the_whole_class(self) -> None:
+        self.files = [Path("class/ada/out.png"), Path("class/close/out.png")]
+        self.assertIn("2 submissions: 2 passed", self.mark(status=0))
+
+    def test_a_pipe_does_not_hold_up_the_class(self) -> None:
+        os.mkfifo(self.folder / "pipe.png")
+        self.files = [Path("class/ada/out.png"), Path("pipe.png")]
+        self.assertIn("1 passed, 1 unreadable", self.mark())
+
+    def test_no_output_replaces_a_submission(self) -> None:
+        first = self.files.pop(0)
+        before = first.read_bytes()
+        for option in ("--csv", "--report", "--diff"):
+            self.mark(option, str(first), status=2)
+        self.assertEqual(first.read_bytes(), before)
+
+    def test_the_tolerance_is_the_scenes_unless_an_option_gives_it(self) -> None:
+        self.files = [Path("class/close/out.png")]
+        self.mark(status=0)
+        self.mark("--max-delta", "0", status=1)
+        self.gouraud("compare", REFERENCE, *self.files, status=1)
+
+
+class Export(InFolder):
+    def test_each_feature_scene_keeps_its_pixels(self) -> None:
+        for scene in sorted((ROOT / "scenes/features").glob("*.toml")):
+            with self.subTest(scene.stem):
+                self.gouraud("export", scene, "-o", scene.stem)
+                self.gouraud("render", scene, "-o", "before.png")
+                self.gouraud("render", f"{scene.stem}/{scene.name}", "-o", "after.png", "--strict")
+                self.gouraud("compare", "before.png", "after.png")
+
+    def test_a_bare_model_becomes_triangles_with_a_placed_camera(self) -> None:
+        shutil.copy(ROOT / "scenes/assets/house.obj", self.folder)
+        shutil.copy(ROOT / "scenes/assets/house.mtl", self.folder)
+        for texture in (ROOT / "scenes/assets").glob("*.png"):
+            shutil.copy(texture, self.folder)
+        self.gouraud("export", "house.obj", "-o", "first", "--strict")
+        self.gouraud("render", "house.obj", "-o", "before.png")
+        (self.folder / "first").rename(self.folder / "moved")
+        self.gouraud("render", "moved/house.toml", "-o", "after.png", "--strict")
+        self.gouraud("compare", "before.png", "after.png")
+
+        scene = tomllib.loads((self.folder / "moved/house.toml").read_text())
+        self.assertIn("position", scene["camera"])
+        lines = (self.folder / "moved/house.obj").read_text().splitlines()
+        faces = [line for line in lines if line.startswith("f ")]
+        self.assertGreater(len(faces), 10)
+        for face in faces:
+            self.assertTrue(re.fullmatch(r"f( (\d+)/(\2)?/\2){3}", face), face)
+
+    def test_a_file_that_differs_stops_it_before_anything_is_written(self) -> None:
+        self.gouraud("export", SCENE, "-o", "out")
+        self.gouraud("export", SCENE, "-o", "out")
+        (self.folder / "out/sphere.obj").unlink()
+        (self.folder / "out" / SCENE.name).write_text("my notes")
+        self.assertIn("is not replaced", self.gouraud("export", SCENE, "-o", "out", status=2))
+        self.assertEqual((self.folder / "out" / SCENE.name).read_text(), "my notes")
+        self.assertFalse((self.folder / "out/sphere.obj").exists())
+
+
+class Assignment(InFolder):
+    def test_each_reference_is_exactly_its_scene(self) -> None:
+        self.gouraud("test", ASSIGNMENT / "scenes", "--references", ASSIGNMENT / "references",
+                     "-D", "test={}")
+
+    def test_the_page_lists_each_stage(self) -> None:
+        for scene in (ASSIGNMENT / "scenes").glob("*.toml"):
+            self.assertIn(f"(scenes/{scene.name})", (ASSIGNMENT / "README.md").read_text())
+
+
+if __name__ == "__main__":
+    unittest.main()

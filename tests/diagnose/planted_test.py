@@ -1,0 +1,168 @@
+"""Plants mistakes in student.py, and holds `compare --scene` to what it should say of them.
+
+Each mistake is tried in one scene in turn. With `--all` it is tried in every scene, and each result
+is printed. $GOURAUD names the program.
+"""
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from planted import MISTAKES, SECOND_MISTAKES, Planted
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+GOURAUD = Path(os.environ.get("GOURAUD", ROOT / "build/gouraud")).resolve()
+EVERY_SCENE = "--all" in sys.argv
+
+
+def gouraud(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
+    result = subprocess.run([GOURAUD, *arguments], stdout=subprocess.PIPE, text=True)
+    assert result.returncode in (0, 1), arguments
+    return result
+
+
+def student_image(scene: Path, mistakes: tuple[Planted, ...] = ()) -> Any:
+    source = (HERE / "student.py").read_text()
+    for mistake in mistakes:
+        for old, new in zip(mistake.replacements[::2], mistake.replacements[1::2]):
+            assert old in source, f"{mistake.name}: student.py has no {old!r}"
+            source = source.replace(old, new)
+    program: dict[str, Any] = {}
+    exec(source, program)
+    with np.errstate(all="ignore"):
+        return program["render"](scene)
+
+
+def with_alpha(image: Any) -> Any:
+    return np.array(Image.fromarray(image).convert("RGBA"), dtype=int)
+
+
+def compare(reference: Path, image: Any, scene: Path) -> Any:
+    with tempfile.TemporaryDirectory() as folder:
+        Image.fromarray(image).save(Path(folder, "out.png"))
+        return json.loads(gouraud("compare", reference, Path(folder, "out.png"), "--scene", scene,
+                                  "--json", "--threads", "1").stdout)
+
+
+@dataclass
+class Outcome:
+    scene: Path
+    mistakes: tuple[Planted, ...]
+    diagnosis: Any
+
+    def causes(self) -> list[str]:
+        return [cause["id"] for cause in self.diagnosis["causes"]]
+
+    def stage_is_right(self) -> bool:
+        order = ["geometry", "visibility", "lighting", "texturing", "output"]
+        first = min((mistake.stage.split(" or ") for mistake in self.mistakes),
+                    key=lambda stages: order.index(stages[0]))
+        return self.diagnosis["stage"] in first
+
+    def is_named(self) -> bool:
+        return self.mistakes[0].cause in self.causes()
+
+    def names_a_wrong_cause(self) -> bool:
+        """Whether some group of causes has none that was planted. An empty image is no guess."""
+        planted = {"empty_image", *(mistake.cause for mistake in self.mistakes)}
+        groups = {cause["group"] for cause in self.diagnosis["causes"]}
+        return any(all(cause["id"] not in planted for cause in self.diagnosis["causes"]
+                       if cause["group"] == group) for group in groups)
+
+    def __repr__(self) -> str:
+        names = " + ".join(mistake.name for mistake in self.mistakes)
+        return f"{self.scene.stem}, {names}: {self.diagnosis['stage']} {self.causes()}"
+
+
+def try_mistakes(scenes: list[Path], mistakes: tuple[Planted, ...]) -> Outcome | None:
+    """In the first scene where the first mistake shows."""
+    for scene in scenes:
+        image = student_image(scene, mistakes)
+        without = np.load(scene.with_suffix(".npy"))
+        if len(mistakes) > 1:
+            without = student_image(scene, mistakes[1:])
+        least = 1 if mistakes[0].cause == "bytes_truncated" else 4
+        if (abs(with_alpha(image) - with_alpha(without)).max(axis=2) >= least).sum() >= 30:
+            return Outcome(scene, mistakes,
+                           compare(scene.with_suffix(".png"), image, scene)["diagnosis"])
+    return None
+
+
+class PlantedMistakes(unittest.TestCase):
+    scenes: list[Path]
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.scenes = []
+        for source in sorted((HERE / "scenes").glob("*.toml")):
+            gouraud("export", source, "-o", folder / source.stem, "--strict")
+            scene = folder / source.stem / source.name
+            gouraud("render", source, "-o", scene.with_suffix(".png"))
+            np.save(scene.with_suffix(".npy"), student_image(scene))
+            cls.scenes.append(scene)
+
+    def outcomes(self, trials: list[tuple[Planted, ...]]) -> list[Outcome]:
+        count = len(self.scenes)
+        jobs = [([scene], trial) for trial in trials for scene in self.scenes] if EVERY_SCENE else [
+            ((2 * self.scenes)[i % count:][:count], trial) for i, trial in enumerate(trials)]
+        with ProcessPoolExecutor() as pool:
+            found = [outcome for outcome in pool.map(try_mistakes, *zip(*jobs)) if outcome]
+        for outcome in found if EVERY_SCENE else []:
+            print("WRONG CAUSE" * outcome.names_a_wrong_cause(),
+                  "WRONG STAGE" * (not outcome.stage_is_right()),
+                  "NOT NAMED" * bool(outcome.mistakes[0].cause and not outcome.is_named()),
+                  outcome, *outcome.diagnosis["notes"][:1])
+        self.assertGreater(len(found), 0.9 * len(trials))
+        return found
+
+    def check(self, found: list[Outcome], right_stage: float, named: float) -> None:
+        wrong_stage = [outcome for outcome in found if not outcome.stage_is_right()]
+        known = [outcome for outcome in found if outcome.mistakes[0].cause]
+        unnamed = [outcome for outcome in known if not outcome.is_named()]
+        wrong_cause = [outcome for outcome in found if outcome.names_a_wrong_cause()]
+        print(f"{len(found)} images: {len(wrong_cause)} wrong causes, {len(wrong_stage)} wrong "
+              f"stages; {len(known) - len(unnamed)} of {len(known)} known mistakes named")
+        self.assertEqual(wrong_cause, [])
+        self.assertLessEqual(len(wrong_stage), (1 - right_stage) * len(found), wrong_stage)
+        self.assertLessEqual(len(unnamed), (1 - named) * len(known), unnamed)
+
+    def test_a_right_renderer_has_no_wrong_stage(self) -> None:
+        for scene in self.scenes:
+            result = compare(scene.with_suffix(".png"), np.load(scene.with_suffix(".npy")), scene)
+            self.assertIsNone(result["diagnosis"]["stage"], scene.stem)
+            self.assertEqual(result["diagnosis"]["causes"], [], scene.stem)
+
+    def test_a_right_renderer_passes_each_stage_of_the_assignment(self) -> None:
+        stages = sorted((ROOT / "docs/assignment/scenes").glob("*.toml"))
+        self.assertGreaterEqual(len(stages), 8)
+        for scene in stages:
+            reference = scene.parents[1] / "references" / f"{scene.stem}.png"
+            self.assertTrue(compare(reference, student_image(scene), scene)["match"], scene.stem)
+
+    def test_known_mistakes_are_named(self) -> None:
+        self.check(self.outcomes([(m,) for m in MISTAKES if m.cause]), 0.97, 0.95)
+
+    def test_unknown_mistakes_have_their_stage_and_no_cause(self) -> None:
+        self.check(self.outcomes([(m,) for m in MISTAKES if not m.cause]), 0.85, 0)
+
+    def test_a_second_mistake_does_not_hide_the_first(self) -> None:
+        firsts = [m for m in MISTAKES if m.cause and m.stage not in ("geometry", "output")]
+        pairs: list[tuple[Planted, ...]] = [
+            (first, SECOND_MISTAKES[i % len(SECOND_MISTAKES)])
+            for i, first in enumerate(firsts[::1 if EVERY_SCENE else 4])]
+        self.check(self.outcomes(pairs), 0.9, 0.8)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=[argument for argument in sys.argv if argument != "--all"])
