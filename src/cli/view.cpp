@@ -1,11 +1,5 @@
-// gouraud view: this process becomes gouraud-view, the program beside it that has the HTTP library.
-#include <fmt/core.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <filesystem>
+// gouraud view: a local page with live controls.
 #include <memory>
-#include <system_error>
 
 #include "cli/command.h"
 #include "cli/view_arguments.h"
@@ -24,17 +18,8 @@ ExitStatus run_view(viewer::Options options, const SharedOptions& shared) {
   options.json = shared.json;
   options.quiet = shared.quiet;
 
-  std::string program =
-      std::filesystem::read_symlink("/proc/self/exe").replace_filename("gouraud-view").string();
-  std::vector<std::string> words = to_view_arguments(options);
-  std::vector<char*> argv = {program.data()};
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  execv(program.c_str(), argv.data());
-  throw Error({fmt::format("cannot run the viewer: {}; build it with -DGOURAUD_BUILD_VIEWER=ON and "
-                           "keep it beside gouraud",
-                           std::generic_category().message(errno)),
-               program});
+  run_viewer(options);
+  return ExitStatus::kFine;
 }
 
 }  // namespace
@@ -43,8 +28,8 @@ Command view_command() {
   auto own = std::make_shared<viewer::Options>();
   return {.name = "view",
           .summary = "Open a local page with live controls",
-          .options = {{"INPUT", "", "A scene file or a mesh (default: a lesson)", &own->input},
-                      {"--port", "N", "The port on 127.0.0.1 (default: any that is free)",
+          .options = {{"INPUT", "", "A scene file or a model (default: a lesson)", &own->input},
+                      {"--port", "N", "The port on 127.0.0.1 (default: one that is free)",
                        Count{&own->port, 0, kMaxPort}},
                       {"--no-open", "", "Print the address and open no browser", &own->no_open}},
           .examples = {"gouraud view", "gouraud view scene.toml",

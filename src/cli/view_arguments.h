@@ -9,6 +9,10 @@
 
 namespace gouraud::cli {
 
+/// Serves until the process ends. A program links the definition in view_server.cpp, or the one in
+/// view_handover.cpp. Throws Error.
+void run_viewer(const viewer::Options& options);
+
 inline std::vector<std::string> to_view_arguments(const viewer::Options& options) {
   std::vector<std::string> words = {options.input, options.program, options.simd};
   for (const int number : {options.threads, options.port}) words.push_back(std::to_string(number));

@@ -1,79 +1,146 @@
 #include "viewer/answers.h"
 
+#include <fmt/core.h>
+
+#include <cstring>
+
 #include "base/json_text.h"
+#include "gouraud/camera.h"
 #include "gouraud/render.h"
 #include "gouraud/teaching.h"
+#include "viewer/request.h"
 
 namespace gouraud::viewer {
 namespace {
 
-Json placed_camera_values(Json values, const Camera& placed) {
-  values["position"] = placed.position.value();
-  values["target"] = placed.target.value();
-  if (placed.height) values["height"] = *placed.height;
-  return values;
+std::string status(LiveScene& live) {
+  return json_text({{"name", live.path().filename().string()},
+                    {"input", std::filesystem::absolute(live.path()).string()},
+                    {"lesson", live.is_lesson()},
+                    {"revision", live.revision()},
+                    {"max_side", kMaxSide},
+                    {"max_segments", kMaxSegments},
+                    {"max_lights", kMaxLights}});
 }
 
-// Gives the renderer's errors their file and line.
-template <class Answer>
-std::string with_scene(LiveScene& live, const Request& request, Answer answer) {
-  const LoadedScene loaded = live.load(request.settings);
-  return locating_errors(loaded, [&] { return answer(loaded); });
+// Each object also lists the names of its materials, under "uses".
+Json values(const LoadedScene& loaded) {
+  Json out = Json::parse(scene_values(loaded));
+  for (std::size_t i = 0; i < loaded.scene.objects.size(); ++i) {
+    Json& names = out["object"][i]["uses"] = Json::array();
+    for (const Material& each : loaded.scene.objects[i].materials) names.push_back(each.name);
+  }
+  return out;
+}
+
+Json camera_facts(const Camera& placed, const ImageSettings& image) {
+  const CameraMatrices matrices = camera_matrices(placed, image);
+  Json out = {{"position", placed.position.value()},
+              {"target", placed.target.value()},
+              {"up", placed.up},
+              {"world_to_view", matrices.view},
+              {"view_to_clip", matrices.projection}};
+  if (placed.projection == Projection::kOrthographic && placed.height) {
+    out["height"] = *placed.height;
+  }
+  return out;
+}
+
+Json mesh_facts(const Scene& scene) {
+  Json out = Json::array();
+  for (const Object& object : scene.objects) {
+    out.push_back({{"triangles", object.mesh.triangle_count()},
+                   {"has_colors", object.mesh.has_vertex_colors()}});
+  }
+  return out;
+}
+
+// The page keeps the scene file of each frame, and so can still save it once the viewer has
+// stopped.
+Json scene_file_facts(const LiveScene& live, const Settings& settings) {
+  try {
+    return {{"text", live.text(settings)}};
+  } catch (const std::exception& error) {
+    return {{"error", error.what()}};
+  }
+}
+
+std::string frame(LiveScene& live, const LoadedScene& loaded, const Request& request) {
+  Renderer renderer(loaded.scene, {.simd = live.options().simd});
+  Image image;
+  const Warnings drawing_warnings = renderer.render(image);
+  if (live.options().strict && !drawing_warnings.empty()) throw Error(drawing_warnings.front());
+
+  Json warnings = Json::array();
+  for (const Warnings* list : {&loaded.warnings, &drawing_warnings}) {
+    for (const Diagnostic& each : *list) warnings.push_back(locate(loaded, each).text("warning"));
+  }
+  const Json facts = {{"values", values(loaded)},
+                      {"camera", camera_facts(renderer.camera(), loaded.scene.image)},
+                      {"meshes", mesh_facts(loaded.scene)},
+                      {"warnings", warnings},
+                      {"command", live.command(request.settings)},
+                      {"scene", scene_file_facts(live, request.settings)}};
+  std::string out = json_text(facts) + '\n';
+  if (request.raw) {
+    append_rgba(image, out);
+  } else {
+    const std::vector<std::uint8_t> png = encode_png(image);
+    out.append(reinterpret_cast<const char*>(png.data()), png.size());
+  }
+  return out;
+}
+
+std::string explain(const Scene& scene, const Request& request) {
+  const PixelWorking working = Explainer(scene).pixel(request.x, request.y);
+  Json out = Json::parse(pixel_json(scene, working));
+  out["text"] = pixel_text(scene, working);
+  return json_text(out);
+}
+
+Answer refusal(const Diagnostic& diagnostic) {
+  return {true, json_text({{"text", diagnostic.text("error")}, {"message", diagnostic.message}})};
 }
 
 }  // namespace
 
-std::string answer_status(LiveScene& live) {
-  Json out;
-  out["name"] = live.path().filename().string();
-  out["lesson"] = live.is_lesson();
-  out["revision"] = live.revision();
-  out["max_side"] = kMaxSide;
-  out["max_segments"] = kMaxSegments;
-  out["max_lights"] = kMaxLights;
-  return json_text(out);
+void append_rgba(const Image& image, std::string& bytes) {
+  const std::size_t start = bytes.size();
+  const std::size_t count = image.pixels.size() / image.channels;
+  if (image.channels == 4) {
+    bytes.append(reinterpret_cast<const char*>(image.pixels.data()), 4 * count);
+    return;
+  }
+  bytes.resize(start + 4 * count, '\xFF');
+  char* const to = &bytes[start];
+  const std::uint8_t* const from = image.pixels.data();
+  for (std::size_t i = 0; i < count; ++i) std::memcpy(to + 4 * i, from + 3 * i, 3);
 }
 
-std::string answer_values(LiveScene& live, const Request& request) {
-  return scene_values(live.load(request.settings));
+Answer answer_or_refusal(const std::function<std::string()>& work) {
+  try {
+    return {.body = work()};
+  } catch (const Error& error) {
+    return refusal(error.diagnostic());
+  } catch (const std::bad_alloc&) {
+    return refusal({"there is not enough memory; use a smaller model or image"});
+  } catch (const std::exception& error) {
+    return refusal({error.what()});
+  }
 }
 
-std::string answer_frame(LiveScene& live, const Request& request) {
-  return with_scene(live, request, [&](const LoadedScene& loaded) {
-    Renderer renderer(loaded.scene, {.simd = live.options().simd});
-    Image image;
-    const Warnings drawing_warnings = renderer.render(image);
-    if (live.options().strict && !drawing_warnings.empty()) throw Error(drawing_warnings.front());
-
-    const Json values = Json::parse(scene_values(loaded));
-    Json out = {{"values", values},
-                {"camera", placed_camera_values(values["camera"], renderer.camera())}};
-
-    Json& warnings = out["warnings"] = Json::array();
-    for (const Warnings* list : {&loaded.warnings, &drawing_warnings}) {
-      for (const Diagnostic& each : *list) warnings.push_back(locate(loaded, each).text("warning"));
-    }
-    std::size_t triangles = 0;
-    for (const Object& object : loaded.scene.objects) triangles += object.mesh.triangle_count();
-    out["triangles"] = triangles;
-    out["command"] = live.command(request.settings);
-
-    const std::vector<std::uint8_t> png = encode_png(image);
-    return (json_text(out) + '\n').append(reinterpret_cast<const char*>(png.data()), png.size());
+Answer answer(LiveScene& live, std::string_view question, std::string_view body) {
+  return answer_or_refusal([&] {
+    if (question == "status") return status(live);
+    const Request request = read_request(body);
+    const LoadedScene loaded = live.load(request.settings);
+    return locating_errors(loaded, [&] {
+      if (question == "values") return json_text(values(loaded));
+      if (question == "frame") return frame(live, loaded, request);
+      if (question == "explain") return explain(loaded.scene, request);
+      throw Error({fmt::format("the viewer has no answer to '{}'", question)});
+    });
   });
-}
-
-std::string answer_explain(LiveScene& live, const Request& request) {
-  return with_scene(live, request, [&](const LoadedScene& loaded) {
-    const PixelWorking working = Explainer(loaded.scene).pixel(request.x, request.y);
-    Json out = Json::parse(pixel_json(loaded.scene, working));
-    out["text"] = pixel_text(loaded.scene, working);
-    return json_text(out);
-  });
-}
-
-std::string answer_scene(LiveScene& live, const Request& request) {
-  return live.text(request.settings);
 }
 
 }  // namespace gouraud::viewer

@@ -1,26 +1,35 @@
-// What the page is told. src/viewer/page/api.js is the other end. Each function throws Error.
+// What the page is told, whether by the server or by the web site's worker. src/viewer/page/api.js
+// is the other end.
 #pragma once
 
+#include <functional>
 #include <string>
+#include <string_view>
 
+#include "gouraud/image.h"
 #include "viewer/live_scene.h"
-#include "viewer/request.h"
 
 namespace gouraud::viewer {
 
-/// JSON: the input's name, the revision of its files and the limits.
-std::string answer_status(LiveScene& live);
+struct Answer {
+  bool is_refusal = false;
+  /// One line of JSON, and then any pixels. A refusal has the whole error as "text", and the same
+  /// without its file as "message".
+  std::string body{};
+};
 
-/// JSON: every value in effect, in the scene file's layout.
-std::string answer_values(LiveScene& live, const Request& request);
+/// Answers a request whose `body` is as `read_request` takes it.
+///
+///   status   the input's name, the revision of its files and the limits
+///   values   every value in effect, in the scene file's layout
+///   frame    the values, camera, warnings, command and scene file, and then the image
+///   explain  `explain --pixel --json`, with its text as "text"
+Answer answer(LiveScene& live, std::string_view question, std::string_view body);
 
-/// One line of JSON (the values, the placed camera, warnings and the command), then the PNG.
-std::string answer_frame(LiveScene& live, const Request& request);
+/// What `work` gives, or a refusal with the exception that it throws.
+Answer answer_or_refusal(const std::function<std::string()>& work);
 
-/// JSON: `explain --pixel --json`, with `explain`'s text under "text".
-std::string answer_explain(LiveScene& live, const Request& request);
-
-/// The scene file to download.
-std::string answer_scene(LiveScene& live, const Request& request);
+/// Four bytes for each pixel, as a canvas takes them.
+void append_rgba(const Image& image, std::string& bytes);
 
 }  // namespace gouraud::viewer

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "base/shell_word.h"
+#include "platform/shell.h"
 #include "viewer/request.h"
 
 namespace gouraud::embedded {
@@ -16,20 +16,45 @@ namespace gouraud::viewer {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// The folders in which a file that the model lacks could arrive: its own, a `textures` beside
+/// that, and those below them, the nearest first.
+std::vector<fs::path> folders_around(const fs::path& model) {
+  constexpr std::size_t kMostFolders = 256;
+  const fs::path own = fs::absolute(model).parent_path();
+  std::vector<fs::path> folders = {own};
+  for (const char* name : {"textures", "Textures", "TEXTURES"})
+    folders.push_back(own / ".." / name);
+  for (std::size_t i = 0; i < folders.size(); ++i) {
+    std::error_code error;
+    for (fs::directory_iterator entry(folders[i], error), end;
+         !error && entry != end && folders.size() < kMostFolders; entry.increment(error)) {
+      std::error_code ignored;
+      const bool is_hidden = entry->path().filename().string().starts_with('.');
+      if (!is_hidden && entry->is_directory(ignored)) folders.push_back(entry->path());
+    }
+  }
+  return folders;
+}
+
+}  // namespace
+
 fs::path LiveScene::path() const { return is_lesson() ? "lesson.toml" : options_.input; }
 
 LoadOptions LiveScene::load_options(const Settings& settings) const {
   LoadOptions load{.settings = options_.settings};
   load.settings.insert(load.settings.end(), settings.begin(), settings.end());
-  if (is_lesson()) load.text = embedded::lesson_scene;
+  if (is_lesson()) load.text = std::string(embedded::lesson_scene);
   return load;
 }
 
 LoadedScene LiveScene::load_and_watch(const Settings& settings) {
   // The cache does not look again for a file that a model lacked, so it is given up after a change.
   const int revision = watch_.revision();
-  if (std::exchange(last_revision_, revision) != revision && is_in_doubt_) {
+  if (std::exchange(last_revision_, revision) != revision && !in_doubt_.empty()) {
     assets_ = make_asset_cache();
+    in_doubt_.clear();
   }
 
   LoadOptions load = load_options(settings);
@@ -43,11 +68,10 @@ LoadedScene LiveScene::load_and_watch(const Settings& settings) {
   }
 
   // Such a file has no path to watch, but its arrival changes its folder.
-  is_in_doubt_ = false;
   for (const Diagnostic& warning : last_.warnings) {
     const bool is_about_a_model = warning.key.empty() && !warning.file.empty();
-    if (is_about_a_model) watch_.add(fs::absolute(warning.file).parent_path());
-    is_in_doubt_ = is_in_doubt_ || is_about_a_model;
+    if (!is_about_a_model || !in_doubt_.insert(warning.file).second) continue;
+    for (const fs::path& folder : folders_around(warning.file)) watch_.add(folder);
   }
   return last_;
 }
@@ -65,13 +89,16 @@ LoadedScene LiveScene::load(const Settings& settings) {
 }
 
 std::string LiveScene::text(const Settings& settings) const {
-  return scene_text(path(), load_options(settings));
+  const fs::path folder = options_.relative_paths ? fs::absolute(path()).parent_path() : "";
+  return scene_text(path(), load_options(settings), folder);
 }
 
 std::string LiveScene::command(const Settings& settings) const {
-  const bool is_on_path = options_.program.find('/') == std::string::npos;
-  const auto anchored = [](const fs::path& file) { return fs::absolute(file).string(); };
-  std::string line = shell_word(is_on_path ? options_.program : anchored(options_.program), "");
+  const bool is_on_path = !fs::path(options_.program).has_parent_path();
+  const auto anchored = [&](const fs::path& file) {
+    return (options_.relative_paths ? file : fs::absolute(file)).string();
+  };
+  std::string line = shell_program(is_on_path ? options_.program : anchored(options_.program));
   line += " render " + (is_lesson() ? "/dev/stdin" : shell_word(anchored(path())));
   for (const std::string& setting : load_options(settings).settings) {
     line += " -D " + shell_word(setting);

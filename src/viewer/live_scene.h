@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -48,7 +49,7 @@ class LiveScene {
   std::shared_ptr<AssetCache> assets_ = make_asset_cache();
   LoadedScene last_;  ///< Held so that the cache keeps its assets, however large.
   int last_revision_ = 0;
-  bool is_in_doubt_ = false;  ///< Whether a model was warned about, and so may lack a file.
+  std::set<std::string> in_doubt_;  ///< Models that were warned about, and so may lack a file.
 };
 
 }  // namespace gouraud::viewer

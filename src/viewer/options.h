@@ -17,6 +17,9 @@ struct Options {
   bool no_open = false;
   bool json = false;
   bool quiet = false;
+  /// For the web site, whose folders are not the user's: exports name files from the input's
+  /// folder.
+  bool relative_paths = false;
 };
 
 }  // namespace gouraud::viewer

@@ -7,7 +7,7 @@
 namespace gouraud::viewer {
 
 struct PageFile {
-  std::string_view path;  ///< "/main.js"
+  std::string_view path;  ///< "main.js", or "" for the page itself.
   std::string_view type;
   std::string_view bytes;
 };

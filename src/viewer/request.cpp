@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <nlohmann/json.hpp>
 
 #include "gouraud/error.h"
@@ -14,26 +15,28 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// How a key picks one of several tables of its kind.
-enum class Picked { kNot, kByIndex, kByName };
-
 struct AllowedKeys {
-  std::string_view table;
-  Picked picked;
-  std::string_view keys;  ///< Each between spaces.
+  std::string_view table;  ///< With # for an index, and * for a name.
+  std::string_view keys;   ///< Each between spaces.
 };
 
+constexpr std::string_view kMaterialKeys =
+    " diffuse ambient specular emissive power opacity lit vertex_color filter anisotropy alpha"
+    " alpha_ref blend fog ";
+
 // None of these names a file, or makes an object.
-constexpr std::array<AllowedKeys, 6> kAllowed = {{
-    {"image", Picked::kNot,
-     " width height background samples show wireframe light_markers normal_markers "},
-    {"camera", Picked::kNot, " position target projection fov height "},
-    {"lighting", Picked::kNot, " model shading ambient local_viewer interpolation highlight "},
-    {"light", Picked::kByIndex,
+constexpr std::array<AllowedKeys, 9> kAllowed = {{
+    {"image", " width height background samples show wireframe light_markers normal_markers "},
+    {"camera", " position target up projection fov height "},
+    {"lighting", " model shading ambient local_viewer interpolation highlight normalize "},
+    {"fog", " mode color start end density radial per_pixel "},
+    {"light.#",
      " type enabled space position direction diffuse specular ambient range attenuation"
      " inner_angle outer_angle falloff exponent "},
-    {"material", Picked::kByName, " diffuse ambient specular emissive power opacity lit filter "},
-    {"object", Picked::kByIndex, " segments normals two_sided "},
+    {"material.*", kMaterialKeys},
+    {"material.*.stage.#", " op uv "},
+    {"object.#", " segments normals two_sided layer lights shading fill line_width point_size "},
+    {"object.#.materials.*", kMaterialKeys},
 }};
 
 // The object, its list of settings, a setting, its key or value, and their elements.
@@ -55,12 +58,20 @@ int whole_number(const Json& value, std::string_view name, int most) {
   return value.get<int>();
 }
 
+bool fits(const Json& part, std::string_view pattern) {
+  if (pattern == "#") return part.is_number_unsigned();
+  return part.is_string() && (pattern == "*" || part.get_ref<const std::string&>() == pattern);
+}
+
 bool is_allowed(const Json& key, const AllowedKeys& allowed) {
-  if (key.size() != (allowed.picked == Picked::kNot ? 2 : 3)) return false;
-  if (allowed.picked == Picked::kByIndex && !key[1].is_number_unsigned()) return false;
-  if (allowed.picked == Picked::kByName && !key[1].is_string()) return false;
-  return key[0] == allowed.table && is_word(key.back()) &&
-         allowed.keys.find(" " + key.back().get<std::string>() + " ") != std::string_view::npos;
+  std::size_t at = 0;
+  for (std::string_view rest = allowed.table; !rest.empty(); ++at) {
+    const std::string_view pattern = rest.substr(0, rest.find('.'));
+    if (at == key.size() || !fits(key[at], pattern)) return false;
+    rest.remove_prefix(std::min(pattern.size() + 1, rest.size()));
+  }
+  return at + 1 == key.size() && is_word(key[at]) &&
+         allowed.keys.find(" " + key[at].get<std::string>() + " ") != std::string_view::npos;
 }
 
 // A JSON string is a TOML string too, so a material's name stays one part of the key.
@@ -79,10 +90,13 @@ std::string spell_key(const Json& key) {
 std::string spell_value(const Json& value) {
   if (is_word(value)) return value;
   if (value.is_boolean() || value.is_number()) return value.dump();
-  const bool is_triple = value.is_array() && value.size() == 3 &&
-                         std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_number));
-  if (!is_triple) {
-    refuse(fmt::format("the value {}; give a word, a number or three numbers", value.dump()));
+  const auto is_list_of = [&](auto is_kind) {
+    return value.is_array() && std::all_of(value.begin(), value.end(), std::mem_fn(is_kind));
+  };
+  if (is_list_of(&Json::is_string)) return value.dump();
+  if (!is_list_of(&Json::is_number) || value.size() != 3) {
+    refuse(fmt::format("the value {}; give a word, a number, three numbers or a list of names",
+                       value.dump()));
   }
   // Written as reals, since a bright colour in whole numbers would be taken for bytes.
   return Json(value.get<std::array<double, 3>>()).dump();
@@ -113,7 +127,8 @@ Request read_request(std::string_view body) {
   }
 
   Request request{.x = whole_number(fields.value("x", Json(0U)), "x", kMaxImageSide),
-                  .y = whole_number(fields.value("y", Json(0U)), "y", kMaxImageSide)};
+                  .y = whole_number(fields.value("y", Json(0U)), "y", kMaxImageSide),
+                  .raw = fields.value("raw", Json(false)) == true};
   for (const Json& setting : settings) request.settings.push_back(spell_setting(setting));
   return request;
 }

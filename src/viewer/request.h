@@ -20,9 +20,11 @@ struct Request {
   std::vector<std::string> settings{};  ///< Each "KEY=VALUE".
   int x = 0;                            ///< Of the pixel to explain.
   int y = 0;
+  bool raw = false;  ///< Whether a frame is wanted as RGBA bytes, rather than as a PNG.
 };
 
-/// Reads {"settings": [...], "x": 0, "y": 0}, each optional. Throws Error for anything else.
+/// Reads {"settings": [...], "x": 0, "y": 0, "raw": false}, each optional. Throws Error for
+/// anything else.
 Request read_request(std::string_view body);
 
 }  // namespace gouraud::viewer

@@ -8,8 +8,14 @@
 
 namespace gouraud::viewer {
 
-/// Calls `on_listening` with the page's address, then serves until the process ends.
+struct Addresses {
+  std::string page;  ///< Holds a random token. A request without that is refused.
+  /// Leads to the page once. It is for a browser's command line, which other users can read.
+  std::string one_use;
+};
+
+/// Calls `on_listening`, then serves until the process ends.
 /// Throws Error if it cannot listen.
-void serve(LiveScene& live, const std::function<void(const std::string&)>& on_listening);
+void serve(LiveScene& live, const std::function<void(const Addresses&)>& on_listening);
 
 }  // namespace gouraud::viewer

@@ -19,17 +19,19 @@ export function temporaryFolder() {
   return folder;
 }
 
-/** Starts $CHROMIUM, or the chromium on the path, with its own network traffic turned off. */
-export function launchBrowser() {
-  return chromium.launch({
-    executablePath:
-      process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
-    args: [
-      "--disable-gpu",
-      "--disable-quic",
-      "--disable-background-networking",
-      "--disable-component-update",
-      "--disable-sync",
-    ],
-  });
-}
+/** $CHROMIUM, or the chromium on the path. */
+export const chromiumPath = () =>
+  process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+
+/** These turn off its own network traffic. */
+export const CHROMIUM_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+export const launchBrowser = () =>
+  chromium.launch({ executablePath: chromiumPath(), args: CHROMIUM_FLAGS });

@@ -21,7 +21,7 @@ export async function startViewer(words, cwd) {
   const ended = once(child, "exit").then(([status]) => [`it ended with status ${status}`]);
   const [address] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
   if (!address.startsWith("http://127.0.0.1:")) throw new Error(`gouraud view: ${address}`);
-  return { address: /** @type {string} */ (address), stop };
+  return { address: /** @type {string} */ (address), stop, ended };
 }
 
 /**
@@ -30,19 +30,34 @@ export async function startViewer(words, cwd) {
  */
 export async function openPage(browser, address, options) {
   const permissions = ["clipboard-read", "clipboard-write"];
-  const page = await browser.newPage({
-    viewport: { width: 1440, height: 800 },
-    permissions,
-    ...options,
-  });
+  const viewport = { width: 1440, height: 800 };
+  const page = await (await browser.newContext({ viewport, permissions, ...options })).newPage();
   /** @type {string[]} */
   const troubles = [];
+  page.setDefaultTimeout(20_000);
   page.on("pageerror", (error) => troubles.push(`${error.stack}`));
-  page.on("request", (request) => request.url().includes(address) || troubles.push(request.url()));
+  page.on(
+    "request",
+    (request) => request.url().includes("http://127.0.0.1:") || troubles.push(request.url()),
+  );
   await page.goto(address);
-  await page.locator("#pictures:visible, #error:visible").first().waitFor();
+  await loaded(page);
   return { page, troubles };
 }
+
+/** @param {Page} page */
+export const loaded = (page) => page.locator("#pictures:visible, #error:visible").first().waitFor();
+
+/** The value that the command shown gives a key. @param {Page} page @param {string} key */
+export async function settingOf(page, key) {
+  await settled(page);
+  const words = (await page.textContent("#command"))?.replaceAll("'", "").split(" ");
+  const text = words?.find((word) => word.startsWith(`${key}=`))?.slice(key.length + 1) ?? "null";
+  return JSON.parse(text);
+}
+
+/** Waits until the address holds the page's last change. @param {Page} page */
+export const addressed = (page) => page.waitForTimeout(300);
 
 /** Waits until the picture shows the controls' state. @param {Page} page */
 export const settled = (page) =>

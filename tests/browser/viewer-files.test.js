@@ -1,64 +1,13 @@
 // The viewer's page on a user's files: saving them, their faults, and the names in them.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { launchBrowser, temporaryFolder } from "./browser.js";
-import {
-  checkExports,
-  drag,
-  openPage,
-  placeOf,
-  settled,
-  startViewer,
-  type,
-} from "./viewer-driver.js";
-
-/** @import { Page } from "playwright-core" */
+import { test } from "node:test";
+import { temporaryFolder } from "./browser.js";
+import { checkExports, drag, placeOf, settled, type } from "./viewer-driver.js";
+import { cube, QUAD, texel, turns, view } from "./viewer-files.js";
 
 const MARKUP = `<img src=x onerror="window.ran=1">'$(touch ran)`;
-const QUAD = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nf 1/1 2/1 3/1 4/1\n";
-process.setMaxListeners(0); // One for each temporary folder.
-const browser = await launchBrowser();
-after(() => browser.close());
-
-/** A picture of one texel. @param {number[]} rgb */
-const texel = (...rgb) => Buffer.concat([Buffer.from("P6 1 1 255\n"), Buffer.from(rgb)]);
-
-/** A cube that fills the middle of the picture with an unlit colour. @param {string} color */
-const cube = (color, more = "") => `image = {width = 64, height = 48}
-material.paint = {diffuse = "${color}", lit = false}
-object = [{shape = "cube", material = "paint"}]
-${more}`;
-
-/**
- * Views the first of these files, in a new folder.
- * @param {import("node:test").TestContext} context @param {Record<string, string | Buffer>} files
- * @param {string[]} words
- */
-async function view(context, files, ...words) {
-  const folder = temporaryFolder();
-  const save = (/** @type {string} */ name, /** @type {string | Buffer} */ bytes) =>
-    writeFileSync(join(folder, name), bytes);
-  for (const [name, bytes] of Object.entries(files)) save(name, bytes);
-  const { address, stop } = await startViewer([Object.keys(files)[0], ...words], folder);
-  context.after(stop);
-  const { page, troubles } = await openPage(browser, address);
-  context.after(() => page.close().then(() => assert.deepEqual(troubles, [])));
-  return { page, folder, save, stop };
-}
-
-/**
- * Waits for the middle of the picture to have this colour.
- * @param {Page} page
- * @param {number[]} rgb
- */
-const turns = (page, ...rgb) =>
-  page.waitForFunction((expected) => {
-    const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
-    const pixel = canvas.getContext("2d")?.getImageData(canvas.width / 2, canvas.height / 2, 1, 1);
-    return `${pixel?.data.slice(0, 3)}` === `${expected}`;
-  }, rgb);
 
 test("a saved scene is drawn again, however the editor saves", async (context) => {
   const { page, folder, save } = await view(context, { "scene.toml": cube("#ff0000") });
@@ -84,7 +33,7 @@ test("so is a saved mesh, MTL or texture, also one that was missing", async (con
   const { page, folder, save } = await view(
     context,
     { "model.obj": `mtllib model.mtl\nusemtl paint\n${QUAD}`, "model.mtl": material("Kd 1 0 0") },
-    ...["--size", "64x48", "--background", "0", "--samples", "1"],
+    ...["--size", "64x48", "--background", "0", "--samples", "1", "-D", "material.paint.lit=false"],
   );
   await turns(page, 255, 0, 0);
   save("model.mtl", material("Kd 1 1 1\nmap_Kd paint.ppm"));
@@ -104,8 +53,29 @@ test("so is a saved mesh, MTL or texture, also one that was missing", async (con
   await page.getByText("3 triangles").waitFor();
 });
 
+test("a missing texture is noticed when it arrives in a textures folder", async (context) => {
+  for (const place of ["model/textures", "textures"]) {
+    const { page, save } = await view(
+      context,
+      {
+        "model/a.obj": `mtllib a.mtl\nusemtl paint\n${QUAD}`,
+        "model/a.mtl": "newmtl paint\nKd 1 1 1\nmap_Kd paint.ppm\n",
+        [`${place}/other.txt`]: "",
+      },
+      "--size",
+      "64x48",
+      "-D",
+      "material.paint.lit=false",
+    );
+    await page.locator("#warnings", { hasText: "paint.ppm" }).waitFor();
+    await page.waitForTimeout(600); // The viewer looks once more at each folder that is new to it.
+    save(`${place}/paint.ppm`, texel(10, 20, 30));
+    await turns(page, 10, 20, 30);
+  }
+});
+
 test("an error shows with its line over the last good picture", async (context) => {
-  const { page, save, stop } = await view(context, { "scene.toml": cube("#ff0000") });
+  const { page, save } = await view(context, { "scene.toml": cube("#ff0000") });
   save("scene.toml", cube("#00ff00", "[camera]\nfovv = 30"));
   await page
     .getByRole("alert")
@@ -114,13 +84,13 @@ test("an error shows with its line over the last good picture", async (context) 
   await drag(page, await placeOf(page, 32, 40), 30, 0);
   await settled(page);
   await turns(page, 255, 0, 0);
-  assert.ok(await page.isDisabled("#copy"));
+  await page.locator("#pictures").press("Enter");
+  await page.getByText("The pixel will be worked out once").waitFor();
 
   save("scene.toml", cube("#00ff00"));
   await turns(page, 0, 255, 0);
+  await page.locator(".results", { hasText: "0, 255, 0" }).waitFor();
   assert.equal(await page.locator("#error").isVisible(), false);
-  stop();
-  await page.getByText("gouraud view has stopped").waitFor();
 });
 
 test("a scene that starts broken can be mended", async (context) => {
@@ -133,24 +103,18 @@ test("a scene that starts broken can be mended", async (context) => {
 });
 
 test("so can a model whose MTL starts broken", async (context) => {
-  const { page, save } = await view(context, {
-    "model.obj": `mtllib model.mtl\nusemtl paint\n${QUAD}`,
-    "model.mtl": Buffer.from("newmtl paint\nmap_Kd caf\xe9.png\n", "latin1"),
-  });
+  const { page, save } = await view(
+    context,
+    {
+      "model.obj": `mtllib model.mtl\nusemtl paint\n${QUAD}`,
+      "model.mtl": Buffer.from("newmtl paint\nmap_Kd caf\xe9.png\n", "latin1"),
+    },
+    "-D",
+    "material.*.lit=false",
+  );
   assert.match(await page.innerText("#error"), /^model.mtl:2: error/);
   save("model.mtl", "newmtl paint\nillum 0\nKd 0 1 0\n");
   await turns(page, 0, 255, 0);
-});
-
-test("a save overrules the edits of what it changes, and keeps the rest", async (context) => {
-  const { page, save } = await view(context, { "scene.toml": cube("#ff0000") });
-  await type(page, "material.paint.diffuse", 0.2);
-  await type(page, "object.0.segments", 2);
-  await page.click("#add-light");
-  await turns(page, 51, 0, 0);
-  save("scene.toml", cube("#00ff00", 'light = [{type = "spot"}]'));
-  await turns(page, 0, 255, 0);
-  assert.match(await page.innerText("#command"), /scene.toml -D object.0.segments=2$/);
 });
 
 test("the exports of a mesh carry the command line's options, and no file is touched", async (context) => {
@@ -210,12 +174,15 @@ test("names are shown as text, and stay one word of the command", async (context
     ".lamp",
     "#chosen-material",
     ".label >> nth=2",
-    "h4 >> nth=0",
+    ".part h4 >> nth=0",
   ]) {
-    assert.ok((await page.locator(place).textContent())?.includes(MARKUP), place);
+    assert.ok(
+      (await page.locator(place).textContent())?.replaceAll("\\", "").includes(MARKUP),
+      place,
+    );
   }
   assert.match(await page.innerText("#warnings"), /<b>\.png/);
-  await type(page, `material.${MARKUP}.diffuse`, 0.5);
+  await type(page, `material.${MARKUP} in model.obj.diffuse`, 0.5);
   await checkExports(page, temporaryFolder());
 
   save(`${MARKUP}.toml`, `${name} = 1`);

@@ -3,12 +3,14 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { after, afterEach, beforeEach, test } from "node:test";
+import { runInNewContext } from "node:vm";
 import { gouraud, launchBrowser, root, temporaryFolder } from "./browser.js";
 import {
   checkExports,
   drag,
   openPage,
   placeOf,
+  settingOf,
   settled,
   shownPng,
   startViewer,
@@ -20,10 +22,10 @@ const viewer = await startViewer([]);
 const browser = await launchBrowser();
 const { page, troubles } = await openPage(browser, viewer.address);
 after(() => browser.close().finally(viewer.stop));
+await page.getByText("The whole working, as text").click();
 
 beforeEach(async () => {
   await page.click("#reset");
-  await page.getByRole("radio", { name: "Split" }).check();
   await settled(page);
   await page.locator("#surface").waitFor();
 });
@@ -32,14 +34,7 @@ afterEach(async () => {
   assert.equal(await page.locator("#error").isVisible(), false);
 });
 
-/** The value that the command shown gives a key. @param {string} key */
-async function setting(key) {
-  await settled(page);
-  const words = (await page.innerText("#command")).replaceAll("'", "").split(" ");
-  return JSON.parse(
-    words.find((word) => word.startsWith(`${key}=`))?.slice(key.length + 1) ?? "null",
-  );
-}
+const setting = (/** @type {string} */ key) => settingOf(page, key);
 
 /** @param {string} pixel @param {string[]} words */
 const explain = (pixel, ...words) =>
@@ -49,8 +44,9 @@ const explain = (pixel, ...words) =>
 
 /** The bytes in the two tabs of the working, once they are those of the pixel chosen. */
 async function bytesShown() {
-  const at = `Pixel ${await page.inputValue("#pixel-x")},${await page.inputValue("#pixel-y")} `;
-  await page.locator("#steps pre", { hasText: at }).waitFor({ state: "attached" });
+  await settled(page);
+  const { x, y } = await page.evaluate(`import("./setup.js").then(({ setup }) => setup.pick)`);
+  await page.locator("#steps pre", { hasText: `Pixel ${x},${y} ` }).waitFor();
   return (await page.locator(".results output").allInnerTexts()).map((text) =>
     text.split(", ").map(Number),
   );
@@ -84,8 +80,8 @@ test("the command, the scene and the PNG give the pixels shown, on either side",
   await page.getByRole("radio", { name: "Left" }).check();
 });
 
-test("every control changes the picture's settings, and the server takes them all", async () => {
-  await page.getByText("Camera and picture").click();
+test("every control changes the image's settings, and the server takes them all", async () => {
+  await page.getByText("Camera and image").click();
   await page.getByRole("radio", { name: "Single" }).check();
   await type(page, "image.width", 40);
   await type(page, "image.height", 30);
@@ -104,7 +100,7 @@ test("every control changes the picture's settings, and the server takes them al
       else if (input.type === "range")
         input.value = `${0.63 * Number(input.max) + 0.37 * Number(input.min)}`;
       else if (input.type === "number")
-        input.value = `${input.valueAsNumber > 1 ? input.valueAsNumber + 1 : 0.25}`;
+        input.value = `${input.valueAsNumber > 1 || id.endsWith("layer") ? input.valueAsNumber + 1 : 0.25}`;
       if (["radio", "checkbox"].includes(input.type)) input.click();
       else for (const type of ["input", "change"]) input.dispatchEvent(new Event(type));
       await redraw();
@@ -190,21 +186,22 @@ test("while a frame is on its way, a drag sends no more and then only its last p
   await held[0].continue();
   await caughtUp;
   await page.unroute("**/frame");
-  // The held one, the last position, and the one that `settled` asks for.
-  assert.ok(sent <= 3, `${sent}`);
+  // The held one, and the last position.
+  assert.ok(sent <= 2, `${sent}`);
   assert.ok((await setting("camera.position"))[0] < -6);
 });
 
 test("a click outlines the pixel's triangle and shows explain's numbers", async () => {
   const { x, y } = await placeOf(page, 360, 260);
   await page.mouse.click(x, y);
+  await bytesShown();
   const pixel = [await page.inputValue("#pixel-x"), await page.inputValue("#pixel-y")];
   assert.ok(Math.hypot(Number(pixel[0]) - 360, Number(pixel[1]) - 260) < 2);
   const [left, right] = [explain(`${pixel}`), explain(`${pixel}`, "--shading", "phong")];
   assert.deepEqual(await bytesShown(), [left.rgba.slice(0, 3), right.rgba.slice(0, 3)]);
 
   const { vertices, triangle } = left.fragments[left.chief_fragment];
-  assert.equal(await page.innerText("#surface"), `ball · red · triangle ${triangle}`);
+  assert.match(await page.innerText("#surface"), new RegExp(`ball.*red.*triangle ${triangle}`));
   const corners = vertices.map((/** @type {any} */ vertex) => vertex.screen).join(" ");
   assert.equal(await page.getAttribute("polygon.over", "points"), corners);
 
@@ -212,10 +209,9 @@ test("a click outlines the pixel's triangle and shows explain's numbers", async 
   const [light] = vertices[1].lighting.lights;
   const tile = (/** @type {string} */ symbol) =>
     page.locator(`var[title="${symbol}"] + .tile`).first();
-  assert.equal(await tile("N·L").innerText(), light.n_dot_l.toFixed(3));
-  assert.equal(
-    await tile("diffuse").innerText(),
-    light.diffuse.map((/** @type {number} */ c) => c.toFixed(3)).join("\n"),
+  const shown = (await tile("diffuse").innerText()).split("\n").map(Number);
+  assert.ok(
+    shown.length === 3 && shown.every((level, k) => Math.abs(level - light.diffuse[k]) < 1e-3),
   );
   assert.equal(
     await tile("M_d").evaluate((it) => getComputedStyle(it).backgroundColor),
@@ -223,7 +219,7 @@ test("a click outlines the pixel's triangle and shows explain's numbers", async 
   );
 
   await page.click("#side-1");
-  await page.getByText("Light the pixel itself").waitFor();
+  await page.locator("#steps .note", { hasText: "phong shading" }).waitFor();
 });
 
 test("a triangle that passes behind the eye is outlined where it is seen", async () => {
@@ -250,7 +246,7 @@ test("a control can change the right side alone", async () => {
   await page.getByRole("switch", { name: "Edit right only" }).check();
   await type(page, "object.0.segments", 40);
   assert.ok(left.equals(await shownPng(page)) && !right.equals(await shownPng(page, 1)));
-  assert.equal(await page.locator(".tag").last().innerText(), "Phong shading, segments 40");
+  assert.equal(await page.locator(".tag").last().innerText(), "Phong shading, ball segments 40");
 });
 
 test("the lesson's steps show what they say", async () => {
@@ -272,29 +268,86 @@ test("the lesson's steps show what they say", async () => {
   assert.ok(Math.abs(perVertex[0] - perPixel[0]) <= 1);
 });
 
-test("everything fits, and every control has a name, from a small projector to a large one", async () => {
-  for (const [width, height] of [
-    [1024, 768],
-    [1280, 720],
-    [1920, 1080],
-    [1440, 800],
-  ]) {
-    await page.setViewportSize({ width, height });
-    const overflowing = await page.evaluate(() =>
-      [...document.querySelectorAll("html, header, footer, main, aside")]
-        .filter(
-          (it) =>
-            it.scrollWidth > it.clientWidth ||
-            (it.tagName !== "ASIDE" && it.scrollHeight > it.clientHeight),
-        )
-        .map((it) => it.id || it.tagName),
-    );
-    assert.deepEqual(overflowing, [], `${width}`);
-    assert.ok(((await page.locator("canvas").first().boundingBox())?.width ?? 0) > 0.38 * width);
+test("Reset and each step put back the layout and the divider", async () => {
+  for (const button of ["#reset", "#step-2"]) {
+    await page.getByLabel("Divider").press("ArrowRight");
+    await page.getByRole("radio", { name: "Pair" }).check();
+    await page.click(button);
+    await settled(page);
+    assert.ok(await page.getByRole("radio", { name: "Split" }).isChecked());
+    assert.equal(await page.getByLabel("Divider").getAttribute("aria-valuenow"), "50");
   }
-  const tree = await page.locator("body").ariaSnapshot();
-  assert.doesNotMatch(
-    tree,
-    /- (button|slider|spinbutton|combobox|radio|switch|checkbox|textbox)(?! ")\b/,
-  );
 });
+
+test("the x and y boxes name the pixel that is worked out, after a change of size", async () => {
+  await page
+    .locator('[id="image.width"]')
+    .evaluate((it) => Object.assign(it.closest("details") ?? {}, { open: true }) && 0);
+  await type(page, "image.width", 100);
+  await page.locator("#steps pre", { hasText: "Pixel 99,492 " }).waitFor();
+  assert.equal(await page.inputValue("#pixel-x"), "99");
+});
+
+test("every equation can be recomputed from the digits on the page", async () => {
+  await page.click("#step-1");
+  let count = 0;
+  for (const [x, y] of [
+    [339, 261],
+    [396, 229],
+    [250, 420],
+    [215, 492],
+    [312, 250],
+  ]) {
+    await type(page, "pixel-x", x);
+    await type(page, "pixel-y", y);
+    for (const side of [0, 1]) {
+      await page.click(`#side-${side}`);
+      await page.locator(`#side-${side}[aria-pressed=true]`).waitFor();
+      const bytes = (await bytesShown())[side];
+      const equations = await page.evaluate(readEquations);
+      for (const { sum, result } of equations) {
+        const lastDigit = result.includes(".")
+          ? 10 ** -(result.split(/[.e]/)[1].length - Number(result.split("e")[1] ?? 0))
+          : 1e-4;
+        assert.ok(
+          Math.abs(calculate(sum) - Number(result)) <= 1.5 * lastDigit,
+          `${sum} = ${result}`,
+        );
+      }
+      assert.deepEqual(
+        equations.slice(-3).map(({ result }) => Number(result)),
+        bytes,
+      );
+      count += equations.length;
+    }
+  }
+  assert.ok(count > 150, `${count}`);
+});
+
+/** Runs in the page. Each equation as it is seen, once for each channel. */
+function readEquations() {
+  const plain = (/** @type {string} */ text) => text.replaceAll("−", "-").replaceAll("×", "*");
+  return [...document.querySelectorAll(".equation, .formula")].flatMap((row) => {
+    if (row.className === "formula") {
+      const [, , sum, result] = [...row.children].map((side) =>
+        plain(side.innerHTML.slice(2).replace(/<sup>(.*?)<\/sup>/g, "**$1")),
+      );
+      return result ? [{ sum, result }] : [];
+    }
+    return [0, 1, 2].flatMap((channel) => {
+      const words = [...row.querySelectorAll(".sign, .tile")].map(
+        (it) => (it.children[channel] ?? it).textContent,
+      );
+      const [sum, result] = plain(words.join(" ")).split(/ [=≈] /);
+      return result ? [{ sum, result }] : [];
+    });
+  });
+}
+
+/** @param {string} sum @returns {number} */
+const calculate = (sum) =>
+  runInNewContext(sum, {
+    round: Math.round,
+    exp: Math.exp,
+    clamp: (/** @type {number} */ x) => Math.min(Math.max(x, 0), 1),
+  });

@@ -18,7 +18,7 @@ writeFileSync(
   'image = {width = 8, height = 8}\nobject = [{shape = "cube"}]',
 );
 const { address, stop } = await startViewer(["scene.toml"], folder);
-const { port, host } = new URL(address);
+const { port, host, pathname } = new URL(address);
 after(stop);
 
 /** @param {string[]} words */
@@ -30,9 +30,12 @@ const view = (...words) =>
   });
 
 /** @param {string} path @param {Record<string, string>} headers @param {string} [body] */
-async function send(path, headers = {}, body = undefined) {
+async function send(path, headers = {}, body = undefined, home = pathname.slice(0, -1)) {
   const method = body === undefined ? "GET" : "POST";
-  const [response] = await once(request(address, { path, method, headers }).end(body), "response");
+  const [response] = await once(
+    request(address, { path: home + path, method, headers }).end(body),
+    "response",
+  );
   return { status: response.statusCode, headers: response.headers, body: await text(response) };
 }
 
@@ -52,6 +55,26 @@ test("it listens on 127.0.0.1 alone", () => {
   );
 });
 
+test("a request without the token is refused, and each run has its own", async (context) => {
+  assert.match(pathname, /^\/[0-9a-f]{32}\/$/);
+  const other = await startViewer(["scene.toml"], folder);
+  context.after(other.stop);
+  const others = new URL(other.address).pathname.slice(0, -1);
+  const oneOff = pathname.slice(0, -2) + (pathname.at(-2) === "0" ? "1" : "0");
+  for (const home of ["", others, oneOff, pathname.slice(0, -2), `/x${pathname}..`]) {
+    const answers = [
+      await send("/", {}, undefined, home),
+      await send("/main.js", {}, undefined, home),
+    ];
+    for (const path of ["/status", "/values", "/frame", "/explain"])
+      answers.push(await send(path, {}, "{}", home));
+    for (const { status, body } of answers) {
+      assert.equal(status, 403, home);
+      assert.ok(!body.includes(pathname.slice(1, -1)));
+    }
+  }
+});
+
 test("its own Host and Origin are answered, and every other is refused", async () => {
   for (const own of [host, `localhost:${port}`]) {
     assert.equal((await send("/", { Host: own })).status, 200);
@@ -64,23 +87,23 @@ test("its own Host and Origin are answered, and every other is refused", async (
     "127.0.0.1",
     "localhost:1",
   ]) {
-    for (const path of ["/", "/status"])
+    for (const path of ["/", "/main.js"])
       assert.equal((await send(path, { Host: other })).status, 403, other);
-    assert.equal((await send("/scene", { Host: other }, "{}")).status, 403, other);
-    assert.equal((await send("/scene", { Origin: `http://${other}` }, "{}")).status, 403, other);
+    assert.equal((await send("/values", { Host: other }, "{}")).status, 403, other);
+    assert.equal((await send("/values", { Origin: `http://${other}` }, "{}")).status, 403, other);
   }
   for (const Origin of ["null", `https://${host}`]) {
-    assert.equal((await send("/scene", { Origin }, "{}")).status, 403, Origin);
+    assert.equal((await send("/values", { Origin }, "{}")).status, 403, Origin);
   }
 });
 
 test("the body of a refused request is not taken for another request", async () => {
-  const inner = `GET /status HTTP/1.1\r\nHost: ${host}\r\n\r\n`;
+  const inner = `GET ${pathname} HTTP/1.1\r\nHost: ${host}\r\n\r\n`;
   const socket = connect(Number(port), "127.0.0.1").on("error", () => {});
   let answers = "";
   socket.on("data", (data) => (answers += data));
   socket.write(
-    `POST /frame HTTP/1.1\r\nHost: ${host}\r\nOrigin: null\r\nContent-Length: ${inner.length}\r\n\r\n`,
+    `POST ${pathname}frame HTTP/1.1\r\nHost: ${host}\r\nOrigin: null\r\nContent-Length: ${inner.length}\r\n\r\n`,
   );
   socket.once("data", () => socket.write(inner));
   await new Promise((resolve) => socket.on("close", resolve));
@@ -143,7 +166,7 @@ test("the command itself loads no HTTP or TLS library", () => {
 });
 
 test(
-  "it hands its address to xdg-open, and Ctrl-C ends it",
+  "xdg-open gets an address that works once, and Ctrl-C ends the viewer",
   { timeout: 60_000 },
   async (context) => {
     const opened = join(folder, "opened");
@@ -154,8 +177,28 @@ test(
     const child = spawn(gouraud, ["view", "--json"], { cwd: folder, env, signal: context.signal });
     const printed = text(child.stdout);
     while (!existsSync(opened)) await setTimeout(20, null, { signal: context.signal });
+    const visit = () => fetch(readFileSync(opened, "utf8").trim(), { redirect: "manual" });
+    const [first, second] = [await visit(), await visit()];
     child.kill("SIGINT");
     assert.deepEqual(await once(child, "exit"), [null, "SIGINT"]);
-    assert.equal(`${JSON.parse(await printed).address}\n`, readFileSync(opened, "utf8"));
+    const home = new URL(JSON.parse(await printed).address).pathname;
+    assert.deepEqual([first.headers.get("location"), second.status], [home, 403]);
+    assert.ok(!readFileSync(opened, "utf8").includes(home.slice(1, -1)));
+  },
+);
+
+test(
+  "a missing xdg-open is reported, and the viewer goes on",
+  { timeout: 60_000 },
+  async (context) => {
+    const env = { ...process.env, PATH: temporaryFolder() };
+    const child = spawn(gouraud, ["view", "--quiet"], { cwd: folder, env });
+    context.after(() => child.kill());
+    const [[printed], [warning]] = await Promise.all([
+      once(child.stdout, "data"),
+      once(child.stderr, "data"),
+    ]);
+    assert.match(`${warning}`, /xdg-open/);
+    assert.equal((await fetch(`${printed}`.trim())).status, 200);
   },
 );

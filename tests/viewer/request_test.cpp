@@ -30,6 +30,15 @@ TEST(Request, SettingsAreWrittenAsTheCommandLineTakesThem) {
                           R"(material."Paint 1".power=8)"));
 }
 
+TEST(Request, ListsOfNamesAndOneObjectsMaterialAreWrittenToo) {
+  EXPECT_THAT(
+      settings_of(R"([["object", 1, "lights"], ["key", "a\"b"]],
+                             [["object", 1, "materials", "Paint 1", "vertex_color"], []],
+                             [["material", "m", "stage", 0, "op"], "add"])"),
+      ElementsAre(R"(object.1.lights=["key","a\"b"])",
+                  R"(object.1.materials."Paint 1".vertex_color=[])", "material.m.stage.0.op=add"));
+}
+
 TEST(Request, NoKeyNamesAFile) {
   for (const char* key :
        {R"(["object", 0, "mesh"])", R"(["material", "m", "diffuse_texture"])",
@@ -37,6 +46,8 @@ TEST(Request, NoKeyNamesAFile) {
         R"(["object", 0, "*"])", R"(["object", 0])", R"(["object"])", R"(["material", "m"])",
         R"(["object", "0.mesh", "normals"])", R"(["object", 0, "segments normals"])",
         R"(["object", 0, "encoding"])", R"(["object", 9, "shape"])", R"(["image", 0, "width"])",
+        R"(["object", 0, "asset_root"])", R"(["object", 0, "materials", "m", "diffuse_texture"])",
+        R"(["material", "m", "stage", 0, "texture"])", R"(["material", "m", "stage"])",
         R"("object.0.mesh")", "[]"}) {
     expect_refused(fmt::format(R"([{}, "secret"])", key), "refuses the key");
   }

@@ -1,17 +1,16 @@
-// Camera geometry for the pointer: orbiting, and where a point falls in the picture.
+// Camera geometry for the pointer: orbiting, and where a point falls in the image. The matrices
+// are the renderer's.
 
 /** @typedef {number[]} Vector */
 
 /**
- * @typedef {object} Camera Placed, with the scene file's keys.
+ * @typedef {object} Camera As the renderer placed it.
  * @property {Vector} position
  * @property {Vector} target
  * @property {Vector} up
- * @property {string} projection
- * @property {string} handedness
- * @property {number} fov
- * @property {number} [height]
- * @property {Vector[]} [projection_matrix]
+ * @property {number} [height] Of an orthographic view.
+ * @property {Vector[]} world_to_view Four rows.
+ * @property {Vector[]} view_to_clip Four rows.
  */
 
 /** @param {Vector} a @param {Vector} b */
@@ -34,45 +33,46 @@ export function tidy(a, size = 1) {
 /** Short of the pole, where `up` would give the picture no top. */
 const MAX_ELEVATION = 1.55;
 
+/** A point has w = 1, and a direction w = 0. @param {Vector[]} matrix @param {Vector} vector */
+const transform = (matrix, vector, w = 1) => matrix.map((row) => dot(row, [...vector, w]));
+
+/** During a drag, the camera's position and target may be a frame ahead of its matrices. */
 export class View {
-  /** @param {Camera} camera @param {{width: number, height: number}} image */
-  constructor(camera, image) {
+  /** @param {Camera} camera */
+  constructor(camera) {
     this.camera = camera;
-    this.aspect = image.width / image.height;
     const offset = add(camera.position, camera.target, -1);
     this.distance = Math.hypot(...offset);
-    this.hand = camera.handedness === "right" ? 1 : -1;
     this.back = unit(offset);
-    const across = unit(cross(camera.up, this.back));
-    /** The axes of view space. */
-    this.axes = [scale(across, this.hand), cross(this.back, across), scale(this.back, this.hand)];
+    const [x, y, z] = camera.world_to_view.map((row) => row.slice(0, 3));
+    /** The axes of view space, in the world. */
+    this.axes = [x, y, z];
+    /** 1 if view space is right-handed, and -1 if it is left-handed. */
+    this.hand = Math.sign(dot(z, this.back)) || 1;
     /** The camera's target, in view space. */
     this.centre = [0, 0, -this.hand * this.distance];
   }
 
-  /** A direction, from world to view space. @param {Vector} direction */
-  toView = (direction) => this.axes.map((axis) => dot(axis, direction));
+  /** From world to view space: a point, or with `w` = 0 a direction. @param {Vector} vector */
+  toView = (vector, w = 1) => transform(this.camera.world_to_view, vector, w).slice(0, 3);
 
-  /** A direction, from view to world space. @param {Vector} direction */
-  toWorld = (direction) =>
-    this.axes.reduce((sum, axis, i) => add(sum, axis, direction[i]), [0, 0, 0]);
+  /** The reverse. @param {Vector} vector */
+  toWorld = (vector, w = 1) =>
+    this.axes.reduce((sum, axis, i) => add(sum, axis, vector[i]), scale(this.camera.position, w));
 
   /**
    * Clip x, y and w of a point in view space. It is ahead of the eye if w > 0.
    * @param {Vector} point
    */
   clip(point) {
-    const { projection_matrix: matrix, projection, fov, height = 1 } = this.camera;
-    if (matrix) return [0, 1, 3].map((row) => dot(matrix[row], [...point, 1]));
-    const isFlat = projection === "orthographic";
-    const zoom = isFlat ? 2 / height : 1 / Math.tan((fov * Math.PI) / 360);
-    return [(zoom * point[0]) / this.aspect, zoom * point[1], isFlat ? 1 : -this.hand * point[2]];
+    const [x, y, , w] = transform(this.camera.view_to_clip, point);
+    return [x, y, w];
   }
 
-  /** Fractions of the picture's width and height, from the top left. @param {Vector} clipped */
-  static onPicture = ([x, y, w]) => [(1 + x / w) / 2, (1 - y / w) / 2];
+  /** Fractions of the image's width and height, from the top left. @param {Vector} clipped */
+  static onImage = ([x, y, w]) => [(1 + x / w) / 2, (1 - y / w) / 2];
 
-  /** The length that spans the picture's height at this point of view space. */
+  /** The length that spans the image's height at this point of view space. */
   heightAt(point = this.centre) {
     const [[, y, w], [, yAbove]] = [this.clip(point), this.clip(add(point, [0, 1, 0]))];
     return Math.abs((2 * w) / (yAbove - y));
@@ -81,38 +81,36 @@ export class View {
   /** Turns the scene right and up, by radians. @param {number} right @param {number} up */
   orbit(right, up) {
     const pole = unit(this.camera.up);
-    const across = scale(this.axes[0], this.hand);
-    const level = add(scale(cross(across, pole), Math.cos(right)), this.axes[0], -Math.sin(right));
+    const across = unit(cross(pole, this.back));
+    const ahead = scale(cross(across, pole), Math.cos(right));
+    const level = add(ahead, across, -this.hand * Math.sin(right));
     const now = Math.asin(Math.min(Math.max(dot(this.back, pole), -1), 1));
     const elevation = Math.min(Math.max(now - up, -MAX_ELEVATION), MAX_ELEVATION);
     const back = add(scale(level, Math.cos(elevation)), pole, Math.sin(elevation));
     return this.#moved(this.camera.target, back, 1);
   }
 
-  /** Slides the scene right and up, by picture heights. @param {number} right @param {number} up */
-  pan(right, up) {
-    const target = add(this.camera.target, this.toWorld([right, up, 0]), -this.heightAt());
+  /**
+   * Slides the scene right and up, by image heights. Then zooms, as `zoom` does.
+   * @param {number} right @param {number} up
+   */
+  pan(right, up, factor = 1) {
+    const target = add(this.camera.target, this.toWorld([right, up, 0], 0), -this.heightAt());
     const tidied = tidy(target, Math.min(this.distance, this.heightAt()));
-    return { ...this.#moved(tidied, this.back, 1), target: tidied };
+    return { ...this.#moved(tidied, this.back, factor), target: tidied };
   }
 
   /** Above 1, shows more of the scene. @param {number} factor */
   zoom(factor) {
-    const { projection, height = 1, target } = this.camera;
-    if (projection !== "orthographic") return this.#moved(target, this.back, factor);
-    return { height: Number((height * factor).toPrecision(4)) };
+    return this.#moved(this.camera.target, this.back, factor);
   }
 
-  /**
-   * @param {Vector} target
-   * @param {Vector} back
-   * @param {number} factor @returns {Partial<Camera>}
-   */
-  #moved(target, back, factor) {
-    const distance = Math.min(Math.max(factor * this.distance, 1e-9), 1e30);
+  /** @param {Vector} target @param {Vector} back @param {number} zoom @returns {Partial<Camera>} */
+  #moved(target, back, zoom) {
+    const { height } = this.camera;
+    const distance = Math.min(Math.max((height ? 1 : zoom) * this.distance, 1e-9), 1e30);
     const position = tidy(add(target, back, distance), distance);
     // A fitted height would be fitted again for each direction, and the scene would pulse.
-    const { height } = this.camera;
-    return height === undefined ? { position } : { position, height };
+    return height ? { position, height: Number((height * zoom).toPrecision(4)) } : { position };
   }
 }

@@ -1,100 +1,94 @@
-// The bar above the picture: one picture or two, and how the right one differs.
-import { MODELS, SHADINGS, TERMS } from "./controls.js";
-import { byId, refill } from "./dom.js";
-import { lookUp, same } from "./edits.js";
+// The bar above the image: one image or two, and how the right one differs.
+import { box, byId, make, refill } from "./dom.js";
+import { lookUp, place, same } from "./edits.js";
 import { menu, row, segments, toggle, when } from "./fields.js";
-import { onDrawn, redraw, state } from "./state.js";
+import { NAMED_VALUES, settingName } from "./names.js";
+import { change, setup } from "./setup.js";
+import { onDrawn, plan, state } from "./state.js";
 
-/** @import { Key, Setting } from "./edits.js" */
+/** @import { Setting } from "./edits.js" */
+/** @import { Field } from "./fields.js" */
 
-/** @param {Record<string, string>} names @param {string} noun */
-const withNoun = (names, noun) =>
-  Object.fromEntries(Object.entries(names).map(([value, name]) => [value, `${name} ${noun}`]));
-
-/**
- * The keys that the menu offers, with a name for each value.
- * @type {[Key, Record<string, string>][]}
- */
-const DIFFERENCES = [
-  [["lighting", "shading"], withNoun(SHADINGS, "shading")],
-  [["lighting", "model"], withNoun(MODELS, "model")],
-  [["lighting", "highlight"], { half: "N·H highlight", reflection: "R·V highlight" }],
-  [
-    ["lighting", "interpolation"],
-    { perspective: "Perspective interpolation", affine: "Affine interpolation" },
-  ],
-  [["image", "show"], TERMS],
-];
+/** The rest are counted. */
+const MOST_NAMED = 2;
 
 /** A short name for one side, from the settings that the right side adds. @param {number} side */
 export function sideName(side) {
   const [left, right = left] = state.frames;
-  const added = right.settings.slice(left.settings.length);
-  const differing = added.filter(
-    ([key]) => !same(lookUp(left.values, key), lookUp(right.values, key)),
+  const keys = plan().differences.map(([key]) => key);
+  const differing = keys.filter(
+    (key) => !same(lookUp(left.values, key), lookUp(right.values, key)),
   );
-  const names = (differing.length > 0 ? differing : added).map(([key]) => {
-    const value = lookUp(state.frames[side].values, key);
-    const known = DIFFERENCES.find(([other]) => same(other, key))?.[1][value];
-    return known ?? `${key.at(-1)} ${[value].flat().join(" ")}`;
-  });
-  return [...new Set(names)].join(", ") || ["Left", "Right"][side];
+  const { values } = side ? right : left;
+  const names = (differing.length > 0 ? differing : keys).map((key) =>
+    settingName(key, lookUp(values, key) ?? "default", plan().saved),
+  );
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
+  return names.slice(0, MOST_NAMED).join(", ") + more || ["Left", "Right"][side];
 }
 
-/** Compares with Phong shading, or with Gouraud's if the left has Phong's. */
-function compareShading() {
+/**
+ * The right image starts with Phong shading, or with Gouraud's if the left has Phong's.
+ * @param {string} layout
+ */
+function setLayout(layout) {
   const isPhong = state.frames[0]?.values.lighting.shading === "phong";
-  state.rightEdits.set(["lighting", "shading"], isPhong ? "gouraud" : "phong");
+  const isAlike = setup.layout === "single" && setup.preset.length + setup.right.length === 0;
+  /** @type {Setting[]} */
+  const other = [[["lighting", "shading"], isPhong ? "gouraud" : "phong"]];
+  change({ layout, preset: isAlike ? other : setup.preset });
 }
 
-/** @param {string} id @param {() => any} get @param {(value: any) => void} change */
-const binding = (id, get, change) => ({
-  id,
-  get,
-  set(/** @type {any} */ value) {
-    change(value);
-    redraw();
-  },
-});
+/** A choice of the menu is the JSON of its settings. @param {string} choice */
+function setPreset(choice) {
+  /** @type {Setting[]} */
+  const preset = JSON.parse(choice);
+  const right = setup.right.filter(([key]) => !same(key, preset[0]?.[0]));
+  change({ preset, right, rightOnly: setup.rightOnly || preset.length === 0 });
+}
+
+/** The right image's own edits, each with a button that removes it. @returns {Field} */
+function ownEdits() {
+  const element = box("chips");
+  let shown = "";
+  const show = () => {
+    const { saved, ids } = plan();
+    const chips = setup.right.flatMap((edit) =>
+      place([edit], saved, ids).applied.map(([key, value]) => ({
+        key: edit[0],
+        name: settingName(key, value, saved),
+      })),
+    );
+    if (shown === JSON.stringify(chips)) return;
+    shown = JSON.stringify(chips);
+    const buttons = chips.map(({ key, name }) => {
+      const onclick = () => change({ right: setup.right.filter(([other]) => !same(other, key)) });
+      return make("button", { ariaLabel: `Remove ${name}`, onclick }, `${name} ×`);
+    });
+    refill(element, ...buttons);
+  };
+  return { element, show };
+}
 
 export function startCompare() {
-  const layout = binding(
-    "layout",
-    () => state.layout,
-    (value) => {
-      state.layout = value;
-      if (state.rightEdits.settings.length === 0) compareShading();
-    },
+  const presets = Object.entries(NAMED_VALUES).flatMap(([key, names]) =>
+    Object.entries(names).map(([value, name]) => [JSON.stringify([[key.split("."), value]]), name]),
   );
-
-  // A choice of the menu is the JSON of its settings.
-  const presets = Object.fromEntries(
-    DIFFERENCES.flatMap(([key, names]) =>
-      Object.entries(names).map(([value, name]) => [JSON.stringify([[key, value]]), name]),
-    ),
-  );
-  const presetInUse = () => {
-    const settings = JSON.stringify(state.rightEdits.settings);
-    return settings in presets ? settings : "[]";
+  const choices = { ...Object.fromEntries(presets), "[]": "Your own changes" };
+  const layout = { id: "layout", get: () => setup.layout, set: setLayout };
+  const preset = { id: "difference", get: () => JSON.stringify(setup.preset), set: setPreset };
+  const rightOnly = {
+    id: "right-only",
+    get: () => setup.rightOnly,
+    set: (/** @type {boolean} */ on) => change({ rightOnly: on }),
   };
-  const difference = binding("difference", presetInUse, (settings) => {
-    state.rightEdits.settings = JSON.parse(settings);
-    if (settings === "[]") state.editsRightOnly = true;
-  });
-  const rightOnly = binding(
-    "right-only",
-    () => state.editsRightOnly,
-    (on) => (state.editsRightOnly = on),
-  );
 
-  const hasTwo = () => state.layout !== "single";
+  const hasTwo = () => setup.layout !== "single";
   const fields = [
     segments("Layout", layout, { single: "Single", split: "Split", pair: "Pair" }),
-    when(
-      hasTwo,
-      row("Right", menu("Right picture", difference, { ...presets, "[]": "Your own changes" })),
-    ),
+    when(hasTwo, row("Right", menu("Right image", preset, choices))),
     when(hasTwo, toggle("Edit right only", rightOnly)),
+    when(() => hasTwo() && setup.right.length > 0, ownEdits()),
   ];
   refill(byId("compare"), ...fields.map((field) => field.element));
   onDrawn(() => fields.forEach((field) => field.show()));

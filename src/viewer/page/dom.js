@@ -71,6 +71,16 @@ export function swatch(color) {
   return element;
 }
 
+/** @param {HTMLCanvasElement} canvas @param {ImageBitmap | ImageData} image */
+export function paint(canvas, image) {
+  const { width, height } = image;
+  const context = canvas.getContext("2d");
+  update(canvas, { width, height });
+  if (image instanceof ImageData) return context?.putImageData(image, 0, 0);
+  context?.clearRect(0, 0, width, height);
+  context?.drawImage(image, 0, 0);
+}
+
 /** Right and up, for each arrow key. @type {Record<string, number[] | undefined>} */
 export const ARROWS = {
   ArrowLeft: [-1, 0],
@@ -80,26 +90,53 @@ export const ARROWS = {
 };
 
 /**
- * Follows a pointer from the press to the release. `begin` returns what to do as it moves, by so
- * many CSS pixels since the press. A press that does not move is a click.
+ * By so many CSS pixels, and with two fingers to so many times as far apart.
+ * @typedef {(right: number, down: number, spread: number) => void} Move
+ */
+
+/**
+ * Follows the pointers on an element. `begin` is called whenever one comes or goes, and returns
+ * what to do as they move. A single press that does not move is a click.
  * @param {HTMLElement} element
- * @param {(press: PointerEvent) => (right: number, down: number) => void} begin
+ * @param {(press: PointerEvent, count: number) => Move} begin
  * @param {(press: PointerEvent) => void} [click]
  */
 export function onDrag(element, begin, click) {
-  element.addEventListener("pointerdown", (press) => {
+  /** @type {Map<number, PointerEvent>} */
+  const pointers = new Map();
+  const measure = () => {
+    const [a, b = a] = pointers.values();
+    const apart = Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) || 1;
+    return { x: (a.clientX + b.clientX) / 2, y: (a.clientY + b.clientY) / 2, apart };
+  };
+  /** @type {PointerEvent} */
+  let first;
+  let isClick = false;
+  let follow = () => {};
+  const restart = () => {
+    const [from, move] = [measure(), begin(first, pointers.size)];
+    follow = () => {
+      const to = measure();
+      isClick &&=
+        Math.hypot(to.x - from.x, to.y - from.y) <= (first.pointerType === "touch" ? 8 : 3);
+      if (!isClick) move(to.x - from.x, to.y - from.y, to.apart / from.apart);
+    };
+  };
+  element.onpointerdown = (press) => {
     press.stopPropagation();
     element.setPointerCapture(press.pointerId);
-    const move = begin(press);
-    let moved = false;
-    element.onpointermove = (event) => {
-      const [right, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
-      moved ||= Math.hypot(right, down) > 3;
-      if (moved) move(right, down);
-    };
-    element.onpointerup = element.onpointercancel = (event) => {
-      element.onpointermove = element.onpointerup = element.onpointercancel = null;
-      if (!moved && event.type === "pointerup" && press.button === 0) click?.(press);
-    };
-  });
+    isClick = pointers.set(press.pointerId, press).size === 1;
+    if (isClick) first = press;
+    restart();
+  };
+  element.onpointermove = (event) => {
+    if (!pointers.has(event.pointerId)) return;
+    pointers.set(event.pointerId, event);
+    follow();
+  };
+  element.onpointerup = element.onpointercancel = (event) => {
+    if (!pointers.delete(event.pointerId)) return;
+    if (pointers.size > 0) restart();
+    else if (isClick && event.type === "pointerup" && first.button === 0) click?.(first);
+  };
 }

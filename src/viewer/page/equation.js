@@ -1,189 +1,155 @@
-// Equations with their numbers filled in. The numbers are the renderer's; none is computed here.
+// Draws the sections and equations that the renderer lays out. No number is computed here.
+// docs/explain.md describes these "blocks".
 import { box, hex, make } from "./dom.js";
 
-/** @import { Child } from "./dom.js" */
-/** @import { Values } from "./api.js" */
+/** @import { Values } from "./edits.js" */
 
-/** @param {number} value */
-export function number(value) {
-  const size = Math.abs(value);
-  const places = Number.isInteger(value) ? 0 : size < 10 ? 3 : 1;
-  return (size >= 1e4 ? value.toExponential(0) : value.toFixed(places)).replace("-", "−");
-}
-
-/** @param {number[]} color */
-const isBlack = (color) => color.every((level) => level === 0);
-
-/**
- * A number, or a colour's three on a swatch of it, under its symbol. "M_d" has a subscript.
- * @param {string} symbol @param {number | number[]} value
- */
-export function term(symbol, value) {
-  const tile = box("tile");
-  if (Array.isArray(value)) {
-    const isGrey = value.every((level) => level === value[0]);
-    tile.append(...(isGrey ? [value[0]] : value).map((level) => make("span", {}, number(level))));
-    tile.style.background = hex(value);
-    tile.classList.add(0.3 * value[0] + 0.6 * value[1] + 0.1 * value[2] > 0.52 ? "light" : "dark");
-  } else {
-    tile.append(number(value));
-  }
-  const [, letter, below, rest] = /^([MLTDSw])_(\w)( G)?$/.exec(symbol) ?? ["", symbol];
-  return box(
-    "term",
-    make("var", { title: symbol }, letter, below && make("sub", {}, below), rest),
-    tile,
-  );
-}
-
-/** @param {string} text */
-export const sign = (text) => box("sign", text);
-
-/** @param {string} between @param {Child[]} terms */
-export const joined = (between, terms) =>
-  terms.filter(Boolean).flatMap((each, i) => (i > 0 ? [sign(between), each] : [each]));
-
-/** @param {Child[]} parts @param {HTMLElement} result */
-export function equation(parts, result, relation = "=") {
-  result.classList.add("result");
-  return box("equation", ...parts, box("outcome", parts.length > 0 && sign(relation), result));
-}
+/** @typedef {{symbol: string, digits: string[], color: boolean, bytes: boolean}} Term */
+/** @typedef {Term | {sign: string}} Part */
+/** @typedef {{parts: Part[], relation: string, result: Term}} Equation */
+/** @typedef {{chosen: number, choose: (vertex: number) => void}} Corner Whose working is shown. */
 
 /** @param {string} text */
 export const note = (text) => make("p", { className: "note" }, text);
 
-/**
- * Named numbers and vectors, in a line.
- * @param {Record<string, number | number[] | false>} named
- */
-export function facts(named) {
-  const spell = (/** @type {number | number[]} */ value) =>
-    Array.isArray(value)
-      ? `(${value.map((part) => part.toFixed(2).replace("-", "−")).join(", ")})`
-      : number(value);
-  const items = Object.entries(named).map(
-    ([symbol, value]) =>
-      value !== false && make("span", {}, make("var", {}, symbol), ` ${spell(value)}`),
-  );
-  return box("facts", ...items);
+/** @param {string} digits */
+const number = (digits) => digits.replace(/^-/, "−");
+
+/** In "M_d", the d is a subscript. @param {string} symbol */
+function symbolOf(symbol) {
+  const [, letter, below, rest] = /^([^_]*)_(\w+)(.*)$/.exec(symbol) ?? ["", symbol];
+  return make("var", { title: symbol }, letter, below && make("sub", {}, below), rest);
 }
 
-/** @param {Values} light */
-const nameOf = (light) => light.name || `light ${light.light}`;
+/** @param {Term} term */
+const valueOf = ({ digits }) =>
+  digits.length > 1 ? `(${digits.map(number).join(", ")})` : number(digits[0]);
+
+/** A number, or a colour's three on a swatch of it, under its symbol. @param {Term} term */
+function tileOf({ symbol, digits, color, bytes }) {
+  const tile = box("tile", ...digits.map((each) => make("span", {}, number(each))));
+  if (color || bytes) {
+    const [red, green = red, blue = red] = digits.map((it) => Number(it) / (bytes ? 255 : 1));
+    tile.style.background = hex([red, green, blue]);
+    tile.classList.add(0.3 * red + 0.6 * green + 0.1 * blue > 0.52 ? "light" : "dark");
+  }
+  return box("term", symbolOf(symbol), tile);
+}
 
 /**
- * One light's terms at one point.
- * @param {Values} point
- * @param {Values} light
- * @param {string} model
+ * The parts in a line, with what follows a ^ raised.
+ * @param {Part[]} parts @param {(term: Term) => Node | string} draw
  */
-function lightWorking(point, light, model) {
-  const heading = make("h4", {}, nameOf(light), make("small", {}, light.type));
-  if (light.why_nothing)
-    return box("light-working", heading, note(`Gives nothing: ${light.why_nothing}`));
+const inLine = (parts, draw) =>
+  parts.map((part, i) => {
+    if ("sign" in part)
+      return part.sign === "^" ? "" : /[()]/.test(part.sign) ? part.sign : ` ${part.sign} `;
+    return Object(parts[i - 1]).sign === "^" ? make("sup", {}, draw(part)) : draw(part);
+  });
 
-  const [isPlaced, isSpot, isHalf] = [
-    light.type !== "directional",
-    light.type === "spot",
-    point.highlight === "half",
-  ];
-  const reach = (attenuated = true) => [
-    attenuated && isPlaced && term("att", light.attenuation),
-    isSpot && term("spot", light.spot),
-  ];
-  /** @type {(name: string, whyNot: string | null, factors: Child[]) => HTMLElement} */
-  const product = (name, whyNot, factors) =>
-    whyNot
-      ? note(`No ${name}: ${whyNot}`)
-      : equation(joined("×", factors), term(name, light[name]));
-
-  const cosine = isHalf ? "N·H" : "R·V";
-  const power = make("span", {}, make("var", {}, "s"), ` = (${cosine})`, make("sup", {}, "p"));
-  power.append(
-    ` = ${number(light.highlight_cosine)}`,
-    make("sup", {}, number(point.power)),
-    ` = ${number(light.highlight)}`,
+/**
+ * An equation of single numbers is one line: in symbols, then in numbers.
+ * @param {Equation} equation
+ */
+function formula({ parts, relation, result }) {
+  const symbols = inLine(parts, (term) => (term.symbol ? symbolOf(term.symbol) : valueOf(term)));
+  const sides = parts.length > 0 ? [symbols, inLine(parts, valueOf)] : [];
+  const spans = [...sides, [valueOf(result)]].map((side, i) =>
+    make("span", {}, i === 2 ? `${relation} ` : "= ", ...side),
   );
-  const shines = !light.why_no_specular;
+  return box("formula", symbolOf(result.symbol), ...spans);
+}
+
+/**
+ * One with colours is a row of tiles. A long row breaks before a sum's next term.
+ * @param {Equation} equation
+ */
+function drawEquation(equation) {
+  const { parts, relation, result } = equation;
+  const terms = [...parts, result].filter((part) => "digits" in part);
+  if (terms.every(({ digits, color, bytes }) => digits.length === 1 && !color && !bytes))
+    return formula(equation);
+  const products = [box("product")];
+  for (const part of parts) {
+    if (Object(part).sign === "+") products.push(box("product"));
+    products.at(-1)?.append("sign" in part ? box("sign", part.sign) : tileOf(part));
+  }
   return box(
-    "light-working",
-    heading,
-    facts({ L: light.to_light, d: isPlaced && light.distance, ρ: isSpot && light.rho }),
-    !isBlack(light.ambient) &&
-      product("ambient", null, [
-        ...reach(model !== "luna"),
-        term("M_a", point.material_ambient),
-        term("L_a", light.light_ambient),
-      ]),
-    product("diffuse", light.why_no_diffuse, [
-      ...reach(),
-      term("M_d", point.material_diffuse),
-      term("L_d", light.light_diffuse),
-      term("N·L", light.n_dot_l),
-    ]),
-    shines &&
-      box("facts", ...facts({ [isHalf ? "H" : "R"]: light.half_or_reflection }).children, power),
-    product("specular", light.why_no_specular, [
-      ...reach(),
-      term("M_s", point.material_specular),
-      term("L_s", light.light_specular),
-      term("s", light.highlight),
-    ]),
+    "equation",
+    ...products,
+    box("outcome", parts.length > 0 && box("sign", relation), tileOf(result)),
   );
 }
+
+const opened = new Set();
 
 /**
- * D or S from those of its terms that are not black.
- * @param {string} symbol
- * @param {[string, number[]][]} terms
+ * A part that is drawn only when it is opened. It stays open from one pixel to the next.
+ * @param {string} title @param {() => HTMLElement[]} content
  */
-function sum(symbol, terms, /** @type {number[]} */ total, /** @type {number[]} */ clamped) {
-  const parts = joined(
-    "+",
-    terms.map(([name, color]) => !isBlack(color) && term(name, color)),
+export function fold(title, content) {
+  const element = make(
+    "details",
+    { open: opened.has(title) },
+    make("summary", { id: `fold ${title}` }, title),
   );
-  const isClamped = total.some((level, i) => level !== clamped[i]);
-  return equation(parts, term(symbol, clamped), isClamped ? "→" : "=");
+  const fill = () => element.open && element.children.length === 1 && element.append(...content());
+  element.ontoggle = () => {
+    if (element.open) opened.add(title);
+    else opened.delete(title);
+    fill();
+  };
+  fill();
+  return element;
 }
 
-/** The lighting equation at a vertex or a pixel. @param {Values} point @param {string} model */
-export function pointWorking(point, model) {
-  if (!point.lit) return [note("The material is not lit."), equation([], term("D", point.diffuse))];
-  /** @type {Values[]} */
-  const lights = point.lights;
-  /** @type {(name: string, suffix?: string) => [string, number[]][]} */
-  const shares = (name, suffix = "") =>
-    lights.map((light) => [nameOf(light) + suffix, light[name]]);
-  /** @type {[string, number[]][]} */
-  const own = [
-    ["M_e", point.material_emissive],
-    ["M_a G", point.global_ambient],
-  ];
-  return [
-    facts({ N: point.normal, V: point.to_viewer }),
-    ...lights.map((light) => lightWorking(point, light, model)),
-    box(
-      "light-working",
-      make(
-        "h4",
-        {},
-        "Sums",
-        make(
-          "small",
-          {},
-          lights.length > 0 ? "diffuse D and specular S, clamped to 0…1" : "no light is on",
-        ),
-      ),
-      box(
-        "sums",
-        sum(
-          "D",
-          [...own, ...shares("ambient", " ambient"), ...shares("diffuse")],
-          point.diffuse_sum,
-          point.diffuse,
-        ),
-        sum("S", shares("specular"), point.specular_sum, point.specular),
-      ),
+/** @param {Values} section @param {"h3" | "h4"} tag */
+const headingOf = ({ title, detail }, tag) =>
+  make(tag, {}, title, detail && make("small", {}, detail));
+
+/** @param {Values} block @returns {HTMLElement} */
+function drawBlock(block) {
+  if (block.note) return note(block.note);
+  if (block.result) return drawEquation(/** @type {Equation} */ (block));
+  if (block.facts) {
+    const fact = (/** @type {Term} */ term) =>
+      make("span", {}, symbolOf(term.symbol), ` ${valueOf(term)}`);
+    return box("facts", ...block.facts.map(fact));
+  }
+  const content = () => block.blocks.map(drawBlock);
+  return block.minor
+    ? fold(block.title, content)
+    : box("part", headingOf(block, "h4"), ...content());
+}
+
+/** One vertex is written out at a time. @param {Values[]} vertices @param {Corner} corner */
+function vertexStep(vertices, { chosen, choose }) {
+  const shown = vertices[chosen] ?? vertices[0];
+  const tabs = vertices.map((each, k) =>
+    make(
+      "button",
+      { id: `corner-${k}`, ariaPressed: `${each === shown}`, onclick: () => choose(k) },
+      `Corner ${k}`,
     ),
-  ];
+  );
+  const heading = headingOf({ title: "At the vertices" }, "h3");
+  return make(
+    "section",
+    {},
+    heading,
+    box("tabs", ...tabs),
+    headingOf(shown, "h4"),
+    ...shown.blocks.map(drawBlock),
+  );
+}
+
+/** The outermost sections are numbered steps. @param {Values[]} blocks @param {Corner} corner */
+export function drawBlocks(blocks, corner) {
+  const vertices = blocks.filter(({ vertex }) => Number.isInteger(vertex));
+  return blocks.map((block) => {
+    if (vertices.includes(block)) return block === vertices[0] && vertexStep(vertices, corner);
+    if (!block.blocks || block.minor) return drawBlock(block);
+    if (block.blocks.length === 0) return Object.assign(headingOf(block, "h4"), { id: "surface" });
+    return make("section", {}, headingOf(block, "h3"), ...block.blocks.map(drawBlock));
+  });
 }

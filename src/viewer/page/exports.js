@@ -1,5 +1,5 @@
-// Taking the picture away: as a command, a scene file or a PNG.
-import { getScene } from "./api.js";
+// Taking the image away: as a command, a scene file or a PNG.
+import { getFrame } from "./api.js";
 import { byId, make } from "./dom.js";
 import { segments, when } from "./fields.js";
 import { onDrawn, redraw, state } from "./state.js";
@@ -12,14 +12,14 @@ const chosenFrame = () => state.frames[side] ?? state.frames[0];
 
 /** The name differs from the input's, so that saving beside it replaces nothing. */
 function download(/** @type {Blob} */ blob, /** @type {string} */ extension) {
-  const name = `${state.status.name.replace(/\.[^.]*$/, "")}-view.${extension}`;
+  const name = `${state.status?.name.replace(/\.[^.]*$/, "")}-view.${extension}`;
   const link = make("a", { href: URL.createObjectURL(blob), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 /**
- * Runs `action` once the picture has caught up with the controls, and says how it went.
+ * Runs `action` once the image has caught up with the controls, and says how it went.
  * @param {string} id @param {string} done @param {(frame: Frame) => Promise<void> | void} action
  */
 function onPress(id, done, action) {
@@ -55,12 +55,15 @@ export function startExports() {
     side = chosen;
     sides.show();
     byId("command").textContent = chosenFrame()?.command.split("\n")[0] ?? "";
-    byId("save-png").disabled = state.frames.length === 0;
-    // While the files are at fault, neither would give the picture that is shown.
-    byId("copy").disabled = byId("save-scene").disabled = state.error !== "";
+    for (const id of ["copy", "save-scene", "save-png"]) byId(id).disabled = !chosenFrame();
   }
   onDrawn(show);
   onPress("copy", "Copied", (frame) => navigator.clipboard.writeText(frame.command));
-  onPress("save-scene", "Saved", async (frame) => download(await getScene(frame.settings), "toml"));
-  onPress("save-png", "Saved", (frame) => download(frame.png, "png"));
+  onPress("save-scene", "Saved", ({ scene }) => {
+    if (scene.text === undefined) throw new Error(scene.error);
+    download(new Blob([scene.text], { type: "application/toml" }), "toml");
+  });
+  onPress("save-png", "Saved", async ({ png, settings }) =>
+    download(png ?? /** @type {Blob} */ ((await getFrame(settings, false)).png), "png"),
+  );
 }

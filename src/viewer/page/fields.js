@@ -19,6 +19,16 @@ export const bind = (...key) => ({
 /** @param {number} value */
 const short = (value) => Number(value.toPrecision(4));
 
+/** With no more digits than a number box can show whole. @param {number} value */
+function fitted(value) {
+  const MOST_LETTERS = 7;
+  const texts = [7, 6, 5, 4, 3, 2, 1].flatMap((digits) => {
+    const rounded = Number(value.toPrecision(digits));
+    return [`${rounded}`, rounded.toExponential().replace("+", "")];
+  });
+  return texts.find((text) => text.length <= MOST_LETTERS) ?? texts[texts.length - 1];
+}
+
 /** @param {HTMLElement} element @param {Field[]} parts @returns {Field} */
 export const group = (element, parts) => ({
   element,
@@ -30,6 +40,22 @@ export function row(label, ...parts) {
   const name = make("span", { className: "label", title: label }, label);
   return group(box("row", name, ...parts.map((part) => part.element)), parts);
 }
+
+/** @param {HTMLElement} element @returns {Field} */
+export const fixed = (element) => ({ element, show() {} });
+
+/** @param {Field[]} parts */
+export const inline = (...parts) =>
+  group(box("inline", ...parts.map((part) => part.element)), parts);
+
+/** For a menu or segments, which give text. @param {Binding} value @returns {Binding} */
+export const numeric = (value) => ({ ...value, set: (text) => value.set(Number(text)) });
+
+/** @param {string} label @param {Binding} value @param {Choices} choices */
+export const choice = (label, value, choices) => row(label, segments(label, value, choices));
+
+/** @param {string} label @param {Binding} value @param {Choices} choices */
+export const list = (label, value, choices) => row(label, menu(label, value, choices));
 
 /**
  * Hides a field while it would have no effect.
@@ -91,17 +117,16 @@ export function toggle(label, value, showsLabel = true) {
  */
 export function numberBox(label, value, blank) {
   const element = make("input", { type: "number", step: "any", id: value.id, ariaLabel: label });
-  let isTyping = false;
   const show = () => {
     const number = value.get();
-    const text = Number.isFinite(number) ? `${Number(number.toPrecision(9))}` : "";
-    if (!isTyping) update(element, { value: text });
+    const text = Number.isFinite(number) ? `${fitted(number)}` : "";
+    if (!("typing" in element.dataset)) update(element, { value: text, title: `${number}` });
   };
   element.placeholder = blank ? "∞" : "";
-  element.oninput = () => (isTyping = true);
-  element.onblur = () => (isTyping = false);
+  element.oninput = () => (element.dataset.typing = "");
+  element.onblur = () => delete element.dataset.typing;
   element.onchange = () => {
-    isTyping = false;
+    delete element.dataset.typing;
     if (element.value !== "" || blank)
       value.set(element.value === "" ? blank : element.valueAsNumber);
     else show();
@@ -116,8 +141,10 @@ export function track(label, value, { min, max, step, log }) {
   Object.assign(element, { min: place(min), max: place(max), step: log ? "any" : step });
   const nearest = (/** @type {number} */ number) =>
     Number((Math.round(number / step) * step).toPrecision(12));
-  element.oninput = () =>
+  element.oninput = () => {
+    element.ariaValueText = ""; // If the change is not made, the thumb goes back.
     value.set(nearest(log ? Math.exp(element.valueAsNumber) : element.valueAsNumber));
+  };
   // On a logarithmic track an arrow key's step may round away to nothing.
   element.onkeydown = (event) => {
     const sign = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
@@ -144,16 +171,25 @@ export const slider = (label, value, range, blank) =>
   row(label, track(label, value, range), numberBox(`${label} value`, value, blank));
 
 /**
- * Three numbers, each over its own track.
+ * Three numbers, each over its own track. If they are never all zero, the last stops a step short.
  * @param {string} label @param {Binding} value @param {Range[]} ranges
  */
-export function triple(label, value, ranges, names = ["x", "y", "z"]) {
+export function triple(
+  label,
+  value,
+  ranges,
+  { names = ["x", "y", "z"], isNeverZero = false } = {},
+) {
   const columns = names.map((name, i) => {
     /** @type {Binding} */
     const part = {
       id: `${value.id}.${i}`,
       get: () => value.get()[i],
-      set: (number) => value.set(Object.assign([...value.get()], { [i]: number })),
+      set(number) {
+        const three = Object.assign([...value.get()], { [i]: number });
+        if (isNeverZero && !three.some(Boolean)) three[i] = Math.sign(part.get()) * ranges[i].step;
+        value.set(three);
+      },
     };
     const parts = [
       numberBox(`${label} ${name} value`, part),

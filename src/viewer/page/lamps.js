@@ -1,33 +1,33 @@
-// A handle on the picture for each light. Dragging slides a light across the view, or swings a
+// A handle on the image for each light. Dragging slides a light across the view, or swings a
 // directional one around the camera's target.
 import { add, scale, tidy, unit, View } from "./camera.js";
-import { chooseLight, lightName } from "./controls.js";
+import { choose } from "./chosen.js";
 import { ARROWS, byId, clamp, hex, make, onDrag, refill, update } from "./dom.js";
+import { lightName } from "./names.js";
 import { edit, editedSide, onDrawn, state, valueOf } from "./state.js";
 
 /** @import { Vector } from "./camera.js" */
 
 const lamps = byId("lamps");
 
-/** In picture heights: the radius of the sphere that directional lights' handles lie on. */
+/** In image heights: the radius of the sphere that directional lights' handles lie on. */
 const SKY = 0.42;
 const KEY_STEP = 0.02;
 
 /**
- * Where a light's handle is in view space, and how to move it right and up by picture heights.
+ * Where a light's handle is in view space, and how to move it right and up by image heights.
  * @param {number} index
  * @returns {{view: View, point: Vector, move: (right: number, up: number) => void}}
  */
 function handleOf(index) {
-  const { camera, values } = state.frames[editedSide()];
-  const view = new View(camera, values.image);
+  const view = new View(state.frames[0].camera);
   const key = (/** @type {string} */ name) => ["light", index, name];
   const inWorld = valueOf(key("space")) === "world";
-  const toOwnSpace = (/** @type {Vector} */ vector) => (inWorld ? view.toWorld(vector) : vector);
+  const toOwnSpace = (/** @type {Vector} */ vector) => (inWorld ? view.toWorld(vector, 0) : vector);
 
   if (valueOf(key("type")) === "directional") {
     const direction = valueOf(key("direction"));
-    const [x, y, z] = scale(unit(inWorld ? view.toView(direction) : direction), -1);
+    const [x, y, z] = scale(unit(inWorld ? view.toView(direction, 0) : direction), -1);
     return {
       view,
       point: add(view.centre, [x, y, 0], SKY * view.heightAt()),
@@ -41,9 +41,10 @@ function handleOf(index) {
     };
   }
   const position = valueOf(key("position"));
-  const point = inWorld ? view.toView(add(position, camera.position, -1)) : position;
+  const point = inWorld ? view.toView(position) : position;
   const move = (/** @type {number} */ right, /** @type {number} */ up) => {
-    const moved = add(position, toOwnSpace([right, up, 0]), view.heightAt(point));
+    const span = view.clip(point)[2] > 0 ? view.heightAt(point) : view.heightAt();
+    const moved = add(position, toOwnSpace([right, up, 0]), span);
     edit(key("position"), tidy(moved, view.distance));
   };
   return { view, point, move };
@@ -53,7 +54,7 @@ function handleOf(index) {
 function makeLamp(index) {
   const lamp = make("button", { id: `lamp-${index}`, className: "lamp" }, make("span"));
   onDrag(lamp, () => {
-    chooseLight(index);
+    choose({ light: index });
     const { move } = handleOf(index);
     return (right, down) => move(right / lamps.clientHeight, -down / lamps.clientHeight);
   });
@@ -67,16 +68,21 @@ function makeLamp(index) {
 }
 
 function showLamps() {
-  const lights = state.frames[editedSide()]?.values.light.slice(0, state.status.max_lights) ?? [];
+  const lights = state.frames[editedSide()]?.values.light.slice(0, state.status?.max_lights) ?? [];
   if (lamps.children.length !== lights.length) refill(lamps, ...[...lights.keys()].map(makeLamp));
   lamps.dataset.side = `${editedSide()}`;
 
   lamps.querySelectorAll("button").forEach((lamp, index) => {
     const { view, point } = handleOf(index);
-    const clipped = view.clip(point);
-    lamp.hidden = !lights[index].enabled || !(clipped[2] > 0);
-    // One that is out of the picture waits at its edge.
-    const [x, y] = View.onPicture(clipped);
+    lamp.hidden = !lights[index].enabled;
+    // One that is out of the image, or behind the eye, waits at the edge.
+    const [across, up, w] = view.clip(point);
+    const behind = [
+      across,
+      across || up ? up : 1,
+      0.9 * Math.max(Math.abs(across), Math.abs(up)) || 0.9,
+    ];
+    const [x, y] = View.onImage(w > 0 ? [across, up, w] : behind);
     lamp.classList.toggle("outside", Math.min(x, y) < 0 || Math.max(x, y) > 1);
     lamp.classList.toggle("far-right", x > 0.8);
     lamp.style.left = `${100 * clamp(x, 0.03, 0.97)}%`;

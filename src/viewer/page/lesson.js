@@ -1,9 +1,12 @@
 // The steps of the built-in lesson. Each is some settings on ../lesson.toml and a pixel to look at.
 import { box, byId, make, refill } from "./dom.js";
-import { redraw, state } from "./state.js";
-import { pickPixel } from "./working.js";
+import { BLANK, change, setup } from "./setup.js";
+import { onDrawn, state } from "./state.js";
 
 /** @import { Setting } from "./edits.js" */
+
+/** The identities of the scene's objects. */
+const OBJECTS = ["=ball", "=left ring", "=right ring", "=floor"];
 
 /** @type {Setting[]} */
 const PHONG = [[["lighting", "shading"], "phong"]];
@@ -12,7 +15,7 @@ const WIREFRAME = [["image", "wireframe"], true];
 
 /** @param {number[]} counts @returns {Setting[]} */
 const segments = (...counts) =>
-  counts.map((count, object) => [["object", object, "segments"], count]);
+  counts.map((count, object) => [["object", OBJECTS[object], "segments"], count]);
 
 /** @type {{title: string, text: string, both: Setting[], right: Setting[], pixel: number[]}[]} */
 const STEPS = [
@@ -29,8 +32,8 @@ const STEPS = [
   {
     title: "Lost highlight",
     text:
-      "A highlight that falls between vertices is never computed. S is near 0 at A, B and C, so" +
-      " no blend of them can shine. Orbit, and it flashes whenever a vertex passes through it.",
+      "A highlight that falls between vertices is never computed. S is near 0 at each corner," +
+      " so no blend of them can shine. Orbit, and it flashes whenever a vertex passes through it.",
     both: [WIREFRAME, ...segments(16), [["material", "red", "power"], 150]],
     right: PHONG,
     pixel: [396, 229],
@@ -41,7 +44,7 @@ const STEPS = [
       "The floor is now two triangles. Their corners all lie outside the lamp's cone, so per " +
       "vertex the lamp does not reach the floor at all. Raise the floor's tessellation to bring" +
       " it back.",
-    both: [[["object", 3, "segments"], 1]],
+    both: [[["object", "=floor", "segments"], 1]],
     right: PHONG,
     pixel: [330, 480],
   },
@@ -49,7 +52,7 @@ const STEPS = [
     title: "Finer mesh",
     text:
       "As triangles shrink towards the size of a pixel, lighting the vertices comes to the same" +
-      " as lighting the pixels. The price is the count at the top of the page.",
+      " as lighting the pixels. The price is the number of triangles, shown under the image.",
     both: segments(128, 128, 128, 128),
     right: PHONG,
     pixel: [215, 492],
@@ -75,23 +78,32 @@ const STEPS = [
   },
 ];
 
-/** Sets the page to one step, the first unless told. */
-export function showStep(index = 0) {
-  const { text, both, right, pixel } = STEPS[index];
-  state.edits.settings = both;
-  state.rightEdits.settings = right;
-  state.editsRightOnly = false;
-  if (state.layout === "single") state.layout = "split";
-  pickPixel(undefined);
-  redraw().then(() => pickPixel({ x: pixel[0], y: pixel[1], side: pixel[0] < 400 ? 0 : 1 }));
-
-  const buttons = STEPS.map(({ title }, i) =>
-    make(
-      "button",
-      { id: `step-${i}`, ariaPressed: `${i === index}`, onclick: () => showStep(i) },
-      title,
-    ),
-  );
-  refill(byId("lesson"), box("steps", ...buttons), make("p", {}, text));
-  byId("lesson").hidden = false;
+/** @param {number} step */
+export function stepSetup(step) {
+  const {
+    both,
+    right,
+    pixel: [x, y],
+  } = STEPS[step];
+  const pick = { x, y, side: x < 400 ? 0 : 1 };
+  return { ...BLANK, edits: both, preset: right, layout: "split", pick, step };
 }
+
+let shownStep = NaN;
+
+function showLesson() {
+  byId("lesson").hidden = !state.status?.lesson;
+  if (shownStep === setup.step) return;
+  shownStep = setup.step;
+  const buttons = STEPS.map(({ title }, step) => {
+    const onclick = () => change(stepSetup(step));
+    return make(
+      "button",
+      { id: `step-${step}`, ariaPressed: `${step === shownStep}`, onclick },
+      title,
+    );
+  });
+  refill(byId("lesson"), box("steps", ...buttons), make("p", {}, STEPS[shownStep]?.text));
+}
+
+export const startLesson = () => onDrawn(showLesson);

@@ -1,31 +1,38 @@
-// What the page knows. A control changes the edits, the server draws them, and each part of the page
-// shows the new frames.
-import { getFrame, getStatus, getValues, latestOnly, pause } from "./api.js";
-import { Edits, lookUp, same } from "./edits.js";
+// What the page knows. A control changes the set-up, the renderer draws it, and each part of the
+// page shows the new frames.
+import { Refusal } from "./answer.js";
+import { getFrame, getStatus, getValues } from "./api.js";
+import {
+  followSave,
+  forRenderer,
+  identities,
+  lookUp,
+  place,
+  replacedBy,
+  same,
+  stack,
+  withEdit,
+} from "./edits.js";
+import { latestOnly, pause } from "./pacing.js";
+import { adjust, change, rewriteEdits, setup } from "./setup.js";
 
-/** @import { Frame, Values } from "./api.js" */
+/** @import { Frame, Status } from "./api.js" */
 /** @import { Camera } from "./camera.js" */
-/** @import { Key } from "./edits.js" */
-
-/** @typedef {{x: number, y: number, side: number}} Pick */
+/** @import { Key, Setting, Values } from "./edits.js" */
+/** @import { Setup } from "./setup.js" */
 
 const POLL_MS = 200;
 
 export const state = {
-  status: await getStatus(),
-  /** The files' own values. @type {Values | undefined} */
+  /** @type {Status | undefined} */
+  status: undefined,
+  /** The files' own values, when they were last valid. @type {Values | undefined} */
   saved: undefined,
-  edits: new Edits(),
-  /** What the right picture has on top of `edits`. */
-  rightEdits: new Edits(),
-  /** "single", "split" or "pair" */
-  layout: "single",
-  editsRightOnly: false,
   /** The last good ones: left, then right if two are shown. @type {Frame[]} */
   frames: [],
   error: "",
-  /** The pixel to explain. @type {Pick | undefined} */
-  pick: undefined,
+  /** Why the last change was not made. */
+  refusal: "",
 };
 
 /** @type {(() => void)[]} */
@@ -34,77 +41,168 @@ const listeners = [];
 /** Calls `listener` after every attempt to draw. @param {() => void} listener */
 export const onDrawn = (listener) => listeners.push(listener);
 
-let filesChanged = true;
-
-async function readSavedValues() {
-  filesChanged = false;
-  // If the files are at fault, drawing them reports it.
-  const saved = await getValues().catch(() => undefined);
-  if (saved && state.saved) {
-    state.edits.dropOverruled(state.saved, saved);
-    state.edits.dropMisplaced(state.saved, saved);
-    state.rightEdits.dropMisplaced(state.saved, saved);
-  }
-  state.saved = saved ?? state.saved;
+/** @param {Setup} from @param {Values} saved */
+function planOf(from, saved) {
+  const ids = identities(saved, from.edits);
+  const both = place(from.edits, saved, ids);
+  const own = place([...from.preset, ...from.right], saved, ids);
+  const left = stack([], both.applied, saved);
+  return {
+    from,
+    saved,
+    ids,
+    sides: [left, stack(left, own.applied, saved)],
+    differences: own.applied,
+    overruled: both.overruled,
+    homeless: [...both.homeless, ...own.homeless],
+  };
 }
 
-/** Draws the present state. Its promise is kept once the page has caught up. */
+/** @type {ReturnType<planOf> | undefined} */
+let lastPlan;
+
+/** How the set-up applies to the files as they are now. */
+export function plan() {
+  const saved = state.saved ?? NO_VALUES;
+  if (lastPlan?.from !== setup || lastPlan.saved !== saved) lastPlan = planOf(setup, saved);
+  return lastPlan;
+}
+const NO_VALUES = { light: [], object: [], material: {}, camera: {} };
+
+let filesChanged = true;
+/** What the frames show, unless the files have changed since. @type {Setup | undefined} */
+let drawn;
+
+async function readFiles() {
+  filesChanged = false;
+  drawn = undefined;
+  const saved = await getValues().catch((error) => {
+    filesChanged = true;
+    throw error;
+  });
+  if (state.saved) rewriteEdits(followSave(state.saved, saved));
+  state.saved = saved;
+}
+
+/** @param {Setting[]} settings @param {number} side */
+function frameOf(settings, side) {
+  const shown = state.frames[side];
+  return drawn && same(shown?.settings, settings) ? shown : getFrame(settings);
+}
+
+async function drawFrames() {
+  const { from, saved, sides } = plan();
+  const wanted = sides
+    .slice(0, from.layout === "single" ? 1 : 2)
+    .map((it) => forRenderer(it, saved));
+  const frames = await Promise.all(wanted.map(frameOf));
+  // A camera that is fitted to the meshes would move with an edit of the right image's meshes.
+  if (frames[1] && !same(frames[0].camera, frames[1].camera)) {
+    const { position, target, height } = frames[0].camera;
+    const pinned = cameraSettings({ position, target, ...(height && { height }) });
+    frames[1] = await getFrame(pinned.reduce(withEdit, wanted[1]));
+  }
+  for (const frame of state.frames) if (!frames.includes(frame)) frame.bitmap.close();
+  Object.assign(state, { frames, error: "" });
+  drawn = from;
+}
+
+/** Draws the present set-up. Its promise is kept once the page has caught up. */
 export const redraw = latestOnly(async () => {
-  if (filesChanged) await readSavedValues();
-  const sides = [state.edits.settings];
-  if (state.layout !== "single") sides.push([...sides[0], ...state.rightEdits.settings]);
+  const tried = setup;
   try {
-    const frames = await Promise.all(sides.map(getFrame));
-    for (const frame of state.frames) frame.bitmap.close();
-    Object.assign(state, { frames, error: "" });
+    if (filesChanged) await readFiles();
+    const isNew = !same([drawn?.edits, drawn?.right], [setup.edits, setup.right]);
+    await drawFrames();
+    if (isNew) state.refusal = "";
   } catch (error) {
-    state.error = /** @type {Error} */ (error).message;
+    // If the files are as they were, the fault is in the last change, which is then taken back.
+    const good = error instanceof Refusal && drawn && (await areFilesUnchanged()) && drawn;
+    if (!good) {
+      state.error = /** @type {Error} */ (error).message;
+      drawn = undefined;
+    } else if (setup === tried) {
+      state.refusal = `That change was not made: ${error.reason}`;
+      adjust({ edits: good.edits, preset: good.preset, right: good.right, layout: good.layout });
+    }
   }
   for (const listener of listeners) listener();
 });
 
-/** Draws, and again whenever a file is saved or the server stops or returns. */
-export async function followFiles() {
-  for (let seen; ; await pause(POLL_MS)) {
-    const revision = (await getStatus().catch(() => undefined))?.revision ?? "stopped";
-    if (revision === seen) continue;
-    seen = revision;
+const areFilesUnchanged = async () =>
+  !filesChanged && same(await getValues().catch(() => undefined), state.saved);
+
+/**
+ * Draws, and again whenever a file is saved or the renderer stops or returns.
+ * @param {(status: Status) => void} onInput Called for the first input, and for each new one.
+ */
+export async function followFiles(onInput) {
+  for (let seen = ""; ; await pause(POLL_MS)) {
+    const status = await getStatus().catch((/** @type {Error} */ error) => error);
+    const now = status instanceof Error ? status.message : JSON.stringify(status);
+    if (now === seen) continue;
+    seen = now;
+    if (!(status instanceof Error) && status.input !== state.status?.input) {
+      await redrawn;
+      Object.assign(state, { status, saved: undefined, frames: [] });
+      onInput(status);
+    }
     filesChanged = true;
-    redraw();
+    redrawn = redraw();
   }
 }
+let redrawn = Promise.resolve();
 
 /** The side that the controls change alone, or else the left. */
-export const editedSide = () => (state.editsRightOnly && state.frames.length > 1 ? 1 : 0);
+export const editedSide = () => (setup.rightOnly && state.frames.length > 1 ? 1 : 0);
+
+/** The two images always share their viewpoint. @param {Key} key */
+const isShared = ([table, name]) =>
+  table === "camera" || (table === "image" && (name === "width" || name === "height"));
 
 /**
  * What a control shows: its edit, which may not be drawn yet, or the value in effect.
  * @param {Key} key
  */
 export function valueOf(key) {
-  const rightEdit = editedSide() ? state.rightEdits.get(key) : undefined;
-  return rightEdit ?? state.edits.get(key) ?? lookUp(state.frames[editedSide()]?.values, key);
+  const setting = plan().sides[editedSide()].find(([other]) => same(other, key));
+  return setting?.[1] ?? lookUp(state.frames[editedSide()]?.values, key);
 }
 
 /** @param {Key} key @param {any} value */
 export function edit(key, value) {
-  const edits = editedSide() ? state.rightEdits : state.edits;
-  edits.set(key, value);
-  redraw();
+  const { ids, saved } = plan();
+  const [table, place, ...rest] = key;
+  const lasting = [table, ids[table]?.[Number(place)] ?? place, ...rest];
+  if (editedSide() && !isShared(key)) {
+    const preset = setup.preset.filter(([other]) => !same(other, key));
+    change({ preset, right: withEdit(setup.right, [lasting, value]) });
+  } else {
+    change({ edits: withEdit(setup.edits, [lasting, value, replacedBy(saved, key)]) });
+  }
 }
+
+/** @param {Partial<Camera>} camera @returns {Setting[]} */
+const cameraSettings = (camera) =>
+  Object.entries(camera).map(([name, value]) => [["camera", name], value]);
 
 /** The camera, with the moves that are not drawn yet. @returns {Camera} */
 export function latestCamera() {
-  const moves = state.edits.settings.filter(([key]) => key[0] === "camera");
+  const moves = plan().sides[0].filter(
+    ([[table, name]]) => table === "camera" && name in state.frames[0].camera,
+  );
   const changed = Object.fromEntries(moves.map(([key, value]) => [key[1], value]));
   return { ...state.frames[0].camera, ...changed };
 }
 
-/** Both sides always share the viewpoint. @param {Partial<Camera>} changes */
+/** @param {Partial<Camera>} changes */
 export function moveCamera(changes) {
-  for (const [name, value] of Object.entries(changes)) {
-    const key = ["camera", name];
-    if (!same(value, valueOf(key))) state.edits.set(key, value);
+  // The three together replace a camera that the files give as a matrix.
+  const { position, target, up } = latestCamera();
+  const whole = state.saved?.camera.world_to_camera
+    ? { position, target, up, ...changes }
+    : changes;
+  for (const [key, value] of cameraSettings(whole)) {
+    if (!same(value, valueOf(key))) edit(key, value);
   }
-  redraw();
 }

@@ -1,0 +1,93 @@
+// What the page calls things.
+
+/** @import { Key, Values } from "./edits.js" */
+
+export const SHADINGS = { flat: "Flat", gouraud: "Gouraud", phong: "Phong" };
+export const MODELS = { d3d9: "D3D9", luna: "Luna", opengl: "OpenGL" };
+export const TERMS = {
+  color: "All terms",
+  emissive: "Emissive term",
+  ambient: "Ambient term",
+  diffuse: "Diffuse term",
+  specular: "Specular term",
+  normal: "Normals",
+  uv: "Texture coordinates",
+  depth: "Depth",
+  object: "Objects",
+};
+
+/** @param {Record<string, string>} names @param {string} noun */
+const withNoun = (names, noun) =>
+  Object.fromEntries(Object.entries(names).map(([value, name]) => [value, `${name} ${noun}`]));
+
+/** Keys whose values each have a name. @type {Record<string, Record<string, string>>} */
+export const NAMED_VALUES = {
+  "lighting.shading": withNoun(SHADINGS, "shading"),
+  "lighting.model": withNoun(MODELS, "model"),
+  "lighting.highlight": withNoun({ half: "N·H", reflection: "R·V" }, "highlight"),
+  "lighting.interpolation": withNoun(
+    { perspective: "Perspective", affine: "Affine" },
+    "interpolation",
+  ),
+  "image.show": TERMS,
+};
+
+/** Keys whose controls have other names. @type {Record<string, string>} */
+const KEY_NAMES = {
+  inner_angle: "inner cone",
+  outer_angle: "outer cone",
+  space: "fixed to",
+  fov: "view angle",
+  vertex_color: "vertex colours",
+  alpha_ref: "alpha reference",
+  color: "colour",
+  enabled: "switched",
+};
+
+/** @param {string} path */
+const fileName = (path) => path.split(/[/\\]/).pop();
+
+/** @param {Values} light @param {number} index @returns {string} */
+export const lightName = (light, index) => light?.name || `light ${index}`;
+
+/** @param {Values} object @returns {string} */
+export const objectName = (object) => object.name || object.shape || fileName(object.mesh);
+
+/** @param {Values} values @param {string | number} id @returns {string} */
+export function materialName(values, id) {
+  const { name, objects, hasNamesake } = values.material[id];
+  const owner = hasNamesake ? ` (${objectName(values.object[objects[0]])})` : "";
+  return (name || "unnamed") + owner;
+}
+
+/**
+ * As in "lamp outer cone". The key may have an index, or an edit's identity.
+ * @param {Key} key @param {Values} values
+ */
+export function keyName([table, ...rest], values) {
+  const [id] = rest;
+  let owner = table === "image" || table === "lighting" ? "" : table;
+  if (table === "material" && values.material[id]) owner = materialName(values, id);
+  else if (table === "light" && typeof id === "number") owner = lightName(values.light[id], id);
+  else if (table === "object" && typeof id === "number") owner = objectName(values.object[id]);
+  else if (rest.length > 1) owner = `${id}`.replace(/^=/, "");
+  const words = rest.slice(rest.length > 1 ? 1 : 0).map((part) => KEY_NAMES[part] ?? part);
+  return [owner, ...words].join(" ").replaceAll("_", " ").trim();
+}
+
+/**
+ * As in "Phong shading" or "ball segments 40".
+ * @param {Key} key @param {any} value @param {Values} values
+ */
+export function settingName(key, value, values) {
+  /** @param {unknown} part */
+  const spell = (part) =>
+    typeof part === "number"
+      ? Number(part.toPrecision(3))
+      : ({ true: "on", false: "off" }[`${part}`] ?? part);
+  const parts = [value].flat().map(spell);
+  const text = (new Set(parts).size === 1 ? parts[0] : parts.join(" ")) ?? "";
+  return (
+    NAMED_VALUES[key.join(".")]?.[value] ?? `${keyName(key, values)} ${text === "" ? "none" : text}`
+  );
+}
