@@ -86,10 +86,6 @@ struct TextureWorking {
   double level_of_detail = 0;
   int probes = 1;  ///< Under the anisotropic filter, each probe has its own `levels`.
   std::vector<LevelWorking> levels{};
-  /// Whether color = sum(weight share alpha rgb) / sum(weight share alpha); see AlphaFilter.
-  bool alpha_weighted = false;
-  double alpha_scale =
-      1;  ///< What `alpha` was multiplied by, so that a cut-out keeps its coverage.
   Color color{};
   double alpha = 1;
 };
@@ -111,7 +107,8 @@ struct FragmentWorking {
   PrimitiveKind kind = PrimitiveKind::kTriangle;
   bool front = true;  ///< Whether its front is the side seen.
   std::array<VertexWorking, 3> vertices{};
-  Vec3 weights{};                    ///< Of the vertices, at the pixel's centre.
+  Vec3 weights{};     ///< Of the vertices, at the pixel's centre.
+  Vec3 uv_weights{};  ///< The same, moved into the triangle if the centre is outside it.
   std::optional<int> flat_vertex{};  ///< Under flat shading, the one whose colours are taken.
   std::optional<LightingWorking> lighting{};  ///< Under Phong shading.
   Color diffuse{};                            ///< D at the pixel, or the buffer's colour.
@@ -129,6 +126,9 @@ struct FragmentWorking {
   std::optional<double> fog{};         ///< f, if there is fog.
   Color color{};                       ///< After the clamp and the fog.
   double vertex_alpha = 1;             ///< At the pixel, if the material takes it.
+  /// The alpha test's threshold here, which follows the mipmap level; see AlphaFilter.
+  std::optional<double> alpha_ref{};
+  double tested_alpha = 1;  ///< The alpha before that test.
   double alpha = 1;
   Blend blend = Blend::kOver;
   /// How much of the wireframe's line, of colour kWireframeColor, lies over it.

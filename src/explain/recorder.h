@@ -4,6 +4,7 @@
 
 #include "gouraud/explain.h"
 #include "pipeline/pixel_shading.h"
+#include "raster/cells.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
@@ -12,45 +13,72 @@ inline Vec3 noted(const Vector& v, double scale = 1) {
   return {first_of(v.x) * scale, first_of(v.y) * scale, first_of(v.z) * scale};
 }
 
+inline double noted(Float value) { return first_of(value); }
+inline Vec3 noted(const Color4& color) { return noted(rgb_of(color)); }
+inline double noted_alpha(const Color4& color) { return noted(from_fixed(alpha_bits(color))); }
+
+inline Vec3 noted(const WeightPair& weights) {
+  return noted({1.F - weights.second - weights.third, weights.second, weights.third});
+}
+
+/// A primitive that a pass found at one of the pixel's samples.
+struct NotedHit {
+  Pass pass;
+  int sample;
+  float depth;
+  int id;
+};
+
 class Recorder {
  public:
   static constexpr bool kWatching = true;
 
-  Recorder(const Frame& frame, double unit) : frame_(frame), unit_(unit) {}
+  void begin(const PreparedScene& scene, Highlight highlight) {
+    unit_ = std::abs(scene.depth_per_z);
+    highlight_ = highlight;
+    global_ambient_ = scene.lightings[0].global_ambient;
+  }
 
-  // What the vertex stage reports.
+  // What the depth test and the vertex stage report.
 
-  void vertex(const SurfacePoint& point, const Vector& place, Float fog) {
-    point_ = point;
+  void hit(Pass pass, int sample, const Hit& hit) {
+    hits.push_back({pass, sample, first_of(hit.depth), first_of(hit.id)});
+  }
+
+  void vertex(const SurfacePoint& point, const Homogeneous& place, Float fog) {
     vertex_ = {.position = noted(point.position, unit_),
                .normal = noted(point.normal),
                .fog = first_of(fog)};
-    if (const auto [x, y, w] = noted(place); w > 0) {
-      vertex_.screen = {x / w / kSubpixels, y / w / kSubpixels};
-    }
+    if (!(noted(place.w) > 0)) return;
+    const ScreenVertex snapped = project(place);
+    const Mask on_screen = within_guard_band(place);
+    vertex_.screen = {
+        noted(select(on_screen, to_float(snapped.x), place.x / place.w)) / kSubpixels,
+        noted(select(on_screen, to_float(snapped.y), place.y / place.w)) / kSubpixels};
   }
 
   // What the lighting equation reports.
 
-  void light(const EyeLight& light, const LightPath& path, Float n_dot_l, const Glint& glint,
+  void light(const EyeLight& light, const LightPath& path, Float n_dot_l, const SpecularTerm& term,
              const Vector& factors) {
     lights_.push_back({.light = static_cast<std::size_t>(light.index),
                        .to_light = noted(path.to_light),
                        .distance = first_of(path.distance) * unit_,
-                       .in_range = first_of(path.in_range) > 0,
+                       .in_range = light.directional || first_of(path.distance) <= light.range,
                        .attenuation = first_of(path.attenuation),
                        .rho = first_of(path.rho),
                        .spot = first_of(path.spot),
                        .n_dot_l = first_of(n_dot_l),
-                       .half_or_reflection = noted(glint.direction),
-                       .highlight_cosine = first_of(glint.cosine),
-                       .highlight = first_of(glint.strength)});
+                       .half_or_reflection = noted(
+                           highlight_ == Highlight::kHalf ? unit(term.direction) : term.direction),
+                       .highlight_cosine = first_of(term.cosine),
+                       .highlight = first_of(term.strength)});
     incident_.push_back({factors.x * Rgb(light.ambient), factors.y * Rgb(light.diffuse),
                          factors.z * Rgb(light.specular)});
   }
 
-  void lit(const SurfacePoint& point, const Vector& to_viewer, const MaterialColors& material,
-           float power, const LitColors& total, const LitColors& clamped) {
+  void lit(const SurfacePoint& point, const MaterialColors& material, float power,
+           const LitColors& total) {
     for (std::size_t i = 0; i < lights_.size(); ++i) {
       lights_[i].ambient = noted(material.ambient * incident_[i].ambient);
       lights_[i].diffuse = noted(material.diffuse * incident_[i].diffuse);
@@ -60,79 +88,102 @@ class Recorder {
     lighting_ = {.lit = true,
                  .position = noted(point.position, unit_),
                  .normal = noted(point.normal),
-                 .to_viewer = noted(to_viewer),
-                 .highlight = frame_.lighting.highlight,
+                 .to_viewer = noted(point.to_viewer),
+                 .highlight = highlight_,
                  .material_emissive = noted(material.emissive),
                  .material_ambient = noted(material.ambient),
                  .material_diffuse = noted(material.diffuse),
                  .material_specular = noted(material.specular),
                  .power = power,
-                 .global_ambient = noted(material.ambient * frame_.lighting.global_ambient),
+                 .global_ambient = noted(material.ambient * global_ambient_),
                  .lights = std::exchange(lights_, {}),
                  .diffuse_sum = noted(total.diffuse),
                  .specular_sum = noted(total.specular),
-                 .diffuse = noted(clamped.diffuse),
-                 .specular = noted(clamped.specular)};
+                 .diffuse = noted(clamp01(total.diffuse)),
+                 .specular = noted(clamp01(total.specular))};
   }
 
-  void unlit(const Rgb& color) { lighting_ = LightingWorking{.diffuse = noted(color)}; }
+  void unlit(const Rgb& color) { lighting_ = LightingWorking{.diffuse = noted(clamp01(color))}; }
 
   // What the pixel stage reports.
 
-  void weights(const WeightPair& weights) {
-    fragment_.weights =
-        noted({1.F - weights.second - weights.third, weights.second, weights.third});
+  void weights(const WeightPair& weights, const WeightPair& for_uv) {
+    fragment_.weights = noted(weights);
+    fragment_.uv_weights = noted(for_uv);
   }
 
-  void interpolated(const Fragment& fragment) {
-    fragment_.lighting = std::exchange(lighting_, {});
-    fragment_.diffuse = noted(fragment.diffuse);
-    fragment_.specular = noted(fragment.specular);
-    fragment_.uv = {first_of(fragment.uv.u), first_of(fragment.uv.v)};
+  void interpolated(const PipelineState& state, const Fragments& fragments) {
+    fragment_.lighting = take_lighting();
+    fragment_.diffuse = fragment_.textured_diffuse = noted(fragments.diffuse[0]);
+    fragment_.specular = noted(fragments.specular[0]);
+    if (state.varyings.emissive) fragment_.emissive = noted(fragments.emissive[0]);
+    if (state.varyings.uv[0])
+      fragment_.uv = {noted(fragments.uv[0][0].u), noted(fragments.uv[0][0].v)};
   }
 
-  void footprint(Float u, Float v, Float level_of_detail) {
-    texture_ = {.uv = {first_of(u), first_of(v)}, .level_of_detail = first_of(level_of_detail)};
+  void footprint(const Sampler& sampler, const SamplePoint& at, Float probes) {
+    mipmaps_ = sampler.mipmaps;
+    texture_ = {.uv = {noted(at.u), noted(at.v)},
+                .level_of_detail = first_of(at.level) * 0x1p-16,
+                .probes = static_cast<int>(noted(probes))};
   }
 
-  void tap(const Sampler& map, Int level, Int x, Int y, Int share, const Tap& tap) {
-    const MipLevel size = map.mipmaps->level(first_of(level));
+  void block(Int level, Int x, Int y, Pair share, const Block& block) {
     const double right = (first_of(x) & (kTexelOne - 1)) / double{kTexelOne};
     const double up = (first_of(y) & (kTexelOne - 1)) / double{kTexelOne};
-    std::array<Rgba, 4> block;
-    std::memcpy(block.data(), &map.mipmaps->words[tap.block.of_lane[0]], sizeof block);
+    std::array<Rgba, 4> texels;
+    std::memcpy(&texels[0], &mipmaps_->texels[block.lower[0]], 2 * sizeof(Texel));
+    std::memcpy(&texels[2], &mipmaps_->texels[block.upper[0]], 2 * sizeof(Texel));
     texture_.levels.push_back(
         {.level = first_of(level),
-         .width = size.width,
-         .height = size.height,
+         .width = mipmaps_->width_of(first_of(level)),
+         .height = mipmaps_->height_of(first_of(level)),
          .x = first_of(x) >> kTexelFractionBits,
          .y = first_of(y) >> kTexelFractionBits,
-         .texels = {block[0], block[2], block[1], block[3]},
+         .texels = texels,
          .weights = {(1 - right) * (1 - up), right * (1 - up), (1 - right) * up, right * up},
-         .share = first_of(share) / double{kWholeShare}});
+         .share = first_of(low(share)) / double{kWholeShare} / texture_.probes});
   }
 
-  void texel(const Surface& surface, const Sampler& map, const Texel& texel) {
-    texture_.color = noted(texel.rgb);
-    texture_.alpha = first_of(texel.alpha);
-    if (&map == &surface.diffuse_map) fragment_.diffuse_texture = texture_;
-    if (&map == &surface.specular_map) fragment_.specular_texture = texture_;
-    if (&map == &surface.opacity_map) fragment_.opacity_texture = texture_;
+  void texel(const Color4& texel) {
+    texture_.color = noted(texel);
+    texture_.alpha = noted_alpha(texel);
   }
 
-  void combined(const Surface& surface, const Fragment& fragment, const Rgb& color, Float alpha) {
-    fragment_.textured_diffuse = noted(fragment.diffuse);
-    fragment_.textured_specular = noted(fragment.specular);
+  void textured(const BoundTexture& texture, const Fragments& fragments) {
+    const Color color = noted(fragments.diffuse[0]);
+    switch (texture.use) {
+      case TextureUse::kDiffuse:
+        fragment_.diffuse_texture = texture_;
+        fragment_.textured_diffuse = color;
+        break;
+      case TextureUse::kSpecular: fragment_.specular_texture = texture_; break;
+      case TextureUse::kEmissive: fragment_.emissive_texture = texture_; break;
+      case TextureUse::kOpacity: fragment_.opacity_texture = texture_; break;
+      case TextureUse::kStage: fragment_.stages.push_back({texture.op, texture_, color}); break;
+    }
+  }
+
+  void combined(const PipelineState& state, const Fragments& fragments, const Color4& color) {
+    fragment_.textured_specular = noted(fragments.specular[0]);
+    if (state.varyings.emissive) fragment_.textured_emissive = noted(fragments.emissive[0]);
     fragment_.color = noted(color);
-    fragment_.alpha = first_of(alpha);
-    if (surface.flat_corner >= 0) fragment_.flat_vertex = surface.flat_corner;
-    if (surface.fogged) fragment_.fog = first_of(fragment.fog);
-    if (surface.wireframe) fragment_.wireframe = first_of(fragment.on_edge);
+    fragment_.alpha = noted_alpha(color);
+    fragment_.tested_alpha = state.has_alpha ? noted_alpha(fragments.diffuse[0]) : 1;
+    fragment_.blend = state.blend;
+    if (state.alpha_test) fragment_.alpha_ref = noted(fragments.alpha_ref[0]);
+    if (state.provoking_corner >= 0) fragment_.flat_vertex = state.provoking_corner;
+    if (state.fog != FogRate::kNone) fragment_.fog = noted_alpha(fragments.specular[0]);
+    if (state.wireframe) fragment_.wireframe = noted(fragments.on_edge[0]);
   }
+
+  void buffered(const Color4& color) { buffer_color = noted(color); }
 
   // The notes.
 
-  const SurfacePoint& last_point() const { return point_; }
+  std::vector<NotedHit> hits;
+  Color buffer_color{};
+
   std::optional<LightingWorking> take_lighting() { return std::exchange(lighting_, {}); }
   FragmentWorking take_fragment() { return std::exchange(fragment_, {}); }
 
@@ -143,9 +194,10 @@ class Recorder {
   }
 
  private:
-  const Frame& frame_;
-  double unit_;
-  SurfacePoint point_{};
+  double unit_ = 1;
+  Highlight highlight_ = Highlight::kHalf;
+  Float3 global_ambient_{};
+  const Mipmaps* mipmaps_ = nullptr;
   VertexWorking vertex_;
   std::vector<LightWorking> lights_;
   std::vector<Incident> incident_;

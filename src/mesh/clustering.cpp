@@ -1,14 +1,12 @@
 #include "mesh/clustering.h"
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_reduce.h>
-
 #include <algorithm>
 #include <bit>
 #include <limits>
 #include <numeric>
 #include <span>
+
+#include "base/parallel.h"
 
 namespace gouraud {
 namespace {
@@ -19,7 +17,6 @@ struct Keyed {
 };
 
 using Run = std::span<Keyed>;
-using Range = tbb::blocked_range<std::size_t>;
 
 constexpr std::size_t kGrain = 16384;
 constexpr float kHuge = std::numeric_limits<float>::max();
@@ -53,20 +50,20 @@ void sort_coarsely(Run run, Run scratch, std::size_t enough, int shift = 24) {
   auto next = starts;
   for (const Keyed& item : run) scratch[next[item.key >> shift & 0xFF]++] = item;
 
-  const auto sort_bucket = [&](int byte) {
+  const auto sort_bucket = [&](std::size_t byte) {
     const std::size_t size = starts[byte + 1] - starts[byte];
     const Run sorted = scratch.subspan(starts[byte], size);
     std::copy(sorted.begin(), sorted.end(), run.begin() + starts[byte]);
     sort_coarsely(run.subspan(starts[byte], size), sorted, enough, shift - 8);
   };
-  if (run.size() > kGrain) return tbb::parallel_for(0, 256, sort_bucket);
+  if (run.size() > kGrain) return for_each_index(256, sort_bucket);
   for (int byte = 0; byte < 256; ++byte) sort_bucket(byte);
 }
 
 class Clusterer {
  public:
-  Clusterer(const MeshData& mesh, int most)
-      : mesh_(mesh), most_(most), items_(mesh.triangles.size()), scratch_(items_.size()) {}
+  Clusterer(const PrimitiveList& mesh, int most)
+      : mesh_(mesh), most_(most), items_(mesh.corners.size()), scratch_(items_.size()) {}
 
   Clustering run() && {
     for (std::size_t i = 0; i < items_.size(); ++i) {
@@ -90,7 +87,7 @@ class Clusterer {
  private:
   /// Three quarters of the triangle's centre, which cannot overflow.
   Float3 centre(const Keyed& item) const {
-    const auto [a, b, c] = mesh_.triangles[item.triangle];
+    const auto [a, b, c] = mesh_.corners[item.triangle];
     Float3 sum;
     for (int axis = 0; axis < 3; ++axis) {
       sum[axis] = .25F * mesh_.positions[a][axis] + .25F * mesh_.positions[b][axis] +
@@ -100,16 +97,17 @@ class Clusterer {
   }
 
   Box bounds(Run run) const {
-    return tbb::parallel_reduce(
-        Range(0, run.size(), kGrain), Box{},
-        [&](const Range& range, Box box) {
-          for (const Keyed& item : run.subspan(range.begin(), range.size())) {
-            const Float3 point = centre(item);
-            box.add({point, point});
-          }
-          return box;
-        },
-        [](Box a, const Box& b) { return a.add(b), a; });
+    const auto bounds_of = [&](std::size_t begin, std::size_t end) {
+      Box box;
+      for (const Keyed& item : run.subspan(begin, end - begin)) {
+        const Float3 point = centre(item);
+        box.add({point, point});
+      }
+      return box;
+    };
+    Box whole;
+    for (const Box& box : map_ranges(run.size(), kGrain, bounds_of)) whole.add(box);
+    return whole;
   }
 
   /// Gives each triangle its place on the curve through a cube of 1024 cells a side.
@@ -121,8 +119,8 @@ class Clusterer {
     if (side == 0) return false;
 
     const double cells_per_unit = 1023.5 / side;
-    tbb::parallel_for(Range(0, run.size(), kGrain), [&](const Range& range) {
-      for (Keyed& item : run.subspan(range.begin(), range.size())) {
+    for_each_range(run.size(), kGrain, [&](std::size_t begin, std::size_t end) {
+      for (Keyed& item : run.subspan(begin, end - begin)) {
         const Float3 point = centre(item);
         item.key = 0;
         for (int axis = 0; axis < 3; ++axis) {
@@ -171,7 +169,7 @@ class Clusterer {
     return mesh_.materials.empty() ? 0 : mesh_.materials[item.triangle];
   }
 
-  const MeshData& mesh_;
+  const PrimitiveList& mesh_;
   std::size_t most_;
   Buffer<Keyed> items_;
   Buffer<Keyed> scratch_;
@@ -180,6 +178,8 @@ class Clusterer {
 
 }  // namespace
 
-Clustering cluster_triangles(const MeshData& mesh, int most) { return Clusterer(mesh, most).run(); }
+Clustering cluster_triangles(const PrimitiveList& mesh, int most) {
+  return Clusterer(mesh, most).run();
+}
 
 }  // namespace gouraud

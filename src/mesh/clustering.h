@@ -3,12 +3,20 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "gouraud/mesh.h"
 #include "simd/padding.h"
 
 namespace gouraud {
+
+/// Triangles, or lines or points written as triangles that repeat their last corner.
+struct PrimitiveList {
+  std::span<const Float3> positions;
+  std::span<const Triangle> corners;
+  std::span<const std::uint32_t> materials;  ///< One each, or none.
+};
 
 /// Triangles `first` to `first + count` of Clustering::order.
 struct Cluster {
@@ -22,6 +30,6 @@ struct Clustering {
 };
 
 /// No cluster has more than `most` triangles, or more than one material.
-Clustering cluster_triangles(const MeshData& mesh, int most);
+Clustering cluster_triangles(const PrimitiveList& mesh, int most);
 
 }  // namespace gouraud

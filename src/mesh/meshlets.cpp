@@ -1,23 +1,16 @@
 #include "mesh/meshlets.h"
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "mesh/clustering.h"
+#include "base/algebra.h"
+#include "base/parallel.h"
 
 namespace gouraud {
 namespace {
 
-template <class Function>
-void for_each_index(std::size_t count, std::size_t grain, const Function& function) {
-  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain), [&](const auto& range) {
-    for (std::size_t i = range.begin(); i < range.end(); ++i) function(i);
-  });
-}
+using Eigen::Vector3d;
 
 template <class T>
 void resize_padded(Buffer<T>& buffer, std::size_t size) {
@@ -25,36 +18,14 @@ void resize_padded(Buffer<T>& buffer, std::size_t size) {
   std::fill_n(&buffer[size], kMaxLanes, T{});
 }
 
-/// A 16-byte load of the last element must not leave the array.
-template <class T>
-std::vector<T> with_spare_element(std::vector<T> elements) {
-  if (!elements.empty()) {
-    elements.reserve(elements.size() + 1);
-    elements.emplace_back();
-  }
-  return elements;
-}
+Vector3d widened(const Float3& v) { return {v[0], v[1], v[2]}; }
 
-void normalize(Float3& normal) {
-  const double x = normal[0], y = normal[1], z = normal[2];
-  const double length = std::sqrt(x * x + y * y + z * z);
-  if (length == 0) return;
-  for (float& component : normal) component = static_cast<float>(component / length);
-}
-
-/// Whether the vertex normals, taken together, oppose (b - a) x (c - a).
-bool normals_on_back(const MeshData& mesh, const Triangle& triangle) {
-  const auto [a, b, c] = triangle;
-  const auto edge = [&](std::uint32_t to, int axis) {
-    return double{mesh.positions[to][axis]} - mesh.positions[triangle[0]][axis];
-  };
-  double agreement = 0;
-  for (int i = 0; i < 3; ++i) {
-    const int j = (i + 1) % 3, k = (i + 2) % 3;
-    agreement += (edge(b, j) * edge(c, k) - edge(b, k) * edge(c, j)) *
-                 (mesh.normals[a][i] + mesh.normals[b][i] + mesh.normals[c][i]);
-  }
-  return agreement < 0;
+/// As it is, unless its square would leave a float's range.
+Float3 bounded_normal(const Float3& normal) {
+  const float size = std::max({std::abs(normal[0]), std::abs(normal[1]), std::abs(normal[2])});
+  if (size == 0 || (size > 1e-6F && size < 1e6F)) return normal;
+  const float bounded = size < 1 ? 1e-6F : 1e6F;
+  return {normal[0] / size * bounded, normal[1] / size * bounded, normal[2] / size * bounded};
 }
 
 /// Numbers a meshlet's vertices in the order that they are first met.
@@ -75,7 +46,7 @@ class VertexNumbering {
   int count() const { return count_; }
 
  private:
-  static constexpr int kSlotBits = kMeshletTriangleBits + 3;
+  static constexpr int kSlotBits = 10;
   static constexpr int kSlots = 1 << kSlotBits;
   static constexpr std::int16_t kFree = -1;
 
@@ -85,88 +56,149 @@ class VertexNumbering {
 };
 
 /// Fills in a meshlet's `corners`, and returns how many vertices it has.
-int number_vertices(const MeshData& mesh, const Cluster& cluster, PreparedMesh& cut) {
-  // Three loops, so that the waits for memory overlap: numbering's branches would keep them apart.
-  std::array<Triangle, kMeshletTriangles> triangles;
-  std::int32_t* const words = &cut.corners[cluster.first];
+int number_vertices(const PrimitiveList& primitives, const Cluster& cluster, Meshlets& meshlets) {
+  // Two loops, so that the waits for memory overlap: numbering's branches would keep them apart.
+  std::array<Triangle, kMeshletPrimitives> triangles;
   for (int i = 0; i < cluster.count; ++i) {
-    triangles[i] = mesh.triangles[cut.triangle_index[cluster.first + i]];
-  }
-  for (int i = 0; i < cluster.count; ++i) {
-    words[i] = normals_on_back(mesh, triangles[i]) << kNormalsOnBackBit;
+    triangles[i] = primitives.corners[meshlets.primitive_index[cluster.first + i]];
   }
   VertexNumbering numbering;
   for (int i = 0; i < cluster.count; ++i) {
-    for (int k = 0; k < 3; ++k) words[i] |= numbering.number(triangles[i][k]) << (kCornerBits * k);
+    std::int32_t word = 0;
+    for (int k = 0; k < 3; ++k) word |= numbering.number(triangles[i][k]) << (kCornerBits * k);
+    meshlets.corners[cluster.first + i] = word;
   }
   return numbering.count();
 }
 
-/// Copies a meshlet's vertices side by side, and bounds them.
-void copy_vertices(const MeshData& mesh, std::size_t index, PreparedMesh& cut) {
-  const Meshlet& meshlet = cut.meshlets[index];
-  std::int32_t* vertices = &cut.vertex_index[meshlet.first_vertex];
-  for (int i = meshlet.first_triangle; i < meshlet.first_triangle + meshlet.triangle_count; ++i) {
-    const Triangle& triangle = mesh.triangles[cut.triangle_index[i]];
-    for (int k = 0; k < 3; ++k) vertices[corner_of(cut.corners[i], k)] = triangle[k];
+void copy_vertices(const MeshData& mesh, const PrimitiveList& primitives, const Meshlet& meshlet,
+                   Meshlets& meshlets) {
+  std::int32_t* const vertices = &meshlets.vertex_index[meshlet.first_vertex];
+  for (int i = meshlet.first_primitive; i < meshlet.first_primitive + meshlet.primitive_count;
+       ++i) {
+    const Triangle& corners = primitives.corners[meshlets.primitive_index[i]];
+    for (int k = 0; k < 3; ++k) vertices[corner_of(meshlets.corners[i], k)] = corners[k];
   }
+
+  const auto copy = [&](const auto& values, Attribute first, const auto& components_of) {
+    for (int i = 0; i < meshlet.vertex_count && !values.empty(); ++i) {
+      int attribute = first;
+      for (const float component : components_of(values[vertices[i]])) {
+        meshlets.attributes[attribute++][meshlet.first_vertex + i] = component;
+      }
+    }
+  };
+  const auto same = [](const auto& value) { return value; };
+  copy(mesh.positions, kPosition, same);
+  copy(mesh.normals, kNormal, bounded_normal);
+  copy(mesh.uvs, kUv, same);
+  copy(mesh.second_uvs, kSecondUv, same);
+  copy(mesh.colors, kColor, same);
+  copy(mesh.alphas, kAlpha, [](float alpha) { return std::array{alpha}; });
+}
+
+void find_box(std::size_t index, Meshlets& meshlets) {
+  const Meshlet& meshlet = meshlets.list[index];
   for (int axis = 0; axis < 3; ++axis) {
+    const float* coordinates = &meshlets.attributes[kPosition + axis][meshlet.first_vertex];
     float low = std::numeric_limits<float>::max();
     float high = -low;
     for (int i = 0; i < meshlet.vertex_count; ++i) {
-      const float coordinate = mesh.positions[vertices[i]][axis];
-      cut.meshlet_positions[axis][meshlet.first_vertex + i] = coordinate;
-      low = std::min(low, coordinate);
-      high = std::max(high, coordinate);
+      low = std::min(low, coordinates[i]);
+      high = std::max(high, coordinates[i]);
     }
-    cut.box_low[axis][index] = low;
-    cut.box_high[axis][index] = high;
+    meshlets.box_low[axis][index] = low;
+    meshlets.box_high[axis][index] = high;
   }
+}
+
+/// Flags the triangles that have no area or are badly wound, and finds the cone of the others.
+void study_faces(std::size_t index, Meshlets& meshlets) {
+  Meshlet& meshlet = meshlets.list[index];
+  std::array<Vector3d, kMeshletPrimitives> faces;
+  int count = 0;
+  Vector3d axis = Vector3d::Zero();
+  for (int i = 0; i < meshlet.primitive_count; ++i) {
+    std::int32_t& word = meshlets.corners[meshlet.first_primitive + i];
+    const auto at = [&](Attribute attribute, int k) {
+      return widened(meshlets.vector(attribute, meshlet.first_vertex + corner_of(word, k)));
+    };
+    const Vector3d to_b = at(kPosition, 1) - at(kPosition, 0);
+    const Vector3d to_c = at(kPosition, 2) - at(kPosition, 0);
+    const Vector3d face = to_b.cross(to_c);
+    if (face.dot(at(kNormal, 0) + at(kNormal, 1) + at(kNormal, 2)) < 0) word |= kNormalsOnBack;
+
+    const double area = face.norm();
+    if (area > 0x1p-26 * (to_b.squaredNorm() + to_c.squaredNorm())) {
+      axis += faces[count++] = face * (1 / area);
+    } else {
+      word |= kNoArea;
+      meshlet.has_no_area = true;
+    }
+  }
+
+  axis.normalize();
+  double cosine = count > 0 ? 1 : 0;
+  for (int i = 0; i < count; ++i) cosine = std::min(cosine, axis.dot(faces[i]));
+  for (int k = 0; k < 3; ++k) meshlets.cone_axis[k][index] = static_cast<float>(axis[k]);
+  meshlets.cone_sine[index] = cosine > 0 ? static_cast<float>(std::sqrt(1 - cosine * cosine)) : 2;
+}
+
+template <class Work>
+void for_each_meshlet(const Meshlets& meshlets, const Work& work) {
+  for_each_range(meshlets.list.size(), 16, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) work(i);
+  });
 }
 
 }  // namespace
 
-PreparedMesh::PreparedMesh(MeshData mesh)
-    : origin(mesh.origin),
-      vertex_count(static_cast<int>(mesh.positions.size())),
-      triangle_count(static_cast<int>(mesh.triangles.size())) {
-  constexpr std::size_t kMeshletsPerTask = 8;
-  for_each_index(mesh.normals.size(), 8192, [&](std::size_t i) { normalize(mesh.normals[i]); });
-
-  Clustering clustering = cluster_triangles(mesh, kMeshletTriangles);
-  triangle_index = std::move(clustering.order);
-  resize_padded(corners, triangle_count);
-  meshlets.resize(clustering.clusters.size());
-  for_each_index(meshlets.size(), kMeshletsPerTask, [&](std::size_t i) {
+Meshlets::Meshlets(const MeshData& mesh, const PrimitiveList& primitives, Topology kind)
+    : topology(kind), primitive_count(static_cast<int>(primitives.corners.size())) {
+  Clustering clustering = cluster_triangles(primitives, kMeshletPrimitives);
+  primitive_index = std::move(clustering.order);
+  resize_padded(corners, primitive_count);
+  list.resize(clustering.clusters.size());
+  for_each_meshlet(*this, [&](std::size_t i) {
     const Cluster& cluster = clustering.clusters[i];
-    const auto material = mesh.materials.empty()
-                              ? 0
-                              : static_cast<int>(mesh.materials[triangle_index[cluster.first]]);
-    meshlets[i] = {cluster.first, cluster.count, 0, number_vertices(mesh, cluster, *this),
-                   material};
+    const std::span materials = primitives.materials;
+    list[i] = {.first_primitive = cluster.first,
+               .primitive_count = cluster.count,
+               .vertex_count = number_vertices(primitives, cluster, *this),
+               .material = materials.empty()
+                               ? 0
+                               : static_cast<int>(materials[primitive_index[cluster.first]])};
   });
 
   int copies = 0;
-  for (Meshlet& meshlet : meshlets) {
+  for (Meshlet& meshlet : list) {
     meshlet.first_vertex = copies;
     copies += meshlet.vertex_count;
-    material_count = std::max(material_count, meshlet.material + 1);
   }
   resize_padded(vertex_index, copies);
-  for (int axis = 0; axis < 3; ++axis) {
-    resize_padded(meshlet_positions[axis], copies);
-    resize_padded(box_low[axis], meshlets.size());
-    resize_padded(box_high[axis], meshlets.size());
+  const auto make_room = [&](const auto& values, int first, int end) {
+    for (int i = first; i < end && !values.empty(); ++i) resize_padded(attributes[i], copies);
+  };
+  make_room(mesh.positions, kPosition, kNormal);
+  make_room(mesh.normals, kNormal, kUv);
+  make_room(mesh.uvs, kUv, kSecondUv);
+  make_room(mesh.second_uvs, kSecondUv, kColor);
+  make_room(mesh.colors, kColor, kAlpha);
+  make_room(mesh.alphas, kAlpha, kAttributes);
+  for (auto* components : {&box_low, &box_high, &cone_axis}) {
+    for (Buffer<float>& component : *components) resize_padded(component, list.size());
   }
-  for_each_index(meshlets.size(), kMeshletsPerTask,
-                 [&](std::size_t i) { copy_vertices(mesh, i, *this); });
+  resize_padded(cone_sine, list.size());
 
-  mesh.triangles = std::vector<Triangle>();
-  positions = with_spare_element(std::move(mesh.positions));
-  normals = with_spare_element(std::move(mesh.normals));
-  uvs = with_spare_element(std::move(mesh.uvs));
-  colors = with_spare_element(std::move(mesh.colors));
-  rest = std::move(mesh);
+  for_each_meshlet(*this, [&](std::size_t i) {
+    copy_vertices(mesh, primitives, list[i], *this);
+    find_box(i, *this);
+    if (topology == Topology::kTriangles) study_faces(i, *this);
+  });
+  has_normals = topology == Topology::kTriangles ||
+                std::any_of(vertex_index.begin(), vertex_index.begin() + copies, [&](int vertex) {
+                  return !mesh.normals.empty() && mesh.normals[vertex] != Float3{};
+                });
 }
 
 }  // namespace gouraud

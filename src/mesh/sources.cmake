@@ -4,6 +4,7 @@ target_sources(gouraud_core PRIVATE
   src/mesh/mesh.cpp
   src/mesh/meshlets.cpp
   src/mesh/normals.cpp
+  src/mesh/prepared_mesh.cpp
   src/mesh/positions.cpp
   src/mesh/shapes.cpp
   src/mesh/specks.cpp

@@ -1,202 +1,224 @@
 // Stage 2: from a meshlet to the screen triangles that matter to one tile. Its vertices are
 // transformed; triangles that miss the tile, hold no sample or face the wrong way are dropped; the
-// few that cross a clipping plane are cut.
+// few that cross a clipping plane are cut; lines and points are widened into triangles.
 #pragma once
 
 #include "pipeline/meshlet_bounds.h"
-#include "prepare/frame.h"
 #include "raster/clipping.h"
-#include "raster/scan_conversion.h"
+#include "raster/lines.h"
+#include "raster/spans.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// Where each triangle that reached the tile came from, by the number that samples know it by.
-struct TileTriangles {
-  static constexpr int kBackBit = kMeshletTriangleBits;
-  static constexpr int kBehindEyeBit = kBackBit + 1;
-  static constexpr int kMeshletShift = kBehindEyeBit + 1;
-
-  int size = 0;
-  Buffer<std::int32_t> source;  ///< Its index in `meshlets`, the two bits, and its index there.
-  Buffer<std::int32_t> order;   ///< Its place among all of the scene's triangles.
-  std::vector<BinnedMeshlet> meshlets;
-
-  int meshlet_of(int id) const { return source[id] >> kMeshletShift; }
-  int index_in_meshlet(int id) const { return source[id] & (kMeshletTriangles - 1); }
-  int seen_from_back(int id) const { return source[id] >> kBackBit & 1; }
-  int reaches_behind_eye(int id) const { return source[id] >> kBehindEyeBit & 1; }
-};
+static_assert(TriangleList::kCapacity >= kMeshletPrimitives * (kMaxPolygonCorners - 2));
 
 class Assembler {
  public:
-  static constexpr int kCapacity = kMeshletTriangles * (kMaxPolygonCorners - 2);
-
-  void reset(const Frame& frame, const Rectangle& tile) {
-    frame_ = &frame;
-    tile_ = tile;
-    triangles_.size = 0;
-    triangles_.meshlets.clear();
-    progress_ = {};
+  void assemble(const PreparedScene& scene, const TileMeshlet& meshlet, const Rectangle& region,
+                Statistics& statistics) {
+    scene_ = &scene;
+    draw_ = meshlet.draw;
+    meshlet_ = &meshlet;
+    region_ = region;
+    statistics_ = &statistics;
+    list.size = 0;
+    if (draw_->drawn_as != Topology::kTriangles) return widen_lines_or_points();
+    if (meshlet.binned->needs_clipping) return assemble_triangles<true>();
+    assemble_triangles<false>();
   }
 
-  /// The meshlet's triangles. They are the last of `triangles()`.
-  TriangleList<kCapacity>& assemble(const BinnedMeshlet& binned) {
-    draw_index_ = binned.draw;
-    draw_ = &frame_->draws[binned.draw];
-    meshlet_ = &draw_->mesh().meshlets[binned.meshlet];
-    list_.size = 0;
-    grow(triangles_.source, triangles_.size + kCapacity + kLanes);
-    grow(triangles_.order, triangles_.size + kCapacity + kLanes);
-
-    transform_vertices();
-    select_triangles();
-    if (list_.size > 0) triangles_.meshlets.push_back(binned);
-    return list_;
+  static HWY_INLINE void prefetch(const TileMeshlet& next) {
+    const Meshlets& meshlets = next.draw->meshlets();
+    const Meshlet& meshlet = *next.meshlet;
+    for (int axis = 0; axis < 3; ++axis) {
+      prefetch_all(&meshlets.attributes[kPosition + axis][meshlet.first_vertex],
+                   meshlet.vertex_count);
+    }
+    prefetch_all(&meshlets.corners[meshlet.first_primitive], meshlet.primitive_count);
+    prefetch_all(&meshlets.primitive_index[meshlet.first_primitive], meshlet.primitive_count);
   }
 
-  HWY_INLINE void prefetch(const BinnedMeshlet& binned) const {
-    const PreparedMesh& mesh = frame_->draws[binned.draw].mesh();
-    const Meshlet& meshlet = mesh.meshlets[binned.meshlet];
-    for (const auto& axis : mesh.meshlet_positions)
-      prefetch_all(&axis[meshlet.first_vertex], meshlet.vertex_count);
-    prefetch_all(&mesh.corners[meshlet.first_triangle], meshlet.triangle_count);
-    prefetch_all(&mesh.triangle_index[meshlet.first_triangle], meshlet.triangle_count);
-  }
-
-  const TileTriangles& triangles() const { return triangles_; }
-  const Progress& progress() const { return progress_; }
+  TriangleList list;
 
  private:
-  void transform_vertices() {
-    const RasterMatrix matrix = draw_->placement.to_raster;
-    const Rectangle tile = tile_;
-    const DepthLimits limits = frame_->limits;
-    const float close = draw_->placement.close;
-    const auto& positions = draw_->mesh().meshlet_positions;
-    for (int i = 0, first = meshlet_->first_vertex, end = meshlet_->vertex_count; i < end;
-         i += kLanes) {
-      const Homogeneous point = to_raster(matrix, load_vector(positions, first + i));
+  /// Fills `vertices_` with what `make(point in raster space)` gives.
+  template <class Make>
+  HWY_INLINE void transform_vertices(const Make& make) {
+    const RasterMatrix matrix = draw_->transform.to_raster;
+    const auto& attributes = draw_->meshlets().attributes;
+    const int first = meshlet_->meshlet->first_vertex;
+    const float* const x = &attributes[kPosition][first];
+    const float* const y = &attributes[kPosition + 1][first];
+    const float* const z = &attributes[kPosition + 2][first];
+    for (int i = 0, end = meshlet_->meshlet->vertex_count; i < end; i += kLanes) {
+      store_float4(vertices_[i], 4,
+                   make(to_raster(matrix, {load(x + i), load(y + i), load(z + i)})));
+    }
+  }
+
+  /// Calls `visit(lanes in use, corners from vertices_, ids)` for each vector of primitives.
+  template <class Visit>
+  HWY_INLINE void for_each_primitive(const Visit& visit) {
+    const std::int32_t* words = &draw_->meshlets().corners[meshlet_->meshlet->first_primitive];
+    const int first_number = meshlet_->first_number;
+    for (int first = 0, end = meshlet_->meshlet->primitive_count; first < end; first += kLanes) {
+      const Mask in_use = lanes_below(end - first);
+      const Int word = select(in_use, load(words + first), 0);
+      const auto corner = [&](int k) HWY_ATTR {
+        const Lanes<std::int32_t> offsets((word >> (kCornerBits * k) & kCornerMask) << 2);
+        return load_float4([&](int lane) { return &vertices_[0][0] + offsets[lane]; });
+      };
+      const Float4 corners[3] = {corner(0), corner(1), corner(2)};
+      visit(in_use, corners, (lane_index() + (first_number + first)) << 1);
+    }
+  }
+
+  template <bool Clips>
+  HWY_NOINLINE void assemble_triangles() {
+    transform_vertices([&](const Homogeneous& point) HWY_ATTR {
       const ScreenVertex vertex = project(point);
-      const Int sides = outcode(point, tile, limits);
-      const Int code = select(point.w < close, sides | kNeedsClipping, sides);
-      store_quads(vertices_[i], 4,
-                  {as_float(vertex.x), as_float(vertex.y), vertex.nearness, as_float(code)});
-    }
+      const Int code = Clips ? clip_code(point, region_, *scene_, *draw_) : 0;
+      return Float4{as_float(vertex.x), as_float(vertex.y), vertex.depth, as_float(code)};
+    });
+
+    for_each_primitive([&](Mask whole, const Float4(&words)[3], Int id) HWY_ATTR {
+      const auto& [a, b, c] = words;
+      if constexpr (Clips) {
+        const Mask inside = whole & ((as_int(a.w) & as_int(b.w) & as_int(c.w) & kAnySide) == 0);
+        whole = inside & (((as_int(a.w) | as_int(b.w) | as_int(c.w)) & kNeedsClipping) == 0);
+        for_each_lane(inside ^ whole, [&](int lane) HWY_ATTR { clip(lane_of(id, lane)); });
+      }
+      const ScreenVertex corners[3] = {{as_int(a.x), as_int(a.y), a.z},
+                                       {as_int(b.x), as_int(b.y), b.z},
+                                       {as_int(c.x), as_int(c.y), c.z}};
+      const Mask in_view = whole & touches_region(corners);
+      if (!any(in_view)) return;
+      const Mask kept = cull(in_view, doubled_area(corners[0], corners[1], corners[2]), id);
+      list.append(kept & may_cover_a_sample(corners), corners, id);
+    });
   }
 
-  void select_triangles() {
-    const std::int32_t* words = &draw_->mesh().corners[meshlet_->first_triangle];
-    const std::int32_t* indices = &draw_->mesh().triangle_index[meshlet_->first_triangle];
-    for (int first = 0, end = meshlet_->triangle_count; first < end; first += kLanes) {
-      // Fetch the corners. Idle lanes take the meshlet's first vertex.
-      const Mask present = lanes_below(end - first);
-      const Int word = select(present, load(words + first), 0);
-      ScreenVertex corners[3];
-      Int every_corner = kAnySide;
-      Int some_corner = 0;
-      HWY_UNROLL(3)
-      for (int k = 0; k < 3; ++k) {
-        const Quad quad = load_quads(vertices_, (word >> (kCornerBits * k) & kCornerMask) << 2);
-        corners[k] = {as_int(quad.x), as_int(quad.y), quad.z};
-        every_corner = every_corner & as_int(quad.w);
-        some_corner = some_corner | as_int(quad.w);
-      }
+  struct Box {
+    Int left, top, right, bottom;
+  };
 
-      const Mask in_view = present & (every_corner == 0);
-      const Mask to_clip = in_view & ((some_corner & kNeedsClipping) != 0);
-      if (!any(in_view)) continue;
-      keep(in_view ^ to_clip, corners, lane_index() + first, load(indices + first));
-      for (unsigned rest = bits(to_clip); rest != 0; rest &= rest - 1) {
-        clip(first + std::countr_zero(rest));
-      }
-    }
-  }
-
-  /// Whether the triangle's bounding box holds a sample of the tile. In a dense mesh most do not.
-  HWY_INLINE Mask may_cover_a_sample(const ScreenVertex (&corners)[3]) const {
+  static HWY_INLINE Box box_of(const ScreenVertex (&corners)[3]) {
     const auto& [a, b, c] = corners;
-    const Int left = min(min(a.x, b.x), c.x);
-    const Int right = max(max(a.x, b.x), c.x);
-    const Int top = min(min(a.y, b.y), c.y);
-    const Int bottom = max(max(a.y, b.y), c.y);
+    return {min(min(a.x, b.x), c.x), min(min(a.y, b.y), c.y), max(max(a.x, b.x), c.x),
+            max(max(a.y, b.y), c.y)};
+  }
+
+  HWY_INLINE Mask touches_region(const ScreenVertex (&corners)[3]) const {
+    const Box box = box_of(corners);
+    const auto edge = [](int pixel) { return pixel * kSubpixels - kSubpixels / 2; };
+    return (box.right > edge(region_.left)) & (box.left < edge(region_.right)) &
+           (box.bottom > edge(region_.top)) & (box.top < edge(region_.bottom));
+  }
+
+  /// Whether the triangle's bounding box holds a sample. In a dense mesh most do not.
+  HWY_INLINE Mask may_cover_a_sample(const ScreenVertex (&corners)[3]) const {
+    const Box box = box_of(corners);
     Mask holds = no_lanes();
-    for (const auto [x, y] : sample_pattern(frame_->samples)) {
-      holds = holds | ((pixel_from(left - x) < pixel_from(right - x)) &
-                       (pixel_from(top - y) < pixel_from(bottom - y)));
+    for (const auto [x, y] : sample_pattern(scene_->samples)) {
+      holds = holds | ((pixel_from(box.left - x) < pixel_from(box.right - x)) &
+                       (pixel_from(box.top - y) < pixel_from(box.bottom - y)));
     }
     return holds;
   }
 
-  /// Culls the candidates by their area and their facing, and lists the rest. `tag` is the index in
-  /// the meshlet, with kBehindEyeBit.
-  HWY_INLINE void keep(Mask candidates, const ScreenVertex (&corners)[3], Int tag,
-                       Int index_in_mesh) {
-    const Float area = doubled_area(corners[0], corners[1], corners[2]);
-    const Float facing = draw_->placement.front_is_clockwise ? area : -area;
+  /// The candidates that face the right way. Marks the ids of those that are seen from the back.
+  HWY_INLINE Mask cull(Mask candidates, Float area, Int& id) {
+    const Float facing = draw_->transform.front_is_clockwise ? area : -area;
     const Mask front = candidates & (facing > 0.F);
     const Mask back = candidates & (facing < 0.F);
-    const Cull cull = draw_->cull;
-    const Mask facing_right = cull == Cull::kNone   ? front | back
-                              : cull == Cull::kBack ? front
-                                                    : back;
-    progress_.in_view |= any(candidates);
-    progress_.culled |= any((front | back) ^ facing_right);
-    const Mask kept = facing_right & may_cover_a_sample(corners);
-
-    const int meshlet = static_cast<int>(triangles_.meshlets.size())
-                        << TileTriangles::kMeshletShift;
-    const Int source = select(back, Int(meshlet | 1 << TileTriangles::kBackBit), meshlet);
-    const int end = triangles_.size;
-    store_packed(&triangles_.source[end], kept, source | tag);
-    store_packed(&triangles_.order[end], kept, index_in_mesh + draw_->first_triangle);
-    triangles_.size = end + count(kept);
-    list_.append(kept, corners);
+    const Cull side = draw_->cull;
+    const Mask kept = side == Cull::kNone ? front | back : side == Cull::kBack ? front : back;
+    statistics_->in_view = true;
+    statistics_->culled |= any((front | back) ^ kept);
+    id = select(back, id | 1, id);
+    return kept;
   }
 
   /// Clips one triangle, and keeps what is left as a fan.
-  HWY_NOINLINE void clip(int index) {
-    const PreparedMesh& mesh = draw_->mesh();
-    const auto& [x, y, z] = mesh.meshlet_positions;
+  HWY_NOINLINE void clip(int id) {
+    const Meshlet& meshlet = *meshlet_->meshlet;
+    const Meshlets& meshlets = draw_->meshlets();
+    const std::int32_t word = meshlets.corners[meshlet_->place_of(id)];
     std::array<Float3, 3> in_mesh;
     std::array<ClipVertex, 3> triangle;
-    int tag = index;
     for (int k = 0; k < 3; ++k) {
-      const int i =
-          meshlet_->first_vertex + corner_of(mesh.corners[meshlet_->first_triangle + index], k);
-      in_mesh[k] = {x[i], y[i], z[i]};
-      const Homogeneous point = to_raster(draw_->placement.to_raster, in_mesh[k]);
+      in_mesh[k] = meshlets.vector(kPosition, meshlet.first_vertex + corner_of(word, k));
+      const Homogeneous point = to_raster(draw_->transform.to_raster, in_mesh[k]);
       triangle[k] = {first_of(point.x), first_of(point.y), first_of(point.d), first_of(point.w)};
-      if (first_of(point.w) <= 0) tag |= 1 << TileTriangles::kBehindEyeBit;
     }
 
-    switch (contact(frame_->eye, draw_->instance, in_mesh)) {
+    switch (contact(scene_->eye, draw_->instance, in_mesh)) {
       case Contact::kNone: break;
-      case Contact::kEdgeOn: progress_.in_view = true; return;
-      case Contact::kUncertain: progress_.add({.uncertain_draw = draw_index_}); break;
+      case Contact::kEdgeOn: statistics_->in_view = true; return;
+      case Contact::kUncertain: statistics_->add({.uncertain_object = draw_->instance.object});
     }
 
-    const Polygon polygon = clip_triangle(triangle, frame_->limits);
-    ScreenVertex fan[3];
+    const Polygon polygon = clip_triangle(triangle, scene_->limits);
+    if (polygon.size < 3) return;
+    ScreenVertex outline[kMaxPolygonCorners];
+    Float areas[kMaxPolygonCorners];
+    Float whole_area = 0.F;
     for (int i = 0; i < polygon.size; ++i) {
-      const ClipVertex& corner = polygon.corners[i];
-      fan[std::min(i, 2)] = project({static_cast<float>(corner[0]), static_cast<float>(corner[1]),
-                                     static_cast<float>(corner[2]), static_cast<float>(corner[3])});
-      if (i < 2) continue;
-      keep(lanes_below(1), fan, tag, mesh.triangle_index[meshlet_->first_triangle + index]);
-      fan[1] = fan[2];
+      const auto [x, y, d, w] = polygon.corners[i];
+      outline[i] = project({static_cast<float>(x), static_cast<float>(y), static_cast<float>(d),
+                            static_cast<float>(w)});
+      areas[i] = i < 2 ? 0.F : doubled_area(outline[0], outline[i - 1], outline[i]);
+      whole_area = whole_area + areas[i];
+    }
+
+    // Snapping can turn a sliver of the fan over, so that it would cover its neighbour's samples.
+    Int ids = id;
+    const Mask kept = cull(lanes_below(1), whole_area, ids);
+    for (int i = 2; i < polygon.size; ++i) {
+      const ScreenVertex piece[3] = {outline[0], outline[i - 1], outline[i]};
+      list.append(kept & (areas[i] * whole_area > 0.F) & touches_region(piece), piece, ids);
     }
   }
 
-  const Frame* frame_ = nullptr;
-  Rectangle tile_{};
-  int draw_index_ = 0;
+  HWY_NOINLINE void widen_lines_or_points() {
+    transform_vertices([](const Homogeneous& p) HWY_ATTR { return Float4{p.x, p.y, p.d, p.w}; });
+
+    const bool lines = draw_->drawn_as == Topology::kLines;
+    const int part = meshlet_->binned->part;
+    for_each_primitive([&](Mask kept, const Float4(&words)[3], Int id) HWY_ATTR {
+      // A triangle that is drawn as its edges or corners is still culled as a triangle.
+      if (draw_->parts() > 1) {
+        const auto place = [&](int k)
+                               HWY_ATTR { return Vector(words[k].x, words[k].y, words[k].w); };
+        const Float area = dot(place(0), cross(place(1) - place(0), place(2) - place(0)));
+        kept = cull(kept, select(area == 0.F, 1.F, area), id);
+      }
+
+      const auto end = [&](int k) HWY_ATTR {
+        return Homogeneous{words[k].x, words[k].y, words[k].z, words[k].w};
+      };
+      Homogeneous from = end(part);
+      Homogeneous to = end(lines ? (part + 1) % 3 : part);
+      if (meshlet_->binned->needs_clipping) kept = kept & clip_line(from, to, scene_->limits);
+
+      const auto [corners] = lines ? widen_line(project(from), project(to), draw_->half_size)
+                                   : widen_point(project(from), draw_->half_size);
+      for (int i = 2; i < 4; ++i) {
+        const ScreenVertex half[3] = {corners[0], corners[i - 1], corners[i]};
+        const Mask in_view = kept & touches_region(half);
+        statistics_->in_view |= any(in_view);
+        list.append(but_not(in_view, doubled_area(half[0], half[1], half[2]) == 0.F), half, id);
+      }
+    });
+  }
+
+  const PreparedScene* scene_ = nullptr;
   const Draw* draw_ = nullptr;
-  const Meshlet* meshlet_ = nullptr;
-  Progress progress_;
-  TileTriangles triangles_;
-  TriangleList<kCapacity> list_;
-  alignas(kVectorAlignment) float vertices_[kMeshletVertices][4];  ///< x, y, nearness and outcode.
+  const TileMeshlet* meshlet_ = nullptr;
+  Rectangle region_{};
+  Statistics* statistics_ = nullptr;
+  alignas(kVectorAlignment) float vertices_[kMeshletVertices][4];
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

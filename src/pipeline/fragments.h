@@ -3,44 +3,32 @@
 
 #include <span>
 
-#include "pipeline/corner_addresses.h"
-#include "shading/blending.h"
-#include "shading/lighting.h"
-#include "texture/sampling.h"
+#include "pipeline/vertex_shading.h"
+#include "texture/footprint.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// A vector of pixels on one row, and the triangle to shade at each. All have one surface.
+/// A vector of pixels, and the primitive to shade at each. All have one state.
 struct Request {
-  int surface;
+  Lanes<std::int32_t> ids;  ///< A lane that is not wanted repeats one that is.
+  Float x, y;
   Mask wanted;
-  Layer* result;
-  const float* x;  ///< The pixels' raster x.
-  const CornerAddresses* corners;
+  unsigned run_starts;  ///< A bit for each lane, but the first, whose id is not the one before's.
+  Color4* result;
 };
 
-/// What the steps know so far about a vector of pixels.
-struct Fragment {
-  Rgb diffuse;
-  Rgb specular;
-  TexturePoint uv;
-  Float alpha;
-  Float fog;
-  Float on_edge;       ///< How much of the wireframe's line covers the pixel.
-  SurfacePoint point;  ///< If the surface needs geometry.
-};
+using Requests = std::span<const Request>;
 
-/// Requests for one surface. Each step runs over all of them before the next begins: short loops of
-/// independent work let the processor overlap one vector's waiting with another's arithmetic.
-struct Batch {
-  static constexpr int kCapacity = 16;
-
-  const Request* requests[kCapacity];
-  Fragment fragments[kCapacity];
-  int size;
-
-  HWY_INLINE std::span<Fragment> filled() { return std::span(fragments).first(size); }
+/// What is known so far about each request of a batch.
+struct Fragments {
+  Color4 diffuse[kBatch];   ///< D, and the alpha.
+  Color4 specular[kBatch];  ///< S, and the fog factor in place of an alpha.
+  Color4 emissive[kBatch];
+  Float alpha_ref[kBatch];
+  Float on_edge[kBatch];  ///< How much of the wireframe's line covers the pixel.
+  TexturePoint uv[kUvSources][kBatch];
+  SurfacePoint points[kBatch];
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -1,158 +1,118 @@
-// Stage 5: the colour of a triangle at a pixel.
+// Stage 5: the colour of a primitive at a pixel.
 //
-//   pixel = fog(clamp01(D x diffuse texture + S x specular texture))
-//
-// A row's requests are gathered, and then shaded in batches that have one surface each.
+//   pixel = fog(clamp01(stages(D x diffuse texture) + S x specular texture + Me x emissive
+//   texture))
 #pragma once
-
-#include <bit>
-#include <utility>
 
 #include "pipeline/interpolation.h"
 #include "pipeline/texturing.h"
+#include "shading/blending.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// What a buffer view shows in place of the lit colour.
-HWY_INLINE Rgb buffer_color(const Frame& frame, Show show, const SurfacePoint& point,
-                            const TexturePoint& uv) {
-  switch (show) {
-    case Show::kNormal: return mul_add(.5F, point.normal, Rgb(.5F));
-    case Show::kUv: {
-      // 0 to 1 as they are, so that 1 is full; beyond that, repeating.
-      const Float u = select(uv.u == 1.F, 1.F, wrap(uv.u, Wrap::kRepeat));
-      return {u, select(uv.v == 1.F, 1.F, wrap(uv.v, Wrap::kRepeat)), 0.F};
-    }
-    case Show::kDepth:
-      return Rgb(mul_add(point.position.z, frame.depth_grey_slope, frame.depth_grey_offset));
-    default: return point.color;
-  }
+/// Alpha is 1 where it reaches `reference`, and 0 elsewhere. The texture filter's rounding may not
+/// decide an alpha that is meant to be equal to it.
+HWY_INLINE Color4 test_alpha(const Color4& color, Float reference) {
+  constexpr float kRounding = 6;
+  const Mask passes = to_float(alpha_bits(color)) >= reference * 0x1p15F - kRounding;
+  return select(passes, with_full_alpha(color), without_alpha(color));
 }
 
-/// Whether any of the colour's bytes would be over 0.
-HWY_INLINE Mask above_black(const Rgb& color) { return max_component(color) >= .5F / 255; }
+HWY_INLINE Color4 under_wireframe(const Color4& layer, Float on_edge) {
+  constexpr Float3 kWire = {kWireframeColor[0], static_cast<float>(kWireframeColor[1]),
+                            kWireframeColor[2]};
+  const Color4 lined = over(premultiplied(to_fixed(kWire, on_edge)), layer);
+  return select(layer.green_alpha.bits < 0, with_alpha(lined, layer), lined);
+}
 
 template <class Observer>
 class PixelShader {
  public:
-  void reset(const Frame& frame, const VertexShader& vertices, Observer& observer) {
-    frame_ = &frame;
-    triangles_ = vertices.triangles();
-    records_ = vertices.records();
-    observer_ = &observer;
-    progress_ = {};
+  PixelShader(Statistics& statistics, Observer& observer)
+      : texturer_(statistics, observer), observer_(observer) {}
+
+  /// Writes a layer, as blending.h defines it, to the wanted lanes of each request's result.
+  HWY_NOINLINE void shade(const PreparedScene& scene, const PipelineState& state,
+                          const Records& records, int runs, Requests requests) {
+    interpolate(runs, scene.samples > 1, state, records, requests);
+    if (state.lit_per_pixel) light(scene, state, requests.size());
+    if (state.fog == FogRate::kPerPixel) find_fog(scene, requests.size());
+    observer_.interpolated(state, fragments_);
+    if (state.alpha_test) fill(fragments_.alpha_ref, kBatch, Float(state.alpha_ref));
+    if (!state.textures.empty()) texturer_.apply(state, requests, fragments_);
+    combine(scene, state, requests);
   }
 
-  /// The raster y of the pixels to come. All requests must be finished.
-  void set_row(float y) { y_ = y; }
-
-  /// Has the wanted lanes of `result` shaded by the time `finish` returns. One must be wanted.
-  HWY_INLINE void request(Mask wanted, const std::int32_t* ids, const float* x, Layer* result) {
-    if (size_ + kLanes > kMaxRequests) finish();
-    // Idle lanes copy a busy one.
-    const int first_id = ids[first_lane(wanted)];
-    CornerAddresses& corners = corners_[size_];
-    const Int surfaces = corners.set(triangles_, select(wanted, load(ids), first_id), first_id);
-
-    // Neighbouring triangles are shaded together if they share a surface.
-    for (int surface = triangles_[first_id].surface;;) {
-      const Mask same = wanted & (surfaces == surface);
-      requests_[size_++] = {surface, same, result, x, &corners};
-      wanted = wanted ^ same;
-      if (!any(wanted)) return;
-      surface = lane_of(surfaces, first_lane(wanted));
-    }
+  HWY_INLINE const Fragments& interpolate(int runs, bool multisampled, const PipelineState& state,
+                                          const Records& records, Requests requests) {
+    constexpr Runs kFew = kGroups > 1 ? kFewRuns : kOneRun;
+    constexpr Runs kMany = kLanes > 1 ? kManyRuns : kOneRun;
+    static constexpr decltype(&interpolate_varyings<kOneRun, false, Observer>) kLoops[3][2] = {
+        {interpolate_varyings<kOneRun, false>, interpolate_varyings<kOneRun, true>},
+        {interpolate_varyings<kFew, false>, interpolate_varyings<kFew, true>},
+        {interpolate_varyings<kMany, false>, interpolate_varyings<kMany, true>}};
+    kLoops[runs][multisampled](state, records, requests, fragments_, observer_);
+    return fragments_;
   }
-
-  HWY_NOINLINE void finish() {
-    for (std::uint64_t waiting = (std::uint64_t{1} << std::exchange(size_, 0)) - 1; waiting != 0;) {
-      const int surface = requests_[std::countr_zero(waiting)].surface;
-      int size = 0;
-      for (std::uint64_t rest = waiting; rest != 0 && size < Batch::kCapacity; rest &= rest - 1) {
-        const int index = std::countr_zero(rest);
-        const bool joins = requests_[index].surface == surface;
-        batch_.requests[size] = &requests_[index];
-        size += joins;
-        waiting ^= std::uint64_t{joins} << index;
-      }
-      batch_.size = size;
-      shade_batch(frame_->surfaces[surface]);
-    }
-  }
-
-  const Progress& progress() const { return progress_; }
 
  private:
-  static constexpr int kMaxRequests = 63;  ///< Each has a bit in `finish`.
-
-  HWY_INLINE void shade_batch(const Surface& surface) {
-    interpolate_batch(*frame_, surface, records_, y_, batch_, *observer_);
-    if (surface.needs_geometry()) light_batch(surface);
-    for (Fragment& fragment : batch_.filled()) {
-      observer_->interpolated(fragment);
-      if (surface.alpha != AlphaMode::kOpaque) fragment.alpha = surface.opacity;
-    }
-    if (surface.textured()) texturer_.apply_maps(surface, batch_, *observer_);
-    combine_batch(surface);
-  }
-
   /// Phong shading: the equation that otherwise runs at the vertices.
-  HWY_NOINLINE void light_batch(const Surface& surface) {
-    for (Fragment& fragment : batch_.filled()) fragment.point.normal = unit(fragment.point.normal);
-    for (Fragment& fragment : batch_.filled()) {
-      const SurfacePoint point = {fragment.point.position, fragment.point.normal,
-                                  surface.vertex_colors ? fragment.point.color : kNoColor};
-      const LitColors lit =
-          surface.lit_per_pixel
-              ? light_point(point, surface.reflectance, frame_->lighting, *observer_)
-              : LitColors{buffer_color(*frame_, surface.show, point, fragment.uv), Rgb(0.F)};
-      fragment.diffuse = lit.diffuse;
-      fragment.specular = lit.specular;
-      if (surface.fogged) fragment.fog = fog_factor(frame_->fog, point.position);
+  HWY_NOINLINE void light(const PreparedScene& scene, const PipelineState& state,
+                          std::size_t size) {
+    const EyeLighting& lighting = scene.lightings[state.lighting];
+    const Reflectance material = state.reflectance;
+    const std::span points(fragments_.points, size);
+    if (lighting.normalizes) {
+      for (SurfacePoint& point : points) point.normal = unit(point.normal);
+    }
+    gather_light(points, material, lighting, observer_);
+    for (std::size_t i = 0; i < size; ++i) {
+      const auto [diffuse, specular] = reflect(points[i], material, observer_);
+      Color4& color = fragments_.diffuse[i];
+      color = with_alpha(to_fixed(diffuse), state.has_alpha ? color : all_channels(kFull));
+      fragments_.specular[i] = to_fixed(specular);
     }
   }
 
-  HWY_NOINLINE void combine_batch(const Surface& surface) {
-    constexpr Float3 kWireColor = {0, .6F, 1};
-    Mask opaque = no_lanes();
-    Mask lit = no_lanes();
-    Mask bright = no_lanes();
-    for (int i = 0, size = batch_.size; i < size; ++i) {
-      const Fragment& fragment = batch_.fragments[i];
-      const Rgb clear = clamp01(fragment.diffuse + fragment.specular);
-      const Rgb color = surface.fogged ? apply_fog(frame_->fog, fragment.fog, clear) : clear;
-
-      // A buffer holds one surface's value, so there anything that is seen at all is opaque.
-      Float alpha = surface.alpha == AlphaMode::kOpaque ? 1.F : fragment.alpha;
-      if (surface.alpha == AlphaMode::kCutout) alpha = select(alpha >= .5F, Float(1.F), 0.F);
-      if (surface.show != Show::kColor) alpha = select(alpha > 0.F, Float(1.F), 0.F);
-      observer_->combined(surface, fragment, color, alpha);
-
-      Layer layer = make_layer(color, alpha);
-      if (surface.wireframe) layer = over(make_layer(kWireColor, fragment.on_edge), layer);
-      const Request& request = *batch_.requests[i];
-      *request.result = select(request.wanted, layer, *request.result);
-
-      const Mask shows = request.wanted & (layer.transparency < 1.F);
-      opaque = opaque | shows;
-      if (surface.fogged) lit = lit | (shows & above_black(clear));
-      bright = bright | (shows & above_black(color));
+  HWY_NOINLINE void find_fog(const PreparedScene& scene, std::size_t size) {
+    for (std::size_t i = 0; i < size; ++i) {
+      const Float fog = fog_factor(scene.pixel_fog, fragments_.points[i].position);
+      fragments_.specular[i] = with_alpha(fragments_.specular[i], all_channels(fog));
     }
-    progress_.add({.opaque = any(opaque), .lit = any(lit), .bright = any(bright)});
   }
 
-  Request requests_[kMaxRequests];
-  CornerAddresses corners_[kMaxRequests];
-  Batch batch_;
+  HWY_NOINLINE void combine(const PreparedScene& scene, const PipelineState& state,
+                            Requests requests) {
+    const Color4 fog_color = to_fixed(scene.fog_color);
+    const bool shiny = state.shiny;
+    const bool glows = state.varyings.emissive != 0;
+    const bool fogged = state.fog != FogRate::kNone;
+    const bool opaque = state.pass == Pass::kOpaque;
+    const bool wireframe = state.wireframe;
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+      Color4 color = fragments_.diffuse[i];
+      if (shiny) color = color + without_alpha(fragments_.specular[i]);
+      if (glows) color = color + without_alpha(fragments_.emissive[i]);
+      if (fogged) color = apply_fog(color, alpha_of(fragments_.specular[i]), fog_color);
+
+      if (opaque) {
+        color = with_full_alpha(color);
+        observer_.combined(state, fragments_, color);
+      } else {
+        if (!state.has_alpha) color = with_full_alpha(color);
+        if (state.alpha_test) color = test_alpha(color, fragments_.alpha_ref[i]);
+        observer_.combined(state, fragments_, color);
+        color = make_layer(color, state.blend);
+      }
+      if (wireframe) color = under_wireframe(color, fragments_.on_edge[i]);
+      *requests[i].result = select(requests[i].wanted, color, *requests[i].result);
+    }
+  }
+
+  Fragments fragments_{};
   Texturer<Observer> texturer_;
-  std::size_t size_ = 0;
-  float y_ = 0;
-  Progress progress_;
-  const Frame* frame_ = nullptr;
-  const TriangleRecord* triangles_ = nullptr;
-  const float* records_ = nullptr;
-  Observer* observer_ = nullptr;
+  Observer& observer_;
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

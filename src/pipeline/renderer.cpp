@@ -1,56 +1,117 @@
 // The renderer from the top. docs/pipeline.md gives each stage's file, in reading order.
-#include <fmt/core.h>
-#include <tbb/task_arena.h>
-
 #include <optional>
 
 #include "gouraud/render.h"
-#include "pipeline/tiling.h"
-#include "prepare/empty_image.h"
-#include "prepare/lost_precision.h"
-#include "prepare/prepared_scene.h"
+#include "pipeline/binning.h"
+#include "pipeline/strips.h"
+#include "pipeline/warnings/empty_image.h"
+#include "pipeline/warnings/lost_precision.h"
 
 namespace gouraud {
 namespace {
 
-/// The caller's own threads, or a stated number.
-class Threads {
- public:
-  explicit Threads(int count) {
-    if (count < 0) throw Error({fmt::format("cannot run {} threads; ask for 0 or more", count)});
-    if (count > 0) arena_.emplace(count);
+Statistics draw_frame(const PreparedScene& scene, Outputs& outputs, Bins& bins, Workers& workers) {
+  bins.fill(scene, workers);  // 1. Find each meshlet's place on the screen.
+  workers.for_each(bins.tile_count(), [&](int tile, Worker& worker) {
+    outputs.make_rows(bins.tile(tile).bottom - scene.image().top);
+    bins.collect(tile, worker.binned);
+    draw_tile(scene, bins.tile(tile), worker.binned, outputs.list(), *worker.stages);
+  });
+  return workers.take_statistics();
+}
+
+/// False if the tile has to be split.
+bool draw_layer(const TileLayer& layer, const Rectangle& tile, int samples, Stages& stages) {
+  const auto shade = [&](Pass pass, const Rectangle& region) {
+    stages.shade_vertices(pass, region);  // 4. Light the vertices that turned out to be visible.
+    stages.shade_pixels(pass);            // 5. Interpolate, texture and fog.
+    stages.blend(pass);                   // 6. Blend. write_pixels then averages the samples.
+  };
+  const auto rasterize = [&](Pass pass, const Rectangle& region) {
+    const std::span meshlets = layer[pass];
+    for (std::size_t i = 0; i < meshlets.size() && !stages.overfull(); ++i) {
+      const TileMeshlet* next = i + 1 < meshlets.size() ? meshlets[i + 1] : nullptr;
+      if (!stages.assemble(*meshlets[i], next, region)) continue;  // 2. Transform, cull and clip.
+      stages.scan_convert(pass, region);                           // 3. Scan, and test depth.
+      if (pass == Pass::kAlphaTested && stages.waiting_hits() > kHitsToShade) shade(pass, region);
+    }
+  };
+
+  // An alpha test must be shaded before it can write depth. Opaque surfaces wait until it has.
+  stages.clear_depth();
+  rasterize(Pass::kOpaque, tile);
+  rasterize(Pass::kAlphaTested, tile);
+  if (stages.waiting_hits() > 0) shade(Pass::kAlphaTested, tile);
+  if (stages.overfull()) return false;
+  shade(Pass::kOpaque, tile);
+
+  for (const Rectangle& strip : cut_into_strips(tile, samples, layer[Pass::kTranslucent])) {
+    rasterize(Pass::kTranslucent, strip);
+    if (stages.waiting_hits() > 0) shade(Pass::kTranslucent, strip);
   }
-
-  /// While it waits, the calling thread takes up none of its caller's other tasks. Those could
-  /// come back to this same Renderer, if the caller keeps one for each thread.
-  template <class Work>
-  auto run(const Work& work) {
-    const auto isolated = [&] { return tbb::this_task_arena::isolate(work); };
-    return arena_ ? arena_->execute(isolated) : isolated();
-  }
-
- private:
-  std::optional<tbb::task_arena> arena_;
-};
-
-void resize_for(const Frame& frame, Image& image) {
-  image.width = frame.width;
-  image.height = frame.height;
-  image.channels = frame.has_alpha ? 4 : 3;
-  image.pixels.resize(image.offset(0, image.height));
+  return true;
 }
 
 }  // namespace
 
+void draw_tile(const PreparedScene& scene, const Rectangle& tile,
+               std::span<const BinnedMeshlet> binned, std::span<const Output> outputs,
+               Stages& stages) {
+  stages.meshlets.reset(scene, tile, binned);
+  stages.begin_tile(scene, outputs);
+  for (const TileLayer& layer : stages.meshlets.layers()) {
+    if (draw_layer(layer, stages.meshlets.extent(), scene.samples, stages)) continue;
+    const int middle = tile.top + tile.height() / 2;
+    ++stages.statistics.split_tiles;
+    draw_tile(scene, {tile.left, tile.top, tile.right, middle}, binned, outputs, stages);
+    draw_tile(scene, {tile.left, middle, tile.right, tile.bottom}, binned, outputs, stages);
+    return;
+  }
+  stages.write_pixels(tile);
+}
+
 struct Renderer::State {
-  State(const Scene& source, const RenderOptions& options)
-      : threads(options.threads), tiler(choose_instruction_set(options.simd)) {
-    threads.run([&] { scene.emplace(source); });
+  State(const Scene& scene, const RenderOptions& options)
+      : threads(options.threads), workers(choose_instruction_set(options.simd)) {
+    threads.run([&] { preparation.emplace(scene); });
+  }
+
+  /// Targets that one pass can fill. If it wanted mipmap levels that were not kept, it is repeated.
+  Statistics draw(Preparation& scene, const RenderPass& pass) {
+    scene.set_show(pass.show);
+    Outputs outputs(pass.targets, scene);
+    for (;;) {
+      Statistics statistics = draw_frame(scene.prepared(), outputs, bins, workers);
+      if (statistics.missing_levels.empty()) return statistics;
+      scene.load_levels(statistics.missing_levels);
+    }
+  }
+
+  bool is_bright_without_fog() {
+    Scene clear = preparation->scene();
+    clear.fog.reset();
+    Preparation scene(clear);
+    RenderTarget target;
+    return draw(scene, {Show::kColor, {&target}}).bright;
+  }
+
+  Warnings render(std::span<RenderTarget> targets) {
+    Statistics statistics;
+    bool shows_color = false;
+    for (const RenderPass& pass : plan_passes(targets, preparation->scene().image.samples)) {
+      statistics.add(draw(*preparation, pass));
+      shows_color |= pass.show == Show::kColor;
+    }
+    statistics.bright |= !shows_color;  // One term, or a buffer, may well be black.
+    const Warnings imprecise = explain_lost_precision(*preparation, statistics);
+    if (!imprecise.empty() || targets.empty()) return imprecise;
+    return explain_empty_image(*preparation, statistics, [&] { return is_bright_without_fog(); });
   }
 
   Threads threads;
-  Tiler tiler;
-  std::optional<PreparedScene> scene;
+  Workers workers;
+  Bins bins;
+  std::optional<Preparation> preparation;
 };
 
 Renderer::Renderer(const Scene& scene, const RenderOptions& options)
@@ -59,24 +120,27 @@ Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
-const Camera& Renderer::camera() const { return state_->scene->scene().camera; }
+const Camera& Renderer::camera() const { return state_->preparation->scene().camera; }
+
+DepthScale Renderer::depth_scale() const { return state_->preparation->depth_scale(); }
 
 void Renderer::set_camera(const Camera& camera) {
-  state_->threads.run([&] { state_->scene->set_camera(camera); });
+  state_->threads.run([&] { state_->preparation->set_camera(camera); });
+}
+
+Warnings Renderer::render(std::span<RenderTarget> targets) {
+  Warnings warnings;
+  state_->threads.run([&] { warnings = state_->render(targets); });
+  return warnings;
 }
 
 Warnings Renderer::render(Image& image) {
-  return state_->threads.run([&] {
-    const Frame& frame = state_->scene->frame();
-    resize_for(frame, image);
-    state_->tiler.bin_meshlets(frame);  // Stage 1. TileRenderer::render has the rest.
-    const Progress progress = state_->tiler.render_tiles(frame, image);
-    const Warnings imprecise = explain_lost_precision(*state_->scene, progress);
-    return imprecise.empty() ? explain_empty_picture(*state_->scene, progress) : imprecise;
-  });
+  RenderTarget target = {.show = state_->preparation->scene().image.show,
+                         .image = std::move(image)};
+  Warnings warnings = render({&target, 1});
+  image = std::move(target.image);
+  return warnings;
 }
-
-DepthScale Renderer::depth_scale() const { return state_->scene->depth_scale(); }
 
 Image render(const Scene& scene, const RenderOptions& options) {
   Image image;

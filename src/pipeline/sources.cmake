@@ -1,15 +1,22 @@
 find_package(hwy REQUIRED)
 
 target_sources(gouraud_core PRIVATE
+  src/pipeline/binning.cpp
   src/pipeline/dispatch/instruction_sets.cpp
+  src/pipeline/outputs.cpp
   src/pipeline/renderer.cpp
-  src/pipeline/tiling.cpp)
+  src/pipeline/tile_meshlets.cpp
+  src/pipeline/warnings/empty_image.cpp
+  src/pipeline/warnings/lost_precision.cpp)
 
-set(GOURAUD_INSTRUCTION_SETS scalar)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND GOURAUD_INSTRUCTION_SETS avx2 avx512)
+if(EMSCRIPTEN)
+  set(GOURAUD_INSTRUCTION_SETS wasm)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(GOURAUD_INSTRUCTION_SETS scalar sse4 avx2 avx512)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  list(APPEND GOURAUD_INSTRUCTION_SETS neon)
+  set(GOURAUD_INSTRUCTION_SETS scalar neon)
+else()
+  set(GOURAUD_INSTRUCTION_SETS scalar)
 endif()
 
 # Compiles a target's vector code for one instruction set. Highway marks those functions with it, so
@@ -21,7 +28,7 @@ function(gouraud_use_instruction_set target name)
   target_include_directories(${target} SYSTEM PRIVATE
     $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
   target_compile_definitions(${target} PRIVATE HWY_BASELINE_TARGETS=${highway_target}
-    HWY_COMPILE_ONLY_STATIC HWY_BROKEN_EMU128=1 HWY_IS_DEBUG_BUILD=0)
+    HWY_COMPILE_ONLY_STATIC HWY_BROKEN_EMU128=1 HWY_IS_DEBUG_BUILD=0 HWY_DISABLE_PCLMUL_AES)
   # The code is vectors already. Packing its counters into more would only put them on a slow path.
   target_compile_options(${target} PRIVATE
     -Wno-psabi -fno-semantic-interposition -fno-tree-vectorize -fno-tree-slp-vectorize)
@@ -36,7 +43,7 @@ foreach(name IN LISTS GOURAUD_INSTRUCTION_SETS)
   add_library(gouraud_${name} OBJECT src/pipeline/dispatch/kernels.cpp)
   set_target_properties(gouraud_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(gouraud_${name} PRIVATE include src)
-  target_compile_definitions(gouraud_${name} PRIVATE GOURAUD_MAKE_KERNELS=make_${name}_kernels)
+  target_compile_definitions(gouraud_${name} PRIVATE GOURAUD_MAKE_STAGES=make_${name}_stages)
   gouraud_use_instruction_set(gouraud_${name} ${name})
   target_sources(gouraud_core PRIVATE $<TARGET_OBJECTS:gouraud_${name}>)
 endforeach()

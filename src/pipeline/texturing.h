@@ -1,91 +1,104 @@
-// Multiplies a batch's diffuse colour, specular colour and alpha, each by its own map.
+// Walks a state's list of textures, and applies each to a batch's colours.
 #pragma once
 
-#include <span>
+#include <numeric>
 
-#include "pipeline/fragments.h"
+#include "pipeline/texture_unit.h"
+#include "shading/texture_stages.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
+/// The mean of red, green and blue, in every channel.
+HWY_INLINE Color4 grey_of(const Color4& color) {
+  const Rgb rgb = rgb_of(color);
+  return all_channels((rgb.x + rgb.y + rgb.z) / 3.F);
+}
+
+/// The alpha test's threshold for a texture sampled at this mipmap level.
+HWY_INLINE Float threshold_at(const AlphaThresholds& table, Float level, Float x, Float y) {
+  const Float whole = floor(2.F * level);
+  const Int step = round_to_int(whole);
+  const auto look_up = [&](const auto& values) HWY_ATTR {
+    const Lanes<std::int32_t> steps(step);
+    const auto [finer, coarser] = load_float2([&](int lane) { return &values[steps[lane]]; });
+    return finer + (2.F * level - whole) * (coarser - finer);
+  };
+  // Roberts's R2 sequence spreads the thresholds evenly over any patch of pixels.
+  const Float pattern = 0.75487767F * x + 0.56984029F * y;
+  const Float dither = (pattern - floor(pattern) - .5F) * look_up(table.dither);
+  return max(look_up(table.threshold) + dither, 1.F / 512);
+}
+
 template <class Observer>
 class Texturer {
  public:
-  HWY_NOINLINE void apply_maps(const Surface& surface, Batch& batch, Observer& observer) {
-    const Chosen all = {kEveryFragment, kEveryFragment + batch.size};
-    Fragment* const fragments = batch.fragments;
-    const auto fetch = [&](const Sampler& map, int i) HWY_ATTR {
-      const Texel texel = filter_texels(*map.mipmaps, footprints_[i]);
-      observer.texel(surface, map, texel);
-      return texel;
-    };
+  Texturer(Statistics& statistics, Observer& observer)
+      : unit_(statistics, observer), observer_(observer) {
+    std::iota(every_, every_ + kBatch, 0);
+  }
 
-    if (const Sampler& map = surface.opacity_map) {
-      aim(map, fragments, all, observer);
-      for (const int i : all) {
-        const Texel texel = fetch(map, i);
-        const Float grey = (texel.rgb.x + texel.rgb.y + texel.rgb.z) / 3.F;
-        fragments[i].alpha = fragments[i].alpha * (map.mipmaps->translucent ? texel.alpha : grey);
+  HWY_NOINLINE void apply(const PipelineState& state, Requests requests, Fragments& out) {
+    const Chosen all(every_, requests.size());
+    for (const BoundTexture& texture : state.textures) {
+      const auto sample = [&](Chosen chosen, const auto& use) HWY_ATTR {
+        unit_.sample(texture, requests, out.uv[static_cast<int>(texture.uv)], chosen, use);
+      };
+      switch (texture.use) {
+        case TextureUse::kDiffuse:
+          sample(all,
+                 [&](int i, const Color4& t) HWY_ATTR { out.diffuse[i] = out.diffuse[i] * t; });
+          break;
+        case TextureUse::kSpecular:
+          sample(find_highlights(requests, out), [&](int i, const Color4& t) HWY_ATTR {
+            out.specular[i] = out.specular[i] * with_full_alpha(t);
+          });
+          break;
+        default:
+          sample(all, [&](int i, const Color4& t) HWY_ATTR { apply_rarer(texture, t, out, i); });
       }
-    }
+      observer_.textured(texture, out);
 
-    const Chosen shining = surface.specular_map ? find_highlights(batch) : Chosen();
-    const bool aimed_alike = surface.maps_aim_alike && !Observer::kWatching;
-    if (const Sampler& map = surface.diffuse_map) {
-      aim(map, fragments, all, observer);
-      if (aimed_alike) prefetch(surface.specular_map, shining);
-      const bool colors = surface.show == Show::kColor;
-      const bool fades = surface.alpha != AlphaMode::kOpaque;
-      for (const int i : all) {
-        const Texel texel = fetch(map, i);
-        if (colors) fragments[i].diffuse = fragments[i].diffuse * texel.rgb;
-        if (fades) fragments[i].alpha = fragments[i].alpha * texel.alpha;
+      for (int i = 0; texture.thresholds && i < std::ssize(all); ++i) {
+        const Float level = unit_.blur(texture.sampler.addressing, i);
+        const Float moved = threshold_at(*texture.thresholds, level, requests[i].x, requests[i].y);
+        out.alpha_ref[i] = select(level > 0.F, moved, state.alpha_ref);
       }
-    }
-
-    if (const Sampler& map = surface.specular_map) {
-      if (!aimed_alike) aim(map, fragments, shining, observer);
-      for (const int i : shining) fragments[i].specular = fragments[i].specular * fetch(map, i).rgb;
     }
   }
 
  private:
-  /// Indices in the batch.
-  using Chosen = std::span<const int>;
-  static constexpr int kEveryFragment[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  static_assert(std::size(kEveryFragment) >= Batch::kCapacity);
+  static HWY_INLINE void apply_rarer(const BoundTexture& texture, const Color4& texel,
+                                     Fragments& out, int i) {
+    Color4& color = out.diffuse[i];
+    if (texture.use == TextureUse::kStage) {
+      color = with_alpha(apply_stage(texture.op, color, texel), color);
+    } else if (texture.use == TextureUse::kOpacity) {
+      color = with_alpha(color,
+                         color * (texture.sampler.mipmaps->translucent ? texel : grey_of(texel)));
+    } else {
+      out.emissive[i] = out.emissive[i] * texel;
+    }
+  }
 
-  /// A highlight fainter than the texture filter's own step, 1/16 of a level, counts as none, so
-  /// that the specular map need not be fetched for it.
-  HWY_INLINE Chosen find_highlights(Batch& batch) {
-    constexpr float kFaintest = 1.F / (255 * 16);
+  /// A highlight under 1/16 of a level counts as none, so that its texels need not be fetched.
+  HWY_INLINE Chosen find_highlights(Requests requests, Fragments& out) {
+    constexpr int kVisibleBits = 0x7FF87FF8;
     std::size_t found = 0;
-    for (int i = 0, size = batch.size; i < size; ++i) {
-      Rgb& specular = batch.fragments[i].specular;
-      const Mask shines = batch.requests[i]->wanted & (max_component(specular) >= kFaintest);
-      specular = select(shines, specular, Rgb(0.F));
+    for (int i = 0; i < std::ssize(requests); ++i) {
+      Color4& s = out.specular[i];
+      const Mask dull = ((s.red_blue.bits | low(s.green_alpha)) & kVisibleBits) == 0;
+      s = select(dull, with_alpha(all_channels(0), s), s);
       shining_[found] = i;
-      found += any(shines) || Observer::kWatching;
+      found += any(but_not(requests[i].wanted, dull)) || Observer::kWatching;
     }
     return {shining_, found};
   }
 
-  /// Finds the chosen fragments' footprints in the map, and sends for their texels.
-  HWY_NOINLINE void aim(const Sampler& sampler, const Fragment* fragments, Chosen chosen,
-                        Observer& observer) {
-    const Sampler map = sampler;  // A copy stays in registers, since no store can change it.
-    for (const int i : chosen) points_[i] = find_sample_point(map, fragments[i].uv);
-    for (const int i : chosen) find_footprint(map, points_[i], footprints_[i], observer);
-    prefetch(map, chosen);
-  }
-
-  HWY_INLINE void prefetch(const Sampler& map, Chosen chosen) const {
-    for (const int i : chosen) prefetch_texels(*map.mipmaps, footprints_[i]);
-  }
-
-  SamplePoint points_[Batch::kCapacity];
-  Footprint footprints_[Batch::kCapacity];
-  int shining_[Batch::kCapacity];
+  TextureUnit<Observer> unit_;
+  Observer& observer_;
+  int every_[kBatch];
+  int shining_[kBatch];
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -11,12 +11,15 @@ struct Unobserved {
   void light(const auto&...) {}
   void lit(const auto&...) {}
   void unlit(const auto&...) {}
+  void hit(const auto&...) {}
   void weights(const auto&...) {}
-  void footprint(const auto&...) {}
-  void tap(const auto&...) {}
   void interpolated(const auto&...) {}
+  void footprint(const auto&...) {}
+  void block(const auto&...) {}
   void texel(const auto&...) {}
+  void textured(const auto&...) {}
   void combined(const auto&...) {}
+  void buffered(const auto&...) {}
 };
 
 }  // namespace gouraud

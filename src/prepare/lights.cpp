@@ -47,7 +47,7 @@ EyeLight make_light(const Light& light, int index, LightingModel model, const Vi
           .against_axis = to_floats({-x, -y, -z}),
           .ambient = bounded_color(light.ambient),
           .diffuse = bounded_color(light.diffuse),
-          .specular = bounded_color(light.specular.value_or(light.diffuse)),
+          .specular = bounded_color(*resolve(light).specular),
           .touching = saturated(touching),
           .range = d3d9 ? saturated(range) : kLargest,
           .attenuation = {saturated(a0), saturated(a1 * view.unit),
@@ -61,17 +61,17 @@ EyeLight make_light(const Light& light, int index, LightingModel model, const Vi
 }  // namespace
 
 EyeLighting make_lighting(const Scene& scene, const View& view) {
-  const Lighting& settings = scene.lighting;
+  const Lighting settings = resolve(scene.lighting);
   const bool luna = settings.model == LightingModel::kLuna;
-  EyeLighting lighting = {
-      .lights = {},
-      .global_ambient = bounded_color(settings.ambient),
-      .local_viewer =
-          luna || settings.local_viewer.value_or(settings.model != LightingModel::kOpenGl),
-      .to_infinite_viewer = to_floats({0, 0, -view.forward}),
-      .highlight = settings.highlight.value_or(luna ? Highlight::kReflection : Highlight::kHalf),
-      .highlight_needs_lit_side = !luna,
-      .attenuates_ambient = !luna};
+  EyeLighting lighting = {.lights = {},
+                          .global_ambient = bounded_color(settings.ambient),
+                          .local_viewer = *settings.local_viewer,
+                          .to_infinite_viewer = to_floats({0, 0, -view.forward}),
+                          .highlight = *settings.highlight,
+                          .highlight_needs_lit_side = !luna,
+                          .attenuates_ambient = !luna,
+                          .normalizes = settings.normalize,
+                          .most_n_dot_l = settings.model == LightingModel::kD3d9 ? 1 : 1e12F};
   for (int i = 0; i < std::ssize(scene.lights); ++i) {
     if (!scene.lights[i].enabled) continue;
     lighting.lights.push_back(make_light(scene.lights[i], i, settings.model, view));
@@ -79,17 +79,22 @@ EyeLighting make_lighting(const Scene& scene, const View& view) {
   return lighting;
 }
 
-EyeFog make_fog(const Fog& fog, Shading shading, const View& view) {
+EyeLighting only_lights(EyeLighting lighting, const std::vector<Light>& lights,
+                        const std::vector<std::string>& names) {
+  std::erase_if(lighting.lights, [&](const EyeLight& light) {
+    return std::find(names.begin(), names.end(), lights[light.index].name) == names.end();
+  });
+  return lighting;
+}
+
+EyeFog make_fog(const Fog& fog, bool per_pixel, const View& view) {
   double slope = fog.density;
   if (fog.mode == FogMode::kLinear) {
     // With start = end, Direct3D fogs every vertex, but per pixel the fog begins in a step.
-    const double step = shading == Shading::kPhong ? kLargest / view.unit : 0;
+    const double step = per_pixel ? kLargest / view.unit : 0;
     slope = fog.start == fog.end ? step : 1 / (fog.end - fog.start);
   }
-  const auto [red, green, blue] = fog.color;
-  return {fog.mode,
-          to_floats({std::clamp(red, 0., 1.), std::clamp(green, 0., 1.), std::clamp(blue, 0., 1.)}),
-          saturated(fog.end / view.unit), saturated(slope * view.unit), fog.radial};
+  return {fog.mode, saturated(fog.end / view.unit), saturated(slope * view.unit), fog.radial};
 }
 
 }  // namespace gouraud

@@ -9,6 +9,10 @@ namespace gouraud {
 
 EyeLighting make_lighting(const Scene& scene, const View& view);
 
-EyeFog make_fog(const Fog& fog, Shading shading, const View& view);
+/// Those of `lighting` that are named. `lights` are the scene's.
+EyeLighting only_lights(EyeLighting lighting, const std::vector<Light>& lights,
+                        const std::vector<std::string>& names);
+
+EyeFog make_fog(const Fog& fog, bool per_pixel, const View& view);
 
 }  // namespace gouraud

@@ -115,18 +115,18 @@ std::vector<Object> light_markers(const std::vector<Light>& lights, const ImageS
 
 Object normal_markers(const World& world) {
   std::size_t vertices = 0;
-  for (const Instance& instance : world.instances) vertices += instance.mesh->vertex_count;
-  const auto step = static_cast<int>(vertices / kMostNormalMarkers + 1);
+  for (const Instance& instance : world.instances) vertices += instance.mesh->positions.size();
+  const std::size_t step = vertices / kMostNormalMarkers + 1;
 
   MeshData spikes{.origin = to_array(centre_of(world))};
   for (const Instance& instance : world.instances) {
     const Eigen::Affine3d to_world(to_eigen(instance.to_world));
     const Eigen::Matrix3d for_normals = normal_matrix(to_world.linear());
-    for (int i = 0; i < instance.mesh->vertex_count; i += step) {
+    for (std::size_t i = 0; i < instance.mesh->normals.size(); i += step) {
       const Vector3d position = Eigen::Vector3f(instance.mesh->positions[i].data()).cast<double>();
       const Vector3d normal = Eigen::Vector3f(instance.mesh->normals[i].data()).cast<double>();
       add_spike(spikes, to_world * position,
-                0.05 * size_of(world) * (for_normals * normal).normalized());
+                0.05 * size_of(world) * (for_normals * normal).stableNormalized());
     }
   }
   return {.mesh = Mesh(std::move(spikes)),

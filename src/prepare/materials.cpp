@@ -2,86 +2,62 @@
 
 #include <algorithm>
 
-#include "texture/texture_levels.h"
-
 namespace gouraud {
 namespace {
 
-bool shows_lighting(Show show) {
-  return show != Show::kNormal && show != Show::kUv && show != Show::kDepth &&
-         show != Show::kObject;
-}
-
 /// One term is shown by making the material black to the others.
-Reflectance make_reflectance(const Material& material, bool vertex_colors, Show show) {
+Reflectance make_reflectance(const Material& material, const MaterialContext& context) {
   const auto term = [&](Show which, const Color& color, bool from_vertex) -> Reflectance::Term {
-    if (show != Show::kColor && show != which) return {};
-    return {bounded_color(color), from_vertex && vertex_colors};
+    if (context.term != Show::kColor && context.term != which) return {};
+    return {bounded_color(color), from_vertex && context.has_vertex_colors};
   };
   const VertexColorTargets& targets = material.vertex_color;
-  Reflectance reflectance = {
-      .emissive = term(Show::kEmissive, material.emissive, targets.emissive),
-      .ambient = term(Show::kAmbient, material.ambient.value_or(material.diffuse),
-                      targets.ambient || (!material.ambient && targets.diffuse)),
-      .diffuse = term(Show::kDiffuse, material.diffuse, targets.diffuse),
-      .specular = term(Show::kSpecular, material.specular, targets.specular),
-      .power = static_cast<float>(material.power),
-      .lit = material.lit};
-  reflectance.shiny = material.lit && reflectance.specular != Reflectance::Term{};
+  Reflectance reflectance = {.emissive = term(Show::kEmissive, material.emissive, targets.emissive),
+                             .ambient = term(Show::kAmbient, *material.ambient, targets.ambient),
+                             .diffuse = term(Show::kDiffuse, material.diffuse, targets.diffuse),
+                             .specular = term(Show::kSpecular, material.specular, targets.specular),
+                             .power = static_cast<float>(material.power),
+                             .lit = material.lit && context.has_normals};
+  reflectance.shiny = reflectance.lit && reflectance.specular != Reflectance::Term{};
   return reflectance;
 }
 
-Sampler make_sampler(const TextureMap& map, Filter filter) {
-  if (!map.texture) return {};
-  const auto& [wrap, scale, offset, wrap_v] = map.mapping;
-  const Mipmaps* mipmaps = &map.texture.levels()->mipmaps;
-  return {mipmaps,
-          filter,
-          wrap,
-          {static_cast<float>(scale[0]), static_cast<float>(scale[1])},
-          {static_cast<float>(offset[0]), static_cast<float>(offset[1])},
-          {static_cast<float>(mipmaps->width), static_cast<float>(mipmaps->height)},
-          static_cast<float>(mipmaps->last_level)};
+/// The wireframe's line lies over an alpha test's holes too, so then the surface is blended.
+Pass choose_pass(const Material& material, bool wireframe) {
+  if (material.blend != Blend::kOver || material.alpha == AlphaMode::kBlend) {
+    return Pass::kTranslucent;
+  }
+  if (material.alpha == AlphaMode::kOpaque) return Pass::kOpaque;
+  return wireframe ? Pass::kTranslucent : Pass::kAlphaTested;
 }
 
-AlphaMode alpha_mode(const Material& material) {
-  const Texture& diffuse = material.diffuse_texture.texture;
-  const bool any_alpha = material.opacity < 1 || material.opacity_texture.texture ||
-                         (diffuse && diffuse.translucent());
-  if (!any_alpha) return AlphaMode::kOpaque;
-  return material.alpha == AlphaMode::kAuto ? AlphaMode::kBlend : material.alpha;
-}
+PipelineState make_state(const Material& material, const DrawMaterial& at_vertices,
+                         const MaterialContext& context) {
+  const Reflectance& reflectance = at_vertices.reflectance;
+  PipelineState state = {
+      .pass = choose_pass(material, context.wireframe),
+      .provoking_corner = context.shading == Shading::kFlat ? context.provoking_corner : -1,
+      .lit_per_pixel = context.shading == Shading::kPhong,
+      .shiny = reflectance.shiny,
+      .fog = material.fog ? context.fog : FogRate::kNone,
+      .has_alpha = material.alpha != AlphaMode::kOpaque,
+      .alpha_test = material.alpha == AlphaMode::kCutout,
+      .blend = material.blend,
+      .wireframe = context.wireframe};
+  if (state.alpha_test) state.alpha_ref = static_cast<float>(material.alpha_ref);
 
-Surface make_surface(const Material& material, const Reflectance& reflectance, bool vertex_colors,
-                     const Scene& scene) {
-  Surface surface;
-  surface.alpha = alpha_mode(material);
-  surface.wireframe = scene.image.wireframe;
-  if (surface.alpha != AlphaMode::kOpaque) {
-    surface.opacity = static_cast<float>(material.opacity);
-    surface.diffuse_map = make_sampler(material.diffuse_texture, material.filter);
-    surface.opacity_map = make_sampler(material.opacity_texture, material.filter);
+  Varyings& varyings = state.varyings;
+  if (!state.lit_per_pixel || state.has_alpha) varyings.declare(varyings.colors);
+  if (at_vertices.mapped_emissive != Reflectance::Term{}) varyings.declare(varyings.emissive);
+  if (state.fog == FogRate::kPerPixel) varyings.declare(varyings.position);
+  if (state.lit_per_pixel) {
+    state.reflectance = reflectance;
+    state.lighting = context.lighting;
+    varyings.declare(varyings.normal);
+    varyings.declare(varyings.position);
+    if (context.has_vertex_colors) varyings.declare(varyings.vertex_color);
   }
-  if (!shows_lighting(scene.image.show)) {
-    surface.show = scene.image.show;
-    surface.vertex_colors = surface.show == Show::kObject;
-    return surface;
-  }
-
-  surface.diffuse_map = make_sampler(material.diffuse_texture, material.filter);
-  if (reflectance.shiny) {
-    surface.specular_map = make_sampler(material.specular_texture, material.filter);
-    surface.maps_aim_alike = surface.specular_map.aims_like(surface.diffuse_map);
-  }
-  surface.fogged = scene.fog && scene.image.show == Show::kColor;
-  if (scene.lighting.shading == Shading::kFlat) {
-    surface.flat_corner = scene.lighting.model == LightingModel::kOpenGl ? 2 : 0;
-  } else if (scene.lighting.shading == Shading::kPhong) {
-    surface.lit_per_pixel = true;
-    surface.reflectance = reflectance;
-    surface.vertex_colors = vertex_colors;
-  }
-  return surface;
+  return state;
 }
 
 }  // namespace
@@ -92,13 +68,36 @@ Float3 bounded_color(const Color& color) {
   return bounded;
 }
 
-void MaterialTable::add(const Material& material, const PreparedMesh& mesh, const Scene& scene) {
-  const bool vertex_colors = !mesh.colors.empty();
-  const Reflectance reflectance = make_reflectance(material, vertex_colors, scene.image.show);
-  const Surface surface = make_surface(material, reflectance, vertex_colors, scene);
-  const auto [entry, is_new] = surfaces_.try_emplace(surface, frame_.surfaces.size());
-  if (is_new) frame_.surfaces.push_back(surface);
-  frame_.materials.push_back({reflectance, entry->second});
+void MaterialTable::add(const Material& material, const MaterialContext& context) {
+  const bool has_alpha = material.alpha != AlphaMode::kOpaque;
+  DrawMaterial at_vertices = {
+      .reflectance = make_reflectance(material, context),
+      .mapped_emissive = {},
+      .opacity = has_alpha ? static_cast<float>(material.opacity) : 1,
+      .takes_vertex_alpha = has_alpha && material.vertex_color.opacity && context.has_vertex_alpha,
+      .lighting = context.lighting,
+      .state = 0};
+  if (material.emissive_texture.texture && at_vertices.reflectance.lit) {
+    std::swap(at_vertices.mapped_emissive, at_vertices.reflectance.emissive);
+  }
+
+  PipelineState state = make_state(material, at_vertices, context);
+  textures_.bind(material, context.term, state);
+  const auto [entry, is_new] = states_.try_emplace(state, prepared_.states.size());
+  if (is_new) prepared_.states.push_back(std::move(state));
+  at_vertices.state = entry->second;
+  prepared_.materials.push_back(at_vertices);
+}
+
+int MaterialTable::add(const Object& object, const MaterialContext& context) {
+  const std::vector<Material>& materials = object.materials;
+  const Material* const list = materials.empty() ? nullptr : materials.data();
+  const auto [entry, is_new] = lists_.try_emplace({list, context}, prepared_.materials.size());
+  if (is_new) {
+    for (const Material& material : materials) add(resolve(material, object.mesh), context);
+    if (materials.empty()) add(resolve(Material{}, object.mesh), context);
+  }
+  return entry->second;
 }
 
 }  // namespace gouraud

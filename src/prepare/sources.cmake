@@ -1,8 +1,9 @@
 target_sources(gouraud_core PRIVATE
   src/prepare/contact.cpp
-  src/prepare/empty_image.cpp
+  src/prepare/coplanarity.cpp
   src/prepare/lights.cpp
-  src/prepare/lost_precision.cpp
   src/prepare/markers.cpp
   src/prepare/materials.cpp
-  src/prepare/prepared_scene.cpp)
+  src/prepare/mesh_transform.cpp
+  src/prepare/preparation.cpp
+  src/prepare/texture_binding.cpp)

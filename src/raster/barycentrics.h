@@ -1,83 +1,82 @@
 // How much of each corner is in a pixel, after Olano and Greer, "Triangle Scan Conversion using 2D
 // Homogeneous Coordinates" (1997).
 //
-// With the corners (X, Y, W) measured from the pixel, each corner's weight is the determinant of
-// the other two. That is the screen-space area opposite the corner, divided by its W: exactly the
-// perspective-correct weight. No corner is ever divided by W, so one behind the eye does no harm.
+// Take the corners as vectors (X, Y, W), and the pixel as p = (x, y, 1). The raw weight of each
+// corner is p . (the cross product of the other two). That is the screen-space area opposite the
+// corner, divided by its W: exactly the perspective-correct weight. It is linear in x and y, so its
+// plane is set up once for each triangle. No corner is divided by W, so one behind the eye does no
+// harm.
 #pragma once
 
-#include "raster/tile.h"
 #include "simd/math.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-struct Corner {
-  Float x, y, w;
+/// value = plane.x dx + plane.y dy + plane.z, with (dx, dy) in pixels from the origin.
+using Plane = Vector;
+
+/// The raw weights of corners 1 and 2, and the sum of all three.
+struct WeightPlanes {
+  Plane second, third, sum;
+  Float origin_x, origin_y;
 };
 
-/// A number for each of a triangle's corners.
-using PerCorner = Vector;
-
-struct Barycentrics {
-  PerCorner raw;        ///< The weights before they are made to add up to 1.
-  PerCorner raw_dx;     ///< Their change over one subpixel to the right,
-  PerCorner raw_dy;     ///< and down.
-  Float scale;          ///< 1 / their sum.
-  Float second, third;  ///< The finished weights of corners 1 and 2; corner 0 has the rest.
-};
-
-HWY_INLINE Float sum(const PerCorner& values) { return values.x + values.y + values.z; }
-
-HWY_INLINE Vector cross(const Vector& a, const Vector& b) {
-  return {neg_mul_add(a.z, b.y, a.y * b.z), neg_mul_add(a.x, b.z, a.z * b.x),
-          neg_mul_add(a.y, b.x, a.x * b.y)};
+/// The corners are measured from the origin. Affine weights leave the division by W out; they have
+/// no meaning for a triangle that reaches behind the eye, which keeps the correct ones.
+HWY_INLINE void undo_perspective(Plane (&raw)[3], const Vector (&corners)[3]) {
+  const Mask in_front = min(min(corners[0].z, corners[1].z), corners[2].z) > 0.F;
+  for (int k = 0; k < 3; ++k) raw[k] = select(in_front, corners[k].z, 1.F) * raw[k];
 }
 
-/// At (x, y) in subpixels. Affine weights leave the division by W out; they have no meaning for a
-/// triangle that reaches behind the eye, which keeps the correct ones.
-HWY_INLINE Barycentrics barycentrics(const Corner& a, const Corner& b, const Corner& c, Float x,
-                                     Float y, bool affine) {
-  const PerCorner w = {a.w, b.w, c.w};
-  const PerCorner across = mul_add(-x, w, {a.x, b.x, c.x});
-  const PerCorner down = mul_add(-y, w, {a.y, b.y, c.y});
-  Barycentrics weights;
-  weights.raw = cross(across, down);
-  weights.raw_dx = cross(down, w);
-  weights.raw_dy = cross(w, across);
-  if (affine) {
-    const PerCorner undo = select(min(min(a.w, b.w), c.w) > 0.F, w, PerCorner(1.F));
-    weights.raw = weights.raw * undo;
-    weights.raw_dx = weights.raw_dx * undo;
-    weights.raw_dy = weights.raw_dy * undo;
-  }
-  weights.scale = 1.F / sum(weights.raw);
-  weights.second = weights.raw.y * weights.scale;
-  weights.third = weights.raw.z * weights.scale;
-  return weights;
+/// A line's weights stay the same across it, as if a third corner lay infinitely far to its side.
+HWY_INLINE Vector sideways(const Vector& from, const Vector& to) {
+  const Vector normal = cross(from, to);
+  const Float scale = 1.F / max(abs(normal.x), abs(normal.y));
+  return {scale * normal.x, scale * normal.y, 0.F};
 }
 
-/// The weights of corners 1 and 2, or their rates of change.
+/// The weights of corners 1 and 2, or their rates of change. Corner 0 has the rest.
 struct WeightPair {
   Float second, third;
 };
 
-/// The weights' change over one pixel, from `raw_dx` or `raw_dy`, by the quotient rule.
-HWY_INLINE WeightPair change_per_pixel(const Barycentrics& weights, const PerCorner& raw_change) {
-  const Float total = sum(raw_change);
-  const Float scale = weights.scale * static_cast<float>(kSubpixels);
-  return {neg_mul_add(weights.second, total, raw_change.y) * scale,
-          neg_mul_add(weights.third, total, raw_change.z) * scale};
+struct Barycentrics {
+  WeightPair weights;
+  Float scale;  ///< 1 / the sum of the raw weights.
+};
+
+HWY_INLINE Barycentrics barycentrics(const WeightPlanes& planes, Float x, Float y) {
+  const Float dx = x - planes.origin_x;
+  const Float dy = y - planes.origin_y;
+  const auto value = [&](const Plane& plane)
+                         HWY_ATTR { return plane.x * dx + (plane.y * dy + plane.z); };
+  const Float scale = 1.F / value(planes.sum);
+  return {{value(planes.second) * scale, value(planes.third) * scale}, scale};
+}
+
+/// The weights' change over one pixel to the right, and one down.
+struct WeightSlopes {
+  WeightPair per_x, per_y;
+};
+
+/// By the quotient rule.
+HWY_INLINE WeightSlopes slopes(const WeightPlanes& planes, const Barycentrics& at) {
+  const auto& [second, third] = at.weights;
+  return {{(planes.second.x - second * planes.sum.x) * at.scale,
+           (planes.third.x - third * planes.sum.x) * at.scale},
+          {(planes.second.y - second * planes.sum.y) * at.scale,
+           (planes.third.y - third * planes.sum.y) * at.scale}};
 }
 
 /// How much a value changes when the weights change by this much.
 HWY_INLINE Float change(const WeightPair& weights, Float a, Float b, Float c) {
-  return mul_add(weights.second, b - a, weights.third * (c - a));
+  return weights.second * (b - a) + weights.third * (c - a);
 }
 
 /// Equal corners give exactly their own value.
 HWY_INLINE Float interpolate(const WeightPair& weights, Float a, Float b, Float c) {
-  return mul_add(weights.second, b - a, mul_add(weights.third, c - a, a));
+  return a + change(weights, a, b, c);
 }
 
 /// With multisampling, a pixel's centre can lie outside the triangle, where a thin one would give a
@@ -86,12 +85,48 @@ HWY_INLINE Float confine(Float value, Float a, Float b, Float c) {
   return clamp(value, min(min(a, b), c), max(max(a, b), c));
 }
 
+/// A weight under this counts as outside: exactly on an edge, the nearest texel may be beyond it.
+inline constexpr float kMargin = 0x1p-12F;
+
+HWY_INLINE Mask is_outside(const WeightPair& weights) {
+  return min(min(weights.second, weights.third), 1.F - weights.second - weights.third) < kMargin;
+}
+
+/// For a centre outside the triangle, the weights of the nearest point just inside it. Texture
+/// coordinates take these, since the texels beyond an edge may belong to another part of an atlas.
+HWY_INLINE WeightPair move_inside(const WeightPair& weights, const WeightSlopes& slope) {
+  // Find the most negative weight, and its gradient on the screen.
+  Vector worst = {-(slope.per_x.second + slope.per_x.third),
+                  -(slope.per_y.second + slope.per_y.third), 1.F - weights.second - weights.third};
+  worst = select(weights.second < worst.z, {slope.per_x.second, slope.per_y.second, weights.second},
+                 worst);
+  worst =
+      select(weights.third < worst.z, {slope.per_x.third, slope.per_y.third, weights.third}, worst);
+
+  // Step along the gradient until that weight is positive.
+  const Float step = (kMargin - worst.z) / (worst.x * worst.x + worst.y * worst.y);
+  const Float dx = step * worst.x;
+  const Float dy = step * worst.y;
+  const Float second = weights.second + slope.per_x.second * dx + slope.per_y.second * dy;
+  const Float third = weights.third + slope.per_x.third * dx + slope.per_y.third * dy;
+
+  // Beyond a corner, another weight is still negative.
+  const Float inner_second = clamp(second, kMargin, 1 - 2 * kMargin);
+  const Mask outside = is_outside(weights);
+  return {select(outside, inner_second, weights.second),
+          select(outside, clamp(third, kMargin, (1 - kMargin) - inner_second), weights.third)};
+}
+
 /// In pixels.
-HWY_INLINE Float distance_to_nearest_edge(const Barycentrics& weights) {
-  const PerCorner slope = mul_add(weights.raw_dx, weights.raw_dx, weights.raw_dy * weights.raw_dy);
-  const PerCorner height = weights.raw * weights.raw;
-  const Float squared = min(min(height.x / slope.x, height.y / slope.y), height.z / slope.z);
-  return sqrt(squared) * (1.F / kSubpixels);
+HWY_INLINE Float distance_to_nearest_edge(const WeightPlanes& planes, const Barycentrics& at) {
+  const auto squared = [&](const Plane& plane, Float weight) HWY_ATTR {
+    const Float per_x = plane.x * at.scale;
+    const Float per_y = plane.y * at.scale;
+    return weight * weight / (per_x * per_x + per_y * per_y);
+  };
+  const auto& [second, third] = at.weights;
+  return sqrt(min(min(squared(planes.second, second), squared(planes.third, third)),
+                  squared(planes.sum - planes.second - planes.third, 1.F - second - third)));
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -1,6 +1,7 @@
 // The piece of the picture that one thread works on, and where its samples lie.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -17,10 +18,9 @@ inline constexpr int kGuardBand = 16000 * kSubpixels;
 
 inline constexpr int kMaxSamples = 8;
 inline constexpr int kMaxTileWidth = 256;
-inline constexpr int kMaxTileLines = 256;  ///< Rows times samples.
 
 /// What a sample holds before anything covers it.
-inline constexpr std::int32_t kNoTriangle = -1;
+inline constexpr std::int32_t kNoPrimitive = -1;
 inline constexpr float kInfinitelyFar = -std::numeric_limits<float>::infinity();
 
 /// From a pixel's centre, in subpixels.
@@ -55,11 +55,30 @@ struct Rectangle {
 
   int width() const { return right - left; }
   int height() const { return bottom - top; }
+  bool empty() const { return left >= right || top >= bottom; }
+  bool operator==(const Rectangle&) const = default;
 };
 
-/// The nearness of the near and far planes.
+inline Rectangle intersection(const Rectangle& a, const Rectangle& b) {
+  return {std::max(a.left, b.left), std::max(a.top, b.top), std::min(a.right, b.right),
+          std::min(a.bottom, b.bottom)};
+}
+
+/// The smallest that holds both.
+inline Rectangle hull(const Rectangle& a, const Rectangle& b) {
+  return {std::min(a.left, b.left), std::min(a.top, b.top), std::max(a.right, b.right),
+          std::max(a.bottom, b.bottom)};
+}
+
+/// The reversed depth of the near and far planes. Reversed depth grows towards the eye.
 struct DepthLimits {
   float nearest, farthest;
+};
+
+/// Two faces in one plane get slightly different depths, since their corners are snapped. They
+/// differ by no more than relative x |depth| + absolute.
+struct DepthTolerance {
+  float relative, absolute;
 };
 
 }  // namespace gouraud

@@ -1,13 +1,12 @@
 #include "scene/instances.h"
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_reduce.h>
-
 #include <algorithm>
 #include <limits>
 
 #include "base/algebra.h"
 #include "base/angles.h"
+#include "base/parallel.h"
+#include "mesh/prepared_mesh.h"
 
 namespace gouraud {
 namespace {
@@ -28,36 +27,39 @@ Matrix3d rotation(const Vector3d& a, double degrees) {
 /// The greater of `best` and the instance's reach. Only meshlets whose box could beat it are
 /// opened.
 double instance_reach(const Instance& instance, const Vector3d& direction, double best) {
-  const PreparedMesh& mesh = *instance.mesh;
+  const Meshlets& meshlets = *instance.meshlets;
   const Eigen::RowVector4d row = direction.transpose() * to_eigen(instance.to_world).topRows<3>();
   const auto along = [&](float x, float y, float z) {
     return row[0] * x + row[1] * y + row[2] * z + row[3];
   };
   const auto box_reach = [&](std::size_t meshlet) {
     const auto side = [&](int axis) {
-      return (row[axis] > 0 ? mesh.box_high : mesh.box_low)[axis][meshlet];
+      return (row[axis] > 0 ? meshlets.box_high : meshlets.box_low)[axis][meshlet];
     };
     return along(side(0), side(1), side(2));
   };
   const auto open = [&](std::size_t index) {
     if (box_reach(index) <= best) return;
-    const Meshlet& meshlet = mesh.meshlets[index];
-    const auto& [x, y, z] = mesh.meshlet_positions;
-    for (int i = meshlet.first_vertex; i < meshlet.first_vertex + meshlet.vertex_count; ++i) {
-      best = std::max(best, along(x[i], y[i], z[i]));
+    const Meshlet& meshlet = meshlets.list[index];
+    const auto visit = [&](int vertex) {
+      const auto [x, y, z] = meshlets.vector(kPosition, meshlet.first_vertex + vertex);
+      best = std::max(best, along(x, y, z));
+    };
+    for (int i = 0; i < meshlet.vertex_count && !meshlet.has_no_area; ++i) visit(i);
+    for (int i = 0; i < meshlet.primitive_count && meshlet.has_no_area; ++i) {
+      const std::int32_t word = meshlets.corners[meshlet.first_primitive + i];
+      for (int k = 0; k < 3 && !(word & kNoArea); ++k) visit(corner_of(word, k));
     }
   };
 
   // Meshlets are sorted in space, so a sparse first pass finds a good bound for the second.
   for (const std::size_t step : {32, 1}) {
-    for (std::size_t index = 0; index < mesh.meshlets.size(); index += step) open(index);
+    for (std::size_t index = 0; index < meshlets.list.size(); index += step) open(index);
   }
   return best;
 }
 
-}  // namespace
-
-Instance make_instance(const Object& object) {
+Matrix4 object_to_world(const Object& object) {
   Eigen::Affine3d to_world = Eigen::Affine3d::Identity();
   if (object.matrix) {
     to_world.affine() = to_eigen(*object.matrix).topRows<3>();
@@ -69,8 +71,28 @@ Instance make_instance(const Object& object) {
     to_world.linear() = linear;
     to_world.translation() = to_eigen(object.translate);
   }
-  const PreparedMesh* mesh = object.mesh.prepared();
-  return {mesh, to_rows<double>(to_world.translate(to_eigen(mesh->origin)).matrix())};
+  const Vec3& origin = object.mesh.prepared()->data().origin;
+  return to_rows<double>(to_world.translate(to_eigen(origin)).matrix());
+}
+
+}  // namespace
+
+std::vector<Instance> make_instances(const std::vector<Object>& objects) {
+  std::vector<Instance> instances;
+  instances.reserve(objects.size());
+  for (int index = 0; index < std::ssize(objects); ++index) {
+    const Object& object = objects[index];
+    const PreparedMesh& mesh = *object.mesh.prepared();
+    const Matrix4 to_world = object_to_world(object);
+    const auto add = [&](Topology topology) {
+      instances.push_back({index, &mesh.data(), &mesh.meshlets(topology), to_world});
+    };
+    const auto [faces, lines, points] = *resolve(object, {}).draw;
+    if (faces) add(Topology::kTriangles);
+    if (lines) add(Topology::kLines);
+    if (points) add(Topology::kPoints);
+  }
+  return instances;
 }
 
 Vec3 turned(const Vec3& point, const Vec3& centre, const Vec3& axis, double degrees) {
@@ -78,9 +100,7 @@ Vec3 turned(const Vec3& point, const Vec3& centre, const Vec3& axis, double degr
   return to_array(to_eigen(point) + change * (to_eigen(point) - to_eigen(centre)));
 }
 
-World::World(const std::vector<Object>& objects) {
-  instances.reserve(objects.size());
-  for (const Object& object : objects) instances.push_back(make_instance(object));
+World::World(const std::vector<Object>& objects) : instances(make_instances(objects)) {
   for (int axis = 0; axis < 3; ++axis) {
     bounds.high[axis] = reach(to_array(Vector3d::Unit(axis)));
     bounds.low[axis] = -reach(to_array(-Vector3d::Unit(axis)));
@@ -88,15 +108,17 @@ World::World(const std::vector<Object>& objects) {
 }
 
 double World::reach(const Vec3& direction) const {
-  const double farthest = tbb::parallel_reduce(
-      tbb::blocked_range<std::size_t>(0, instances.size(), 64), kNowhere,
-      [&](const auto& range, double best) {
-        for (std::size_t i = range.begin(); i < range.end(); ++i) {
-          best = instance_reach(instances[i], to_eigen(direction), best);
-        }
-        return best;
-      },
-      [](double a, double b) { return std::max(a, b); });
+  const auto reach_of = [&](std::size_t begin, std::size_t end) {
+    double best = kNowhere;
+    for (std::size_t i = begin; i < end; ++i) {
+      best = instance_reach(instances[i], to_eigen(direction), best);
+    }
+    return best;
+  };
+  double farthest = kNowhere;
+  for (const double best : map_ranges(instances.size(), 512, reach_of)) {
+    farthest = std::max(farthest, best);
+  }
   return farthest == kNowhere ? 0 : farthest;
 }
 

@@ -8,8 +8,11 @@
 
 namespace gouraud {
 
+/// The triangles, the lines or the points of one object.
 struct Instance {
-  const PreparedMesh* mesh;
+  int object;
+  const MeshData* mesh;
+  const Meshlets* meshlets;
   Matrix4 to_world;
 };
 
@@ -22,15 +25,17 @@ struct Bounds {
 struct World {
   explicit World(const std::vector<Object>& objects);
 
-  /// The greatest `direction . p` over every point p of every triangle; 0 if there are none.
+  /// The greatest `direction . p` over every point p that is drawn; 0 if there are none. A triangle
+  /// with no area does not count.
   double reach(const Vec3& direction) const;
 
   std::vector<Instance> instances;
   Bounds bounds;
 };
 
-/// translate x rotate z x rotate y x rotate x x scale, or the object's own matrix.
-Instance make_instance(const Object& object);
+/// What each object draws, in order. Its transform is translate x rotate z x rotate y x rotate x x
+/// scale, or its own matrix.
+std::vector<Instance> make_instances(const std::vector<Object>& objects);
 
 /// `point` turned about the line through `centre` along `axis`.
 Vec3 turned(const Vec3& point, const Vec3& centre, const Vec3& axis, double degrees);

@@ -1,51 +1,53 @@
-// Translucency, after Porter and Duff, "Compositing Digital Images" (1984), and the final bytes.
+// Blending, after Porter and Duff, "Compositing Digital Images" (1984), and the final bytes.
+//
+// The colour d that is already at a sample has been multiplied by its alpha. A fragment with colour
+// s and alpha a becomes a layer (c, k), which then makes d' = clamp01(d (1 - k) + c):
+//
+//   over: c = a s, k = a       add: c = a s, k = 0       subtract: c = -a s, k = 0
+//
+// Multiplying needs a factor for each channel, so its layer holds those, with k = -1 as its mark.
 #pragma once
 
-#include "simd/math.h"
-#include "simd/memory.h"
+#include "gouraud/scene.h"
+#include "shading/color.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// A colour already multiplied by its alpha, and how much of what is behind it shows: 1 - alpha.
-struct Layer {
-  Rgb color;
-  Float transparency;
-};
-
-HWY_INLINE Layer clear_layer() { return {Rgb(0.F), 1.F}; }
-
-HWY_INLINE Layer make_layer(const Rgb& color, Float alpha) { return {alpha * color, 1.F - alpha}; }
-
-/// `over` is associative, so piling layers up from the nearest gives what blending from the
-/// farthest does, and can stop at the first that is opaque.
-HWY_INLINE Layer over(const Layer& front, const Layer& back) {
-  return {mul_add(front.transparency, back.color, front.color),
-          front.transparency * back.transparency};
+HWY_INLINE Color4 premultiplied(const Color4& fragment) {
+  return alpha_of(fragment) * with_full_alpha(fragment);
 }
 
-HWY_INLINE Layer mean(const Layer& a, const Layer& b) {
-  return {.5F * (a.color + b.color), .5F * (a.transparency + b.transparency)};
+HWY_INLINE Color4 make_layer(const Color4& fragment, Blend blend) {
+  switch (blend) {
+    case Blend::kOver: break;
+    case Blend::kAdd: return without_alpha(premultiplied(fragment));
+    case Blend::kSubtract: return all_channels(0) - without_alpha(premultiplied(fragment));
+    case Blend::kMultiply:
+      return with_alpha(mix(all_channels(kFull), fragment, alpha_of(fragment)), all_channels(-1));
+  }
+  return premultiplied(fragment);
 }
 
-HWY_INLINE Layer select(Mask which, const Layer& yes, const Layer& no) {
-  return {select(which, yes.color, no.color), select(which, yes.transparency, no.transparency)};
+HWY_INLINE Color4 over(const Color4& layer, const Color4& behind) {
+  return not_negative(behind - scaled(behind, alpha_of(layer)) + layer);
 }
 
-/// round(255 x value) for a value in 0..1, with halves going up. The excess of the factor over 255
-/// is one step of a float: enough to tip a half that float cannot hold exactly, as 255 x 0.7.
-HWY_INLINE Int to_byte(Float value) { return round_mul_add(value, 0x1.FE0002p7F, 0); }
-
-/// Red in the low byte.
-HWY_INLINE Int pack_rgb(const Rgb& color) {
-  return to_byte(color.x) | to_byte(color.y) << 8 | to_byte(color.z) << 16;
+HWY_INLINE Color4 apply_layer(const Color4& layer, const Color4& behind) {
+  const Mask multiplies = layer.green_alpha.bits < 0;
+  if (!any(multiplies)) return over(layer, behind);
+  return select(multiplies, behind * with_alpha(layer, all_channels(kFull)), over(layer, behind));
 }
 
-/// With straight alpha. Where nothing is there at all, the colour is `empty`.
-HWY_INLINE Int pack_rgba(const Layer& layer, const Rgb& empty) {
-  const Float alpha = 1.F - layer.transparency;
-  const Rgb straight = select(alpha > 0.F, clamp01((1.F / alpha) * layer.color), empty);
-  return pack_rgb(straight) | to_byte(alpha) << 24;
+/// Whether nothing behind a layer can show.
+HWY_INLINE Mask hides_what_is_behind(const Color4& layer) { return alpha_bits(layer) == kFull; }
+
+/// RGBA bytes with straight alpha. Where nothing is there at all, the colour is `empty`. Light that
+/// was added to nothing has no alpha of its own, so it takes as much as it needs to show.
+HWY_INLINE Int to_straight_bytes(const Color4& color, const Rgb& empty) {
+  const Rgb rgb = rgb_of(color);
+  const Float alpha = max(from_fixed(alpha_bits(color)), max_component(rgb));
+  return to_bytes(to_fixed(select(alpha > 0.F, (1.F / alpha) * rgb, empty), alpha));
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -3,8 +3,8 @@
 
 #include <numbers>
 
+#include "shading/color.h"
 #include "shading/parameters.h"
-#include "simd/math.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
@@ -18,8 +18,9 @@ HWY_INLINE Float fog_factor(const EyeFog& fog, const Vector& eye_position) {
   return exp2(-std::numbers::log2e_v<float> * exponent);
 }
 
-HWY_INLINE Rgb apply_fog(const EyeFog& fog, Float f, const Rgb& color) {
-  return mul_add(f, color, (1.F - f) * Rgb(fog.color));
+/// Leaves alpha alone.
+HWY_INLINE Color4 apply_fog(const Color4& color, const Color4& f, const Color4& fog_color) {
+  return mix(color, fog_color, without_alpha(all_channels(kFull) - f));
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -3,14 +3,11 @@
 #pragma once
 
 #include <compare>
-#include <optional>
 #include <vector>
 
 #include "gouraud/scene.h"
 
 namespace gouraud {
-
-struct Mipmaps;
 
 /// How a spot light fades away from its axis.
 enum class Cone {
@@ -45,11 +42,12 @@ struct EyeLighting {
   Highlight highlight;
   bool highlight_needs_lit_side;
   bool attenuates_ambient;
+  bool normalizes;
+  float most_n_dot_l;  ///< Direct3D caps it at 1, which matters if N is not normalised.
 };
 
 struct EyeFog {
   FogMode mode;
-  Float3 color;
   float end;
   float slope;  ///< kLinear: 1 / (end - start). Otherwise the density.
   bool radial;
@@ -75,50 +73,6 @@ struct Reflectance {
   bool shiny = false;  ///< The specular colour may be other than black.
 
   auto operator<=>(const Reflectance&) const = default;
-};
-
-struct Sampler {
-  const Mipmaps* mipmaps = nullptr;
-  Filter filter = Filter::kNearest;
-  Wrap wrap = Wrap::kRepeat;
-  Float2 scale{};
-  Float2 offset{};
-  Float2 size{};  ///< Of the first level, in texels.
-  float last_level = 0;
-
-  /// Whether the two find their texels at the same places, each in its own texture.
-  bool aims_like(Sampler other) const {
-    other.mipmaps = mipmaps;
-    return *this == other;
-  }
-
-  explicit operator bool() const { return mipmaps != nullptr; }
-  auto operator<=>(const Sampler&) const = default;
-};
-
-/// Everything that decides how a pixel of a triangle is coloured, apart from its vertices.
-/// Materials that differ only at the vertices share one, so their pixels are shaded together.
-struct Surface {
-  Show show = Show::kColor;  ///< kColor, or one of the buffers.
-  bool lit_per_pixel = false;
-  Reflectance reflectance;  ///< If lit per pixel.
-  int flat_corner = -1;     ///< The corner whose colours fill the triangle, if shading is flat.
-  Sampler diffuse_map;
-  Sampler specular_map;
-  Sampler opacity_map;
-  bool maps_aim_alike = false;  ///< The diffuse map's footprints serve the specular map too.
-  AlphaMode alpha = AlphaMode::kOpaque;  ///< Never kAuto.
-  float opacity = 1;
-  bool vertex_colors = false;  ///< Whether the pixels need the vertex colours themselves.
-  bool fogged = false;
-  bool wireframe = false;
-
-  /// Whether vertices hand on their normal, position and colour, rather than lit colours.
-  bool needs_geometry() const { return lit_per_pixel || show != Show::kColor; }
-  bool textured() const { return diffuse_map || specular_map || opacity_map; }
-  bool needs_uv() const { return textured() || show == Show::kUv; }
-
-  auto operator<=>(const Surface&) const = default;
 };
 
 // NOLINTEND(modernize-use-nullptr)

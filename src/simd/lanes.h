@@ -1,14 +1,15 @@
 // Float, Int and Mask: as many numbers as the instruction set holds, written like one.
 //
 // Every operation here gives each lane the same bits on every instruction set, which is what makes
-// the pixels identical everywhere. There are no approximate reciprocals and no sums across lanes.
-// Code inside HWY_NAMESPACE is compiled once for each instruction set.
+// the pixels identical everywhere. There are no approximate reciprocals, no sums across lanes and
+// no fused multiply-add, which SSE4 and WebAssembly lack. Code inside HWY_NAMESPACE is compiled
+// once for each instruction set.
 #pragma once
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <bit>
-#include <cmath>
 #include <cstdint>
 
 #include "simd/padding.h"
@@ -22,6 +23,7 @@ inline constexpr hn::ScalableTag<float> kFloats;
 inline constexpr hn::ScalableTag<std::int32_t> kInts;
 inline constexpr hn::ScalableTag<std::uint32_t> kBits;
 inline constexpr int kLanes = HWY_LANES(float);
+inline constexpr int kLaneBits = std::countr_zero(unsigned{kLanes});
 
 struct Float {
   hn::Vec<decltype(kFloats)> raw;
@@ -49,6 +51,7 @@ struct Mask {
 HWY_INLINE Mask operator&(Mask a, Mask b) { return {hn::And(a.raw, b.raw)}; }
 HWY_INLINE Mask operator|(Mask a, Mask b) { return {hn::Or(a.raw, b.raw)}; }
 HWY_INLINE Mask operator^(Mask a, Mask b) { return {hn::Xor(a.raw, b.raw)}; }
+HWY_INLINE Mask but_not(Mask a, Mask b) { return {hn::AndNot(b.raw, a.raw)}; }
 HWY_INLINE Mask operator!(Mask a) { return {hn::Not(a.raw)}; }
 HWY_INLINE bool any(Mask a) { return !hn::AllFalse(kFloats, a.raw); }
 HWY_INLINE bool all(Mask a) { return hn::AllTrue(kFloats, a.raw); }
@@ -84,21 +87,11 @@ HWY_INLINE Float select(Mask which, Float yes, Float no) {
   return hn::IfThenElse(which.raw, yes.raw, no.raw);
 }
 
-// a b + c, c - a b and a b - c, each rounded once. Highway's one-lane fallback would round twice.
-#if HWY_TARGET == HWY_SCALAR
-HWY_INLINE Float mul_add(Float a, Float b, Float c) {
-  return std::fma(hn::GetLane(a.raw), hn::GetLane(b.raw), hn::GetLane(c.raw));
-}
-HWY_INLINE Float neg_mul_add(Float a, Float b, Float c) { return mul_add(-a, b, c); }
-#else
-HWY_INLINE Float mul_add(Float a, Float b, Float c) { return hn::MulAdd(a.raw, b.raw, c.raw); }
-HWY_INLINE Float neg_mul_add(Float a, Float b, Float c) {
-  return hn::NegMulAdd(a.raw, b.raw, c.raw);
-}
-#endif
+/// `yes` in the chosen lanes, and 0 in the others.
+HWY_INLINE Float only(Mask which, Float yes) { return hn::IfThenElseZero(which.raw, yes.raw); }
 
 // If either is NaN, min and max give b. That is what x86's own instructions do, and only those.
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
 HWY_INLINE Float min(Float a, Float b) { return hn::Min(a.raw, b.raw); }
 HWY_INLINE Float max(Float a, Float b) { return hn::Max(a.raw, b.raw); }
 #else
@@ -147,27 +140,17 @@ HWY_INLINE Int lane_index() {
 HWY_INLINE Mask lanes_below(int end) { return lane_index() < Int(end); }
 HWY_INLINE Mask no_lanes() { return lanes_below(0); }
 
-/// Treats each lane as two unsigned 16-bit numbers, and gives the high half of each product.
-HWY_INLINE Int multiply_high_pairs(Int a, Int b) {
-#if HWY_TARGET == HWY_SCALAR
-  const std::uint32_t x = hn::GetLane(a.raw);
-  const std::uint32_t y = hn::GetLane(b.raw);
-  return static_cast<std::int32_t>(((x >> 16) * (y >> 16) & 0xFFFF0000) |
-                                   (x & 0xFFFF) * (y & 0xFFFF) >> 16);
-#else
-  const hn::ScalableTag<std::uint16_t> pairs;
-  return hn::BitCast(kInts, hn::MulHigh(hn::BitCast(pairs, a.raw), hn::BitCast(pairs, b.raw)));
-#endif
-}
-
-/// Treats each lane as two unsigned 16-bit numbers, and gives the high byte of each.
-HWY_INLINE Int high_bytes_of_pairs(Int a) {
-#if HWY_TARGET == HWY_SCALAR
-  return a >> 8 & 0x00FF00FF;
-#else
-  return hn::BitCast(kInts,
-                     hn::ShiftRight<8>(hn::BitCast(hn::ScalableTag<std::uint16_t>(), a.raw)));
-#endif
+/// Byte k of each lane becomes the byte of that lane which the k-th argument names.
+template <int First, int Second, int Third, int Fourth>
+HWY_INLINE Int shuffle_bytes(Int a) {
+  static constexpr auto kBytes = [] {
+    std::array<std::int32_t, kLanes> lanes{};
+    for (int lane = 0; lane < kLanes; ++lane) {
+      lanes[lane] = (First | Second << 8 | Third << 16 | Fourth << 24) + lane % 4 * 0x04040404;
+    }
+    return lanes;
+  }();
+  return hn::TableLookupBytes(a.raw, hn::LoadU(kInts, kBytes.data()));
 }
 
 // Conversions.
@@ -176,14 +159,15 @@ HWY_INLINE Int as_int(Float a) { return hn::BitCast(kInts, a.raw); }
 HWY_INLINE Float as_float(Int a) { return hn::BitCast(kFloats, a.raw); }
 HWY_INLINE Float to_float(Int a) { return hn::ConvertTo(kFloats, a.raw); }
 
-/// The whole number nearest to a b + c, ties to even, for |a b + c| <= 2^22 and a whole c. Adding
-/// 1.5 x 2^23 pushes the fraction out of the mantissa and leaves the result in its low bits.
-HWY_INLINE Int round_mul_add(Float a, Float b, float c) {
-  constexpr float kShift = 0x1.8p23F;
-  return as_int(mul_add(a, b, c + kShift)) - as_int(kShift);
-}
+/// Adding 1.5 x 2^23 to a float within 2^22 of 0 pushes its fraction out of the mantissa, and
+/// leaves the nearest whole number (ties to even) in the low bits.
+inline constexpr float kRoundingShift = 0x1.8p23F;
 
-HWY_INLINE Int round_to_int(Float a) { return round_mul_add(a, 1.F, 0); }
+HWY_INLINE Float round(Float a) { return a + kRoundingShift - kRoundingShift; }
+HWY_INLINE Int round_to_int(Float a) { return as_int(a + kRoundingShift) - as_int(kRoundingShift); }
+
+/// As `round_to_int`, for a caller that reads only the low 16 bits.
+HWY_INLINE Int round_to_low_bits(Float a) { return as_int(a + kRoundingShift); }
 
 }  // namespace gouraud::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -31,20 +31,16 @@ HWY_INLINE Vector operator*(const Vector& a, const Vector& b) {
   return {a.x * b.x, a.y * b.y, a.z * b.z};
 }
 HWY_INLINE Vector operator*(Float a, const Vector& b) { return Vector(a) * b; }
-HWY_INLINE Vector mul_add(const Vector& a, const Vector& b, const Vector& c) {
-  return {mul_add(a.x, b.x, c.x), mul_add(a.y, b.y, c.y), mul_add(a.z, b.z, c.z)};
-}
-HWY_INLINE Vector mul_add(Float a, const Vector& b, const Vector& c) {
-  return mul_add(Vector(a), b, c);
-}
 HWY_INLINE Vector select(Mask which, const Vector& yes, const Vector& no) {
   return {select(which, yes.x, no.x), select(which, yes.y, no.y), select(which, yes.z, no.z)};
 }
 HWY_INLINE Vector clamp01(const Vector& a) { return {clamp01(a.x), clamp01(a.y), clamp01(a.z)}; }
 HWY_INLINE Float max_component(const Vector& a) { return max(max(a.x, a.y), a.z); }
 
-HWY_INLINE Float dot(const Vector& a, const Vector& b) {
-  return mul_add(a.x, b.x, mul_add(a.y, b.y, a.z * b.z));
+HWY_INLINE Float dot(const Vector& a, const Vector& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+HWY_INLINE Vector cross(const Vector& a, const Vector& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
 HWY_INLINE Float length(const Vector& a) { return sqrt(dot(a, a)); }
@@ -54,13 +50,15 @@ HWY_INLINE Vector unit(const Vector& a) { return (1.F / max(length(a), 1e-18F)) 
 
 /// One row of a matrix times (point, 1).
 HWY_INLINE Float transform(const std::array<float, 4>& row, const Vector& point) {
-  return mul_add(row[0], point.x, mul_add(row[1], point.y, mul_add(row[2], point.z, row[3])));
+  return (row[0] * point.x + row[1] * point.y) + (row[2] * point.z + row[3]);
 }
 
-/// a d - b c to within 1.5 ulp however much cancels, so its sign is exact (Kahan's algorithm).
-HWY_INLINE Float exact_determinant(Float a, Float b, Float c, Float d) {
-  const Float bc = b * c;
-  return mul_add(a, d, -bc) + neg_mul_add(b, c, bc);
+/// a d - b c for whole numbers under 2^23: exact under 2^24, and never of the wrong sign. The
+/// products overflow, but where they nearly cancel, wrapping arithmetic still gives their
+/// difference.
+HWY_INLINE Float determinant(Int a, Int b, Int c, Int d) {
+  const Float rough = to_float(a) * to_float(d) - to_float(b) * to_float(c);
+  return select(abs(rough) < 0x1p30F, to_float(a * d - b * c), rough);
 }
 
 /// c0 + c1 x + c2 x^2 + ..., by Estrin's scheme: (c0 + c1 x) + (c2 + c3 x) x^2 + ... is a
@@ -74,7 +72,7 @@ HWY_INLINE Float polynomial([[maybe_unused]] Float x, const Float (&c)[Terms]) {
     Float pairs[(Terms + 1) / 2];
     pairs[(Terms - 1) / 2] = c[Terms - 1];
     HWY_UNROLL(4)
-    for (std::size_t i = 0; i < Terms / 2; ++i) pairs[i] = mul_add(c[2 * i + 1], x, c[2 * i]);
+    for (std::size_t i = 0; i < Terms / 2; ++i) pairs[i] = c[2 * i + 1] * x + c[2 * i];
     return polynomial(x * x, pairs);
   }
 }
@@ -86,15 +84,15 @@ HWY_INLINE Float log2(Float x) {
   const Float t = as_float(as_int(x) - (e << 23)) - 1.F;
   const Float slope = polynomial(t, {1.44269645F, -0.721363576F, 0.480626767F, -0.359371652F,
                                      0.295699547F, -0.269320144F, 0.171624364F});
-  return mul_add(t, slope, to_float(e));
+  return t * slope + to_float(e);
 }
 
-/// For x >= 1, within 0.001, and exact at powers of 2. A float's bits, read as a number, are its
-/// exponent e plus its fraction t; a cubic bends the straight line t into log2(1 + t).
+/// For x >= 1, within 0.008, and exact at powers of 2. A float's bits, read as a number, are its
+/// exponent e plus its fraction t; a parabola bends the straight line t into log2(1 + t).
 HWY_INLINE Float rough_log2(Float x) {
   const Float e_plus_t = to_float(as_int(x) - as_int(1.F)) * 0x1p-23F;
   const Float t = as_float((as_int(x) & 0x7FFFFF) | as_int(1.F)) - 1.F;
-  return mul_add(neg_mul_add(t, t, t), mul_add(t, -0.1592F, 0.4228F), e_plus_t);
+  return e_plus_t + 0.3466F * (t - t * t);
 }
 
 /// For x <= 0, with a relative error under 4e-7. It stops at 2^-60, clear of slow subnormals.
@@ -108,11 +106,42 @@ HWY_INLINE Float exp2(Float x) {
   return as_float(as_int(fraction) + (n << 23));
 }
 
-/// For a base up to 1 and an exponent of 0 or more, within 1e-6. A base of 0 or less gives 0.
-HWY_INLINE Float pow(Float base, float exponent) {
-  const Float bounded = min(base, 1.F);
-  return select(base > 0.F, exponent == 1 ? bounded : exp2(exponent * log2(bounded)), 0.F);
-}
+/// Raises bases of up to 1 to one exponent of 0 or more, within 1e-5. A base of 0 or less gives 0.
+class Power {
+ public:
+  HWY_INLINE explicit Power(float exponent)
+      : least_base_(exponent < 1 ? 0.F : exp2(-60 / exponent)),
+        exponent_(exponent),
+        whole_(exponent <= kMostWhole && exponent == static_cast<float>(static_cast<int>(exponent))
+                   ? static_cast<unsigned>(exponent)
+                   : 0) {}
+
+  /// Whether any base is large enough to give more than 0.
+  HWY_INLINE Mask counts(Float base) const { return base > least_base_; }
+
+  HWY_INLINE Float operator()(Float base) const {
+    const Float bounded = min(base, 1.F);
+    if (whole_ != 0) return by_squaring(only(counts(base), bounded));
+    return only(counts(base), exp2(exponent_ * log2(bounded)));
+  }
+
+ private:
+  static constexpr float kMostWhole = 256;
+
+  /// Most exponents are whole: x^24 is five products, where log2 and exp2 take 35 operations.
+  HWY_INLINE Float by_squaring(Float base) const {
+    Float result = base;
+    for (unsigned bit = std::bit_floor(whole_) / 2; bit != 0; bit /= 2) {
+      result = result * result;
+      if (whole_ & bit) result = result * base;
+    }
+    return result;
+  }
+
+  Float least_base_;  ///< Its power is 2^-60. Lower ones would lead to slow subnormals.
+  float exponent_;
+  unsigned whole_;  ///< The exponent, or 0 if it is not a small whole number.
+};
 
 }  // namespace gouraud::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

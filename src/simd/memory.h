@@ -13,34 +13,102 @@ HWY_INLINE Float load(const float* from) { return hn::LoadU(kFloats, from); }
 HWY_INLINE Int load(const std::int32_t* from) { return hn::LoadU(kInts, from); }
 HWY_INLINE void store(float* to, Float a) { hn::StoreU(a.raw, kFloats, to); }
 HWY_INLINE void store(std::int32_t* to, Int a) { hn::StoreU(a.raw, kInts, to); }
+HWY_INLINE void store_bytes(std::uint8_t* to, Int a) { std::memcpy(to, &a, sizeof a); }
+
+/// std::fill_n, in this instruction set.
+template <class Vectors>
+HWY_INLINE void fill(Vectors* to, int count, const Vectors value) {
+  for (int i = 0; i < count; ++i) to[i] = value;
+}
+
+/// A vector in memory, whose lanes can be read one by one.
+template <class T>
+struct alignas(sizeof(Int)) Lanes {
+  T of[kLanes];
+
+  Lanes() = default;
+  HWY_INLINE explicit Lanes(const auto& vector) { set(vector); }
+
+  HWY_INLINE void set(const auto& vector) {
+    store(of, vector);
+    // Reading lanes back from memory is cheaper than the extractions that compilers would prefer.
+    asm("" : "+m"(of));
+  }
+  HWY_INLINE T operator[](int lane) const { return of[lane]; }
+};
+
+/// Calls `visit(lane)` for each lane that is set.
+template <class Visit>
+HWY_INLINE void for_each_lane(Mask chosen, const Visit& visit) {
+  for (unsigned rest = bits(chosen); rest != 0; rest &= rest - 1) visit(std::countr_zero(rest));
+}
 
 /// Each lane takes the value of the lane that it names.
 HWY_INLINE Int pick(Int a, Int lane) {
   return hn::TableLookupLanes(a.raw, hn::IndicesFromVec(kInts, lane.raw));
 }
 
-/// For each choice among eight lanes, the chosen lanes' numbers, four bits each.
+/// For each choice among up to eight lanes, the chosen lanes' numbers.
 inline constexpr auto kChosenLanes = [] {
-  std::array<std::int32_t, 256> table{};
-  for (int choice = 0; choice < 256; ++choice) {
-    for (int lane = 7; lane >= 0; --lane) {
-      if (choice >> lane & 1) table[choice] = table[choice] << 4 | lane;
+  constexpr int kCount = kLanes < 8 ? kLanes : 8;
+  std::array<std::array<std::int32_t, kCount>, 1 << kCount> table{};
+  for (int choice = 0; choice < 1 << kCount; ++choice) {
+    for (int lane = 0, size = 0; lane < kCount; ++lane) {
+      if (choice >> lane & 1) table[choice][size++] = lane;
     }
   }
   return table;
 }();
 
-/// The chosen lanes, side by side from lane 0. Only AVX-512 has an instruction for it; elsewhere,
-/// Highway 1.0's own table is copied to the stack at each call.
-HWY_INLINE Int pack(Mask chosen, Int a) {
-  if constexpr (kLanes > 8) return hn::Compress(a.raw, hn::RebindMask(kInts, chosen.raw));
-  return pick(a, Int(kChosenLanes[bits(chosen)]) >> (lane_index() << 2) & (kLanes - 1));
-}
+/// Moves the chosen lanes of vectors side by side, from lane 0. Only AVX-512 has an instruction for
+/// it; elsewhere, Highway 1.0's own table is copied to the stack at each call.
+class Packer {
+ public:
+  HWY_INLINE explicit Packer(Mask chosen) : size_(count(chosen)) {
+    if constexpr (kLanes > 8) {
+      lanes_ = hn::Compress(lane_index().raw, hn::RebindMask(kInts, chosen.raw));
+    } else {
+      lanes_ = load(kChosenLanes[bits(chosen)].data());
+    }
+  }
 
-/// Stores the chosen lanes side by side. It may overwrite a whole vector's worth.
-HWY_INLINE void store_packed(std::int32_t* to, Mask chosen, Int a) { store(to, pack(chosen, a)); }
-HWY_INLINE void store_packed(float* to, Mask chosen, Float a) {
-  store(to, as_float(pack(chosen, as_int(a))));
+  HWY_INLINE int size() const { return size_; }
+  HWY_INLINE Int operator()(Int a) const { return pick(a, lanes_); }
+
+  /// These may overwrite a whole vector's worth.
+  HWY_INLINE void operator()(std::int32_t* to, Int a) const { store(to, pick(a, lanes_)); }
+  HWY_INLINE void operator()(float* to, Float a) const {
+    store(to, as_float(pick(as_int(a), lanes_)));
+  }
+
+ private:
+  Int lanes_;
+  int size_;
+};
+
+/// For each choice among up to eight lanes, how many are chosen before each lane.
+inline constexpr auto kChosenBefore = [] {
+  auto table = kChosenLanes;
+  for (unsigned choice = 0; choice < table.size(); ++choice) {
+    for (unsigned lane = 0; lane < table[choice].size(); ++lane) {
+      table[choice][lane] = std::popcount(choice & ((1U << lane) - 1));
+    }
+  }
+  return table;
+}();
+
+/// For each chosen lane, the lane that a Packer moves it to.
+HWY_INLINE Int count_before(Mask chosen) {
+  const unsigned choice = bits(chosen);
+#if HWY_TARGET == HWY_AVX3
+  const hn::Half<decltype(kInts)> half;
+  const auto counts = [&](unsigned eight)
+                          HWY_ATTR { return hn::LoadU(half, kChosenBefore[eight].data()); };
+  const auto upper = hn::Add(counts(choice >> 8), hn::Set(half, std::popcount(choice & 0xFF)));
+  return hn::Combine(kInts, upper, counts(choice & 0xFF));
+#else
+  return load(kChosenBefore[choice].data());
+#endif
 }
 
 /// One lane's value in every lane.
@@ -54,64 +122,52 @@ HWY_INLINE float first_of(Float a) { return hn::GetLane(a.raw); }
 HWY_INLINE Int gather(const std::int32_t* table, Int index) {
   return hn::GatherIndex(kInts, table, index.raw);
 }
-
-/// A gather from a table so small that wide registers can hold it and pick from it.
-HWY_INLINE Int look_up(const std::array<std::int32_t, kMaxLanes>& table, Int index) {
-  if constexpr (kLanes < kMaxLanes / 2) return gather(table.data(), index);
-  const Int lane = index & (kLanes - 1);
-  const Int first = pick(load(&table.front()), lane);
-  if constexpr (kLanes == kMaxLanes) return first;
-  return select(index < kLanes, first, pick(load(&table[kMaxLanes - kLanes]), lane));
+HWY_INLINE Float gather(const float* table, Int index) {
+  return hn::GatherIndex(kFloats, table, index.raw);
 }
 
-/// Four numbers that lie side by side in memory, for each lane.
-struct Quad {
+/// Two or four words that lie side by side in memory, for each lane.
+struct Float2Lanes {
+  Float x, y;
+};
+struct Float4 {
   Float x, y, z, w;
 };
 
-/// Where each lane's record starts, counted in 32-bit words.
-struct Offsets {
-  alignas(sizeof(Int)) std::int32_t of_lane[kLanes];
-
-  HWY_INLINE void set(Int offsets) {
-    store(of_lane, offsets);
-    // Reading lanes back from memory is cheaper than the extractions that compilers would prefer.
-    asm("" : "+m"(of_lane));
-  }
-};
-
-/// The same record for every lane.
-HWY_INLINE Quad broadcast_quad(const float* words) {
-  return {words[0], words[1], words[2], words[3]};
+/// The same four words for every lane.
+HWY_INLINE Float4 broadcast_float4(const void* words) {
+  float each[4];
+  for (int i = 0; i < 4; ++i) std::memcpy(each + i, static_cast<const float*>(words) + i, 4);
+  return {each[0], each[1], each[2], each[3]};
 }
 
-/// How many quads fit in one vector.
-inline constexpr int kFewQuads = kLanes / 4;
+/// How many groups of four words fit in one vector.
+inline constexpr int kGroups = kLanes / 4;
+
+// In the functions below, `address(lane)` says where that lane's words are.
 
 #if HWY_TARGET == HWY_SCALAR
 
-HWY_INLINE Quad load_quads(const void* records, const Offsets& offsets) {
-  float words[4];
-  std::memcpy(words, static_cast<const float*>(records) + offsets.of_lane[0], sizeof words);
-  return broadcast_quad(words);
+HWY_INLINE Float4 load_float4(const auto& address) { return broadcast_float4(address(0)); }
+
+HWY_INLINE Float2Lanes load_float2(const auto& address) {
+  float words[2];
+  std::memcpy(words, address(0), sizeof words);
+  return {words[0], words[1]};
 }
 
-HWY_INLINE void store_quads(void* records, int /*stride*/, const Quad& quad) {
-  const float words[4] = {first_of(quad.x), first_of(quad.y), first_of(quad.z), first_of(quad.w)};
-  std::memcpy(records, words, sizeof words);
+HWY_INLINE void store_float4(float* to, int /*stride*/, const Float4& words) {
+  for (const Float word : {words.x, words.y, words.z, words.w}) store(to++, word);
 }
 
 HWY_INLINE Int without_fourth_bytes(Int pixels) { return pixels; }
 
-// One lane holds no whole quad, so this is never reached.
-HWY_INLINE Int load_few_quads(const void* /*records*/, const std::int32_t* /*offsets*/) {
-  return 0;
-}
+HWY_INLINE Float load_groups(const auto& address) { return broadcast_float4(address(0)).x; }
 
 #else
 
 /// Transposes each group of four lanes as a 4x4 matrix.
-HWY_INLINE Quad transpose(const Quad& in) {
+HWY_INLINE Float4 transpose(const Float4& in) {
   const hn::ScalableTag<std::uint64_t> pairs;
   const auto xy_low = hn::BitCast(pairs, hn::InterleaveLower(kFloats, in.x.raw, in.y.raw));
   const auto xy_high = hn::BitCast(pairs, hn::InterleaveUpper(kFloats, in.x.raw, in.y.raw));
@@ -123,51 +179,66 @@ HWY_INLINE Quad transpose(const Quad& in) {
           hn::BitCast(kFloats, hn::InterleaveUpper(pairs, xy_high, zw_high))};
 }
 
-/// The records of lanes 0, 4, 8... end to end.
+/// The vectors of four lanes that `group(0)`, `group(1)`... give, end to end.
+template <int Count = kGroups, int First = 0>
+HWY_INLINE auto join_groups(const auto& group) {
+  if constexpr (Count == 1) {
+    return group(First);
+  } else {
+    return hn::Combine(hn::FixedTag<float, 4 * Count>(),
+                       join_groups<Count / 2, First + Count / 2>(group),
+                       join_groups<Count / 2, First>(group));
+  }
+}
+
 template <int Count>
-HWY_INLINE auto load_every_fourth(const float* records, const std::int32_t* offsets) {
-  const hn::FixedTag<float, Count> tag;
-  if constexpr (Count == 4) {
-    return hn::LoadU(tag, records + *offsets);
+HWY_INLINE auto load_words(const void* words) {
+  return hn::LoadU(hn::FixedTag<float, Count>(), static_cast<const float*>(words));
+}
+
+/// Four words from each of kGroups addresses, end to end.
+HWY_INLINE Float load_groups(const auto& address) {
+  return join_groups([&](int group) HWY_ATTR { return load_words<4>(address(group)); });
+}
+
+/// Plain 16-byte loads and a transpose, which is far faster than four gathers.
+HWY_INLINE Float4 load_float4(const auto& address) {
+  return transpose({load_groups([&](int group) { return address(4 * group); }),
+                    load_groups([&](int group) { return address(4 * group + 1); }),
+                    load_groups([&](int group) { return address(4 * group + 2); }),
+                    load_groups([&](int group) { return address(4 * group + 3); })});
+}
+
+HWY_INLINE Float2Lanes load_float2(const auto& address) {
+  const auto every_other = [&](int first) HWY_ATTR {
+    return join_groups([&](int group) HWY_ATTR {
+      return hn::Combine(hn::FixedTag<float, 4>(), load_words<2>(address(4 * group + first + 2)),
+                         load_words<2>(address(4 * group + first)));
+    });
+  };
+  const auto even = every_other(0);
+  const auto odd = every_other(1);
+  return {hn::OddEven(hn::DupEven(odd), even), hn::OddEven(odd, hn::DupOdd(even))};
+}
+
+template <int Count>
+HWY_INLINE void store_groups(float* to, int stride, auto lanes) {
+  if constexpr (Count == 1) {
+    hn::StoreU(lanes, hn::FixedTag<float, 4>(), to);
   } else {
-    return hn::Combine(tag, load_every_fourth<Count / 2>(records, offsets + Count / 2),
-                       load_every_fourth<Count / 2>(records, offsets));
+    const hn::FixedTag<float, 2 * Count> half;
+    store_groups<Count / 2>(to, stride, hn::LowerHalf(half, lanes));
+    store_groups<Count / 2>(to + Count / 2 * stride, stride, hn::UpperHalf(half, lanes));
   }
-}
-
-template <int Count, class Lanes>
-HWY_INLINE void store_every_fourth(float* records, int stride, Lanes lanes) {
-  if constexpr (Count == 4) {
-    hn::StoreU(lanes, hn::FixedTag<float, 4>(), records);
-  } else {
-    const hn::FixedTag<float, Count / 2> half;
-    store_every_fourth<Count / 2>(records, stride, hn::LowerHalf(half, lanes));
-    store_every_fourth<Count / 2>(records + Count / 2 * stride, stride, hn::UpperHalf(half, lanes));
-  }
-}
-
-/// Each lane's own record: plain 16-byte loads and a transpose, far faster than four gathers.
-HWY_INLINE Quad load_quads(const void* records, const Offsets& offsets) {
-  const auto* words = static_cast<const float*>(records);
-  return transpose({load_every_fourth<kLanes>(words, offsets.of_lane),
-                    load_every_fourth<kLanes>(words, offsets.of_lane + 1),
-                    load_every_fourth<kLanes>(words, offsets.of_lane + 2),
-                    load_every_fourth<kLanes>(words, offsets.of_lane + 3)});
-}
-
-/// The records at offsets[0], offsets[4]... end to end: kFewQuads of them.
-HWY_INLINE Int load_few_quads(const void* records, const std::int32_t* offsets) {
-  return as_int(load_every_fourth<kLanes>(static_cast<const float*>(records), offsets));
 }
 
 /// Lane i goes to word i x stride.
-HWY_INLINE void store_quads(void* records, int stride, const Quad& quad) {
-  auto* words = static_cast<float*>(records);
-  const Quad rows = transpose(quad);
-  store_every_fourth<kLanes>(words, stride, rows.x.raw);
-  store_every_fourth<kLanes>(words + stride, stride, rows.y.raw);
-  store_every_fourth<kLanes>(words + 2 * stride, stride, rows.z.raw);
-  store_every_fourth<kLanes>(words + 3 * stride, stride, rows.w.raw);
+HWY_INLINE void store_float4(float* to, int stride, const Float4& words) {
+  const Float4 rows = transpose(words);
+  store_groups<kGroups>(to, 4 * stride, rows.x.raw);
+  store_groups<kGroups>(to + stride, 4 * stride, rows.y.raw);
+  store_groups<kGroups>(to + 2 * stride, 4 * stride, rows.z.raw);
+  store_groups<kGroups>(to + 3 * stride, 4 * stride, rows.w.raw);
 }
 
 /// RGBA RGBA ... becomes RGB RGB ..., followed by a quarter of a vector of rubbish.
@@ -182,16 +253,11 @@ HWY_INLINE Int without_fourth_bytes(Int pixels) {
 
 #endif
 
-HWY_INLINE Quad load_quads(const void* records, Int offsets) {
-  Offsets in_memory;
-  in_memory.set(offsets);
-  return load_quads(records, in_memory);
-}
-
-/// Each lane takes the quad of `few` that starts at the lane that it names.
-HWY_INLINE Quad pick_quads(Int few, Int start) {
-  return {as_float(pick(few, start)), as_float(pick(few, start + 1)),
-          as_float(pick(few, start + 2)), as_float(pick(few, start + 3))};
+/// Each lane takes the four words of `groups` that start at the lane that it names.
+HWY_INLINE Float4 pick_float4(Float groups, Int start) {
+  const Int words = as_int(groups);
+  return {as_float(pick(words, start)), as_float(pick(words, start + 1)),
+          as_float(pick(words, start + 2)), as_float(pick(words, start + 3))};
 }
 
 /// Starts `count` elements on their way into the cache.
@@ -201,8 +267,6 @@ HWY_INLINE void prefetch_all(const T* first, int count) {
   for (int i = 0; i < count; i += kPerCacheLine) __builtin_prefetch(first + i);
   __builtin_prefetch(first + count - 1);
 }
-
-HWY_INLINE void store_bytes(std::uint8_t* to, Int a) { std::memcpy(to, &a, sizeof a); }
 
 }  // namespace gouraud::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

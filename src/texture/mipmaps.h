@@ -1,15 +1,14 @@
-// A texture laid out for bilinear sampling.
+// A texture and its ever smaller copies, after Williams, "Pyramidal Parametrics" (1983).
 //
-// Each entry holds a texel and the one above it, so two entries side by side are the four texels of
-// a bilinear sample, and one 16-byte load fetches them. A border of wrapped texels surrounds each
-// level, so that repeating needs no second look at the coordinates.
+// A border of wrapped texels surrounds each level, so the four texels of a bilinear sample are
+// always two pairs of neighbours in memory, and repeating needs no second look at the coordinates.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
 
-#include "gouraud/image.h"
+#include "gouraud/scene.h"
 #include "simd/padding.h"
 
 namespace gouraud {
@@ -18,32 +17,47 @@ namespace gouraud {
 inline constexpr int kTexelFractionBits = 8;
 inline constexpr int kTexelOne = 1 << kTexelFractionBits;
 
-/// 32-bit words in an entry: texel (x, y), then texel (x, y + 1).
-inline constexpr int kEntryWords = 2;
+inline constexpr int kMaxMipLevels = 15;
 
+/// RGBA, with red in the low byte.
+using Texel = std::uint32_t;
+
+/// Texel (x, y) of a level is at origin + y x stride + x.
 struct MipLevel {
-  int width;
-  int height;
-  int stride;  ///< Words from one row to the next.
-  int origin;  ///< The word that holds texel (0, 0), at the bottom left.
+  float u_span;  ///< Its width times kTexelOne.
+  float v_span;
+  std::int32_t stride;
+  std::int32_t origin;
 };
 
-struct Mipmaps {
-  explicit Mipmaps(const Image& image);
+/// The last level is repeated, so that each has a next.
+using MipLevels = std::array<MipLevel, kMaxMipLevels + 1>;
 
-  MipLevel level(int index) const {
-    const int level_width = std::max(width >> index, 1);
-    return {level_width, std::max(height >> index, 1), kEntryWords * (level_width + 2),
-            origins[index]};
+struct Mipmaps {
+  /// Keeps the levels from `finest` on, or all of a translucent image's.
+  Mipmaps(const Image& image, AlphaFilter alpha_filter, int finest);
+
+  int width_of(int level) const { return std::max(width >> level, 1); }
+  int height_of(int level) const { return std::max(height >> level, 1); }
+
+  const MipLevels& levels(UvOrigin origin) const {
+    return origin == UvOrigin::kBottom ? from_bottom : from_top;
+  }
+
+  /// Where row y, counted from the bottom, starts in `texels`.
+  int row(int level, int y) const {
+    return from_bottom[level].origin + y * from_bottom[level].stride;
   }
 
   int width;  ///< Of level 0. Each level is half the one before, down to one texel.
   int height;
-  std::array<std::int32_t, kMaxLanes>
-      origins{};  ///< The last is repeated, so that each has a next.
-  int last_level = 0;
-  bool translucent = false;     ///< Some alpha is under 1.
-  Buffer<std::uint32_t> words;  ///< RGBA, with red in the low byte.
+  int first_level;  ///< The finest that is kept.
+  int last_level;
+  bool translucent = false;  ///< Some alpha is under 1.
+  bool has_holes = false;    ///< Some alpha is 0.
+  MipLevels from_bottom{};
+  MipLevels from_top{};
+  Buffer<Texel> texels;
 };
 
 }  // namespace gouraud

@@ -1,7 +1,7 @@
-// Chooses among the builds of kernels.cpp at run time.
-//
-// It asks the compiler's runtime rather than Highway's: loading that library spends several
-// milliseconds on calibrating a timer, which is longer than a small picture takes.
+// This asks the compiler's runtime rather than Highway's: loading that library spends several
+// milliseconds on calibrating a timer, which is longer than a small image takes.
+#include "pipeline/dispatch/instruction_sets.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,20 +9,21 @@
 #include <string_view>
 
 #include "gouraud/render.h"
-#include "pipeline/dispatch/kernels.h"
 
 namespace gouraud {
 
-std::unique_ptr<Kernels> make_avx512_kernels();
-std::unique_ptr<Kernels> make_avx2_kernels();
-std::unique_ptr<Kernels> make_neon_kernels();
-std::unique_ptr<Kernels> make_scalar_kernels();
+std::unique_ptr<Stages> make_avx512_stages();
+std::unique_ptr<Stages> make_avx2_stages();
+std::unique_ptr<Stages> make_sse4_stages();
+std::unique_ptr<Stages> make_wasm_stages();
+std::unique_ptr<Stages> make_neon_stages();
+std::unique_ptr<Stages> make_scalar_stages();
 
 namespace {
 
-/// What may be named as a cap, best first. Those with no kernels of their own fall to the next.
-constexpr std::array<std::string_view, 7> kRanking = {"avx512", "avx2", "neon",  "sse4",
-                                                      "ssse3",  "sse2", "scalar"};
+/// What may be named as a cap, best first. Those with no build of their own fall to the next.
+constexpr std::array<std::string_view, 8> kRanking = {"avx512", "avx2", "neon",   "sse4",
+                                                      "ssse3",  "sse2", "scalar", "wasm"};
 
 std::vector<InstructionSet> supported() {
   std::vector<InstructionSet> sets;
@@ -31,13 +32,18 @@ std::vector<InstructionSet> supported() {
                     __builtin_cpu_supports("bmi2");
   if (avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
       __builtin_cpu_supports("avx512dq")) {
-    sets.push_back({"avx512", make_avx512_kernels});
+    sets.push_back({"avx512", make_avx512_stages});
   }
-  if (avx2) sets.push_back({"avx2", make_avx2_kernels});
+  if (avx2) sets.push_back({"avx2", make_avx2_stages});
+  if (__builtin_cpu_supports("sse4.2")) sets.push_back({"sse4", make_sse4_stages});
 #elif defined(__aarch64__)
-  sets.push_back({"neon", make_neon_kernels});
+  sets.push_back({"neon", make_neon_stages});
 #endif
-  sets.push_back({"scalar", make_scalar_kernels});
+#if defined(__wasm_simd128__)
+  sets.push_back({"wasm", make_wasm_stages});
+#else
+  sets.push_back({"scalar", make_scalar_stages});
+#endif
   return sets;
 }
 
@@ -48,11 +54,11 @@ auto rank(std::string_view name) { return std::find(kRanking.begin(), kRanking.e
 InstructionSet choose_instruction_set(const std::string& cap) {
   const auto best = cap.empty() ? kRanking.begin() : rank(cap);
   if (best == kRanking.end()) {
-    throw Error(
-        {fmt::format("\"{}\" is not an instruction set; use avx512, avx2, neon or scalar", cap)});
+    throw Error({fmt::format(
+        "\"{}\" is not an instruction set; use avx512, avx2, sse4, neon or scalar", cap)});
   }
   const std::vector<InstructionSet> sets = supported();
-  return *std::find_if(sets.begin(), sets.end(),
+  return *std::find_if(sets.begin(), sets.end() - 1,
                        [&](const InstructionSet& set) { return rank(set.name) >= best; });
 }
 

@@ -1,4 +1,4 @@
-#include "prepare/empty_image.h"
+#include "pipeline/warnings/empty_image.h"
 
 #include <fmt/core.h>
 
@@ -8,9 +8,9 @@
 namespace gouraud {
 namespace {
 
-Diagnostic why_out_of_view(const PreparedScene& prepared) {
-  const Camera& camera = prepared.scene().camera;
-  const auto [nearest, farthest] = depth_range(prepared.world(), prepared.view());
+Diagnostic why_out_of_view(const Preparation& preparation) {
+  const Camera& camera = preparation.scene().camera;
+  const auto [nearest, farthest] = depth_range(preparation.world(), preparation.view());
   if (farthest <= 0) {
     return {.message =
                 "everything is behind the camera; check its position, target and "
@@ -33,25 +33,25 @@ Diagnostic why_out_of_view(const PreparedScene& prepared) {
           .key = "camera.target"};
 }
 
-Diagnostic why_empty(const PreparedScene& prepared, const Progress& progress) {
-  if (prepared.scene().objects.empty()) return {"the scene has no objects; add an [[object]]"};
-  if (progress.covered) {
+Diagnostic why_empty(const Preparation& preparation, const Statistics& statistics) {
+  if (preparation.scene().objects.empty()) return {"the scene has no objects; add an [[object]]"};
+  if (statistics.covered) {
     return {"everything in view is fully transparent; check the materials' opacity and textures"};
   }
-  if (progress.culled)
+  if (statistics.culled)
     return {"every triangle in view is culled; set the objects' cull to \"none\""};
-  if (progress.in_view) {
+  if (statistics.in_view) {
     return {
         "every triangle is edge-on, too small to cover a pixel or just outside the view; move the "
         "camera"};
   }
-  return why_out_of_view(prepared);
+  return why_out_of_view(preparation);
 }
 
-bool out_of_range(const Light& light, const PreparedScene& prepared) {
+bool out_of_range(const Light& light, const Preparation& preparation) {
   if (light.type == LightType::kDirectional) return false;
-  const View& view = prepared.view();
-  const Bounds& bounds = prepared.world().bounds;
+  const View& view = preparation.view();
+  const Bounds& bounds = preparation.world().bounds;
   const Vec3 in_view = view.point(light.position, light.space);
   double squared = 0;
   for (int i = 0; i < 3; ++i) {
@@ -63,14 +63,14 @@ bool out_of_range(const Light& light, const PreparedScene& prepared) {
   return std::sqrt(squared) > light.range;
 }
 
-Diagnostic why_unlit(const PreparedScene& prepared) {
-  const Scene& scene = prepared.scene();
-  if (prepared.frame().lighting.lights.empty()) {
+Diagnostic why_unlit(const Preparation& preparation) {
+  const Scene& scene = preparation.scene();
+  if (preparation.prepared().lightings[0].lights.empty()) {
     return {"the scene has no lights that are enabled; add a [[light]], or set lighting.ambient"};
   }
   if (scene.lighting.model == LightingModel::kD3d9 &&
       std::all_of(scene.lights.begin(), scene.lights.end(), [&](const Light& light) {
-        return !light.enabled || out_of_range(light, prepared);
+        return !light.enabled || out_of_range(light, preparation);
       })) {
     return {"everything is out of range of every light; raise their range or move them closer"};
   }
@@ -91,18 +91,18 @@ Warnings warn(const char* what, Diagnostic why) {
 
 }  // namespace
 
-Warnings explain_empty_picture(const PreparedScene& prepared, const Progress& progress) {
-  if (!progress.opaque) return warn("empty", why_empty(prepared, progress));
-  const ImageSettings& image = prepared.scene().image;
-  if (progress.bright || image.show != Show::kColor || image.wireframe) return {};
-  if (progress.lit) {
+Warnings explain_empty_image(const Preparation& preparation, const Statistics& statistics,
+                             const std::function<bool()>& bright_without_fog) {
+  if (!statistics.shown) return warn("empty", why_empty(preparation, statistics));
+  if (statistics.bright) return {};
+  if (preparation.scene().fog && bright_without_fog()) {
     return warn("dark",
                 {.message = "black fog hides everything; raise its end or lower its density",
                  .key = "fog"});
   }
-  const std::vector<DrawMaterial>& materials = prepared.frame().materials;
+  const std::vector<DrawMaterial>& materials = preparation.prepared().materials;
   if (std::any_of(materials.begin(), materials.end(), could_reflect)) {
-    return warn("unlit", why_unlit(prepared));
+    return warn("unlit", why_unlit(preparation));
   }
   return {};
 }

@@ -1,4 +1,4 @@
-#include "prepare/lost_precision.h"
+#include "pipeline/warnings/lost_precision.h"
 
 #include <fmt/core.h>
 
@@ -7,12 +7,12 @@
 
 namespace gouraud {
 
-Warnings explain_lost_precision(const PreparedScene& prepared, const Progress& progress) {
-  const Scene& scene = prepared.scene();
+Warnings explain_lost_precision(const Preparation& preparation, const Statistics& statistics) {
+  const Scene& scene = preparation.scene();
   const Camera& camera = scene.camera;
   if (camera.projection == Projection::kPerspective && !camera.projection_matrix) {
-    const double least_near = kDefaultNear * prepared.view().unit;
-    if (least_near > std::max(camera.near.value_or(0), prepared.frame().eye.negligible)) {
+    const double least_near = kDefaultNear * preparation.view().unit;
+    if (least_near > std::max(camera.near.value_or(0), preparation.prepared().eye.negligible)) {
       return {{.message = fmt::format("the scene is so large that nothing within {:.3g} of the "
                                       "camera is drawn; shrink or remove its farthest parts",
                                       least_near),
@@ -20,7 +20,7 @@ Warnings explain_lost_precision(const PreparedScene& prepared, const Progress& p
     }
   }
 
-  const int object = progress.uncertain_draw;
+  const int object = statistics.uncertain_object;
   if (object < 0 || object >= std::ssize(scene.objects)) return {};
   const std::string key = fmt::format("object.{}", object);
   return {{.message =

@@ -1,0 +1,66 @@
+// The colour of every sample in some cells. Away from edges a pixel's samples are all the same, so
+// a cell keeps only its first until they differ.
+#pragma once
+
+#include <algorithm>
+
+#include "shading/color.h"
+#include "simd/memory.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+class ColorCells {
+ public:
+  void clear(int cells, int samples, const Color4 color) {
+    samples_ = samples;
+    grow(colors_, cells * samples);
+    grow(mixed_, cells);
+    std::fill_n(mixed_.data(), cells, 0);
+    Color4* const colors = colors_.data();
+    for (int cell = 0; cell < cells; ++cell) colors[cell * samples] = color;
+  }
+
+  /// Whether each sample has a colour of its own.
+  bool mixed(int cell) const { return mixed_[cell] != 0; }
+
+  HWY_INLINE Color4* first(int cell) { return &colors_[cell * samples_]; }
+  HWY_INLINE const Color4& at(int cell, int sample) const {
+    return colors_[cell * samples_ + (mixed(cell) ? sample : 0)];
+  }
+
+  /// Gives each sample a colour of its own, and returns them.
+  HWY_INLINE Color4* separate(int cell) {
+    Color4* const colors = first(cell);
+    if (samples_ > 1 && !mixed(cell)) {
+      fill(colors + 1, samples_ - 1, colors[0]);
+      mixed_[cell] = 1;
+    }
+    return colors;
+  }
+
+  /// The mean of each pixel's samples.
+  HWY_INLINE Color4 resolve(int cell) const {
+    const Color4* const colors = &colors_[cell * samples_];
+    if (!mixed(cell)) return colors[0];
+    if (samples_ == 2) return mean_of<2>(colors);
+    return samples_ == 4 ? mean_of<4>(colors) : mean_of<8>(colors);
+  }
+
+ private:
+  template <int Count>
+  static HWY_INLINE Color4 mean_of(const Color4* colors) {
+    if constexpr (Count == 1) {
+      return colors[0];
+    } else {
+      return mean(mean_of<Count / 2>(colors), mean_of<Count / 2>(colors + Count / 2));
+    }
+  }
+
+  int samples_ = 0;
+  Buffer<Color4> colors_;
+  Buffer<std::uint8_t> mixed_;
+};
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

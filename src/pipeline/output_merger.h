@@ -1,0 +1,116 @@
+// Stage 6: merges what has been shaded into a tile's samples.
+#pragma once
+
+#include "pipeline/color_cells.h"
+#include "pipeline/draw_order.h"
+#include "pipeline/statistics.h"
+#include "raster/a_buffer.h"
+#include "raster/depth_buffer.h"
+#include "shading/blending.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+HWY_INLINE Mask shows(const Color4& layer) {
+  return (layer.red_blue.bits | layer.green_alpha.bits) != 0;
+}
+
+/// Notes whether a fragment shows, and whether any of its bytes is over 0.
+HWY_INLINE void note_fragment(Statistics& statistics, Mask lanes, const Color4& layer) {
+  statistics.shown |= any(lanes & shows(layer));
+  statistics.bright |= any(lanes & ((to_bytes(layer) & 0xFFFFFF) != 0));
+}
+
+class OutputMerger {
+ public:
+  /// With `tracks_front`, it also keeps the nearest primitive that shows, for the buffers.
+  void clear(const CellGrid& grid, const Color4& background, bool tracks_front) {
+    grid_ = grid;
+    colors.clear(grid.cell_count(), grid.samples, background);
+    front_.resize(tracks_front ? grid.cell_count() : 0);
+    fill(front_.data(), static_cast<int>(front_.size()), Int(kNoPrimitive));
+  }
+
+  void begin_layer() { alpha_tested_ = false; }
+
+  /// Where a level's hits pass the alpha test, they take the depth test. The winners keep the
+  /// colour that they already have.
+  HWY_INLINE void merge_alpha_tested(const Stack& stack, int level, ABuffer& hits,
+                                     const ColorCells& layers, DepthBuffer& depth,
+                                     const DrawOrder& order) {
+    const int samples = grid_.samples;
+    if (!std::exchange(alpha_tested_, true)) {
+      grow(colored_, size());
+      fill(colored_.data(), size(), Int(kNoPrimitive));
+    }
+    Color4* const samples_of_cell = colors.separate(stack.cell);
+    for (int s = 0; s < samples; ++s) {
+      const int cell = stack.cell * samples + s;
+      const Hit hit = {hits.depths()[level * samples + s], hits.ids()[level * samples + s]};
+      const Color4& layer = layers.at(level, s);
+      const Mask wins = depth.test_and_write(cell, hides_what_is_behind(layer), hit,
+                                             depth.tolerance(hit.depth), order);
+      samples_of_cell[s] = select(wins, layer, samples_of_cell[s]);
+      colored_[cell] = select(wins, hit.id, colored_[cell]);
+    }
+  }
+
+  /// The ids in the depth buffer that have no colour yet, for each sample cell.
+  std::span<const Int> uncolored(const DepthBuffer& depth) {
+    const Int* const ids = depth.ids();
+    if (!alpha_tested_) return {ids, ids + size()};
+    for (int i = 0; i < size(); ++i)
+      colored_[i] = select(ids[i] == colored_[i], kNoPrimitive, ids[i]);
+    return {colored_.data(), colored_.data() + size()};
+  }
+
+  /// Opaque colours are shaded straight into their samples, so little is left to do.
+  void merge_opaque(const DepthBuffer& depth, Statistics& statistics) {
+    const Int* const ids = depth.ids();
+    for (std::size_t i = 0; i < front_.size(); ++i)
+      front_[i] = select(present(ids[i]), ids[i], front_[i]);
+    for (int i = 0; i < size() && !statistics.bright; ++i) {
+      if (!any(present(ids[i]))) continue;
+      note_fragment(statistics, present(ids[i]), colors.at(i / grid_.samples, i % grid_.samples));
+    }
+  }
+
+  /// Blends a stack's layers from the farthest to the nearest.
+  HWY_INLINE void merge_translucent(const Stack& stack, const Int* ids, const ColorCells& layers,
+                                    Statistics& statistics) {
+    const int nearest = stack.first_level;
+    const int farthest = nearest + stack.height - 1;
+    bool mixed = colors.mixed(stack.cell);
+    for (int level = nearest; level <= farthest && grid_.samples > 1; ++level)
+      mixed |= layers.mixed(level);
+
+    Color4* const samples = mixed ? colors.separate(stack.cell) : colors.first(stack.cell);
+    for (int s = 0; s < (mixed ? grid_.samples : 1); ++s) {
+      Color4 color = samples[s];
+      for (int level = farthest; level >= nearest; --level)
+        color = apply_layer(layers.at(level, s), color);
+      samples[s] = color;
+      for (int level = farthest; level >= nearest && !statistics.bright; --level) {
+        note_fragment(statistics, !no_lanes(), layers.at(level, s));
+      }
+    }
+    for (int level = farthest; level >= nearest && !front_.empty(); --level) {
+      front_[stack.cell] = select(shows(layers.at(level, 0)), ids[level], front_[stack.cell]);
+    }
+  }
+
+  std::span<const Int> front() const { return front_; }
+
+  ColorCells colors;
+
+ private:
+  int size() const { return grid_.cell_count() * grid_.samples; }
+
+  CellGrid grid_;
+  bool alpha_tested_ = false;  ///< Whether `colored_` is in use in this layer.
+  Buffer<Int> colored_;        ///< The alpha-tested primitive whose colour each sample holds.
+  Buffer<Int> front_;
+};
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

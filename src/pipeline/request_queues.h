@@ -1,0 +1,98 @@
+// Gathers vectors of pixels into batches for the pixel shader. A batch has one pipeline state and
+// one way of fetching its records, so nothing in its loops is left for the processor to guess.
+#pragma once
+
+#include "pipeline/pixel_shading.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+template <class Observer>
+class RequestQueues {
+ public:
+  RequestQueues(Statistics& statistics, Observer& observer) : shader(statistics, observer) {}
+
+  void reset(const PreparedScene& scene, const TileMeshlets& meshlets, const Records& records) {
+    scene_ = &scene;
+    meshlets_ = &meshlets;
+    records_ = records;
+    range_ = {};
+  }
+
+  /// Each lane of `result` that has a primitive in `ids` is shaded by the time `finish` returns.
+  HWY_INLINE void request(Int ids, Float x, Float y, Color4* result) {
+    if (const Mask usual = in_range(ids); HWY_LIKELY(all(usual))) {
+      return enqueue(usual, ids, x, y, result);
+    }
+    for (Mask left = present(ids); any(left);) {
+      const int first = lane_of(ids, first_lane(left));
+      if (first < range_.first || first >= range_.end) switch_to(meshlets_->range_of(first));
+      const Mask wanted = in_range(ids);
+      enqueue(wanted, select(wanted, ids, first), x, y, result);
+      left = left ^ wanted;
+    }
+  }
+
+  void finish() {
+    for (; in_use_ != 0; in_use_ &= in_use_ - 1) flush(queues_[std::countr_zero(in_use_)]);
+    range_ = {};
+  }
+
+  PixelShader<Observer> shader;
+
+ private:
+  /// A state's requests, for each kind of Runs.
+  struct Queue {
+    int state = 0;
+    int sizes[3] = {};
+    Request requests[3][kBatch];
+  };
+
+  /// States share these in turn.
+  static constexpr int kQueues = 16;
+
+  HWY_INLINE Mask in_range(Int ids) const { return but_not(ids < range_.end, ids < range_.first); }
+
+  HWY_NOINLINE void switch_to(const StateRange& range) {
+    range_ = range;
+    queue_ = &queues_[range.state % kQueues];
+    in_use_ |= 1U << range.state % kQueues;
+    if (queue_->state != range.state) flush(*queue_);
+    queue_->state = range.state;
+  }
+
+  HWY_INLINE void enqueue(Mask wanted, Int ids, Float x, Float y, Color4* result) {
+    Queue& queue = *queue_;
+    const unsigned run_starts = find_run_starts(ids);
+    const int runs = classify_runs(run_starts);
+    const int size = ++queue.sizes[runs];
+    Request& request = queue.requests[runs][size - 1];
+    store(request.ids.of, ids);
+    request.x = x;
+    request.y = y;
+    request.wanted = wanted;
+    request.run_starts = run_starts;
+    request.result = result;
+    if (size == kBatch) flush(queue, runs);
+  }
+
+  HWY_INLINE void flush(Queue& queue, int runs) {
+    const Requests batch(queue.requests[runs], std::exchange(queue.sizes[runs], 0));
+    if (!batch.empty()) shader.shade(*scene_, scene_->states[queue.state], records_, runs, batch);
+  }
+
+  void flush(Queue& queue) {
+    for (const int runs : {kOneRun, kFewRuns, kManyRuns}) flush(queue, runs);
+  }
+
+  const PreparedScene* scene_ = nullptr;
+  const TileMeshlets* meshlets_ = nullptr;
+  Records records_{};
+  StateRange range_{};  ///< The ids that `queue_` takes.
+  Queue* queue_ = nullptr;
+  unsigned in_use_ = 0;
+  Queue queues_[kQueues];
+};
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

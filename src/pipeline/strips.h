@@ -1,0 +1,34 @@
+// How much goes into the A-buffer before it is shaded and emptied. No choice here changes a pixel.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "pipeline/tile_meshlets.h"
+
+namespace gouraud {
+
+/// Vectors of alpha-tested hits. Fewer would shade small batches; more would hide less, since
+/// hits write depth only once they are shaded.
+inline constexpr int kHitsToShade = 1024;
+
+/// Every translucent hit at a sample must be known before any is blended. So the tile is cut into
+/// strips of rows whose hits, going by the meshlets' boxes, will stay in a core's cache.
+inline std::vector<Rectangle> cut_into_strips(const Rectangle& tile, int samples,
+                                              std::span<const TileMeshlet* const> translucent) {
+  constexpr std::int64_t kHitsInAStrip = 32768;
+  std::int64_t hits = 0;
+  for (const TileMeshlet* meshlet : translucent) {
+    const Rectangle box = intersection(meshlet->binned->box(), tile);
+    hits += box.width() * box.height() * samples;
+  }
+  if (hits == 0) return {};
+  const auto rows = static_cast<int>(std::min(tile.height() * kHitsInAStrip / hits, hits)) + 1;
+  std::vector<Rectangle> strips;
+  for (int top = tile.top; top < tile.bottom; top += rows) {
+    strips.push_back({tile.left, top, tile.right, std::min(top + rows, tile.bottom)});
+  }
+  return strips;
+}
+
+}  // namespace gouraud

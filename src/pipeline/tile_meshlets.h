@@ -1,0 +1,100 @@
+// The meshlets of one tile: the order in which they are drawn, and the ids of their primitives.
+//
+// A primitive's id is twice its number in the tile, plus 1 if its back is the side seen. Numbers go
+// state by state, so a vector of ids can be matched to a pipeline state with two comparisons.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "prepare/prepared_scene.h"
+
+namespace gouraud {
+
+/// A meshlet that may be visible, and where.
+struct BinnedMeshlet {
+  float nearest;
+  int draw;
+  int meshlet;
+  int state;
+  std::int16_t left, top, right, bottom;
+  std::uint8_t part;    ///< Which edge or corner of each triangle, if it is drawn as those.
+  bool needs_clipping;  ///< Some of its primitives may.
+
+  Rectangle box() const { return {left, top, right, bottom}; }
+};
+
+struct TileMeshlet {
+  const BinnedMeshlet* binned;
+  const Draw* draw;
+  const Meshlet* meshlet;
+  int first_number;
+
+  /// Where one of its primitives is among those of its Meshlets, and among those of its mesh.
+  int place_of(int id) const { return meshlet->first_primitive + id / 2 - first_number; }
+  int index_in_mesh(int id) const { return draw->meshlets().primitive_index[place_of(id)]; }
+};
+
+/// The ids from `first` up to `end` have one state.
+struct StateRange {
+  int first, end;
+  int state;
+};
+
+/// One layer's meshlets for each Pass, the nearest first, so that they hide as much as they can.
+struct TileLayer {
+  std::array<std::span<const TileMeshlet* const>, 3> passes;
+
+  std::span<const TileMeshlet* const> operator[](Pass pass) const {
+    return passes[static_cast<int>(pass)];
+  }
+};
+
+class TileMeshlets {
+ public:
+  /// Takes those of `binned` that touch the tile. They must outlast their use here.
+  void reset(const PreparedScene& scene, const Rectangle& tile,
+             std::span<const BinnedMeshlet> binned);
+
+  /// The part of the tile that they may cover. It may be empty.
+  const Rectangle& extent() const { return extent_; }
+  std::span<const TileLayer> layers() const { return layers_; }  ///< The lowest first.
+
+  const StateRange& range_of(int id) const;
+  const TileMeshlet& meshlet_of(int id) const;
+
+  /// Whether two primitives lie in one plane.
+  bool coplanar(int id, int other);
+
+  /// By number. Stage 2 fills them in for the meshlets that it draws.
+  Buffer<std::int32_t> order;   ///< Its place among all of the scene's primitives.
+  Buffer<std::int32_t> record;  ///< Its PrimitiveRecord; or ~id while it waits for stage 4.
+
+ private:
+  struct Sortable {
+    std::uint64_t key;
+    const TileMeshlet* meshlet;
+  };
+
+  struct Verdict {
+    int first = -1, second = -1;
+    bool coplanar = false;
+  };
+
+  void number_by_state(const PreparedScene& scene, const Rectangle& tile,
+                       std::span<const BinnedMeshlet> binned);
+  void sort_for_drawing(const PreparedScene& scene);
+
+  Rectangle extent_{};
+  std::vector<TileMeshlet> meshlets_;  ///< By number.
+  std::vector<StateRange> ranges_;
+  std::vector<int> next_of_state_;
+  std::vector<Sortable> sortable_;
+  std::vector<const TileMeshlet*> in_drawing_order_;
+  std::vector<TileLayer> layers_;
+  std::vector<Verdict> verdicts_;  ///< Recent answers of `coplanar`, by a hash of the two numbers.
+};
+
+}  // namespace gouraud

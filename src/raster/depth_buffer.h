@@ -1,0 +1,161 @@
+// The depth test. For each sample, it keeps the nearest opaque primitive and its depth. Nothing is
+// shaded until all of that is known.
+//
+// Faces in one plane would fight: rounding would pick the winner at each sample. So a hit that
+// loses by a hair is kept as a runner-up, and takes the sample in the end if it lies in the
+// winner's plane and has the higher priority. The result never depends on the order of drawing.
+//
+// `Order` gives `priority(ids)` and `coplanar(lanes, ids, other_ids)`.
+#pragma once
+
+#include <utility>
+
+#include "raster/cells.h"
+#include "raster/projection.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+/// The nearer hit is in front, and on a tie the one with the higher priority.
+template <class Order>
+HWY_INLINE Mask in_front(Mask lanes, const Hit& hit, const Hit& other, const Order& order) {
+  const Mask nearer = lanes & (hit.depth > other.depth);
+  const Mask tied = lanes & (hit.depth == other.depth);
+  if (!any(tied)) return nearer;
+  return nearer | (tied & (order.priority(hit.id) > order.priority(other.id)));
+}
+
+class DepthBuffer {
+ public:
+  void clear(const CellGrid& grid, const DepthTolerance& depth_tolerance) {
+    grid_ = grid;
+    tolerance_ = depth_tolerance;
+    const int size = grid.cell_count() * grid.samples;
+    grow(depths_, size);
+    grow(ids_, size);
+    fill(depths_.data(), size, Float(kInfinitelyFar));
+    fill(ids_.data(), size, Int(kNoPrimitive));
+    runner_up_count_ = 0;
+  }
+
+  /// One for each sample cell.
+  const Int* ids() const { return ids_.data(); }
+  const Float* depths() const { return depths_.data(); }
+
+  /// Occlusion culling: whether every sample in `box` already holds something clearly nearer.
+  bool hides(const Rectangle& box, float nearest) const {
+    const Rectangle part = intersection(box, grid_.tile);
+    const Float reach = nearest + tolerance_at(tolerance_, nearest);
+    const int first = part.left - grid_.tile.left;
+    const int end = part.right - grid_.tile.left;
+    const int samples = grid_.samples;
+    for (int x = first & -kLanes; x < end; x += kLanes) {
+      const Mask inside = but_not(lanes_below(end - x), lanes_below(first - x));
+      const Float* depths = &depths_[(grid_.row_start(part.top) + x / kLanes) * samples];
+      for (int y = part.top; y < part.bottom; ++y, depths += grid_.stride * samples) {
+        Float farthest = depths[0];
+        for (int s = 1; s < samples; ++s) farthest = min(farthest, depths[s]);
+        if (any(but_not(inside, farthest > reach))) return false;
+      }
+    }
+    return true;
+  }
+
+  HWY_INLINE Float tolerance(Float depth) const { return tolerance_at(tolerance_, depth); }
+
+  /// The lanes in which a hit could win, or be a runner-up.
+  HWY_INLINE Mask may_win(int cell, Float depth, Float most_tolerance) const {
+    return depth + most_tolerance >= depths_[cell];
+  }
+
+  /// Keeps the hit where it is in front, and returns those lanes. `most_tolerance` is at least its
+  /// own.
+  template <class Order>
+  HWY_INLINE Mask test_and_write(int cell, Mask covered, const Hit& hit, Float most_tolerance,
+                                 const Order& order) {
+    Float* const depth = &depths_[cell];
+    Int* const id = &ids_[cell];
+    const Float lead = hit.depth - *depth;
+    Mask wins = covered & (lead > 0.F);
+    if (HWY_UNLIKELY(any(covered & (abs(lead) <= most_tolerance)))) {
+      wins = decide_close_race(cell, covered, hit.depth, hit.id, order);
+    }
+    *depth = select(wins, hit.depth, *depth);
+    *id = select(wins, hit.id, *id);
+    return wins;
+  }
+
+  /// Gives each sample to the face in its winner's plane that has the highest priority.
+  template <class Order>
+  void settle_coplanar_faces(Order& order) {
+    const std::span runners_up(runners_up_.data(), std::exchange(runner_up_count_, 0));
+    for (auto& [hit, cell] : runners_up) {
+      const Mask close = present(hit.id) & is_close(hit.depth, depths_[cell], kSureShare);
+      hit.id = select(order.coplanar(close, hit.id, ids_[cell]), hit.id, kNoPrimitive);
+    }
+    for (const auto& [hit, cell] : runners_up) {
+      if (!any(present(hit.id))) continue;
+      const Mask wins = present(hit.id) & (order.priority(hit.id) > order.priority(ids_[cell]));
+      ids_[cell] = select(wins, hit.id, ids_[cell]);
+    }
+  }
+
+  /// Whether the runners-up have outgrown their memory. It takes hundreds of faces in one plane.
+  bool overfull() const { return runner_up_count_ > kMostRunnersUp; }
+
+  /// The lanes in which a translucent hit shows, once the opaque faces are settled.
+  template <class Order>
+  HWY_INLINE Mask shows(int cell, Mask covered, const Hit& hit, Float most_tolerance,
+                        Order& order) const {
+    const Float lead = hit.depth - depths_[cell];
+    if (HWY_LIKELY(!any(covered & (abs(lead) <= most_tolerance)))) return covered & (lead > 0.F);
+    return shows_when_close(cell, covered, hit.depth, hit.id, order);
+  }
+
+ private:
+  struct RunnerUp {
+    Hit hit;
+    int cell;
+  };
+
+  static constexpr std::size_t kMostRunnersUp = (32 << 20) / sizeof(RunnerUp);
+
+  /// A hit within this share of the tolerance was listed, whatever the rounding and the order.
+  static constexpr float kSureShare = 0.9F;
+
+  HWY_INLINE Mask is_close(Float depth, Float other, float share) const {
+    return abs(depth - other) <= share * tolerance_at(tolerance_, depth);
+  }
+
+  template <class Order>
+  HWY_NOINLINE Mask decide_close_race(int cell, Mask covered, Float depth, Int id,
+                                      const Order& order) {
+    const Hit hit = {depth, id};
+    const Hit old = {depths_[cell], ids_[cell]};
+    const Mask wins = in_front(covered, hit, old, order);
+    if (const Mask close = covered & is_close(depth, old.depth, 1); any(close)) {
+      grow(runners_up_, runner_up_count_ + 1);
+      runners_up_[runner_up_count_++] = {select(close, select(wins, old, hit), no_hit()), cell};
+    }
+    return wins;
+  }
+
+  template <class Order>
+  HWY_NOINLINE Mask shows_when_close(int cell, Mask covered, Float depth, Int id,
+                                     Order& order) const {
+    const Hit opaque = {depths_[cell], ids_[cell]};
+    const Mask close = covered & is_close(depth, opaque.depth, kSureShare);
+    const Mask coplanar = order.coplanar(close, id, opaque.id);
+    return in_front(covered, {select(coplanar, opaque.depth, depth), id}, opaque, order);
+  }
+
+  CellGrid grid_;
+  DepthTolerance tolerance_{};
+  Buffer<Float> depths_;
+  Buffer<Int> ids_;
+  Buffer<RunnerUp> runners_up_;
+  std::size_t runner_up_count_ = 0;
+};
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

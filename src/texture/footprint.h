@@ -1,0 +1,70 @@
+// The first step of sampling: how much of the texture a pixel covers, and so which mipmap level it
+// reads and in how many places.
+#pragma once
+
+#include "simd/math.h"
+#include "texture/sampler.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+/// Texture coordinates, and how much they change from one pixel to the next.
+struct TexturePoint {
+  Float u, v;
+  Float du_dx, dv_dx, du_dy, dv_dy;
+};
+
+/// The sides of the parallelogram that a pixel covers, in texels of level 0.
+struct Footprint {
+  Float across_u, across_v, down_u, down_v;
+
+  HWY_INLINE Footprint(const Addressing& texture, const TexturePoint& at) {
+    const Float width = texture.scale[0] * texture.size[0];
+    const Float height = texture.scale[1] * texture.size[1];
+    across_u = at.du_dx * width;
+    across_v = at.dv_dx * height;
+    down_u = at.du_dy * width;
+    down_v = at.dv_dy * height;
+  }
+
+  HWY_INLINE Float across_squared() const { return across_u * across_u + across_v * across_v; }
+  HWY_INLINE Float down_squared() const { return down_u * down_u + down_v * down_v; }
+  HWY_INLINE Float area() const { return abs(across_u * down_v - across_v * down_u); }
+};
+
+/// The level whose texels are as large as a length, given its square.
+HWY_INLINE Float level_for(const Addressing& texture, Float length_squared) {
+  return min(.5F * rough_log2(max(length_squared, 1.F)), texture.last_level);
+}
+
+/// The trilinear filter reads the level that fits the footprint's longer side, which blurs a
+/// surface that is seen at a slant.
+HWY_INLINE Float trilinear_level(const Addressing& texture, const Footprint& footprint) {
+  return level_for(texture, max(footprint.across_squared(), footprint.down_squared()));
+}
+
+/// A row of trilinear samples along the footprint's longer side.
+struct Probes {
+  Float count;
+  Float step_u, step_v;  ///< From one to the next, in the coordinates of TexturePoint.
+  Float level;
+};
+
+/// The anisotropic filter reads the level that fits the footprint's width, and covers its length
+/// with probes, as in OpenGL's EXT_texture_filter_anisotropic.
+HWY_INLINE Probes anisotropic_probes(const Addressing& texture, const TexturePoint& at) {
+  // A trilinear sample blurs over more than one texel, so a slightly finer level fits best.
+  constexpr float kSharpness = 0.75F;
+  const Footprint footprint(texture, at);
+  const Mask across = footprint.across_squared() > footprint.down_squared();
+  const Float length =
+      sqrt(clamp(max(footprint.across_squared(), footprint.down_squared()), 1e-9F, 1e18F));
+  const Float width = max(kSharpness * footprint.area() / length, 1.F);
+  const Float count = clamp(round(length / width + 0.2F), 1.F, texture.anisotropy);
+  const Float texel = max(width, kSharpness * length / count);
+  return {count, select(across, at.du_dx, at.du_dy) / count,
+          select(across, at.dv_dx, at.dv_dy) / count, level_for(texture, texel * texel)};
+}
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
