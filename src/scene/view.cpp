@@ -9,7 +9,6 @@
 #include "base/angles.h"
 #include "gouraud/camera.h"
 #include "gouraud/error.h"
-#include "prepare/contact.h"
 #include "raster/tile.h"
 
 namespace gouraud {
@@ -202,21 +201,6 @@ Vec3 View::point(const Vec3& point, Space space) const {
 Vec3 View::unit_direction(const Vec3& direction, Space space) const {
   const Vector3d normalized = to_eigen(direction).stableNormalized();
   return to_array(space == Space::kCamera ? normalized : to_matrix(axes) * normalized);
-}
-
-Placement place(const Instance& instance, const View& view) {
-  // The eye is subtracted in double, so a scene far from the origin loses nothing.
-  Matrix4d to_eye = to_eigen(instance.to_world);
-  to_eye.topRightCorner<3, 1>() -= to_eigen(view.eye);
-  to_eye.topRows<3>() = to_matrix(view.axes) * to_eye.topRows<3>() / view.unit;
-
-  const Matrix3d linear = to_eigen(instance.to_world).topLeftCorner<3, 3>();
-  const bool mirrors = linear.determinant() < 0;
-  const double close = view.rays_meet_at_eye ? 2 * kCloseShare * to_eye.col(3).head<3>().norm() : 0;
-  return {to_rows<float, 4, 4>(to_eigen(view.to_raster) * to_eye),
-          to_rows<float, 3, 4>(to_eye.topRows<3>()),
-          to_rows<float, 3, 3>(to_matrix(view.axes) * normal_matrix(linear)),
-          view.front_is_clockwise != mirrors, static_cast<float>(close)};
 }
 
 Vec2 depth_range(const World& world, const View& view) {

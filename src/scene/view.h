@@ -37,17 +37,6 @@ struct View {
   bool rays_meet_at_eye;  ///< As they do under perspective.
 };
 
-/// One instance in one view, rounded to float for the kernels.
-struct Placement {
-  std::array<std::array<float, 4>, 4> to_raster;
-  std::array<std::array<float, 4>, 3> to_eye;
-  std::array<std::array<float, 3>, 3> normal_to_eye;
-  bool front_is_clockwise;  ///< As the picture shows it.
-  float close;              ///< A vertex whose W is less than this may be at the eye.
-};
-
-Placement place(const Instance& instance, const View& view);
-
 /// Right, up and towards the viewer, in the world, for a camera that looks along `-back`.
 std::array<Vec3, 3> camera_axes(const Camera& camera, const Vec3& back);
 

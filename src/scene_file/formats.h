@@ -45,6 +45,9 @@ struct AsText {
   static std::string write(const std::string& value) { return value; }
 };
 
+/// A path from the scene file's folder. A scene that is printed for another folder rewrites it.
+struct AsPath : AsText {};
+
 struct AsPair {
   static std::optional<Vec2> read(const toml::node& node);
   static std::string expected() { return "two numbers, as in [1, 0.5]"; }

@@ -124,7 +124,7 @@ void visit_keys(TextureMapping& mapping, Visitor& key) {
 template <class Visitor>
 void visit_keys(StageEntry& entry, Visitor& key) {
   TextureStage& stage = entry.stage;
-  key("texture", entry.texture, AsText{});
+  key("texture", entry.texture, AsPath{});
   key("op", stage.op, kAsStageOp);
   key("uv", stage.uv, kAsUvSource);
   key("filter", stage.filter, kAsFilter);
@@ -145,7 +145,7 @@ void visit_keys(MaterialEntry& entry, Visitor& key) {
   key("vertex_color", material.vertex_color, kAsVertexColorTargets);
   for (const NamedTexture& named : kNamedTextures) {
     std::optional<std::string> path;
-    key(named.key, path, AsText{});
+    key(named.key, path, AsPath{});
     if (path) entry.textures[named.key] = *path;
   }
   key("filter", material.filter, kAsFilter);
@@ -164,12 +164,12 @@ void visit_keys(MaterialEntry& entry, Visitor& key) {
 template <class Visitor>
 void visit_keys(ObjectEntry& entry, Visitor& key) {
   Object& object = entry.object;
-  key("mesh", entry.mesh, AsText{}, "absolute, or from this file's folder");
+  key("mesh", entry.mesh, AsPath{}, "absolute, or from this file's folder");
   key("shape", entry.shape, AsChoice<Shape>{{"sphere plane cube cylinder cone torus"}});
   key("segments", entry.segments, AsWhole{});
   key("name", object.name, AsText{});
   key("encoding", entry.encoding, AsText{}, "of the OBJ and MTL text");
-  key("asset_root", entry.asset_root, AsText{}, "the model may name files in this folder too");
+  key("asset_root", entry.asset_root, AsPath{}, "the model may name files in this folder too");
   key("material", entry.material, AsText{}, "for every face");
   key("default_material", entry.default_material, AsText{},
       "for faces with none; `material` covers every face");

@@ -18,10 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_file_key(std::string_view name) {
-  return name == "mesh" || name == "asset_root" || name.ends_with("texture");
-}
-
 std::string table_name(std::string_view name) {
   const auto is_bare = [](char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
@@ -66,7 +62,7 @@ class ScenePrinter {
   // An empty list has no tables to show that it is there.
   void operator()(std::string_view name, const MaterialEntry&, AsStages) {
     const toml::array* list = table_->get_as<toml::array>(name);
-    if (list != nullptr && list->empty()) print_key(name, {});
+    if (list != nullptr && list->empty()) print_key(name, {}, false);
   }
 
   void operator()(std::string_view name, const MaterialEntries&, AsMaterials) {
@@ -75,17 +71,17 @@ class ScenePrinter {
 
   template <class Field, class Format>
   void operator()(std::string_view name, const Field&, Format, std::string_view note = {}) {
-    print_key(name, note);
+    print_key(name, note, std::is_same_v<Format, AsPath>);
   }
 
   const std::string& text() const { return text_; }
 
  private:
-  void print_key(std::string_view name, std::string_view note) {
+  void print_key(std::string_view name, std::string_view note, bool is_path) {
     const toml::node* value = table_->get(name);
     if (value == nullptr || !printed_.insert(name).second) return;
     const std::string line =
-        fmt::format("{} = {}", name, is_file_key(name) ? spell_path(*value) : spell(*value));
+        fmt::format("{} = {}", name, is_path ? spell_path(*value) : spell(*value));
     const bool is_noted = !note.empty() && noted_.insert(note).second;
     text_ += is_noted ? fmt::format("{:<32}  # {}\n", line, note) : line + "\n";
   }
