@@ -32,13 +32,6 @@ class Fan {
 
   /// Makes each face's `normal` its smoothed normal, which is on its own front.
   void smooth() {
-    if (is_one_gentle_patch()) {
-      Eigen::Vector3d sum = Eigen::Vector3d::Zero();
-      for (const Face& face : faces) sum += face.angle * face.normal;
-      sum.normalize();
-      for (Face& face : faces) take(face, sum);
-      return;
-    }
     for (std::uint32_t i = 0; i < faces.size(); ++i) faces[i].leader = i;
     join_across_edges();
     join_groups();
@@ -47,7 +40,10 @@ class Fan {
       head.sum += faces[i].side * faces[i].angle * faces[i].normal;
     }
     for (Face& face : faces) face.sum.normalize();
-    for (Face& face : faces) take(face, face.side * faces[face.leader].sum);
+    for (Face& face : faces) {
+      const Eigen::Vector3d smoothed = face.side * faces[face.leader].sum;
+      if (smoothed.dot(face.normal) > 0) face.normal = smoothed;
+    }
   }
 
  private:
@@ -59,18 +55,6 @@ class Fan {
 
   /// Faces that bend further than this lie back to back: the two sides of a sheet.
   static constexpr double kFoldCosine = -0.999;
-
-  static void take(Face& face, const Eigen::Vector3d& smoothed) {
-    if (smoothed.dot(face.normal) > 0) face.normal = smoothed;
-  }
-
-  /// The usual case. Faces within half the crease angle of the first have no crease between them.
-  bool is_one_gentle_patch() const {
-    return std::all_of(faces.begin(), faces.end(), [&](const Face& face) {
-      return face.smoothing == faces[0].smoothing &&
-             face.normal.dot(faces[0].normal) > half_crease_cosine_;
-    });
-  }
 
   /// Union-find. Afterwards the face's `leader` and `side` refer to the head of its patch.
   std::uint32_t find_leader(std::uint32_t i) {
@@ -134,7 +118,6 @@ class Fan {
   }
 
   double crease_cosine_ = sin_cos(kCreaseAngle).cos;
-  double half_crease_cosine_ = sin_cos(kCreaseAngle / 2).cos;
   std::vector<Edge> edges_;
   std::vector<std::pair<Smoothing, std::uint32_t>> grouped_;
 };

@@ -10,6 +10,7 @@
 #include <tuple>
 #include <vector>
 
+#include "base/angles.h"
 #include "base/parallel.h"
 #include "mesh/corners.h"
 #include "mesh/fan.h"
@@ -69,6 +70,31 @@ struct Surface {
   /// The first vertex at each one's position, so that faces meet across texture seams.
   std::vector<std::uint32_t> welded;
 
+  double half_crease_cosine = sin_cos(kCreaseAngle / 2).cos;
+
+  double angle_at(std::uint32_t corner) const {
+    const Triangle& triangle = mesh.triangles[corner / 3];
+    const auto place = [&](std::uint32_t step) {
+      return widen(mesh.positions[triangle[(corner + step) % 3]]);
+    };
+    return angle_between(place(1) - place(0), place(2) - place(0));
+  }
+
+  /// The one normal of all the `corners` at a position, or zero unless it is plain that they share
+  /// one. Faces within half the crease angle of the first have no crease between them.
+  Float3 common_normal(std::span<const std::uint32_t> corners) const {
+    const Smoothing kind = smoothing[corners[0] / 3];
+    if (is_flat(kind)) return {};
+    const Vector3d first = widen(face_normals[corners[0] / 3]);
+    Vector3d sum = Vector3d::Zero();
+    for (const std::uint32_t corner : corners) {
+      const Vector3d normal = widen(face_normals[corner / 3]);
+      if (smoothing[corner / 3] != kind || normal.dot(first) <= half_crease_cosine) return {};
+      sum += angle_at(corner) * normal;
+    }
+    return narrow(sum.normalized());
+  }
+
   /// The normals of the `corners` that are at one position.
   void smooth(std::span<const std::uint32_t> corners, Fan& fan,
               std::vector<CornerNormal>& normals) const {
@@ -83,14 +109,11 @@ struct Surface {
 
       const std::uint32_t after = triangle[(corner + 1) % 3];
       const std::uint32_t before = triangle[(corner + 2) % 3];
-      const Vector3d here = widen(mesh.positions[vertex]);
-      const double angle =
-          angle_between(widen(mesh.positions[after]) - here, widen(mesh.positions[before]) - here);
       fan.faces.push_back({static_cast<std::uint32_t>(normals.size() - 1),
                            {welded[after], welded[before]},
                            smoothing[corner / 3],
                            widen(normal),
-                           angle});
+                           angle_at(corner)});
     }
     fan.smooth();
     for (const Fan::Face& face : fan.faces)
@@ -177,6 +200,14 @@ void compute_missing_normals(MeshData& mesh, std::span<const Smoothing> smoothin
         std::vector<CornerNormal> corners;
         std::vector<CornerNormal> found;
         for (std::size_t vertex = begin; vertex < end; ++vertex) {
+          if (at[vertex].empty()) continue;
+          if (const Float3 common = surface.common_normal(at[vertex]); !is_zero(common)) {
+            for (const std::uint32_t corner : at[vertex]) {
+              Float3& normal = mesh.normals[mesh.triangles[corner / 3][corner % 3]];
+              if (is_zero(normal)) normal = common;
+            }
+            continue;
+          }
           surface.smooth(at[vertex], fan, corners);
           settle(corners, mesh.normals, found);
         }

@@ -30,7 +30,7 @@ class Sweep {
     std::ranges::sort(order, [&](Index a, Index b) { return is_before(a, b); });
     // Triangles that all face forwards, and that are as many as they should be, fill the outline.
     return std::ranges::all_of(order, [&](Index corner) { return pass(corner); }) &&
-           unwritten_.empty();
+           !is_wrong_ && unwritten_.empty();
   }
 
  private:
@@ -85,7 +85,9 @@ class Sweep {
       Triangle triangle = {links_[inner].corner, links_[outer].corner, corner};
       if (end == kUpper) std::swap(triangle[0], triangle[2]);
       const double area = turn(points_[triangle[0]], points_[triangle[1]], points_[triangle[2]]);
-      if (area < 0 || (area == 0 && !is_last) || unwritten_.empty()) break;
+      if (area <= 0 && !is_last) break;
+      is_wrong_ |= area < 0 || unwritten_.empty();
+      if (is_wrong_) break;
       unwritten_.front() = triangle;
       unwritten_ = unwritten_.subspan(1);
     }
@@ -157,6 +159,7 @@ class Sweep {
 
   std::span<const Vec2> points_;
   std::span<Triangle> unwritten_;
+  bool is_wrong_ = false;
   std::vector<Index> span_of_edge_;
   std::vector<Link> links_;
   std::vector<Span> spans_;

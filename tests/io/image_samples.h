@@ -26,11 +26,14 @@ inline std::string chunk(const std::string& type, const std::string& data) {
   return big32(data.size()) + type + data + big32(~crc);
 }
 
-/// One stored block, of few enough bytes that the checksum's sums do not wrap.
+/// One stored block.
 inline std::string zlib(const std::string& data) {
   std::uint32_t a = 1;
   std::uint32_t b = 0;
-  for (const unsigned char byte : data) b += a += byte;
+  for (const unsigned char byte : data) {
+    a = (a + byte) % 65521;
+    b = (b + a) % 65521;
+  }
   return "\x78\x01\x01" + little16(data.size()) + little16(~data.size()) + data +
          big32(b << 16 | a);
 }

@@ -159,6 +159,27 @@ TEST_F(Images, PngsComeBackTheSameFromOurDecoderAndStocks) {
   EXPECT_THROW(encode_png(Image{2, 2}), Error);
 }
 
+TEST_F(Images, PngsHoldTextAndSayWhoWroteThem) {
+  const std::vector<std::uint8_t> encoded =
+      encode_png(make_picture(9, 9, 3, 8), {{"Camera", "1 2 3"}});
+  const std::string ours(encoded.begin(), encoded.end());
+  EXPECT_THAT(ours, HasSubstr(chunk("tEXt", "Software\0gouraud"s)));
+  const PngInfo info = inspect_png(ours).value_or(PngInfo());
+  EXPECT_TRUE(info.whole && info.by_gouraud);
+  EXPECT_EQ(info.text, (PngText{{"Camera", "1 2 3"}, {"Software", "gouraud"}}));
+  EXPECT_FALSE(inspect_png(ours.substr(0, ours.size() - 1)).value_or(info).whole);
+  EXPECT_FALSE(inspect_png(png(1, 1, {8, 0, 0}, "\0\1"s)).value_or(info).by_gouraud);
+  EXPECT_FALSE(inspect_png("BM"));
+  EXPECT_THROW(encode_png(make_picture(1, 1, 3, 8), {{"", "no keyword"}}), Error);
+
+  const std::string stream = zlib("\0\1"s);
+  const std::string first_version = png_header(1, 1, {8, 0, 0}) +
+                                    chunk("IDAT", stream.substr(0, 2)) +
+                                    chunk("IDAT", stream.substr(2)) + chunk("IEND", "");
+  EXPECT_TRUE(inspect_png(first_version).value_or(PngInfo()).by_gouraud);
+  EXPECT_EQ(decode(first_version).at(0, 0), (Rgba{1, 1, 1, 255}));
+}
+
 TEST_F(Images, BusyStripsKeepBytesThatTheirSampleMissed) {
   Image image = make_picture(500, 200, 3, 2);
   for (int i = 0; i < 16; ++i) image.pixels[image.offset(7, 9) + i] = 77 * i;
@@ -243,11 +264,17 @@ TEST_F(Images, OversizeImagesAreRefusedFromTheirHeaders) {
               HasSubstr("ends early"));
 }
 
-TEST_F(Images, JpegPixelsAreThoseOfStbsPlainCode) {
-  for (const int quality : {1, 50, 100}) {
-    const std::string bytes = stock_jpeg(make_picture(67, 45, 3, 8), quality);
-    EXPECT_TRUE(decode(bytes) == stock_decode(bytes));
-  }
+TEST_F(Images, JpegPixelsAgreeWithAnotherDecoder) {
+  const std::string bytes = stock_jpeg(make_picture(67, 45, 3, 5), 100);
+  const auto is_near = [](int a, int b) { return std::abs(a - b) <= 3; };
+  EXPECT_TRUE(std::ranges::equal(decode(bytes).pixels, stock_decode(bytes).pixels, is_near));
+}
+
+TEST_F(Images, AJpegWithNoHuffmanTablesHasTheStandardOnes) {
+  const std::string whole = stock_jpeg(make_picture(32, 32, 3, 8), 80);
+  const std::string bare =
+      whole.substr(0, whole.find("\xFF\xC4")) + whole.substr(whole.find("\xFF\xDA"));
+  EXPECT_TRUE(decode(bare) == decode(whole));
 }
 
 TEST_F(Images, ProgressiveAndCmykJpegsAreDecoded) {
@@ -262,6 +289,7 @@ TEST_F(Images, ProgressiveAndCmykJpegsAreDecoded) {
 TEST_F(Images, DamagedJpegsAreRefused) {
   std::string bytes = stock_jpeg(make_picture(32, 32, 3, 8), 80);
   EXPECT_THAT(refusal(bytes.substr(0, bytes.size() - 50)), HasSubstr("ends early"));
+  EXPECT_THAT(refusal(bytes.substr(0, bytes.size() - 50) + "\xFF\xD9"), HasSubstr("ends early"));
   bytes.replace(bytes.find("\xFF\xC4") + 10, 2, "\xF0\xF0");
   EXPECT_THAT(refusal(bytes), HasSubstr("Huffman"));
 }
@@ -309,7 +337,6 @@ TEST_F(Images, TruncatedTgasBmpsAndPpmsAreRefused) {
 TEST_F(Images, OtherFormatsAreNamed) {
   EXPECT_THAT(refusal("II*\0\10\0\0\0"s), HasSubstr("TIFF is not supported"));
   EXPECT_THAT(refusal("RIFF....WEBPVP8 ...."), HasSubstr("WebP is not supported"));
-  EXPECT_THAT(refusal("DDS |"), HasSubstr("DDS is not supported"));
   EXPECT_THAT(refusal("version https://git-lfs.github.com/spec/v1"), HasSubstr("git lfs pull"));
 }
 

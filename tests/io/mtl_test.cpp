@@ -70,14 +70,67 @@ TEST_F(Mtl, DWinsOverTrAndALoneTrOneIsOpaque) {
   EXPECT_EQ(material("Tr 0.25").opacity, 0.75);
   EXPECT_EQ(material("Tr 1").opacity, 1);
   EXPECT_EQ(material("Tr 0.25\nd 0.5").opacity, 0.5);
-  EXPECT_EQ(material("d 0\nTr 0.25").opacity, 0);
+}
+
+TEST_F(Mtl, AModelIsNeverWhollyInvisible) {
+  write("m.mtl", "newmtl a\nd 0\nnewmtl b\nd 0\nnewmtl c\n");
+  EXPECT_EQ(load("mtllib m.mtl", {"a", "b"}).materials.at(0).opacity, 1);
+  EXPECT_EQ(load("mtllib m.mtl", {"a", "c"}).materials.at(0).opacity, 0);
+}
+
+TEST_F(Mtl, TheColourThatTheFileHasIsUsed) {
+  texture();
+  EXPECT_TRUE(material("map_Ka t.png").diffuse_texture.texture);
+  const Material glowing = material("Ke 0 0 0\nmap_Ke t.png");
+  EXPECT_TRUE(glowing.emissive_texture.texture);
+  EXPECT_EQ(glowing.emissive, grey(1));
+  write("m.mtl", "newmtl only\nKd 0 1 0\n");
+  EXPECT_EQ(load("mtllib m.mtl", {}, "f 1 2 3\n").materials.at(0).diffuse, (Color{0, 1, 0}));
+}
+
+TEST_F(Mtl, EachRuleForBareModelsChangesOnlyWhatItNames) {
+  texture();
+  const std::string grey_map = "Ka 0 0 0\nKd 0.5\nmap_Kd t.png\nillum 0";
+  options.rules = {.ambient_follows_diffuse = true};
+  EXPECT_FALSE(material(grey_map).ambient);
+  EXPECT_EQ(material(grey_map).diffuse, grey(0.5));
+  options.rules = {.white_under_texture = true, .light_untextured = true};
+  EXPECT_EQ(material(grey_map).ambient, grey(0));
+  EXPECT_EQ(material(grey_map).diffuse, grey(1));
+  EXPECT_EQ(material("Kd 0.5 0 0\nmap_Kd t.png").diffuse, (Color{0.5, 0, 0}));
+  EXPECT_EQ(material("Kd 0.5").diffuse, grey(0.5));
+  EXPECT_FALSE(material(grey_map).lit);
+  EXPECT_TRUE(material("illum 0").lit);
+}
+
+TEST_F(Mtl, OnlyTinyTexturesThatRepeatLittleAreCrisp) {
+  write("tiny.pgm", "P5 16 1 255 " + std::string(16, 'x'));
+  write("wide.pgm", "P5 256 1 255 " + std::string(256, 'x'));
+  write("m.mtl",
+        "newmtl a\nmap_Kd tiny.pgm\nnewmtl b\nmap_Kd wide.pgm\nnewmtl c\nmap_Kd tiny.pgm\n");
+  options.rules = {.crisp_pixel_art = true, .default_filter = Filter::kAnisotropic};
+  const Model model = load("mtllib m.mtl", {"a", "b", "c"}, "vt 100 0\nf 1/1 2/2 3/1\n");
+  EXPECT_EQ(model.materials.at(0).filter, Filter::kNearest);
+  EXPECT_EQ(model.materials.at(1).filter, Filter::kAnisotropic);
+  EXPECT_EQ(model.materials.at(2).filter, Filter::kAnisotropic);
+}
+
+TEST_F(Mtl, ANearMissOfAKeywordIsAWarning) {
+  EXPECT_THAT(load_with("Kf 1 0 0").warnings.at(0).text("warning"),
+              AllOf(HasSubstr("m.mtl:4:"), HasSubstr("Kd?")));
+  EXPECT_THAT(load_with("mpa_Kd t.png").warnings.at(0).message, HasSubstr("map_Kd?"));
+  EXPECT_THAT(
+      load_with(
+          "Ni 1\nTf 1 1 1\nPr 1\nKm 1\nmap_Ns a\nmap_Bump a\nmap_Pr a\nmap_RMA a\nsharpness 1")
+          .warnings,
+      testing::IsEmpty());
 }
 
 TEST_F(Mtl, ExportersDefaultsDoNotWashTheModelOut) {
   EXPECT_FALSE(material("Ka 1 1 1").ambient);
   EXPECT_FALSE(material("").ambient);
   EXPECT_EQ(material("Ks 1\nNs 0").specular, grey(0));
-  EXPECT_EQ(material("Ke 1 1 1\nmap_Ke glow.png").emissive, grey(0));
+  EXPECT_EQ(load_with("Ke 1 1 1\nmap_Ke gone.png").materials.at(0).emissive, grey(0));
 }
 
 TEST_F(Mtl, IllumChoosesUnlitMatteOrShiny) {
@@ -113,7 +166,8 @@ TEST_F(Mtl, BrokenStatementsAreErrorsWithTheirLine) {
                 AllOf(HasSubstr("m.mtl:4: error"), HasSubstr(line)));
   }
   write("page.mtl", "<html>");
-  EXPECT_THAT(error_of([&] { load("mtllib page.mtl"); }), HasSubstr("page.mtl:1: error"));
+  EXPECT_THAT(error_of([&] { load("mtllib page.mtl"); }),
+              AllOf(HasSubstr("page.mtl:1: error"), testing::Not(HasSubstr("html"))));
 }
 
 TEST_F(Mtl, NamesRunToTheEndOfTheLine) {
@@ -209,6 +263,53 @@ TEST_F(Mtl, WhatIsAbsentIsAWarningAndWhatIsBrokenAnError) {
   write("cut.ppm", "P6 9 9 255 abc");
   EXPECT_THAT(error_of([&] { load_with("map_Kd cut.ppm"); }),
               AllOf(HasSubstr("m.mtl:4: error"), HasSubstr("cut.ppm")));
+}
+
+TEST_F(Mtl, ATextureOfAFormatOrSizeThatIsNotReadCountsAsAbsent) {
+  write("a.gif", "GIF89a");
+  write("b.ppm", "P6 20000 1 255 ");
+  const Model model = load_with("map_Kd a.gif\nmap_Ks b.ppm");
+  EXPECT_FALSE(model.materials.at(0).diffuse_texture.texture);
+  EXPECT_THAT(model.warnings.at(0).text("warning"),
+              AllOf(HasSubstr("m.mtl:4:"), HasSubstr("a.gif: GIF")));
+  EXPECT_THAT(model.warnings.at(1).message, HasSubstr("20000x1"));
+}
+
+TEST_F(Mtl, AFileFromAnotherFolderThanTheNamedOneIsNeverTakenSilently) {
+  texture("diffuse.png");
+  const Model guessed = load_with("map_Kd wood/diffuse.png");
+  EXPECT_TRUE(guessed.materials.at(0).diffuse_texture.texture);
+  EXPECT_THAT(guessed.warnings.at(0).message, HasSubstr("diffuse.png is used"));
+  EXPECT_FALSE(load_with("map_Kd wood/diffuse.png\nmap_Ks diffuse.png")
+                   .materials.at(0)
+                   .diffuse_texture.texture);
+  texture("wood/other.png");
+  EXPECT_FALSE(load_with("map_Kd wood/diffuse.png").materials.at(0).diffuse_texture.texture);
+}
+
+TEST_F(Mtl, AModelMayNameOnlyTheFilesNearIt) {
+  const auto secret = texture("home/secret.png");
+  const auto model =
+      write("pack/obj/m.obj", "mtllib m.mtl\nv 0 0 0\nvt 0 0\nusemtl a\nf 1/1 1/1 1/1\n");
+  const auto verdict = [&](const std::string& name) {
+    write("pack/obj/m.mtl", "newmtl a\nmap_Kd " + name);
+    const Model loaded = load_model(model, options);
+    return loaded.materials.at(0).diffuse_texture.texture ? "drawn" : loaded.warnings.at(0).message;
+  };
+  std::filesystem::create_symlink(secret, folder / "pack/obj/link.png");
+  std::filesystem::create_directory_symlink(folder / "home", folder / "pack/obj/textures");
+  const std::array<std::string, 5> ways = {secret.string(), "../../home/secret.png",
+                                           "..\\..\\HOME\\secret.png", "link.png",
+                                           "textures/secret.png"};
+  for (const std::string& name : ways)
+    EXPECT_THAT(verdict(name), HasSubstr("--asset-root")) << name;
+
+  EXPECT_THAT(verdict(texture("other/textures/far.png").string()), HasSubstr("--asset-root"));
+  texture("pack/Textures/wood/oak.png");
+  EXPECT_EQ(verdict("../Textures/wood/oak.png"), "drawn");
+  EXPECT_EQ(verdict(texture("pack/obj/maps/own.png").string()), "drawn");
+  options.asset_roots = {folder / "home"};
+  for (const std::string& name : ways) EXPECT_EQ(verdict(name), "drawn") << name;
 }
 
 TEST_F(Mtl, OnlyTexturesInUseAreLoadedAndEachOnce) {

@@ -121,8 +121,39 @@ TEST_F(Obj, CornersMayTakeAnyForm) {
   expect_same("g early\nf 1 2 3\ng late\n" + three_vertices, one_triangle);
 }
 
-TEST_F(Obj, PointsLinesAndTwoCornerFacesDrawNothing) {
-  expect_same(one_triangle + "p 1\nl 1 2 3\nf 1 2\nf\no name\n", one_triangle);
+TEST_F(Obj, LinesAndPointsAreKeptBesideTheFaces) {
+  const std::string text = one_triangle + "p 1 -1\nusemtl a\nl 1/1 2 -1\nf 3 1\nf\n";
+  const MeshData mesh = read(text);
+  EXPECT_THAT(mesh.triangles, ElementsAre(Triangle{0, 1, 2}));
+  EXPECT_THAT(mesh.points, ElementsAre(0, 2));
+  EXPECT_THAT(mesh.lines, ElementsAre(Line{0, 1}, Line{1, 2}, Line{2, 0}));
+  EXPECT_THAT(mesh.point_materials, ElementsAre(0, 0));
+  EXPECT_THAT(mesh.line_materials, ElementsAre(1, 1, 1));
+  EXPECT_EQ(warnings(one_triangle + "l 1 9\n").at(0).line, 5);
+}
+
+TEST_F(Obj, APointCloudPairsItsNormalsInOrder) {
+  EXPECT_THAT(read("v 1 2 3\nvn 0 0 1\nv 4 5 6\nvn 0 1 0").normals,
+              ElementsAre(Float3{0, 0, 1}, Float3{0, 1, 0}));
+  EXPECT_THAT(load_obj(write("m.obj", three_vertices)).mesh.data().normals,
+              ElementsAre(Float3{}, Float3{}, Float3{}));
+}
+
+TEST_F(Obj, ObjectsAndGroupsNameTheirTriangles) {
+  const Mesh mesh =
+      load_obj(
+          write("m.obj", one_triangle + "o car\ng left door\nf 1 2 3 1\no wheel\nf 1 2 3\ng end\n"))
+          .mesh;
+  EXPECT_THAT(
+      (std::array{mesh.part_name(0), mesh.part_name(1), mesh.part_name(2), mesh.part_name(3)}),
+      ElementsAre("", "left door", "left door", "wheel"));
+}
+
+TEST_F(Obj, AFileThatStopsWithinAStatementIsAnError) {
+  for (const char* last : {"f 2 3", "f", "f 1/1/1 2/1/1 3/1", "f 1/1 2/1 3/", "vn 0 1", "vt 0.5"}) {
+    expect_error(one_triangle + last, 5, "stops in the middle");
+  }
+  expect_error("mtllib m.mtl\nv 1 2 3\nv 1 2 0.", 3, "cut short");
 }
 
 TEST_F(Obj, BrokenLinesAreErrorsWithTheirLineAndText) {
@@ -140,10 +171,9 @@ TEST_F(Obj, BadIndicesAreErrorsWithTheirLine) {
   expect_error(three_vertices + "vt 0 0\nf 1/1 2/2 3/3\n", 5, "vt index 2");
 }
 
-TEST_F(Obj, AFileWithNoFacesIsAnError) {
+TEST_F(Obj, AFileWithNoVerticesIsAnError) {
   expect_error("", 0, "empty");
   expect_error("<!DOCTYPE html>\n<p>Not found</p>\n", 0, "<!DOCTYPE html>");
-  expect_error(three_vertices, 0, "no faces");
   EXPECT_THAT(error_of([&] { load_obj(folder); }), HasSubstr("this is a folder"));
 }
 
@@ -227,9 +257,8 @@ TEST_F(Obj, AnUnsmoothedPolygonHasOneNormalEvenIfItIsBent) {
 }
 
 TEST_F(Obj, UnusableNormalsAreComputedAndTheRestStand) {
-  const MeshData mesh =
-      read(three_vertices + "vn 0 0 0\nvn 0 1e-30 0\nvn 1 0 0\nf 1//1 2//2 3//3\n");
-  EXPECT_THAT(mesh.normals, ElementsAre(Float3{0, 0, -1}, Float3{0, 1, 0}, Float3{1, 0, 0}));
+  const MeshData mesh = read(three_vertices + "vn 0 0 0\nvn 0 4 0\nvn 1 0 0\nf 1//1 2//2 3//3\n");
+  EXPECT_THAT(mesh.normals, ElementsAre(Float3{0, 0, -1}, Float3{0, 4, 0}, Float3{1, 0, 0}));
   expect_same(
       three_vertices + "vn nan nan nan\nvn -1.#IND00 -1.#IND00 -1.#IND00\nf 1//1 2//2 3//0\n",
       one_triangle);
@@ -243,6 +272,15 @@ TEST_F(Obj, VertexColoursRunToOneOr255) {
     EXPECT_THAT(read(colors + "f 1 2 3\n"s).colors,
                 ElementsAre(Float3{1, 0, 0.2F}, kNoColor, Float3{0, 1, 0}));
   }
+}
+
+TEST_F(Obj, AlphaPolypaintAndColoursThatAreNotFinite) {
+  EXPECT_THAT(read("v 0 0 0 1 1 1 0.25\nv 1 0 0 1 1 1\n").alphas, ElementsAre(0.25, 1));
+  EXPECT_THAT(read(three_vertices + "#MRGB 00ff0033ff00FF00\n#MRGB ff0000ff\nf 1 2 3\n").colors,
+              ElementsAre(Float3{1, 0, 0.2F}, Float3{0, 1, 0}, Float3{0, 0, 1}));
+  const std::string text = "v 0 0 0 1 0 0\nv 1 0 0 nan 0 0\n";
+  EXPECT_THAT(read(text).colors, ElementsAre(Float3{1, 0, 0}, kNoColor));
+  EXPECT_EQ(warnings(text).at(0).line, 2);
 }
 
 TEST_F(Obj, LoadsWholeInsideATaskThatHasBeenCancelled) {

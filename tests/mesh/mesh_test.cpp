@@ -6,11 +6,14 @@
 #include <map>
 #include <numbers>
 #include <random>
+#include <utility>
 
 #include "base/angles.h"
 #include "base/parallel.h"
 #include "gouraud/error.h"
 #include "mesh/normals.h"
+#include "mesh/specks.h"
+#include "mesh/sweep.h"
 #include "mesh/triangulate.h"
 #include "mesh/vectors.h"
 
@@ -148,6 +151,36 @@ TEST(Normals, OfFacesSplitVerticesAndCopyTheirAttributes) {
   }
 }
 
+TEST(Normals, LeaveLinesAndPointsAloneAndCopyEveryAttribute) {
+  MeshData mesh{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {5, 5, 5}, {6, 6, 6}},
+                .normals = {{}, {}, {}, {}, {0, 2, 0}, {}},
+                .triangles = {{0, 1, 2}, {0, 3, 1}},
+                .second_uvs = {{1, 2}, {3, 4}, {}, {}, {}, {}},
+                .alphas = {0.25, 0.5, 1, 1, 1, 1},
+                .lines = {{4, 5}}};
+  supply_normals(mesh, Normals::kFace);
+  EXPECT_EQ(mesh.triangles[1], (Triangle{6, 3, 7}));
+  EXPECT_EQ(mesh.normals,
+            (std::vector<Float3>{
+                {0, 0, 1}, {0, 0, 1}, {0, 0, 1}, {0, 1, 0}, {0, 2, 0}, {}, {0, 1, 0}, {0, 1, 0}}));
+  EXPECT_EQ(mesh.alphas, (std::vector<float>{0.25, 0.5, 1, 1, 1, 1, 0.25, 0.5}));
+  EXPECT_EQ(mesh.second_uvs.at(7), (Float2{3, 4}));
+}
+
+TEST(Specks, AreFarPartsWithAreaAndNothingBetween) {
+  const auto with_triangle = [](const std::vector<Float3>& corners) {
+    MeshData mesh = make_shape(Shape::kSphere, 64);
+    const auto first = static_cast<std::uint32_t>(mesh.positions.size());
+    mesh.positions.insert(mesh.positions.end(), corners.begin(), corners.end());
+    mesh.triangles.push_back({first, first + 1, first + 2});
+    return find_far_speck(mesh);
+  };
+  EXPECT_EQ(with_triangle({{0, -900, 0}, {1, -900, 0}, {0, -900, 1}}), (Vec3{0, -900, 0}));
+  EXPECT_FALSE(with_triangle({{0, -900, 0}, {1, -900, 0}, {2, -900, 0}}));
+  EXPECT_FALSE(with_triangle({{-900, 0, 0}, {900, 0, 0}, {0, 0, 900}}));
+  EXPECT_FALSE(with_triangle({{0, 9, 0}, {1, 9, 0}, {0, 9, 1}}));
+}
+
 std::vector<Float3> star(int corners, double inner_radius) {
   std::vector<Float3> outline;
   for (int i = 0; i < corners; ++i) {
@@ -229,6 +262,61 @@ TEST(Triangulate, FillsHugeFaces) {
     comb.insert(comb.end(), {{left, 9}, {left + 1, 9}, {left + 1, 0}, {left + 2, 0}});
   }
   expect_filled(comb);
+
+  std::vector<Float3> spiky = star(4000, 1);
+  std::minstd_rand random;
+  for (Float3& point : spiky) point = narrow(static_cast<double>(1 + random() % 99) * widen(point));
+  expect_filled(spiky);
+}
+
+/// Random corners, with their crossings undone one by one. A coarse grid gives equal coordinates.
+std::vector<Vec2> random_simple_outline(std::mt19937& random, std::size_t corners) {
+  std::vector<Vec2> points(corners);
+  for (Vec2& point : points)
+    point = {static_cast<double>(random() % 16), std::generate_canonical<double, 53>(random)};
+  const auto side = [](const Vec2& a, const Vec2& b, const Vec2& c) {
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+  };
+  const auto at = [&](std::size_t i) { return points[i % corners]; };
+  const auto length = [&](std::size_t i, std::size_t j) {
+    return std::hypot(at(i)[0] - at(j)[0], at(i)[1] - at(j)[1]);
+  };
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (std::size_t i = 0; i < corners; ++i) {
+      for (std::size_t j = i + 2; j < corners; ++j) {
+        if (length(i, j) + length(i + 1, j + 1) > length(i, i + 1) + length(j, j + 1) - 1e-12)
+          continue;
+        std::reverse(&points[i + 1], &points[j] + 1);
+        changed = true;
+      }
+    }
+  }
+  double area = 0;
+  for (std::size_t i = 0; i < corners; ++i) area += side({0, 0}, at(i), at(i + 1));
+  if (area < 0) std::reverse(points.begin(), points.end());
+  return points;
+}
+
+TEST(Triangulate, TheSweepFillsSimpleOutlinesAndNeverClaimsAWrongResult) {
+  std::mt19937 random(4);
+  for (int trial = 0; trial < 200; ++trial) {
+    std::vector<Vec2> points = random_simple_outline(random, 4 + trial % 40);
+    const bool is_tangled = trial % 4 == 3;
+    if (is_tangled) std::swap(points[1], points[points.size() / 2]);
+    std::vector<Triangle> triangles(points.size() - 2);
+    if (!triangulate_by_sweep(points, triangles)) {
+      ASSERT_TRUE(is_tangled) << trial;
+      continue;
+    }
+    const auto area = [&](const Triangle& t) {
+      const auto [a, b, c] = std::array{points[t[0]], points[t[1]], points[t[2]]};
+      return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+    };
+    double uncovered = 0;
+    for (std::uint32_t i = 2; i < points.size(); ++i)
+      uncovered += area({0, i - 1, i}) - std::abs(area(triangles[i - 2]));
+    ASSERT_NEAR(uncovered, 0, 1e-9) << trial;
+  }
 }
 
 TEST(Triangulate, GivesValidTrianglesForAnOutlineThatCrossesItself) {

@@ -3,6 +3,7 @@
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 #include <nlohmann/json.hpp>
 
@@ -131,6 +132,58 @@ TEST_F(Loading, TheCacheKeepsWhatIsInUseAndDropsTheRest) {
   held.reset();
   load_scene(b, options);
   EXPECT_NE(first_mesh(load_scene(a, options)), first.prepared());
+}
+
+TEST_F(Loading, ModelsShareATextureEvenIfTheCacheHasNoRoomToSpare) {
+  write_texel("atlas.png", {0, 255, 0, 255});
+  const LoadOptions options = {.assets = make_asset_cache(0)};
+  const Texture first = first_material(load_scene(write_model("a", "map_Kd atlas.png"), options))
+                            .diffuse_texture.texture;
+  EXPECT_EQ(first_material(load_scene(write_model("b", "map_Kd atlas.png"), options))
+                .diffuse_texture.texture,
+            first);
+}
+
+TEST_F(Loading, ACancelledHostLoopDoesNotCutLoadingShort) {
+  const fs::path model = write_model("a", "Kd 1 0 0");
+  tbb::task_group group;
+  LoadedScene loaded;
+  group.run_and_wait([&] {
+    group.cancel();
+    loaded = load_scene(model, {.assets = make_asset_cache()});
+  });
+  EXPECT_EQ(first_material(loaded).diffuse, (Color{1, 0, 0}));
+}
+
+TEST_F(Loading, AModelMayUseTheScenesFolderAndItsAssetRoot) {
+  write_texel("scenes/near.png", {1, 2, 3, 255});
+  write_texel("art/far.png", {1, 2, 3, 255});
+  write_model("scenes/models/a", "map_Kd ../near.png\nmap_Ks ../../art/far.png");
+  const fs::path scene = write("scenes/s.toml", "object = [{mesh = 'models/a.obj'}]");
+  const LoadOptions options = {.assets = make_asset_cache()};
+  EXPECT_EQ(
+      load_scene(scene, {{"object.0.asset_root=../art"}, false, options.assets}).warnings.size(),
+      0);
+  EXPECT_EQ(load_scene(scene, options).warnings.size(), 1);
+  EXPECT_EQ(load_scene(path("scenes/models/a.obj"), options).warnings.size(), 2);
+}
+
+TEST_F(Loading, ABareModelsRulesAreKeysThatItsSceneHolds) {
+  const fs::path model = write_model("a", "Ka 0 0 0\nillum 0");
+  for (const LoadedScene& bare : {load_scene(model), load(scene_text(model))}) {
+    EXPECT_TRUE(first_material(bare).lit);
+    EXPECT_FALSE(first_material(bare).ambient);
+    EXPECT_EQ(first_material(bare).filter, Filter::kAnisotropic);
+  }
+  EXPECT_FALSE(first_material(load("object = [{mesh = 'a.obj'}]")).lit);
+}
+
+TEST_F(Loading, AFarSpeckMattersOnlyToAFittedCamera) {
+  const fs::path model =
+      write("a.obj", std::string(kQuadObj) + "v 900 0 0\nv 901 0 0\nv 900 1 0\nf -3 -2 -1\n");
+  EXPECT_THAT(load_scene(model).warnings.at(0).message, HasSubstr("(900, 0, 0)"));
+  EXPECT_THAT(load_scene(model, {.settings = {"camera.position=[0,0,5]"}}).warnings,
+              testing::IsEmpty());
 }
 
 TEST_F(Loading, ASceneWrittenOutGivesTheSamePixelsFromAnotherFolder) {

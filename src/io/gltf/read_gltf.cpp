@@ -118,11 +118,15 @@ ModelContents read_gltf(ModelAssets& assets) {
   MeshData mesh = flattener.flatten();
   if (flattener.materials.size() == 1) mesh.materials = std::vector<std::uint32_t>();
 
-  // The specification asks for flat shading where a primitive has no normals.
+  // The specification asks for flat shading where a primitive has no normals. That takes three
+  // vertices a triangle, which a scan with facets smaller than pixels is spared.
+  constexpr std::size_t kMostFacets = 1'000'000;
   if (assets.options.normals != Normals::kFile) {
     supply_normals(mesh, assets.options.normals);
   } else if (lacks_normals(mesh)) {
-    compute_missing_normals(mesh, std::vector(mesh.triangles.size(), kUnsmoothed));
+    const std::size_t count = mesh.triangles.size();
+    compute_missing_normals(mesh,
+                            std::vector(count, count > kMostFacets ? kUpToCrease : kUnsmoothed));
   }
   return {std::move(mesh), [gltf, used = flattener.materials, &assets] {
             return load_gltf_materials(*gltf, used, assets);

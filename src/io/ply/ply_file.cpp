@@ -167,25 +167,28 @@ void PlyFile::fill_row(const PlyElement& element, const Take& take) {
   row_.starts.resize(element.properties.size() + 1);
   auto start = row_.starts.begin();
   for (const PlyProperty& property : element.properties) {
-    const double count = property.is_list ? take(property.count_type) : 1;
+    const double count = property.is_list ? take(property.count_type, true) : 1;
     if (!(count >= 0 && count <= UINT32_MAX)) {
       throw Error({.message = "a list has a length that makes no sense; export the model again",
                    .line = line()});
     }
     for (auto left = static_cast<std::uint32_t>(count); left > 0; --left)
-      row_.values.push_back(take(property.type));
+      row_.values.push_back(take(property.type, false));
     *++start = row_.values.size();
   }
 }
 
 const PlyRow& PlyFile::read_row(const PlyElement& element) {
   if (format_ != Format::kText) {
-    fill_row(element, [&](PlyType type) { return take_binary(type); });
+    fill_row(element, [&](PlyType type, bool /*is_count*/) { return take_binary(type); });
     return row_;
   }
   std::string_view line;
   for (; line.empty() && !rest_.empty(); ++line_) line = trim(take_line(rest_));
-  fill_row(element, [&](PlyType /*type*/) { return take_text(line); });
+  // Some writers declare a list for the vertices, and then leave it out.
+  fill_row(element, [&](PlyType /*type*/, bool is_count) {
+    return is_count && line.empty() && element.name == "vertex" ? 0 : take_text(line);
+  });
   return row_;
 }
 
