@@ -57,7 +57,7 @@ class Lessons(unittest.TestCase):
 
     def test_numbers_in_bold_are_in_the_output(self) -> None:
         for page in LESSONS:
-            for number in BOLD.findall(prose(page)):
+            for number in BOLD.findall(prose(page).replace("\n", " ")):
                 self.assertRegex("".join(blocks(page, "console")),
                                  rf"(?<![\d.]){re.escape(number)}", page.name)
 
