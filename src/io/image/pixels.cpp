@@ -64,7 +64,7 @@ Image unpack_pixels(std::string_view bytes, const PackedPixels& layout) {
   // Some writers do not pad the last row.
   const std::size_t row_size = (width * bits + 7) / 8;
   const std::size_t stride = (row_size + alignment - 1) / alignment * alignment;
-  slice(bytes, 0, stride * (height - 1) + row_size);
+  slice(bytes, 0, std::uint64_t{stride} * (height - 1) + row_size);
 
   const bool is_indexed = masks == std::array<std::uint32_t, 4>{};
   Image image = blank_image(width, height, masks[3] != 0 ? 4 : 3);

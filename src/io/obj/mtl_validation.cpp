@@ -39,8 +39,8 @@ constexpr std::array<MapOption, 14> kMapOptions = {{{"-o", 3, " 0"},
 bool take_map_option(std::string_view& text, std::string& options) {
   std::string_view rest = text;
   const std::string name = lower_case(take_word(rest));
-  const auto* option = std::find_if(kMapOptions.begin(), kMapOptions.end(),
-                                    [&](const MapOption& known) { return known.name == name; });
+  const auto option = std::find_if(kMapOptions.begin(), kMapOptions.end(),
+                                   [&](const MapOption& known) { return known.name == name; });
   if (option == kMapOptions.end()) return false;
 
   if (option->numbers == 0) {
