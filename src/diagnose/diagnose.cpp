@@ -37,7 +37,11 @@ bool explain_empty_image(const Case& problem, Diagnosis& diagnosis) {
   const Rgba background = Exhibit(problem, {}).background;
   const bool cleared = contrast(color, background) <= kSlack;
   const bool blank = color[0] == color[1] && color[1] == color[2] && color[0] % 255 == 0;
-  if (!cleared && !blank) return false;
+  if (!cleared && !blank) {
+    diagnosis.stage = PipelineStage::kGeometry;
+    diagnosis.notes.emplace_back("The image has one colour. One surface may fill all of it.");
+    return true;
+  }
 
   diagnosis.stage = cleared ? PipelineStage::kGeometry : PipelineStage::kOutput;
   diagnosis.causes.push_back(

@@ -141,6 +141,7 @@ class Search {
   /// A guess drawn on the whole grid.
   struct Whole {
     std::vector<Rgba> colors;
+    std::set<int> objects;  ///< Those that are seen.
     Misfit misfit;
   };
 
@@ -149,7 +150,10 @@ class Search {
     if (is_new) {
       const Drawing drawing =
           guess.empty() ? problem_.right_drawing : problem_.grid.draw(problem_.recipe(guess));
-      for (const DrawnPixel& pixel : drawing) entry->second.colors.push_back(pixel.rgba);
+      for (const DrawnPixel& pixel : drawing) {
+        entry->second.colors.push_back(pixel.rgba);
+        if (pixel.object >= 0) entry->second.objects.insert(pixel.object);
+      }
       entry->second.misfit = measure(problem_.grid, drawing);
     }
     return entry->second;
@@ -290,6 +294,16 @@ class Search {
     return Group{{mistake}, changed, 3 * textured > 2 * changed};
   }
 
+  /// An object that is out of sight says nothing of where it went, and many pairs of mistakes can
+  /// hide one. So a mistake in geometry must leave something in sight, and in a pair, most objects.
+  bool hides_its_evidence(const Guess& guess) {
+    if (guess.empty() || mistakes_[guess.front()].stage != PipelineStage::kGeometry) return false;
+    const auto guessed = std::ranges::count_if(
+        guess, [&](std::size_t i) { return std::ranges::count(problem_.observed, i) == 0; });
+    const std::size_t seen = whole(guess).objects.size();
+    return seen == 0 || (guessed > 1 && 2 * seen <= whole({}).objects.size());
+  }
+
   /// Takes the best guess that reproduces the image and has no mistake to spare.
   bool conclude(Edges edges, Explanation& found) {
     const int differing = std::min(excess({}, edges), excess(problem_.observed, edges));
@@ -313,6 +327,7 @@ class Search {
     });
 
     for (const Guess& guess : ranked) {
+      if (hides_its_evidence(guess)) continue;
       std::vector<Group> groups;
       for (const std::size_t mistake : guess) {
         if (const std::optional<Group> group = confirm(guess, mistake, edges))
