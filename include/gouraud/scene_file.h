@@ -33,6 +33,9 @@ struct LoadOptions {
   std::optional<std::string> text{};
   /// Called on the calling thread for each file that was read or tried, also if loading fails.
   std::function<void(const std::filesystem::path&)> on_file{};
+  /// For a model: a scene file whose camera, lights and settings replace those made for a bare one.
+  /// The model is its only object, with the keys of its first object that has a mesh.
+  std::filesystem::path scene{};
 };
 
 struct SceneSource;
@@ -42,6 +45,7 @@ struct LoadedScene {
   Warnings warnings{};
   std::vector<std::filesystem::path> files{};   ///< Every file that was read.
   std::shared_ptr<const SceneSource> source{};  ///< For `locate` and `scene_values`.
+  std::vector<std::filesystem::path> models{};  ///< Each object's file; empty for a shape.
 };
 
 /// Reads a scene file (.toml), or makes a scene for a bare mesh (.obj). The scene is valid.

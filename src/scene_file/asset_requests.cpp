@@ -57,7 +57,7 @@ std::size_t AssetRequests::ask_for_mesh(const ObjectEntry& entry, std::size_t in
   ModelOptions options = {.encoding = entry.encoding,
                           .normals = entry.normals,
                           .read_materials = !entry.material,
-                          .asset_roots = {document_.resolve(".")},
+                          .asset_roots = {document_.model_root()},
                           .rules = entry.rules};
   if (entry.asset_root) options.asset_roots.push_back(document_.resolve(*entry.asset_root));
   const std::string name = entry.shape ? fmt::format("shape {} {} {}", normals,

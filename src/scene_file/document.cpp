@@ -12,6 +12,7 @@
 #include "io/text_file.h"
 #include "scene_file/bare_mesh.h"
 #include "scene_file/parse_toml.h"
+#include "scene_file/studio.h"
 
 namespace gouraud {
 namespace {
@@ -96,6 +97,7 @@ Document::Document(fs::path path, const LoadOptions& options)
   } else {
     table_ = parse_scene(options.text ? *options.text : read_text(path_), path_);
   }
+  if (is_bare_mesh_ && !options.scene.empty()) use_studio(options);
   const bool was_empty = table_.empty();
   for (const std::string& setting : options.settings) apply(setting);
   drop_replaced_pose(table_);
@@ -103,6 +105,13 @@ Document::Document(fs::path path, const LoadOptions& options)
     throw Error(
         {"the scene is empty; `gouraud init model.obj` prints one to start from", path_.string()});
   }
+}
+
+void Document::use_studio(const LoadOptions& options) {
+  model_ = std::exchange(path_, options.scene);
+  is_bare_mesh_ = false;
+  table_ = parse_scene(read_text(path_), path_);
+  put_in_studio(bare_mesh_scene(fs::absolute(model_).string()), table_, options.settings);
 }
 
 void Document::apply(const std::string& setting) {
@@ -117,6 +126,7 @@ void Document::apply(const std::string& setting) {
 }
 
 fs::path Document::resolve(const std::string& written) const {
+  if (!model_.empty() && written == fs::absolute(model_).string()) return model_;
   // A scene from Windows separates folders with backslashes.
   std::string portable = written;
   std::replace(portable.begin(), portable.end(), '\\', '/');

@@ -192,6 +192,9 @@ void load_into(LoadedScene& loaded, SceneSource& source, AssetCache& cache) {
   for (Diagnostic& warning : loaded.warnings) warning = source.document.locate(warning);
   remove_repeats(loaded.warnings, [](const Diagnostic& warning) { return warning.text(""); });
 
+  for (const ObjectEntry& entry : description.objects) {
+    loaded.models.push_back(entry.mesh ? source.document.resolve(*entry.mesh) : fs::path());
+  }
   source.objects = std::move(description.objects);
   source.assets = requests.assets();
 }
@@ -202,6 +205,7 @@ LoadedScene load_scene(const fs::path& path, const LoadOptions& options) {
   const std::shared_ptr<AssetCache> cache = options.assets ? options.assets : make_asset_cache();
   LoadedScene loaded;
   if (!options.text) loaded.files.push_back(path);
+  if (!options.scene.empty()) loaded.files.push_back(options.scene);
 
   std::optional<Diagnostic> fault;
   try {

@@ -10,6 +10,7 @@ set(scene_file_sources
   src/scene_file/parse_toml.cpp
   src/scene_file/reader.cpp
   src/scene_file/settings.cpp
+  src/scene_file/studio.cpp
   src/scene_file/writer.cpp)
 target_sources(gouraud_io PRIVATE ${scene_file_sources})
 target_link_libraries(gouraud_io PRIVATE tomlplusplus::tomlplusplus)
