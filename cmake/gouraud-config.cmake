@@ -3,6 +3,7 @@ include(CMakeFindDependencyMacro)
 
 # The library is static, so a program that links it links these too.
 find_dependency(fmt)
+find_dependency(JPEG)
 find_dependency(pugixml)
 find_dependency(TBB)
 find_dependency(tomlplusplus)

@@ -2,10 +2,11 @@
 #                          [OPTIONS <option>...] [PROPERTIES <property> <value>...])
 #
 # Makes each scene under SCENES (default: scenes) a CTest test named <PREFIX>/<scene>, which checks
-# it against its picture under REFERENCES (default: reference_images). Both start from the current
+# it against its image under REFERENCES (default: reference_images). Both start from the current
 # source folder. PREFIX (default: golden) also labels the tests, and names the target
 # <PREFIX>_update, which writes the references that fail or are missing. OPTIONS go to
-# `gouraud test`. Failures leave their pictures in <PREFIX>_failures in the current build folder.
+# `gouraud test`. Failures leave their images in <PREFIX>_failures in the current build folder.
+# The test <PREFIX>_orphans fails if a reference has no scene.
 function(gouraud_add_golden_tests)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "SCENES;REFERENCES;PREFIX" "OPTIONS;PROPERTIES")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
@@ -40,5 +41,7 @@ function(gouraud_add_golden_tests)
     add_test(NAME "${arg_PREFIX}/${name}" COMMAND ${command} "--only=${name}")
     set_tests_properties("${arg_PREFIX}/${name}" PROPERTIES LABELS "${arg_PREFIX}" ${arg_PROPERTIES})
   endforeach()
+  add_test(NAME "${arg_PREFIX}_orphans" COMMAND ${command} --orphans)
+  set_tests_properties("${arg_PREFIX}_orphans" PROPERTIES LABELS "${arg_PREFIX}" ${arg_PROPERTIES})
   add_custom_target("${arg_PREFIX}_update" COMMAND ${command} --update USES_TERMINAL VERBATIM)
 endfunction()

@@ -11,6 +11,15 @@ install(DIRECTORY include/gouraud TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
+# The notices of what is compiled in, from the Debian packages that the build took it from.
+foreach(package
+    fonts-dejavu-core libcli11-dev libcpp-httplib-dev libeigen3-dev libfast-float-dev libfmt-dev
+    libhwy-dev libstb-dev libtbb-dev libtinygltf-dev libtinyobjloader-dev libtomlplusplus-dev
+    nlohmann-json3-dev)
+  install(FILES /usr/share/doc/${package}/copyright OPTIONAL
+    DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party RENAME ${package}.txt)
+endforeach()
+
 install(EXPORT gouraud-targets NAMESPACE gouraud:: DESTINATION ${config_dir})
 write_basic_package_version_file(gouraud-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/gouraud-config.cmake cmake/gouraud-golden-tests.cmake
@@ -30,7 +39,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_PACKAGE_CONTACT "The gouraud authors" CACHE STRING "The package's maintainer")
   set(CPACK_PACKAGE_DESCRIPTION
-    "Renders OBJ meshes and scene files to PNG with the same pixels on every machine,
+    "Renders models and scene files to PNG with the same pixels on every machine,
 runs golden-image tests, and explains the lighting behind any pixel.
 This package has the command and the static C++ library.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
@@ -38,6 +47,6 @@ This package has the command and the static C++ library.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # Only a program that links the library needs these.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libb64-dev, libfmt-dev, libisal-dev, libpugixml-dev, libtbb-dev, libtomlplusplus-dev")
+    "libb64-dev, libfmt-dev, libisal-dev, libjpeg-dev, libpugixml-dev, libtbb-dev, libtomlplusplus-dev")
   include(CPack)
 endif()

@@ -1,9 +1,10 @@
-// Whether two pictures are the same, and how they differ. In a GoogleTest or Catch2 test:
+// Whether two images are the same, and how they differ. In a GoogleTest or Catch2 test:
 //
 //   const Comparison result = compare(load_image("expected.png"), render(scene));
 //   EXPECT_TRUE(result.matches()) << result.text();
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -39,7 +40,12 @@ struct PixelDifference {
   int delta = 0;  ///< The largest difference in any channel, in levels of 255.
 };
 
-/// If the sizes differ, the figures describe the top left part that both pictures have.
+struct DeepPixelDifference {
+  std::array<std::uint16_t, 4> expected{};
+  std::array<std::uint16_t, 4> actual{};
+};
+
+/// If the sizes differ, the figures describe the top left part that both images have.
 struct Comparison {
   Tolerance tolerance{};
   ImageSize expected_size{};
@@ -49,6 +55,8 @@ struct Comparison {
   std::optional<PixelDifference> worst{};  ///< The first of the worst, even if it is tolerated.
   double mean_error = 0;  ///< In levels, over red, green, blue and, if it differs anywhere, alpha.
   double psnr = std::numeric_limits<double>::infinity();  ///< In decibels, over the same channels.
+  /// The values at `worst`, if either image has Image::deep_pixels.
+  std::optional<DeepPixelDifference> worst_in_16_bits{};
 
   /// The sizes are equal and no more than `tolerance.max_pixels` pixels differ.
   bool matches() const {
@@ -63,12 +71,13 @@ struct Comparison {
 };
 
 /// Compares RGBA values, exactly by default. Where either alpha is 0, only alpha is compared.
-/// Throws Error if a picture is not valid, or the tolerance is negative or over 255 levels.
+/// Images with 16 bits a channel are compared in all 16, and part of a level counts as a whole one.
+/// Throws Error if an image is not valid, or the tolerance is negative or over 255 levels.
 Comparison compare(const Image& expected, const Image& actual, const Tolerance& tolerance = {});
 
-/// The expected picture in pale grey, with differing pixels red, the darker the further off, and a
+/// The expected image in pale grey, with differing pixels red, the darker the further off, and a
 /// blue frame around each small group of them. Tolerated pixels are yellow, and those that only one
-/// picture has are purple. Throws as `compare` does.
+/// image has are purple. Throws as `compare` does.
 Image diff_image(const Image& expected, const Image& actual, const Tolerance& tolerance = {});
 
 }  // namespace gouraud

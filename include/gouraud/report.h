@@ -12,7 +12,7 @@
 
 namespace gouraud {
 
-/// All that is known about a pair of pictures.
+/// All that is known about a pair of images.
 struct Findings {
   Comparison comparison{};
   std::vector<ObjectDifference> objects{};
@@ -24,17 +24,26 @@ struct Findings {
 
 std::string to_json(const Findings& findings);
 
-/// `program` starts the commands that accept new references.
+// In each of these, `program` starts the commands that accept new references. Those commands write
+// nothing unless they draw the images that this run drew.
+
 std::string to_json(const SuiteResult& suite, const std::string& program = "gouraud");
 
-/// JUnit XML, with a test case for each scene.
+/// What `gouraud test` prints. Scenes that fail because of one file stand together, here and in the
+/// Markdown and the HTML.
+std::string to_text(const SuiteResult& suite, const std::string& program = "gouraud");
+
+/// JUnit XML, with a test case for each view of a scene and for each reference with no scene.
 std::string to_junit(const SuiteResult& suite);
 
-/// One page that needs no other file. It takes in the pictures that the run left on disk, failures
-/// first, up to 48 MB of them.
+/// A summary for a pull request, short enough for a comment on GitHub.
+std::string to_markdown(const SuiteResult& suite, const std::string& program = "gouraud");
+
+/// One page that needs no other file. It takes in the images that the run left on disk, failures
+/// first, up to 48 MB of them. Each later failure has the part round its worst pixel.
 std::string to_html(const SuiteResult& suite, const std::string& program = "gouraud");
 
-/// Throws Error if `path` is a file that holds anything but the result of `to_junit` or `to_html`.
+/// Throws Error if `path` is a file that holds anything but one of the three reports above.
 void check_report_path(const std::filesystem::path& path);
 
 /// `text` as one line of valid UTF-8: a control character becomes \xNN, a stray byte U+FFFD.

@@ -9,6 +9,7 @@
 #include "cli/manual.h"
 #include "cli/numbers.h"
 #include "cli/shared_options.h"
+#include "gouraud/model.h"
 #include "platform/shell.h"
 
 namespace gouraud::cli {
@@ -93,10 +94,24 @@ Error no_such_command(const std::string& word, const std::vector<Command>& comma
   for (const Command& command : commands) {
     advice += (advice.empty() ? "start with one of " : ", ") + command.name;
   }
-  if (word.ends_with(".obj") || word.ends_with(".toml")) {
+  if (is_model_file(word) || word.ends_with(".toml")) {
     advice = "to draw it, run: gouraud render " + shell_word(word);
   }
   return Error({fmt::format("'{}' is no subcommand; {}", word, advice)});
+}
+
+// CLI11 would take the --sheet of "-o --sheet" as the name of a file.
+void refuse_options_as_values(const CLI::App& subcommand, const std::vector<std::string>& words) {
+  const auto option = [&](const std::string& word) {
+    return word.starts_with('-') ? subcommand.get_option_no_throw(word) : nullptr;
+  };
+  for (std::size_t i = 1; i + 1 < words.size() && words[i] != "--"; ++i) {
+    if (option(words[i]) == nullptr || option(words[i])->get_items_expected_min() == 0) continue;
+    const std::string& value = words[++i];
+    if (option(value.substr(0, value.find('='))) == nullptr) continue;
+    throw Error({fmt::format("{} needs a value, and {} is an option; give the value after {}",
+                             words[i - 1], value, words[i - 1])});
+  }
 }
 
 std::string overview(const std::vector<Command>& commands) {
@@ -106,7 +121,7 @@ std::string overview(const std::vector<Command>& commands) {
   }
   return list_examples(examples) +
          "\n\nRun 'gouraud SUBCOMMAND --help' for its options.\n"
-         "Exit status: 0 fine, 1 pictures differ or a reference is missing, 2 any error.";
+         "Exit status: 0 fine, 1 images differ or a reference is missing, 2 any error.";
 }
 
 }  // namespace
@@ -133,6 +148,7 @@ const Command* parse_arguments(const std::vector<std::string>& words,
     declare(subcommand, command.options, subcommand.get_help_ptr()->get_group());
     declare_settings(subcommand, settings);
     declare(subcommand, general_options(shared), "General");
+    if (words.size() > 1 && words[1] == command.name) refuse_options_as_values(subcommand, words);
   }
 
   try {

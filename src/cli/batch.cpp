@@ -1,8 +1,6 @@
 #include "cli/batch.h"
 
 #include <fmt/core.h>
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <memory>
@@ -10,66 +8,50 @@
 #include <utility>
 
 #include "cli/console.h"
-#include "cli/outputs.h"
-#include "cli/sheet.h"
+#include "cli/npy.h"
+#include "cli/scene_loader.h"
 #include "cli/stage.h"
+#include "gouraud/report.h"
+#include "platform/write_file.h"
 
 namespace gouraud::cli {
 namespace {
 
-// Bare meshes share little but textures, so a batch of them need keep little that it has used.
-constexpr std::size_t kSpareBytesForMeshes = std::size_t{16} << 20;
-constexpr std::size_t kBytesInFlight = std::size_t{2} << 30;
-
 // A scene, or why there is none. The frames of a turntable share one.
-struct Slot {
-  std::size_t scene = 0;
+struct SharedScene {
+  std::size_t number = 0;
   std::optional<Stage> stage{};
   std::optional<Diagnostic> error{};
+  std::size_t asset_bytes = 0;
 };
 
+// One frame.
 struct Job {
-  std::size_t picture = 0;
+  const Output* output = nullptr;
   std::size_t frame = 0;
-  std::shared_ptr<Slot> slot{};
+  std::shared_ptr<SharedScene> scene{};
   DrawnFrame drawn{};
-  std::vector<std::uint8_t> png{};  ///< Only on its way to standard output.
   std::optional<Diagnostic> error{};
+  std::vector<std::optional<Diagnostic>> write_errors{};  ///< One for each of its images.
+  std::vector<std::string> for_stdout{};                  ///< Likewise.
 };
 
-std::string_view as_text(const std::vector<std::uint8_t>& bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+std::string png_bytes(const Image& image, const PngText& text = {}) {
+  const std::vector<std::uint8_t> png = encode_png(image, text);
+  return {png.begin(), png.end()};
 }
 
-// Runs `work` and returns what went wrong. While it waits on parallel work of its own, its thread
-// starts no other frame, so no more are loaded at once than there are threads.
+// Runs `work` and returns what went wrong.
 template <class Work>
-std::optional<Diagnostic> attempt(const std::string& input, Work work) {
+std::optional<Diagnostic> attempt(const std::string& file, Work work) {
   try {
-    tbb::this_task_arena::isolate(work);
+    work();
     return std::nullopt;
   } catch (const std::exception& exception) {
     Diagnostic error = describe(exception);
-    if (error.file.empty()) error.file = input;
+    if (error.file.empty()) error.file = file;
     return error;
   }
-}
-
-std::shared_ptr<AssetCache> make_cache(const RenderRequest& request) {
-  const auto is_scene = [](const std::string& input) { return input.ends_with(".toml"); };
-  const bool shares_meshes = !request.sweeps.empty() ||
-                             std::any_of(request.inputs.begin(), request.inputs.end(), is_scene);
-  return shares_meshes ? make_asset_cache() : make_asset_cache(kSpareBytesForMeshes);
-}
-
-// Two frames a thread keep every thread busy. Huge frames are parallel enough in themselves.
-std::size_t frames_in_flight(const Slot& typical) {
-  const std::size_t most = 2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
-  if (!typical.stage) return most;
-  const Scene& scene = typical.stage->loaded().scene;
-  std::size_t bytes = std::size_t{12} * scene.image.width * scene.image.height;
-  for (const Object& object : scene.objects) bytes += 64 * object.mesh.triangle_count();
-  return std::clamp<std::size_t>(kBytesInFlight / bytes, 1, most);
 }
 
 class Batch {
@@ -77,152 +59,191 @@ class Batch {
   Batch(const Plan& plan, const SharedOptions& shared)
       : plan_(plan),
         shared_(shared),
-        frame_count_(plan.outputs().size() * plan.outputs().front().frame_count),
-        assets_(make_cache(plan.request())),
-        files_({.has_several_scenes = scene_of(0) != scene_of(frame_count_ - 1),
-                .spares_foreign_pngs = plan.chooses_names()}),
-        progress_(frame_count_, shared) {
-    for (const Output& output : plan.outputs()) result_.pictures.push_back({.output = output});
-  }
+        frames_per_output_(plan.outputs().front().frame_count),
+        files_({.replaces_only_its_own = plan.chooses_names()}),
+        loader_(plan, shared, files_),
+        progress_(plan.outputs().size() * frames_per_output_, shared) {}
 
   BatchResult run() && {
-    using tbb::filter_mode;
-    using JobPointer = std::shared_ptr<Job>;
-    current_ = std::make_shared<Slot>();
-    current_->scene = scene_of(0);
-    load(*current_, frame_of(0));
-
-    const auto next = [this](tbb::flow_control& control) { return next_job(control); };
-    const auto work = [this](JobPointer job) {
-      work_on(*job);
-      return job;
-    };
-    const auto report = [this](const JobPointer& job) { finish(*job); };
-    tbb::parallel_pipeline(
-        frames_in_flight(*current_),
-        tbb::make_filter<void, JobPointer>(filter_mode::serial_in_order, next) &
-            tbb::make_filter<JobPointer, JobPointer>(filter_mode::parallel, work) &
-            tbb::make_filter<JobPointer, void>(filter_mode::serial_in_order, report));
-
-    replace_earlier_files();
+    remove_what_killed_runs_left();
+    loader_.protect_later_inputs();
+    run_within_memory<Job>({.count = plan_.outputs().size() * frames_per_output_,
+                            .file = [this](std::size_t job) { return input_of(frame_of(job)); },
+                            .start = [this](std::size_t job) { return start(job); },
+                            .work = [this](Job& job) { return work_on(job); },
+                            .finish = [this](Job& job) { finish(job); }});
     return std::move(result_);
   }
 
  private:
   std::size_t frame_of(std::size_t job) const {
-    const std::size_t each = plan_.outputs().front().frame_count;
-    return plan_.outputs()[job / each].first_frame + job % each;
+    return plan_.outputs()[job / frames_per_output_].first_frame + job % frames_per_output_;
   }
 
-  std::size_t scene_of(std::size_t job) const { return plan_.frame(frame_of(job)).scene; }
+  const std::string& input_of(std::size_t frame) const { return plan_.frame(frame).input->path; }
 
-  const std::string& input_of(std::size_t frame) const {
-    return plan_.request().inputs[plan_.frame(frame).input];
+  SheetLayout layout_of(const Output& sheet) const {
+    return {plan_.columns(sheet), plan_.request().atlas};
   }
 
-  void load(Slot& slot, std::size_t frame) {
-    if (slot.stage || slot.error) return;
-    LoadOptions options = shared_.load_options();
-    for (const std::string& setting : plan_.frame(frame).settings)
-      options.settings.push_back(setting);
-    options.assets = assets_;
-    options.on_file = [this](const std::filesystem::path& file) { files_.protect(file); };
-    slot.error = attempt(input_of(frame), [&] {
-      slot.stage.emplace(input_of(frame), options, shared_.render_options(),
-                         plan_.request().turntable);
-    });
-  }
-
-  std::shared_ptr<Job> next_job(tbb::flow_control& control) {
-    if (started_ == frame_count_) {
-      control.stop();
-      return nullptr;
+  void remove_what_killed_runs_left() const {
+    if (plan_.to_stdout()) return;
+    std::set<std::filesystem::path> folders;
+    for (const Output& output : plan_.outputs()) {
+      for (const std::filesystem::path& path : output.paths) folders.insert(path.parent_path());
     }
-    auto job = std::make_shared<Job>();
-    job->picture = started_ / plan_.outputs().front().frame_count;
-    job->frame = frame_of(started_++);
-    if (const std::size_t scene = plan_.frame(job->frame).scene; scene != current_->scene) {
-      current_ = std::make_shared<Slot>();
-      current_->scene = scene;
+    std::for_each(folders.begin(), folders.end(), remove_abandoned_files);
+  }
+
+  // The first step, in order.
+
+  Job start(std::size_t index) {
+    Job job{&plan_.outputs()[index / frames_per_output_], frame_of(index)};
+    const std::size_t scene = plan_.frame(job.frame).scene;
+    job.scene = current_;
+    if (!current_ || current_->number != scene) {
+      current_.reset();
+      job.scene = std::make_shared<SharedScene>();
+      job.scene->number = scene;
     }
-    job->slot = current_;
     // A scene that frames share is loaded here, before any of them starts.
-    if (plan_.request().turntable > 1) load(*current_, job->frame);
+    if (plan_.request().turntable > 1) {
+      current_ = job.scene;
+      load(job);
+    }
     return job;
   }
 
-  void work_on(Job& job) {
-    load(*job.slot, job.frame);
-    job.error = job.slot->error;
-    if (job.error) return;
-
-    job.error = attempt(input_of(job.frame), [&] {
-      const Output& output = plan_.outputs()[job.picture];
-      const ImageSettings& size = job.slot->stage->loaded().scene.image;
-      if (plan_.request().sheet) {
-        check_sheet_size(size.width, size.height, output.frame_count, plan_.columns(output));
-      }
-      job.drawn = job.slot->stage->draw(plan_.frame(job.frame).turn);
-      if (shared_.strict && !job.drawn.warnings.empty()) throw Error(job.drawn.warnings.front());
-      if (plan_.request().sheet) return;
-
-      job.png = encode_png(job.drawn.image);
-      job.drawn.image.pixels = std::vector<std::uint8_t>();
-      if (!plan_.to_stdout()) files_.write(output.path, as_text(std::exchange(job.png, {})));
+  void load(const Job& job) {
+    SharedScene& scene = *job.scene;
+    if (scene.stage || scene.error) return;
+    scene.error = attempt(input_of(job.frame), [&] {
+      scene.stage.emplace(loader_.load(plan_.frame(job.frame)), plan_, shared_.render_options());
+      scene.asset_bytes = scales_.asset_bytes(scene.stage->loaded().scene);
     });
   }
 
-  void finish(Job& job) {
-    Picture& picture = result_.pictures[job.picture];
-    if (job.slot->stage) warn(job.slot->stage->loaded().warnings);
-    if (job.error) {
-      fail(*job.error);
-    } else {
-      warn(job.drawn.warnings);
-      if (job.drawn.depth) note_depth(picture, *job.drawn.depth, job.frame);
-    }
+  // The second step, in parallel.
 
+  std::size_t work_on(Job& job) {
+    load(job);
+    job.error = job.scene->error;
+    if (job.error) return 0;
+
+    const Scene& scene = job.scene->stage->loaded().scene;
+    job.error = attempt(input_of(job.frame), [&] { draw(job, scene.image); });
+    if (!job.error && !plan_.request().sheet) write_images(job, scene.image);
+    return job.scene->asset_bytes / std::max(plan_.request().turntable, 1) +
+           SceneScales::frame_bytes(scene) * plan_.images_per_frame();
+  }
+
+  void draw(Job& job, const ImageSettings& size) const {
     if (plan_.request().sheet) {
-      add_to_sheet(job, picture);
-    } else if (!job.error) {
-      if (plan_.to_stdout()) print_result(as_text(job.png));
-      mark_written(picture, job.drawn.image);
+      check_sheet_size(size.width, size.height, plan_.cell_count(*job.output),
+                       layout_of(*job.output));
+    }
+    job.drawn = job.scene->stage->draw(plan_.frame(job.frame).turn);
+    if (!plan_.request().scene.empty()) {  // The scene is the same for all, so name the model.
+      for (Diagnostic& warning : job.drawn.warnings) {
+        warning.message = fmt::format("with {}, {}", input_of(job.frame), warning.message);
+      }
+    }
+    if (shared_.strict && !job.drawn.warnings.empty()) throw Error(job.drawn.warnings.front());
+  }
+
+  void write_images(Job& job, const ImageSettings& size) {
+    job.write_errors.resize(job.drawn.targets.size());
+    job.for_stdout.resize(job.drawn.targets.size());
+    for_each_index(job.drawn.targets.size(), [&](std::size_t i) {
+      RenderTarget& target = job.drawn.targets[i];
+      job.write_errors[i] = attempt(input_of(job.frame), [&] {
+        std::string bytes =
+            plan_.to_npy() ? encode_npy(target, size.width, size.height) : png_bytes(target.image);
+        target = {target.show, target.exact, target.depth_scale};
+        if (plan_.to_stdout()) {
+          job.for_stdout[i] = std::move(bytes);
+        } else {
+          files_.write(job.output->paths[i], bytes);
+        }
+      });
+    });
+  }
+
+  // The last step, in order.
+
+  void finish(Job& job) {
+    if (job.scene->stage) warn(job.scene->stage->loaded().warnings);
+    job.error ? fail(*job.error) : warn(job.drawn.warnings);
+
+    const Output& output = *job.output;
+    if (job.frame == output.first_frame) {
+      for (const auto& path : output.paths) result_.pictures.push_back({&output, path});
+      cells_.assign(output.paths.size(), {});
+    }
+    const std::span pictures = std::span(result_.pictures).last(output.paths.size());
+    for (std::size_t i = 0; i < plan_.images_per_frame(); ++i) {
+      Picture& picture = pictures[i % pictures.size()];
+      const Shot shot = shot_of(job, i);
+      if (shared_.json) picture.shots.push_back(shot);
+      if (shot.depth_scale) note_depth(*shot.depth_scale, job.frame);
+      if (plan_.request().sheet) {
+        cells_[i % pictures.size()].push_back(cell_of(job, i));
+      } else if (!job.error) {
+        finish_image(job, i, shot.place, picture);
+      }
+    }
+    if (plan_.request().sheet && job.frame + 1 == output.first_frame + output.frame_count) {
+      for (std::size_t i = 0; i < pictures.size(); ++i) write_sheet(cells_[i], pictures[i]);
     }
     progress_.advance();
   }
 
-  // A sheet with a frame missing is not written: it would pass for finished under --skip-existing.
-  void add_to_sheet(Job& job, Picture& picture) {
-    const Output& output = picture.output;
-    if (!job.error) cells_.push_back({std::move(job.drawn.image), plan_.label(job.frame, output)});
-    if (job.frame + 1 < output.first_frame + output.frame_count) return;
+  Shot shot_of(const Job& job, std::size_t image) const {
+    if (job.error) return {job.frame};
+    const ImageSettings& size = job.scene->stage->loaded().scene.image;
+    const RenderTarget& target = job.drawn.targets[image];
+    return {job.frame,         true, target.show, {0, 0, size.width, size.height}, job.drawn.camera,
+            target.depth_scale};
+  }
 
-    const std::vector<Cell> cells = std::exchange(cells_, {});
-    if (cells.size() < output.frame_count) return;
-    const std::optional<Diagnostic> error = attempt(output.path.string(), [&] {
-      const Image sheet = make_sheet(cells, plan_.columns(output));
-      const std::vector<std::uint8_t> png = encode_png(sheet);
-      plan_.to_stdout() ? print_result(as_text(png)) : files_.write(output.path, as_text(png));
-      mark_written(picture, sheet);
+  Cell cell_of(Job& job, std::size_t image) const {
+    Cell cell{.label = plan_.label(job.frame, image, *job.output)};
+    if (job.error) {
+      Diagnostic error = *job.error;
+      error.file = std::filesystem::path(error.file).filename().string();
+      cell.error = printable(error.text("error"));
+    } else {
+      cell.image = std::move(job.drawn.targets[image].image);
+    }
+    return cell;
+  }
+
+  void finish_image(const Job& job, std::size_t image, const Rectangle& size, Picture& picture) {
+    if (job.write_errors[image]) return fail(*job.write_errors[image]);
+    if (plan_.to_stdout()) print_result(job.for_stdout[image]);
+    picture.written = true;
+    picture.width = size.width;
+    picture.height = size.height;
+  }
+
+  void write_sheet(const std::vector<Cell>& cells, Picture& picture) {
+    const auto missing = std::count_if(cells.begin(), cells.end(),
+                                       [](const Cell& cell) { return !cell.error.empty(); });
+    if (missing == std::ssize(cells)) return;
+    const std::optional<Diagnostic> error = attempt(picture.path.string(), [&] {
+      const Sheet sheet = make_sheet(cells, layout_of(*picture.output));
+      PngText text;
+      if (missing > 0) text[kIncompleteKeyword] = fmt::format("{} cells have an error", missing);
+      const std::string png = png_bytes(sheet.image, text);
+      plan_.to_stdout() ? print_result(png) : files_.write(picture.path, png);
+      for (std::size_t i = 0; i < picture.shots.size(); ++i) {
+        picture.shots[i].place = sheet.places[i];
+      }
+      picture.written = true;
+      picture.width = sheet.image.width;
+      picture.height = sheet.image.height;
     });
     if (error) fail(*error);
-  }
-
-  static void mark_written(Picture& picture, const Image& image) {
-    picture.written = true;
-    picture.width = image.width;
-    picture.height = image.height;
-  }
-
-  void replace_earlier_files() {
-    std::set<std::string> refused;
-    for (const Diagnostic& error : files_.finish()) {
-      fail(error);
-      refused.insert(error.file);
-    }
-    for (Picture& picture : result_.pictures) {
-      if (refused.contains(picture.output.path.string())) picture.written = false;
-    }
   }
 
   // Frames of one scene tend to have the same thing to say, which is said once.
@@ -246,28 +267,25 @@ class Batch {
     }
   }
 
-  void note_depth(Picture& picture, const DepthScale& scale, std::size_t frame) {
-    picture.depth_scales.push_back(scale);
+  void note_depth(const DepthScale& scale, std::size_t frame) {
     const std::string note =
         fmt::format("{}: note: depth is linear, from white at {:.6g} to black at {:.6g}",
-                    plan_.to_stdout() ? input_of(frame) : picture.output.path.string(), scale.white,
-                    scale.black);
+                    input_of(frame), scale.white, scale.black);
     if (!shared_.quiet && is_news(note)) print_note(note);
   }
 
   const Plan& plan_;
   const SharedOptions& shared_;
-  const std::size_t frame_count_;
-  const std::shared_ptr<AssetCache> assets_;
+  const std::size_t frames_per_output_;
   OutputFiles files_;
+  SceneLoader loader_;
+  SceneScales scales_;
 
-  // For the first step of the pipeline alone.
-  std::size_t started_ = 0;
-  std::shared_ptr<Slot> current_;
+  std::shared_ptr<SharedScene> current_;  ///< For the first step alone.
 
   // For the last step alone.
   Progress progress_;
-  std::vector<Cell> cells_;
+  std::vector<std::vector<Cell>> cells_;  ///< For each file of the output in hand.
   std::set<std::string> said_;
   BatchResult result_;
 };

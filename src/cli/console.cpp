@@ -25,7 +25,7 @@ void write_to_stderr(std::string_view text) { std::fwrite(text.data(), 1, text.s
 void print_result(std::string_view bytes) {
   std::fwrite(bytes.data(), 1, bytes.size(), stdout);
   if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
-  if (errno == EPIPE) throw ReaderGone();
+  if (errno == EPIPE || errno == EINVAL) throw ReaderGone();  // Windows gives the second.
   throw Error({"cannot write to standard output: " + std::generic_category().message(errno)});
 }
 

@@ -2,44 +2,44 @@
 
 #include <fmt/core.h>
 
-#include <random>
 #include <system_error>
 
-#include "base/strings.h"
+#include "cli/npy.h"
 #include "gouraud/file.h"
+#include "gouraud/image.h"
+#include "platform/file_start.h"
 
 namespace gouraud::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-const unsigned kRun = std::random_device()();
+/// A PNG says who made it within this many bytes. One that is shorter holds nothing to lose.
+constexpr std::size_t kMarkEnd = 60;
+constexpr std::size_t kStartSize = 4096;
 
-fs::path waiting_place(const fs::path& target) {
-  const std::size_t name = fs::hash_value(target.filename());
-  return target.parent_path() / fmt::format(".gouraud-{}-{:x}", kRun, name);
+Error overwrite_error(const fs::path& output) {
+  return Error(
+      {"this file is an input, so nothing is written over it; give the output another name",
+       output.string()});
 }
 
-Diagnostic overwrite_error(const fs::path& output) {
-  return {"this file is an input, so nothing is written over it; give another name with -o",
-          output.string()};
+bool is_own_image(const fs::path& path) {
+  std::error_code absent;
+  if (!fs::is_regular_file(path, absent)) return false;
+  const std::string start = file_start(path, kStartSize);
+  const std::optional<PngInfo> png = inspect_png(start);
+  if (png && png->by_gouraud) return true;
+  const bool is_stub = start.size() < kMarkEnd && (png || start.empty());
+  return is_stub && !fs::is_symlink(path, absent) && fs::file_size(path, absent) == start.size();
 }
-
-std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
 
 }  // namespace
-
-fs::path real_path(const fs::path& path) {
-  std::error_code failed;
-  const fs::path real = fs::weakly_canonical(fs::absolute(path, failed), failed);
-  return failed ? path : real;
-}
 
 void check_output(const fs::path& path, std::string_view extension,
                   const std::vector<fs::path>& inputs) {
   for (const fs::path& input : inputs) {
-    std::error_code absent;
-    if (fs::equivalent(path, input, absent)) throw Error(overwrite_error(path));
+    if (is_same_file(path, input)) throw overwrite_error(path);
   }
   const std::set<std::string> other_work = {
       ".3ds", ".bin", ".blend", ".bmp", ".dae", ".dds", ".fbx", ".glb", ".gltf", ".jpeg", ".jpg",
@@ -52,17 +52,14 @@ void check_output(const fs::path& path, std::string_view extension,
        path.string()});
 }
 
-void refuse_other_formats(const fs::path& path) { check_output(path, ".png"); }
-
-void refuse_png_name(const fs::path& path, std::string_view kind) {
-  if (extension_of(path) != ".png") return;
-  throw Error({fmt::format("the output is {}, not PNG; give a name with another ending", kind),
-               path.string()});
-}
-
-OutputFiles::~OutputFiles() {
-  std::error_code ignored;
-  for (const fs::path& path : waiting_) fs::remove(waiting_place(real_path(path)), ignored);
+bool is_finished(const fs::path& path) {
+  std::error_code absent;
+  if (!fs::is_regular_file(path, absent)) return false;
+  if (extension_of(path) == ".npy") {
+    return npy_file_size(file_start(path, kStartSize)) == fs::file_size(path, absent);
+  }
+  const std::optional<PngInfo> png = inspect_png(file_start(path, fs::file_size(path, absent)));
+  return png && png->whole && !png->text.contains(kIncompleteKeyword);
 }
 
 void OutputFiles::protect(const fs::path& input) {
@@ -72,45 +69,18 @@ void OutputFiles::protect(const fs::path& input) {
 }
 
 void OutputFiles::write(const fs::path& path, std::string_view bytes) {
-  std::error_code ignored;
-  if (!fs::is_regular_file(path, ignored)) return write_file(path, bytes);
-
-  const fs::path target = real_path(path);
-  std::unique_lock lock(mutex_);
-  if (inputs_.contains(target)) throw Error(overwrite_error(path));
-  lock.unlock();
-  if (rules_.spares_foreign_pngs && is_foreign_png(path)) {
-    throw Error(
-        {"another program made this picture, which may be a texture, so it is not "
-         "replaced; name the output with -o",
-         path.string()});
-  }
-  if (!rules_.has_several_scenes) return write_file(path, bytes);
-
-  try {
-    write_file(waiting_place(target), bytes);
-  } catch (const Error& error) {
-    throw Error({error.diagnostic().message, path.string()});
-  }
-  lock.lock();
-  waiting_.insert(path);
-}
-
-std::vector<Diagnostic> OutputFiles::finish() {
-  std::vector<Diagnostic> errors;
-  std::erase_if(waiting_, [&](const fs::path& path) {
+  std::error_code absent;
+  if (fs::exists(fs::symlink_status(path, absent))) {
     const fs::path target = real_path(path);
-    if (inputs_.contains(target)) {
-      errors.push_back(overwrite_error(path));
-      return false;
+    if (const std::lock_guard lock(mutex_); inputs_.contains(target)) throw overwrite_error(path);
+    if (rules_.replaces_only_its_own && !is_own_image(path)) {
+      throw Error(
+          {"another program made this file, which may be a texture, so it is not replaced; name "
+           "the output with -o",
+           path.string()});
     }
-    std::error_code failed;
-    fs::permissions(waiting_place(target), fs::status(target, failed).permissions(), failed);
-    fs::rename(waiting_place(target), target, failed);
-    if (failed) errors.push_back({"cannot replace the file: " + failed.message(), path.string()});
-    return !failed;
-  });
-  return errors;
+  }
+  write_file(path, bytes);
 }
 
 }  // namespace gouraud::cli

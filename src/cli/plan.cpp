@@ -1,17 +1,20 @@
 #include "cli/plan.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <iterator>
 #include <map>
 #include <set>
 #include <unordered_map>
 
+#include "base/parallel.h"
 #include "cli/numbers.h"
 #include "cli/outputs.h"
 #include "gouraud/error.h"
+#include "gouraud/model.h"
 
 namespace gouraud::cli {
 namespace {
@@ -19,8 +22,11 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxFrames = 1'000'000;
-constexpr std::size_t kLongestPath = 4096;
 constexpr std::size_t kLongestRow = 4;
+
+/// In the order of Show.
+constexpr std::array<std::string_view, 9> kShowNames = {
+    "color", "emissive", "ambient", "diffuse", "specular", "normal", "uv", "depth", "object"};
 
 // Cuts at each `separator` that is outside brackets and quotes.
 std::vector<std::string> split_outside(const std::string& text, char separator) {
@@ -45,21 +51,17 @@ std::vector<std::string> split_outside(const std::string& text, char separator) 
   return pieces;
 }
 
-std::string name_of(const std::string& input) { return fs::path(input).stem().string(); }
-
-fs::path fill_template(const std::string& pattern, const std::string& name, std::size_t frame) {
-  try {
-    std::string path;
-    fmt::format_to_n(std::back_inserter(path), kLongestPath, fmt::runtime(pattern),
-                     fmt::arg("name", name), fmt::arg("frame", frame));
-    if (path.size() == kLongestPath) throw Error({"-o gives a path that is too long"});
-    return path;
-  } catch (const fmt::format_error&) {
-    throw Error(
-        {fmt::format("-o is '{}'; it may hold {{name}}, {{frame}} and {{frame:03}}, and "
-                     "{{{{ or }}}} for a brace",
-                     pattern)});
-  }
+// The names of the files where -o gives only their folder.
+std::string default_pattern(const RenderRequest& request, const std::vector<Input>& inputs) {
+  const bool has_dirs = std::any_of(inputs.begin(), inputs.end(), std::mem_fn(&Input::is_from_folder));
+  const auto has_several = [](const std::string& sweep) {
+    return split_outside(sweep, ',').size() > 1;
+  };
+  const bool has_frames = request.turntable > 1 ||
+                          std::any_of(request.sweeps.begin(), request.sweeps.end(), has_several);
+  return fmt::format("{}{{name}}{}{}.png", has_dirs ? "{dir}/" : "",
+                     has_frames && !request.sheet ? "-{frame:03}" : "",
+                     request.shows.size() > 1 && !request.sheet ? "-{show}" : "");
 }
 
 // Spells each file one way, whatever links and dots lead to it.
@@ -69,7 +71,7 @@ class RealPaths {
     std::error_code ignored;
     if (fs::is_symlink(path, ignored)) return real_path(path).string();
     fs::path& folder = folders_[path.parent_path()];
-    if (folder.empty()) folder = real_path(path.has_parent_path() ? path.parent_path() : ".");
+    if (folder.empty()) folder = real_path(folder_of(path));
     return (folder / path.filename()).string();
   }
 
@@ -79,8 +81,24 @@ class RealPaths {
 
 }  // namespace
 
+std::string show_name(Show show) { return std::string(kShowNames.at(static_cast<int>(show))); }
+
+Show parse_show(const std::string& word) {
+  const auto* found = std::find(kShowNames.begin(), kShowNames.end(), word);
+  if (found != kShowNames.end()) return static_cast<Show>(found - kShowNames.begin());
+  throw Error({fmt::format("--show has '{}'; choose from {}", word, fmt::join(kShowNames, ", "))});
+}
+
 Plan::Plan(const RenderRequest& request)
-    : request_(request), turns_(std::max(request.turntable, 1)), frames_per_input_(turns_) {
+    : request_(request),
+      inputs_(list_inputs(request.inputs)),
+      names_(request.output, default_pattern(request, inputs_)),
+      to_npy_(names_.extension() == ".npy"),
+      turns_(std::max(request.turntable, 1)),
+      frames_per_input_(turns_) {
+  for (const Input& input : inputs_) ++name_uses_[input.name];
+  for (const std::string& word : request.shows) shows_.push_back(parse_show(word));
+  if (shows_.empty() && names_.has("show")) shows_ = {Show::kColor};
   std::set<std::string> keys;
   for (const std::string& text : request.sweeps) {
     sweeps_.push_back(parse_sweep(text));
@@ -89,19 +107,50 @@ Plan::Plan(const RenderRequest& request)
     }
     frames_per_input_ = std::min(frames_per_input_ * sweeps_.back().values.size(), kMaxFrames + 1);
   }
-  if (frames_per_input_ * request.inputs.size() > kMaxFrames) {
+  if (frames_per_input_ * inputs_.size() > kMaxFrames) {
     throw Error({fmt::format("one command draws at most {} frames; split the work", kMaxFrames)});
   }
+  check_request();
 
   const Shard shard = parse_shard(request.shard);
   const std::vector<Output> outputs = all_outputs();
   refuse_clashes(outputs);
+  std::vector<char> is_skipped(outputs.size());
+  if (request.skip_existing && !to_stdout()) {
+    for_each_index(outputs.size(), [&](std::size_t i) {
+      const std::vector<fs::path>& paths = outputs[i].paths;
+      is_skipped[i] = static_cast<char>(shard.has(i) && std::all_of(paths.begin(), paths.end(), is_finished));
+    });
+  }
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    if (!shard.has(i)) continue;
-    std::error_code ignored;
-    const bool skip =
-        request.skip_existing && !to_stdout() && fs::is_regular_file(outputs[i].path, ignored);
-    (skip ? skipped_ : outputs_).push_back(outputs[i]);
+    if (shard.has(i)) (is_skipped[i] != 0 ? skipped_ : outputs_).push_back(outputs[i]);
+  }
+}
+
+void Plan::check_request() const {
+  const std::string extension = names_.extension();
+  if (!extension.empty() && extension != ".png" && !to_npy_) {
+    throw Error({"images are written as PNG or NumPy only; give a name that ends in .png or .npy",
+                 request_.output});
+  }
+  if (to_npy_ && request_.sheet) {
+    throw Error({"a sheet is a PNG; give a name that ends in .png", request_.output});
+  }
+  if (request_.columns > 0 && !request_.sheet) {
+    throw Error({"--columns lays out a sheet; add --sheet or --atlas"});
+  }
+  if (std::set(shows_.begin(), shows_.end()).size() < shows_.size()) {
+    throw Error({"--show has a word twice; list each once"});
+  }
+  for (const Sweep& sweep : sweeps_) {
+    if (sweep.key == "image.show" && !shows_.empty()) {
+      throw Error({"image.show is swept and also set by --show or {show}; list its words in --show"});
+    }
+  }
+  for (const Input& input : inputs_) {
+    if (request_.scene.empty() || is_model_file(input.path)) continue;
+    throw Error({"--scene serves for models, and this is not one; draw it in another command",
+                 input.path});
   }
 }
 
@@ -115,78 +164,70 @@ Plan::Sweep Plan::parse_sweep(const std::string& text) {
   return sweep;
 }
 
-bool Plan::chooses_names() const {
-  const std::string& given = request_.output;
-  std::error_code ignored;
-  return given.empty() || given.ends_with('/') ||
-         (!to_stdout() && fs::is_directory(given, ignored));
-}
-
-std::string Plan::output_template() const {
-  const std::string& given = request_.output;
-  if (!chooses_names()) return given;
-  const bool is_numbered = frames_per_input_ > 1 && !request_.sheet;
-  return (fs::path(given) / (is_numbered ? "{name}-{frame:03}.png" : "{name}.png")).string();
-}
-
 std::vector<Output> Plan::all_outputs() const {
-  const std::string pattern = output_template();
-  refuse_other_formats(fill_template(pattern, "name", 0));
+  const std::size_t frames = frames_per_input_ * inputs_.size();
+  const std::size_t step = !request_.sheet ? 1 : names_.has("name") ? frames_per_input_ : frames;
+  const bool shares_a_sheet = request_.sheet && !names_.has("show");
 
-  const std::size_t frames = frames_per_input_ * request_.inputs.size();
-  std::size_t step = 1;
-  if (request_.sheet) {
-    const bool has_name = fill_template(pattern, "a", 0) != fill_template(pattern, "b", 0);
-    step = has_name ? frames_per_input_ : frames;
-  }
   std::vector<Output> outputs;
   for (std::size_t first = 0; first < frames; first += step) {
-    const std::string name = name_of(request_.inputs[first / frames_per_input_]);
-    outputs.push_back({fill_template(pattern, name, first % frames_per_input_), first, step});
+    Output& output = outputs.emplace_back(Output{{}, first, step});
+    for (std::size_t i = 0; i < (shares_a_sheet ? 1 : images_per_frame()); ++i) {
+      output.paths.push_back(names_.fill(inputs_[first / frames_per_input_],
+                                         first % frames_per_input_,
+                                         shows_.empty() ? "" : show_name(shows_[i])));
+    }
   }
   return outputs;
 }
 
 std::string Plan::describe_frame(std::size_t index) const {
-  const std::string& input = request_.inputs[index / frames_per_input_];
+  const std::string& input = inputs_[index / frames_per_input_].path;
   if (frames_per_input_ == 1 || request_.sheet) return input;
   return fmt::format("frame {} of {}", index % frames_per_input_, input);
 }
 
+std::string Plan::advice_for_clash(std::size_t first, std::size_t second) const {
+  if (first == second) return "the images of --show would all be written here; put {show} in -o";
+  const Input& a = *frame(first).input;
+  const Input& b = *frame(second).input;
+  const char* advice = &a == &b           ? "put {frame} in -o, or use --sheet"
+                       : a.name != b.name ? "put {name} in -o"
+                       : a.dir != b.dir   ? "put {dir} in -o, as in 'out/{dir}/{name}.png'"
+                                          : "give the folder that holds both, or draw them apart";
+  return fmt::format("{} and {} would both be written here; {}", describe_frame(first),
+                     describe_frame(second), advice);
+}
+
 void Plan::refuse_clashes(const std::vector<Output>& outputs) const {
   if (to_stdout()) {
-    if (request_.inputs.size() == 1 || request_.sheet) return;
+    if (inputs_.size() == 1 || request_.sheet) return;
     throw Error(
         {"-o - takes the frames of one input; give -o '{name}.png' or --sheet for several"});
   }
 
   RealPaths real;
   std::set<std::string> inputs;
-  for (const std::string& input : request_.inputs) inputs.insert(real.of(input));
+  for (const Input& input : inputs_) inputs.insert(real.of(input.path));
   std::unordered_map<std::string, std::size_t> first_frames;
   for (const Output& output : outputs) {
-    const std::string path = real.of(output.path);
-    if (inputs.contains(path)) {
-      throw Error(
-          {"this is listed as an input, so no picture is written over it; put -o before "
-           "the name of an output",
-           output.path.string()});
+    for (const fs::path& path : output.paths) {
+      const std::string file = real.of(path);
+      if (inputs.contains(file)) {
+        throw Error(
+            {"this is listed as an input, so no image is written over it; put -o before the name "
+             "of an output",
+             path.string()});
+      }
+      const auto [other, is_new] = first_frames.emplace(file, output.first_frame);
+      if (!is_new) throw Error({advice_for_clash(other->second, output.first_frame), path.string()});
     }
-    const auto [other, is_new] = first_frames.emplace(path, output.first_frame);
-    if (is_new) continue;
-
-    const bool same_input = frame(other->second).input == frame(output.first_frame).input;
-    throw Error({fmt::format("{} and {} would both be written here; {}",
-                             describe_frame(other->second), describe_frame(output.first_frame),
-                             same_input ? "put {frame} in -o, or use --sheet"
-                                        : "put {name} in -o, and render inputs of one name apart"),
-                 output.path.string()});
   }
 }
 
 Frame Plan::frame(std::size_t index) const {
   Frame frame{.scene = index / turns_,
-              .input = index / frames_per_input_,
+              .input = &inputs_[index / frames_per_input_],
               .number = index % frames_per_input_,
               .turn = index % turns_};
   std::size_t stride = frames_per_input_;
@@ -197,22 +238,35 @@ Frame Plan::frame(std::size_t index) const {
   return frame;
 }
 
-std::vector<std::string> Plan::label(std::size_t index, const Output& sheet) const {
-  const Frame shown = frame(index);
+std::vector<std::string> Plan::label(std::size_t frame, std::size_t image,
+                                     const Output& sheet) const {
+  const Frame shown = this->frame(frame);
   std::vector<std::string> lines = shown.settings;
   if (sheet.frame_count > frames_per_input_ || frames_per_input_ == 1) {
-    lines.insert(lines.begin(), name_of(request_.inputs[shown.input]));
+    // Folders tell apart what a library of models calls "model" or "scene".
+    const Input& input = *shown.input;
+    const bool needs_dir = name_uses_.at(input.name) > 1;
+    lines.insert(lines.begin(), (fs::path(needs_dir ? input.dir : "") / input.name).generic_string());
   }
-  if (turns_ > 1) lines.push_back(fmt::format("{:.4g} deg", 360.0 * shown.turn / turns_));
+  if (turns_ > 1) lines.push_back(fmt::format("{:.4g}°", 360.0 * shown.turn / turns_));
+  if (sheet.paths.size() < shows_.size()) lines.push_back(show_name(shows_[image]));
   return lines;
 }
 
+std::size_t Plan::cell_count(const Output& sheet) const {
+  return sheet.frame_count * images_per_frame() / sheet.paths.size();
+}
+
 std::size_t Plan::columns(const Output& sheet) const {
+  if (request_.columns > 0) return request_.columns;
+
   // Where several things vary, the fastest runs along each row.
-  const std::size_t fastest = turns_ > 1 || sweeps_.empty() ? turns_ : sweeps_.back().values.size();
-  if (fastest > 1 && fastest < sheet.frame_count) return fastest;
-  if (sheet.frame_count <= kLongestRow) return sheet.frame_count;
-  return static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(sheet.frame_count))));
+  const std::size_t cells = cell_count(sheet);
+  std::size_t fastest = cells / sheet.frame_count;
+  if (fastest == 1) fastest = turns_ > 1 || sweeps_.empty() ? turns_ : sweeps_.back().values.size();
+  if (fastest > 1 && fastest < cells) return fastest;
+  if (cells <= kLongestRow) return cells;
+  return static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(cells))));
 }
 
 }  // namespace gouraud::cli

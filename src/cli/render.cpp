@@ -1,9 +1,10 @@
-// gouraud render: scene files and bare meshes to PNG.
+// gouraud render: scene files and models to PNG or NumPy files.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <memory>
 
+#include "base/strings.h"
 #include "cli/batch.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -19,13 +20,38 @@ std::string summary(const Plan& plan, const BatchResult& result) {
   const auto written = static_cast<std::size_t>(std::count_if(
       pictures.begin(), pictures.end(), [](const Picture& picture) { return picture.written; }));
   if (written == 1 && pictures.size() == 1 && plan.skipped().empty()) {
-    return "wrote " + pictures.front().output.path.string();
+    return "wrote " + pictures.front().path.string();
   }
-  return fmt::format("{} written, {} skipped, {} failed", written, plan.skipped().size(),
+  const std::size_t skipped =
+      plan.skipped().empty() ? 0 : plan.skipped().size() * plan.skipped().front().paths.size();
+  return fmt::format("{} written, {} skipped, {} failed", written, skipped,
                      pictures.size() - written);
 }
 
-ExitStatus run_render(const RenderRequest& request, const SharedOptions& shared) {
+// Every other subcommand takes one word of --show, as a setting. Here it may be a list.
+std::vector<std::string> take_shows(std::vector<std::string>& settings) {
+  const std::string key = "image.show=";
+  std::vector<std::string> shows;
+  for (std::string& setting : settings) {
+    if (!setting.starts_with(key)) continue;
+    shows.clear();
+    for (std::size_t at = key.size(); at <= setting.size();) {
+      const std::size_t end = std::min(setting.find(',', at), setting.size());
+      shows.emplace_back(trim(std::string_view(setting).substr(at, end - at)));
+      std::erase_if(shows.back(), [](char c) { return c == '"' || c == '\''; });
+      at = end + 1;
+    }
+    setting = key + shows.front();
+  }
+  return shows;
+}
+
+ExitStatus run_render(RenderRequest request, SharedOptions shared) {
+  request.shows = take_shows(shared.settings);
+  if (request.atlas) {
+    request.sheet = true;
+    shared.settings.insert(shared.settings.begin(), "image.background=transparent");
+  }
   const Plan plan(request);
   if (plan.to_stdout() && shared.json) {
     throw Error({"-o - and --json both want standard output; give -o a file"});
@@ -49,24 +75,28 @@ Command render_command() {
   auto own = std::make_shared<RenderRequest>();
   return {
       .name = "render",
-      .summary = "Draw scene files (.toml) or bare meshes (.obj) to PNG",
+      .summary = "Draw scene files (.toml) or models (.obj, .gltf, .glb, .stl, .ply)",
       .options =
           {
-              {"INPUT", "", "Scene files or meshes", &own->inputs, kRequired},
+              {"INPUT", "", "Scene files, models, or folders of models", &own->inputs, kRequired},
               {"-o,--output", "PATH",
-               "A file, a folder or - for standard output; may hold {name} and {frame:03}",
+               "A .png or .npy file, a folder, or - for standard output; may hold {name}, {dir}, {show} and {frame:03}",
                &own->output},
+              {"--scene", "SCENE", "Draw each model with this scene's camera, lights and settings", &own->scene},
               {"--turntable", "N", "Draw N frames, once around the target",
                Count{&own->turntable, 1}},
               {"--sweep", "KEY=A,B,C", "Draw a frame for each value; repeat for every combination",
                &own->sweeps},
-              {"--sheet", "", "Put all the frames in one labelled picture", &own->sheet},
+              {"--sheet", "", "Put all the frames in one labelled image", &own->sheet},
+              {"--atlas", "", "A sheet for sprites: transparent, with no labels or gutters", &own->atlas},
+              {"--columns", "N", "How many cells a row of the sheet has", Count{&own->columns, 1, kMaxImageSide}},
               {"--shard", "I/N", "Draw only the Ith of N equal shares, from 1", &own->shard},
-              {"--skip-existing", "", "Leave out pictures whose files exist", &own->skip_existing},
+              {"--skip-existing", "", "Leave out images whose files are there and whole", &own->skip_existing},
           },
       .examples = {"gouraud render model.obj",
                    "gouraud render scene.toml -o out.png -D light.key.diffuse=0.5",
-                   "gouraud render models/*.obj --size 256x256 -o thumbnails/",
+                   "gouraud render assets/ --size 256x256 -o thumbnails/",
+                   "gouraud render model.glb --show color,depth,normal -o '{show}.npy' --json",
                    "gouraud render model.obj --up z --turntable 36 -o 'turn/{frame:03}.png'",
                    "gouraud render scene.toml --sweep lighting.shading=flat,gouraud,phong --sheet"},
       .run = [own](const SharedOptions& shared) { return run_render(*own, shared); }};

@@ -38,9 +38,16 @@ Settings up_settings(const std::string& up) {
 
 // A path on the command line starts from the current folder, and one in a scene from the scene's.
 Settings texture_settings(const std::string& path) {
-  if (path.empty()) throw Error({"--texture is empty; name a picture"});
+  if (path.empty()) throw Error({"--texture is empty; name an image"});
   return {"material.textured.diffuse_texture=" + std::filesystem::absolute(path).string(),
           "object.*.material=textured"};
+}
+
+Settings asset_root_settings(const std::string& folder) {
+  if (std::error_code absent; !std::filesystem::is_directory(folder, absent)) {
+    throw Error({"there is no such folder; --asset-root takes one that holds the models' files", folder});
+  }
+  return {"object.*.asset_root=" + std::filesystem::absolute(folder).string()};
 }
 
 }  // namespace
@@ -50,20 +57,22 @@ std::vector<SettingOption> setting_options() {
   return {
       {"-D", "KEY=VALUE", "Set any key of the scene, as in -D light.0.range=5",
        [](Text setting) { return Settings{setting}; }},
-      {"--size", "WxH", "The picture's size in pixels", size_settings},
+      {"--size", "WxH", "The image's size in pixels", size_settings},
       {"--samples", "N", "Samples a pixel: 1, 2, 4 or 8",
        [](Text count) { return Settings{"image.samples=" + count}; }},
       {"--shading", "MODE", "flat, gouraud or phong",
        [](Text mode) { return Settings{"lighting.shading=" + mode}; }},
-      {"--show", "WHAT", "color, emissive, ambient, diffuse, specular, normal, uv, depth or object",
+      {"--show", "WHAT", "color, emissive, ambient, diffuse, specular, normal, uv, depth or object; render takes a list",
        [](Text what) { return Settings{"image.show=" + what}; }},
-      {"--wireframe", "", "Draw the triangles' edges over the picture",
+      {"--wireframe", "", "Draw the triangles' edges over the image",
        [](Text on) { return Settings{"image.wireframe=" + on}; }},
       {"--background", "COLOR", "A grey level, R,G,B from 0 to 1, '#rrggbb' or transparent",
        background_settings},
       {"--up", "AXIS", "The axis that points up: x, y, z, -x, -y or -z", up_settings},
-      {"--texture", "PATH", "Cover every object with this picture, in place of its materials",
+      {"--texture", "PATH", "Cover every object with this image, in place of its materials",
        texture_settings},
+      {"--asset-root", "DIR", "Let models name the files in and below this folder",
+       asset_root_settings},
       {"--encoding", "NAME", "Of OBJ and MTL text that is not UTF-8: cp932, gbk, ...",
        [](Text name) { return Settings{"object.*.encoding=" + name}; }},
   };
@@ -72,7 +81,7 @@ std::vector<SettingOption> setting_options() {
 std::vector<Option> general_options(SharedOptions& shared) {
   return {
       {"--strict", "", "Treat warnings as errors", &shared.strict},
-      {"--threads", "N", "How many threads to run (default: one a core)",
+      {"--threads", "N", "How many threads to run (default: one for each core that it may use)",
        Count{&shared.threads, 0, kMaxThreads}},
       {"--simd", "NAME", "The best instruction set to use: avx512, avx2, scalar, ...",
        &shared.simd},

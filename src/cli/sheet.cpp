@@ -1,115 +1,74 @@
 #include "cli/sheet.h"
 
 #include <fmt/core.h>
-#include <stb_easy_font.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
-#include <cstdint>
 
+#include "cli/lettering.h"
 #include "gouraud/error.h"
 #include "gouraud/limits.h"
 
 namespace gouraud::cli {
 namespace {
 
-constexpr int kGap = 8;
-constexpr int kLineHeight = 12;  // In the font's own pixels, as all text sizes are until scaled.
+constexpr int kGutter = 8;
 constexpr int kNarrowestLabel = 120;
 constexpr Rgba kPaper = {40, 40, 44, 255};
 constexpr Rgba kInk = {240, 240, 240, 255};
-
-int text_width(std::string text) { return stb_easy_font_width(text.data()); }
-
-std::string to_ascii(const std::string& text) {
-  std::string ascii;
-  for (const unsigned char byte : text) {
-    const bool continues_a_letter = (byte & 0xc0) == 0x80;
-    if (!continues_a_letter) ascii += byte >= ' ' && byte <= '~' ? static_cast<char>(byte) : '?';
-  }
-  return ascii;
-}
-
-// How much of a full line stays on it: a key, or else up to a mark that is not a minus sign.
-std::size_t break_in(const std::string& line) {
-  for (const char* marks : {"=", ",/ _"}) {
-    if (const std::size_t at = line.find_last_of(marks); at != std::string::npos) return at + 1;
-  }
-  for (std::size_t at = line.size(); at-- > 1;) {
-    if (line[at] == '-' && std::isalpha(line[at - 1]) != 0) return at + 1;
-  }
-  return line.size();
-}
-
-std::vector<std::string> wrap(const std::vector<std::string>& label, int width) {
-  std::vector<std::string> lines;
-  for (const std::string& text : label) {
-    lines.emplace_back();
-    for (const char letter : to_ascii(text)) {
-      if (text_width(lines.back() + letter) > width) {
-        const std::size_t cut = break_in(lines.back());
-        std::string rest = lines.back().substr(cut);
-        lines.back().resize(cut);
-        lines.push_back(std::move(rest));
-      }
-      lines.back() += letter;
-    }
-  }
-  return lines;
-}
+constexpr Rgba kErrorPaper = {84, 34, 36, 255};
+constexpr Rgba kErrorInk = {255, 214, 210, 255};
 
 void put(Image& image, int x, int y, const Rgba& color) {
   std::copy_n(color.begin(), image.channels, &image.pixels[image.offset(x, y)]);
 }
 
-void fill(Image& image, int left, int top, int right, int bottom, const Rgba& color) {
-  for (int y = top; y < std::min(bottom, image.height); ++y) {
-    for (int x = left; x < std::min(right, image.width); ++x) put(image, x, y, color);
+void fill(Image& image, const Rectangle& place, const Rgba& color) {
+  for (int x = 0; x < place.width; ++x) put(image, place.x + x, place.y, color);
+  for (int y = 1; y < place.height; ++y) {
+    std::copy_n(&image.pixels[image.offset(place.x, place.y)], place.width * image.channels,
+                &image.pixels[image.offset(place.x, place.y + y)]);
   }
 }
 
-// The font is made of upright rectangles, each given as four corners.
-void draw_text(Image& image, int left, int top, int scale, std::string text) {
-  struct Corner {
-    float x, y, z;
-    std::uint32_t color;
-  };
-  constexpr std::size_t kMostPerLetter = 16;
-  std::vector<std::array<Corner, 4>> strokes(text.size() * kMostPerLetter);
-  strokes.resize(stb_easy_font_print(0, 0, text.data(), nullptr, strokes.data(),
-                                     static_cast<int>(strokes.size() * sizeof(strokes[0]))));
-  const auto place = [&](int origin, float offset) {
-    return origin + scale * static_cast<int>(offset);
-  };
-  for (const auto& stroke : strokes) {
-    fill(image, place(left, stroke[0].x), place(top, stroke[0].y), place(left, stroke[2].x),
-         place(top, stroke[2].y), kInk);
-  }
-}
-
-void paste(Image& image, int left, int top, const Image& frame) {
+void paste(Image& image, const Rectangle& place, const Image& frame) {
   for (int y = 0; y < frame.height; ++y) {
     if (frame.channels == image.channels) {
       std::copy_n(&frame.pixels[frame.offset(0, y)], frame.width * frame.channels,
-                  &image.pixels[image.offset(left, top + y)]);
+                  &image.pixels[image.offset(place.x, place.y + y)]);
     } else {
-      for (int x = 0; x < frame.width; ++x) put(image, left + x, top + y, frame.at(x, y));
+      for (int x = 0; x < frame.width; ++x) put(image, place.x + x, place.y + y, frame.at(x, y));
     }
   }
 }
 
-std::size_t row_count(std::size_t cells, std::size_t columns) {
-  return (cells + columns - 1) / columns;
+/// As much of the message as fits, in the middle of a red cell.
+void draw_error(Image& image, const Rectangle& place, const std::string& error,
+                const Lettering& lettering) {
+  fill(image, place, kErrorPaper);
+  std::vector<std::string> lines = lettering.wrap(error, place.width - kGutter);
+  lines.resize(std::min<std::size_t>(lines.size(), place.height / lettering.line_height()));
+  int top = place.y + (place.height - static_cast<int>(lines.size()) * lettering.line_height()) / 2;
+  for (const std::string& line : lines) {
+    lettering.draw(image, place.x + place.width / 2, top, line, kErrorInk);
+    top += lettering.line_height();
+  }
 }
 
-std::size_t span(std::size_t cells, int cell_size) { return kGap + cells * (cell_size + kGap); }
+std::size_t row_count(std::size_t cells, const SheetLayout& layout) {
+  return (cells + layout.columns - 1) / layout.columns;
+}
+
+/// The length of so many cells in a row or a column, and so where the next one starts.
+std::size_t span(std::size_t cells, int cell_size, const SheetLayout& layout) {
+  const int gutter = layout.is_atlas ? 0 : kGutter;
+  return gutter + cells * (cell_size + gutter);
+}
 
 }  // namespace
 
-void check_sheet_size(int width, int height, std::size_t count, std::size_t columns) {
-  const std::size_t across = span(columns, width);
-  const std::size_t down = span(row_count(count, columns), height);
+void check_sheet_size(int width, int height, std::size_t count, const SheetLayout& layout) {
+  const std::size_t across = span(layout.columns, width, layout);
+  const std::size_t down = span(row_count(count, layout), height, layout);
   if (std::max(across, down) <= kMaxImageSide) return;
   throw Error(
       {fmt::format("the sheet would be at least {}x{} pixels, past the limit of {} a side; "
@@ -117,43 +76,50 @@ void check_sheet_size(int width, int height, std::size_t count, std::size_t colu
                    across, down, kMaxImageSide)});
 }
 
-Image make_sheet(const std::vector<Cell>& cells, std::size_t columns) {
-  Image sheet;
-  int width = kNarrowestLabel;
+Sheet make_sheet(const std::vector<Cell>& cells, const SheetLayout& layout) {
+  Sheet sheet;
+  Image& image = sheet.image;
+  int width = layout.is_atlas ? 0 : kNarrowestLabel;
   int height = 0;
   for (const Cell& cell : cells) {
     width = std::max(width, cell.image.width);
     height = std::max(height, cell.image.height);
-    sheet.channels = std::max(sheet.channels, cell.image.channels);
+    image.channels = std::max(image.channels, cell.image.channels);
   }
 
   // The text grows with the cells, so that it stays legible when the sheet is scaled to fit.
-  const int scale = width < 200 ? 1 : std::max(2, width / 200);
-  std::vector<std::vector<std::string>> labels;
-  int label_height = 0;
-  for (const Cell& cell : cells) {
-    labels.push_back(wrap(cell.label, width / scale));
-    label_height = std::max<int>(label_height, labels.back().size() * kLineHeight * scale);
+  const Lettering lettering(std::max(15, width / 14));
+  std::vector<std::vector<std::string>> labels(cells.size());
+  int cell_height = height;
+  for (std::size_t i = 0; i < cells.size() && !layout.is_atlas; ++i) {
+    for (const std::string& text : cells[i].label) {
+      for (std::string& line : lettering.wrap(text, width)) labels[i].push_back(std::move(line));
+    }
+    const int lines = static_cast<int>(labels[i].size());
+    cell_height = std::max(cell_height, height + kGutter / 2 + lines * lettering.line_height());
   }
-  const int cell_height = height + kGap + label_height;
-  check_sheet_size(width, cell_height, cells.size(), columns);
+  check_sheet_size(width, cell_height, cells.size(), layout);
 
-  sheet.width = static_cast<int>(span(columns, width));
-  sheet.height = static_cast<int>(span(row_count(cells.size(), columns), cell_height));
-  sheet.pixels.resize(sheet.offset(0, sheet.height));
-  fill(sheet, 0, 0, sheet.width, 1, kPaper);
-  for (int y = 1; y < sheet.height; ++y) {
-    std::copy_n(sheet.pixels.data(), sheet.offset(0, 1), &sheet.pixels[sheet.offset(0, y)]);
-  }
+  image.width = static_cast<int>(span(layout.columns, width, layout));
+  image.height = static_cast<int>(span(row_count(cells.size(), layout), cell_height, layout));
+  image.pixels.resize(image.offset(0, image.height));
+  if (!layout.is_atlas) fill(image, {0, 0, image.width, image.height}, kPaper);
 
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    const int left = static_cast<int>(span(i % columns, width));
-    int top = static_cast<int>(span(i / columns, cell_height));
-    paste(sheet, left + (width - cells[i].image.width) / 2, top, cells[i].image);
-    top += height + kGap;
+    const Image& frame = cells[i].image;
+    const int left = static_cast<int>(span(i % layout.columns, width, layout));
+    int top = static_cast<int>(span(i / layout.columns, cell_height, layout));
+    if (cells[i].error.empty()) {
+      sheet.places.push_back({left + (width - frame.width) / 2, top, frame.width, frame.height});
+      paste(image, sheet.places.back(), frame);
+    } else {
+      sheet.places.push_back({left, top, width, height});
+      if (!layout.is_atlas) draw_error(image, sheet.places.back(), cells[i].error, lettering);
+    }
+    top += height + kGutter / 2;
     for (const std::string& line : labels[i]) {
-      draw_text(sheet, left + (width - scale * text_width(line)) / 2, top, scale, line);
-      top += kLineHeight * scale;
+      lettering.draw(image, left + width / 2, top, line, kInk);
+      top += lettering.line_height();
     }
   }
   return sheet;

@@ -11,13 +11,18 @@ add_executable(gouraud_command
   src/cli/explain.cpp
   src/cli/export.cpp
   src/cli/init.cpp
+  src/cli/inputs.cpp
   src/cli/json_results.cpp
+  src/cli/lettering.cpp
   src/cli/main.cpp
   src/cli/manual.cpp
+  src/cli/name_template.cpp
+  src/cli/npy.cpp
   src/cli/numbers.cpp
   src/cli/outputs.cpp
   src/cli/plan.cpp
   src/cli/render.cpp
+  src/cli/scene_loader.cpp
   src/cli/shared_options.cpp
   src/cli/sheet.cpp
   src/cli/stage.cpp
@@ -31,7 +36,14 @@ target_include_directories(gouraud_command SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_definitions(gouraud_command PRIVATE
   GOURAUD_VERSION="${PROJECT_VERSION}" GOURAUD_DESCRIPTION="${PROJECT_DESCRIPTION}")
 target_link_libraries(gouraud_command PRIVATE
-  gouraud CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+  gouraud CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+
+# The typeface of sheets' labels. Debian has it in fonts-dejavu-core.
+find_file(GOURAUD_LABEL_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
+  PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts $ENV{HOME}/Library/Fonts
+  PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF share/fonts/TTF
+  DOC "The path of DejaVuSans.ttf, which is compiled into the command")
+gouraud_embed(gouraud_command label_font ${GOURAUD_LABEL_FONT})
 
 # The work is done in the library. Optimising the code around it would only slow the build.
 target_compile_options(gouraud_command PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)

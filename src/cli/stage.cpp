@@ -1,17 +1,42 @@
 #include "cli/stage.h"
 
+#include <algorithm>
 #include <utility>
 
-#include "gouraud/camera.h"
-
 namespace gouraud::cli {
+namespace {
 
-Stage::Stage(const std::filesystem::path& input, const LoadOptions& load, RenderOptions render,
-             int turns)
-    : loaded_(load_scene(input, load)), options_(std::move(render)) {
+bool is_buffer(Show show) {
+  return show == Show::kDepth || show == Show::kNormal || show == Show::kUv ||
+         show == Show::kObject;
+}
+
+}  // namespace
+
+Stage::Stage(LoadedScene loaded, const Plan& plan, RenderOptions render)
+    : loaded_(std::move(loaded)), options_(std::move(render)) {
   locating_errors(loaded_, [&] {
-    if (turns > 0) cameras_ = turntable(loaded_.scene, turns);
+    if (const int turns = plan.request().turntable) cameras_ = turntable(loaded_.scene, turns);
+    const std::vector<Show> own = {loaded_.scene.image.show};
+    for (const Show show : plan.shows().empty() ? own : plan.shows()) {
+      RenderTarget& target = targets_.emplace_back(RenderTarget{show, plan.to_npy() && is_buffer(show)});
+      if (show == Show::kDepth && !target.exact) target.depth_scale = depth_scale_of_all_frames();
+    }
   });
+}
+
+// One scale, so that a grey level means the same depth throughout a turntable.
+DepthScale Stage::depth_scale_of_all_frames() {
+  constexpr std::size_t kMostViews = 720;  // Depths hardly change within half a degree.
+  Renderer& renderer = idle_.emplace_back(take_renderer());
+  if (!cameras_.empty()) renderer.set_camera(cameras_.front());
+  DepthScale all = renderer.depth_scale();
+  for (std::size_t i = 1; i < cameras_.size(); i += cameras_.size() / kMostViews + 1) {
+    renderer.set_camera(cameras_[i]);
+    const DepthScale one = renderer.depth_scale();
+    all = {std::min(all.white, one.white), std::max(all.black, one.black)};
+  }
+  return all;
 }
 
 Renderer Stage::take_renderer() {
@@ -26,18 +51,14 @@ Renderer Stage::take_renderer() {
 }
 
 DrawnFrame Stage::draw(std::size_t turn) {
-  DrawnFrame frame;
+  DrawnFrame frame{targets_};
   locating_errors(loaded_, [&] {
     Renderer renderer = take_renderer();
     if (!cameras_.empty()) renderer.set_camera(cameras_[turn]);
-    for (const Diagnostic& warning : renderer.render(frame.image)) {
+    for (const Diagnostic& warning : renderer.render(frame.targets)) {
       frame.warnings.push_back(locate(loaded_, warning));
     }
-    if (loaded_.scene.image.show == Show::kDepth) {
-      Scene turned = loaded_.scene;
-      if (!cameras_.empty()) turned.camera = cameras_[turn];
-      frame.depth = depth_scale(turned);
-    }
+    frame.camera = camera_matrices(renderer.camera(), loaded_.scene.image);
     if (cameras_.size() > 1) {
       const std::lock_guard lock(mutex_);
       idle_.push_back(std::move(renderer));

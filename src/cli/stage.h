@@ -2,27 +2,27 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <mutex>
 #include <optional>
 #include <vector>
 
+#include "cli/plan.h"
+#include "gouraud/camera.h"
 #include "gouraud/render.h"
 #include "gouraud/scene_file.h"
 
 namespace gouraud::cli {
 
 struct DrawnFrame {
-  Image image{};
+  std::vector<RenderTarget> targets{};  ///< One for each image of the frame.
+  CameraMatrices camera{};
   Warnings warnings{};
-  std::optional<DepthScale> depth{};  ///< Set under `--show depth`.
 };
 
 class Stage {
  public:
-  /// Loads the scene and, if `turns` is more than 0, fits its turntable. Throws Error.
-  Stage(const std::filesystem::path& input, const LoadOptions& load, RenderOptions render,
-        int turns);
+  /// Fits the scene's turntable, if the plan has one. Throws Error.
+  Stage(LoadedScene loaded, const Plan& plan, RenderOptions render);
 
   const LoadedScene& loaded() const { return loaded_; }
 
@@ -31,10 +31,12 @@ class Stage {
 
  private:
   Renderer take_renderer();
+  DepthScale depth_scale_of_all_frames();
 
   LoadedScene loaded_;
   RenderOptions options_;
   std::vector<Camera> cameras_;
+  std::vector<RenderTarget> targets_;  ///< Not yet drawn.
   std::mutex mutex_;
   std::vector<Renderer> idle_;  ///< Kept between frames for their working memory.
 };

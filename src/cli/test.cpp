@@ -1,9 +1,10 @@
-// gouraud test: every scene under a folder against its reference picture.
+// gouraud test: every scene or model under a folder against its reference image.
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <charconv>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "cli/command.h"
 #include "cli/console.h"
@@ -18,55 +19,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int kMostViews = 360;
+
 struct TestOptions {
-  std::string scenes = SuiteOptions().scenes;
-  std::string references = SuiteOptions().references;
-  std::string failures = SuiteOptions().failures;
-  std::vector<std::string> only;
-  std::vector<std::string> filters;
+  SuiteOptions suite;  ///< For the options that it holds as they are typed.
+  std::string scenes = suite.scenes.string();
+  std::string references = suite.references.string();
+  std::string failures = suite.failures.string();
+  std::string model_scene;
   std::string shard;
-  bool update = false;
+  std::string reviewed;
   std::string report;
   std::string junit;
+  std::string markdown;
 };
 
-/// The path from the default folder of scenes. Empty if it is not inside that.
-fs::path within_default_folder(const fs::path& path) {
-  const fs::path inside =
-      fs::absolute(path).lexically_normal().lexically_relative(fs::absolute(SuiteOptions().scenes));
-  return *inside.begin() == ".." || inside == "." ? fs::path() : inside;
-}
-
-/// A file in the default folder keeps the name, and so the reference, that it has in a whole run.
-void select_file(const fs::path& file, SuiteOptions& options) {
-  if (file.extension() != ".toml") {
-    throw Error(
-        {"this is neither a folder nor a scene (*.toml); name one of those", file.string()});
-  }
-  options.scenes = SuiteOptions().scenes;
-  fs::path name = within_default_folder(file);
-  if (name.empty()) {
-    options.scenes = file.has_parent_path() ? file.parent_path() : ".";
-    name = file.filename();
-  }
-  options.only.push_back(name.replace_extension().generic_string());
-}
-
-/// So do the scenes of a folder there, or an update would write over other scenes' references.
-void select_folder(const fs::path& folder, SuiteOptions& options) {
-  const fs::path inside = within_default_folder(folder);
-  if (inside.empty() || options.references != SuiteOptions().references) return;
-  options.scenes = SuiteOptions().scenes;
-
-  const std::string prefix = (inside / "").generic_string();
-  std::string as_glob;
-  for (const char letter : prefix) {
-    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) as_glob += '\\';
-    as_glob += letter;
-  }
-  if (options.filters.empty()) options.filters = {"*"};
-  for (std::string& filter : options.filters) filter.insert(0, as_glob);
-  for (std::string& name : options.only) name.insert(0, prefix);
+std::uint64_t parse_digest(const std::string& text) {
+  std::uint64_t digest = 0;
+  const char* const end = text.data() + text.size();
+  const std::from_chars_result read = std::from_chars(text.data(), end, digest, 16);
+  if (read.ec == std::errc() && read.ptr == end) return digest;
+  throw Error(
+      {fmt::format("--reviewed is '{}'; copy the whole command from the test's output", text)});
 }
 
 SuiteOptions suite_options(const TestOptions& own, const SharedOptions& shared) {
@@ -74,21 +48,66 @@ SuiteOptions suite_options(const TestOptions& own, const SharedOptions& shared) 
     throw Error({"a folder's name is empty; write . for the current folder"});
   }
   const Shard shard = parse_shard(own.shard);
-  SuiteOptions options{.scenes = own.scenes,
-                       .references = own.references,
-                       .failures = own.failures,
-                       .only = own.only,
-                       .filters = own.filters,
-                       .shard = shard.index,
-                       .shard_count = shard.count,
-                       .update = own.update,
-                       .settings = shared.settings,
-                       .render = {shared.threads, shared.simd}};
-  std::error_code absent;
-  if (fs::is_regular_file(own.scenes, absent)) select_file(own.scenes, options);
-  if (fs::is_directory(own.scenes, absent)) select_folder(own.scenes, options);
+  SuiteOptions options = own.suite;
+  options.scenes = own.scenes;
+  options.references = own.references;
+  options.failures = own.failures;
+  options.model_scene = own.model_scene;
+  options.shard = shard.index;
+  options.shard_count = shard.count;
+  options.settings = shared.settings;
+  options.render = {shared.threads, shared.simd};
+  if (!own.reviewed.empty()) options.reviewed = parse_digest(own.reviewed);
   return options;
 }
+
+class Reports {
+ public:
+  Reports(const TestOptions& own, std::string program) : program_(std::move(program)) {
+    add(own.junit, ".xml",
+        [](const SuiteResult& suite, const std::string&) { return to_junit(suite); });
+    add(own.markdown, ".md", to_markdown);
+    add(own.report, ".html", to_html);
+  }
+
+  void write(const SuiteResult& suite) const {
+    for (const Report& report : reports_) write_file(report.path, report.text(suite, program_));
+  }
+
+  /// An earlier run's report must not stand for one that ends early or is killed.
+  void replace_earlier_with(const Diagnostic& error) const {
+    const SuiteResult suite{.scenes = {{.name = "gouraud test", .error = error}}};
+    for (const Report& report : reports_) {
+      std::error_code unknown;
+      const bool is_earlier = fs::file_size(report.path, unknown) > 0 && !unknown;
+      if (is_earlier) write_file(report.path, report.text(suite, program_));
+    }
+  }
+
+ private:
+  using Text = std::string (*)(const SuiteResult&, const std::string&);
+
+  struct Report {
+    fs::path path;
+    Text text;
+  };
+
+  void add(const std::string& path, const char* extension, Text text) {
+    if (path.empty()) return;
+    if (path == "-")
+      throw Error({"standard output is for the result; give the report a file's path"});
+    check_report_path(path);
+    check_output(path, extension);
+    for (const Report& other : reports_) {
+      if (real_path(other.path) != real_path(path)) continue;
+      throw Error({"two reports would both be written here; give each a file", path});
+    }
+    reports_.push_back({path, text});
+  }
+
+  std::string program_;
+  std::vector<Report> reports_;
+};
 
 SuiteResult run_with_progress(const SuiteOptions& options, const SharedOptions& shared) {
   std::optional<Progress> progress;
@@ -101,59 +120,37 @@ SuiteResult run_with_progress(const SuiteOptions& options, const SharedOptions& 
 }
 
 void print_troubles(const SuiteResult& suite, const SharedOptions& shared) {
+  std::set<std::string> said;
   for (const SceneResult& scene : suite.scenes) {
-    if (scene.error) print_note(scene.summary());
+    if (scene.error && said.insert(scene.summary()).second) print_note(scene.summary());
     for (const Diagnostic& warning : scene.warnings) {
       if (!shared.quiet) print_note(printable(warning.text("warning")));
     }
   }
 }
 
-std::string to_text(const SuiteResult& suite, const TestOptions& own, const std::string& program) {
-  std::string text;
-  for (const SceneResult& scene : suite.scenes) {
-    if (scene.outcome == TestOutcome::kPassed) continue;
-    const char* verdict = scene.error ? "ERROR" : scene.failed() ? "FAILED" : "UPDATED";
-    text +=
-        fmt::format("{} {}: {}\n", verdict, printable(scene.name),
-                    scene.outcome == TestOutcome::kError          ? "not checked"
-                    : scene.outcome == TestOutcome::kBadReference ? "its reference cannot be read"
-                                                                  : scene.text());
-  }
-  for (const fs::path& orphan : suite.orphans) {
-    text += fmt::format("ORPHAN {}: this reference has no scene\n", printable(orphan.string()));
-  }
-  text += (text.empty() ? "" : "\n") + suite.summary() + '\n';
-
-  const auto any = [&](auto is) {
-    return std::any_of(suite.scenes.begin(), suite.scenes.end(), is);
-  };
-  if (any([](const SceneResult& scene) { return !scene.actual.empty(); })) {
-    text += fmt::format("The failures' pictures are in {}\n", printable(own.failures));
-  }
-  if (!own.report.empty()) text += fmt::format("The report is {}\n", printable(own.report));
-  if (any(std::mem_fn(&SceneResult::acceptable))) {
-    text += fmt::format("If the new pictures are right, accept them with:\n  {}\n",
-                        accept_command(program, suite.options));
-  }
-  return text;
-}
-
 ExitStatus run_test(const TestOptions& own, const SharedOptions& shared) {
-  for (const std::string& path : {own.report, own.junit}) {
-    if (path == "-")
-      throw Error({"standard output is for the result; give the report a file's path"});
-    check_report_path(path);
+  const Reports reports(own, shared.program);
+  reports.replace_earlier_with({"the run did not finish"});
+  SuiteResult suite;
+  try {
+    suite = run_with_progress(suite_options(own, shared), shared);
+  } catch (const std::exception& exception) {
+    reports.replace_earlier_with(describe(exception));
+    throw;
   }
-  if (!own.report.empty() && real_path(own.report) == real_path(own.junit)) {
-    throw Error({"--report and --junit would both be written here; give each a file", own.report});
-  }
-  const SuiteResult suite = run_with_progress(suite_options(own, shared), shared);
-  print_troubles(suite, shared);
-  print_result(shared.json ? to_json(suite, shared.program) : to_text(suite, own, shared.program));
 
-  if (!own.junit.empty()) write_file(own.junit, to_junit(suite));
-  if (!own.report.empty()) write_file(own.report, to_html(suite, shared.program));
+  // The reports come first, since the reader of standard output may not wait for all of it.
+  std::exception_ptr unwritten;
+  try {
+    reports.write(suite);
+  } catch (const Error&) {
+    unwritten = std::current_exception();
+  }
+  print_troubles(suite, shared);
+  print_result(shared.json ? to_json(suite, shared.program) : to_text(suite, shared.program));
+  if (unwritten) std::rethrow_exception(unwritten);
+
   if (suite.count(TestOutcome::kError) + suite.count(TestOutcome::kBadReference) > 0) {
     return ExitStatus::kError;
   }
@@ -164,24 +161,38 @@ ExitStatus run_test(const TestOptions& own, const SharedOptions& shared) {
 
 Command test_command() {
   auto own = std::make_shared<TestOptions>();
+  SuiteOptions& suite = own->suite;
   return {
       .name = "test",
-      .summary = "Check every scene under a folder against its reference picture",
-      .options = {{"SCENES", "", "The folder of scenes, or one scene (default: scenes)",
-                   &own->scenes},
-                  {"--references", "DIR",
-                   "Where a/b.toml has its a/b.png (default: reference_images)", &own->references},
-                  {"--failures", "DIR",
-                   "Where failures leave their pictures (default: test_failures)", &own->failures},
-                  {"--update", "", "Write the references that fail or are missing", &own->update},
-                  {"--filter", "GLOB",
-                   "Run the scenes whose names match, as in 'lights/*'; repeatable", &own->filters},
-                  {"--only", "NAME", "Run the scene of exactly this name; repeatable", &own->only},
-                  {"--shard", "I/N", "Run the I-th of N parts, counted from 1", &own->shard},
-                  {"--report", "PATH", "Write a self-contained HTML report", &own->report},
-                  {"--junit", "PATH", "Write JUnit XML", &own->junit}},
+      .summary = "Check every scene or model under a folder against its reference image",
+      .options =
+          {{"SCENES", "", "The folder of scenes or models, or one of them (default: scenes)",
+            &own->scenes},
+           {"--models", "", "Test each model under the folder, with no scene files", &suite.models},
+           {"--scene", "SCENE", "With --models: use this scene's camera, lights and settings",
+            &own->model_scene},
+           {"--turntable", "N", "Check N views of each, once around it",
+            Count{&suite.turntable, 1, kMostViews}},
+           {"--references", "DIR", "Where a/b.toml has its a/b.png (default: reference_images)",
+            &own->references},
+           {"--failures", "DIR", "Where failures leave their images (default: test_failures)",
+            &own->failures},
+           {"--update", "", "Write the references that fail or are missing", &suite.update},
+           {"--reviewed", "DIGEST",
+            "With --update: write nothing unless the images are those of that run", &own->reviewed},
+           {"--filter", "GLOB", "Run the scenes whose names match, as in 'lights/*'; repeatable",
+            &suite.filters},
+           {"--only", "NAME", "Run the scene of exactly this name; repeatable", &suite.only},
+           {"--shard", "I/N", "Run the I-th of N parts, counted from 1", &own->shard},
+           {"--orphans", "", "Draw nothing, and check only that each reference has its scene",
+            &suite.orphans_only},
+           {"--report", "PATH", "Write a self-contained HTML report", &own->report},
+           {"--junit", "PATH", "Write JUnit XML", &own->junit},
+           {"--markdown", "PATH", "Write a summary for a pull request", &own->markdown}},
       .examples =
-          {"gouraud test --report report.html", "gouraud test --filter 'lights/*' --update",
+          {"gouraud test --report report.html",
+           "gouraud test assets --models --turntable 4 --markdown summary.md",
+           "gouraud test --filter 'lights/*' --update",
            "gouraud test tests/scenes --references tests/golden --shard 1/4 --junit out.xml"},
       .run = [own](const SharedOptions& shared) { return run_test(*own, shared); }};
 }

@@ -1,11 +1,11 @@
 #include "gouraud/compare.h"
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_for.h>
 
 #include <cmath>
 #include <vector>
 
+#include "base/parallel.h"
 #include "golden/pixels.h"
 #include "gouraud/error.h"
 #include "gouraud/limits.h"
@@ -24,12 +24,18 @@ struct RowTally {
   int worst_x = 0;
 };
 
+std::int64_t squared(std::int64_t error) { return error * error; }
+
 RowTally tally_row(const Image& expected, const Image& actual, int y, int max_delta) {
   RowTally row;
+  const bool is_deep = golden::either_is_deep(expected, actual);
   golden::for_each_difference_in_row(expected, actual, y, [&](const PixelDifference& pixel) {
-    const auto [red, green, blue, alpha] = golden::channel_errors(pixel.expected, pixel.actual);
+    const auto [red, green, blue, alpha] =
+        is_deep ? golden::channel_errors(golden::deep_at(expected, pixel.x, y),
+                                         golden::deep_at(actual, pixel.x, y))
+                : golden::channel_errors(pixel.expected, pixel.actual);
     row.sum += red + green + blue + alpha;
-    row.sum_of_squares += red * red + green * green + blue * blue + alpha * alpha;
+    row.sum_of_squares += squared(red) + squared(green) + squared(blue) + squared(alpha);
     row.alpha_differs |= alpha > 0;
     if (pixel.delta > row.worst_delta) {
       row.worst_delta = pixel.delta;
@@ -60,7 +66,7 @@ void golden::validate_pair(const Image& expected, const Image& actual, const Tol
 Scene golden::scene_at_size(const Scene& scene, const Image& expected, const Image& actual) {
   validate_pair(expected, actual, {});
   if (size_of(expected) != size_of(actual)) {
-    throw Error({"the pictures' sizes differ; draw them at one size to learn what else does"});
+    throw Error({"the images' sizes differ; draw them at one size to learn what else does"});
   }
   Scene sized = scene;
   sized.image.width = actual.width;
@@ -72,8 +78,8 @@ Comparison compare(const Image& expected, const Image& actual, const Tolerance& 
   golden::validate_pair(expected, actual, tolerance);
   const int width = std::min(expected.width, actual.width);
   std::vector<RowTally> rows(std::min(expected.height, actual.height));
-  tbb::parallel_for(tbb::blocked_range<int>(0, std::ssize(rows), 64), [&](const auto& band) {
-    for (int y = band.begin(); y < band.end(); ++y) {
+  for_each_range(rows.size(), 64, [&](std::size_t begin, std::size_t end) {
+    for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
       rows[y] = tally_row(expected, actual, y, tolerance.max_delta);
     }
   });
@@ -96,10 +102,18 @@ Comparison compare(const Image& expected, const Image& actual, const Tolerance& 
   }
   if (!result.worst) return result;
 
+  double steps = 1;  // In a level.
+  if (golden::either_is_deep(expected, actual)) {
+    steps = golden::kDeepSteps;
+    result.worst_in_16_bits = {golden::deep_at(expected, result.worst->x, result.worst->y),
+                               golden::deep_at(actual, result.worst->x, result.worst->y)};
+  }
+
   // PSNR = 10 log10(255^2 / mean squared error).
   const double values = (alpha_differs ? 4.0 : 3.0) * width * static_cast<double>(rows.size());
-  result.mean_error = static_cast<double>(sum) / values;
-  result.psnr = 10 * std::log10(255.0 * 255.0 * values / static_cast<double>(sum_of_squares));
+  result.mean_error = static_cast<double>(sum) / steps / values;
+  result.psnr =
+      10 * std::log10(255.0 * steps * 255.0 * steps * values / static_cast<double>(sum_of_squares));
   return result;
 }
 

@@ -1,10 +1,9 @@
-// A picture of a difference, in which one changed pixel among millions is seen at a glance.
-#include <oneapi/tbb/parallel_for.h>
-
+// An image of a difference, in which one changed pixel among millions is seen at a glance.
 #include <bit>
 #include <utility>
 #include <vector>
 
+#include "base/parallel.h"
 #include "golden/pixels.h"
 #include "gouraud/compare.h"
 
@@ -105,13 +104,15 @@ Image diff_image(const Image& expected, const Image& actual, const Tolerance& to
 
   // Lay the ground.
   const int shared_height = std::min(expected.height, actual.height);
-  tbb::parallel_for(0, diff.height, [&](int y) {
-    const int shared_width = y < shared_height ? std::min(expected.width, actual.width) : 0;
-    for (int x = 0; x < shared_width; ++x) paint(diff, x, y, pale(expected.at(x, y)));
-    for (int x = shared_width; x < diff.width; ++x) paint(diff, x, y, kUnshared);
+  for_each_range(diff.height, 16, [&](std::size_t begin, std::size_t end) {
+    for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
+      const int shared_width = y < shared_height ? std::min(expected.width, actual.width) : 0;
+      for (int x = 0; x < shared_width; ++x) paint(diff, x, y, pale(expected.at(x, y)));
+      for (int x = shared_width; x < diff.width; ++x) paint(diff, x, y, kUnshared);
+    }
   });
 
-  // Mark the pixels. Frames scale with the picture, so they still show when it is shrunk to fit.
+  // Mark the pixels. Frames scale with the image, so they still show when it is shrunk to fit.
   const int side = std::max(diff.width, diff.height);
   const int gap = std::max(2, side / 100);
   const int thickness = 1 + side / 400;

@@ -1,7 +1,8 @@
-// The pictures that failing scenes leave behind.
+// The images that failing scenes leave behind.
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -11,29 +12,32 @@ namespace gouraud::golden {
 
 inline constexpr const char* kActualSuffix = ".actual.png";
 inline constexpr const char* kDiffSuffix = ".diff.png";
+inline constexpr const char* kRefittedSuffix = ".refitted.png";
 
-/// Each picture is labelled inside with its own name, and only a file so labelled is ever replaced
+/// Each image is labelled inside with its own name, and only a file so labelled is ever replaced
 /// or removed. As there is no list of them to keep, several processes can share a folder.
 class FailureFolder {
  public:
-  explicit FailureFolder(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  /// Notes what earlier runs have left. Throws Error if the folder cannot be read.
+  explicit FailureFolder(std::filesystem::path folder);
 
-  /// Returns the picture's path. Throws Error if it cannot be written, or another file is there.
-  std::filesystem::path save(const std::string& file, const Image& picture) const;
+  /// Returns the image's path. Throws Error if it cannot be written, or another file is there.
+  std::filesystem::path save(const std::string& file, const Image& image) const;
 
-  /// Removes the scene's pictures. Throws Error if they cannot be removed.
+  /// Removes what earlier runs left of the scene. Throws Error if it cannot be removed.
   void clear(const std::string& scene) const;
 
-  /// Removes the pictures of all scenes but these, which are sorted. Throws as `clear` does.
+  /// The same for all scenes but these, which are sorted.
   void clear_all_but(const std::vector<std::string>& scenes) const;
 
-  /// Whether this is one of the pictures.
+  /// Whether this is one of the images.
   bool holds(const std::filesystem::path& path) const;
 
  private:
   bool is_labelled(const std::string& file) const;
 
   std::filesystem::path folder_;
+  std::map<std::string, std::vector<std::string>> earlier_;  ///< Files, by their scene's name.
 };
 
 }  // namespace gouraud::golden

@@ -2,13 +2,13 @@
 extern "C" {
 #include <b64/cencode.h>
 }
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <string_view>
 
+#include "base/parallel.h"
 #include "golden/page_data.h"
 #include "golden/pixels.h"
 #include "gouraud/report.h"
@@ -16,8 +16,9 @@ extern "C" {
 
 namespace gouraud {
 namespace embedded {
-extern const std::string_view report_html, report_css, report_js;
-}
+extern const std::string_view report_html, report_css;
+extern const std::string_view report_dom_js, report_viewer_js, report_card_js, report_report_js;
+}  // namespace embedded
 
 namespace {
 
@@ -28,6 +29,7 @@ using golden::ScenePictures;
 
 constexpr std::size_t kPictureBudget = 48'000'000;
 constexpr int kThumbnailSide = 128;
+constexpr int kCropReach = 16;
 
 Image without_alpha(const Image& image) {
   Image opaque{image.width, image.height};
@@ -56,48 +58,110 @@ Image thumbnail(const Image& image) {
   return small;
 }
 
+Image crop(const Image& image, const PixelBounds& part) {
+  Image cut{part.right - part.left + 1, part.bottom - part.top + 1, image.channels};
+  for (int y = part.top; y <= part.bottom; ++y) {
+    const std::uint8_t* row = &image.pixels[image.offset(part.left, y)];
+    cut.pixels.insert(cut.pixels.end(), row, row + cut.offset(cut.width, 0));
+  }
+  return cut;
+}
+
+/// The square round the worst pixel, within what both images have.
+std::optional<PixelBounds> worst_part(const SceneResult& scene) {
+  if (!scene.comparison || !scene.comparison->worst) return std::nullopt;
+  const Comparison& c = *scene.comparison;
+  const int right = std::min(c.expected_size.width, c.actual_size.width) - 1;
+  const int bottom = std::min(c.expected_size.height, c.actual_size.height) - 1;
+  return PixelBounds{std::max(c.worst->x - kCropReach, 0), std::max(c.worst->y - kCropReach, 0),
+                     std::min(c.worst->x + kCropReach, right),
+                     std::min(c.worst->y + kCropReach, bottom)};
+}
+
+EmbeddedPicture embed(const Image& image, std::optional<PixelBounds> part = {}) {
+  return {golden::size_of(image), data_url(image),
+          image.channels == 4 ? data_url(without_alpha(image)) : "", part};
+}
+
 /// Each file is decoded and encoded afresh: a browser would apply its gamma or colour profile.
-ScenePictures embed_pictures(const SceneResult& scene) {
+ScenePictures embed_pictures(const SceneResult& scene, bool has_room) {
   ScenePictures pictures;
-  const auto embed = [&](const char* role, const fs::path& path) {
-    if (path.empty()) return;
+  const auto add = [&](const char* role, const fs::path& path, const auto& embed_it) {
     try {
-      const Image image = scene.failed() ? load_image(path) : thumbnail(load_image(path));
-      const bool inspected_alpha = scene.failed() && image.channels == 4;
-      pictures[role] = EmbeddedPicture{golden::size_of(image), data_url(image),
-                                       inspected_alpha ? data_url(without_alpha(image)) : ""};
+      if (!path.empty()) pictures[role] = embed_it(load_image(path));
     } catch (const Error&) {
-      return;  // The page says which pictures it lacks.
+      return;  // The page says which images it lacks.
     }
   };
-  if (!scene.failed()) embed("thumbnail", scene.reference);
-  if (scene.outcome == TestOutcome::kDifferent) embed("expected", scene.reference);
-  embed("actual", scene.actual);
-  embed("diff", scene.diff);
+  const auto small = [](const Image& image) {
+    const Image shrunk = thumbnail(image);
+    return EmbeddedPicture{golden::size_of(shrunk), data_url(shrunk)};
+  };
+  const auto whole = [](const Image& image) { return embed(image); };
+  const std::optional<PixelBounds> part = worst_part(scene);
+  const auto cropped = [&](const Image& image) {
+    const bool has_part = part->right < image.width && part->bottom < image.height;
+    return has_part ? embed(crop(image, *part), part) : throw Error({"the file has changed"});
+  };
+
+  const fs::path expected = scene.outcome == TestOutcome::kDifferent ? scene.reference : "";
+  for (const auto& [role, path] :
+       {std::pair{"expected", expected}, {"actual", scene.actual}, {"diff", scene.diff}}) {
+    if (has_room) add(role, path, whole);
+    if (!has_room && part) add(role, path, cropped);
+  }
+  has_room ? add("refitted", scene.refitted, whole) : add("refitted", scene.refitted, small);
+  if (!has_room && !part) add("thumbnail", scene.actual, small);
+  if (has_room && !scene.failed() && scene.view.value_or(0) == 0)
+    add("thumbnail", scene.reference, small);
   return pictures;
 }
 
-/// Failures come first, and the scenes after the budget is spent get no pictures.
+/// The first failure of each scene comes first, then its others, and then the scenes that passed.
 std::vector<ScenePictures> embed_all(const std::vector<SceneResult>& scenes) {
+  std::vector<int> ranks(scenes.size());
+  const std::string* last_failed = nullptr;
+  for (std::size_t i = 0; i < scenes.size(); ++i) {
+    ranks[i] =
+        !scenes[i].failed() ? 2 : int{last_failed != nullptr && *last_failed == scenes[i].name};
+    if (scenes[i].failed()) last_failed = &scenes[i].name;
+  }
   std::vector<std::size_t> order(scenes.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_partition(order.begin(), order.end(), [&](auto i) { return scenes[i].failed(); });
+  std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return ranks[a] < ranks[b]; });
 
   std::vector<ScenePictures> pictures(scenes.size());
-  const std::size_t batch = 4 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+  const auto embed_range = [&](std::size_t first, std::size_t end, bool has_room) {
+    for_each_index(end - first, [&](std::size_t i) {
+      pictures[order[first + i]] = embed_pictures(scenes[order[first + i]], has_room);
+    });
+  };
+  const std::size_t batch = 4 * static_cast<std::size_t>(thread_count());
   std::size_t spent = 0;
-  for (std::size_t first = 0; first < order.size() && spent <= kPictureBudget; first += batch) {
-    const std::size_t end = std::min(first + batch, order.size());
-    tbb::parallel_for(
-        first, end, [&](std::size_t i) { pictures[order[i]] = embed_pictures(scenes[order[i]]); });
-    for (std::size_t i = first; i < end; ++i) {
-      for (const auto& [role, picture] : pictures[order[i]]) {
-        spent += picture.url.size() + picture.opaque_url.size();
-      }
-      if (spent > kPictureBudget) pictures[order[i]].clear();
+  std::size_t next = 0;
+  for (; next < order.size(); ++next) {
+    if (next % batch == 0) embed_range(next, std::min(next + batch, order.size()), true);
+    for (const auto& [role, picture] : pictures[order[next]]) {
+      spent += picture.url.size() + picture.opaque_url.size();
+    }
+    if (spent > kPictureBudget) break;
+  }
+  embed_range(next, order.size(), false);
+  return pictures;
+}
+
+/// The page's modules as one script, since a file that stands alone can import nothing.
+std::string page_script() {
+  std::string script;
+  for (std::string_view text : {embedded::report_dom_js, embedded::report_viewer_js,
+                                embedded::report_card_js, embedded::report_report_js}) {
+    while (!text.empty()) {
+      const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+      if (!line.starts_with("import ")) script += line;
+      text.remove_prefix(line.size());
     }
   }
-  return pictures;
+  return script;
 }
 
 /// In JSON, < stands only inside strings. Escaped, it can neither end the script nor open a
@@ -119,7 +183,9 @@ std::string safe_in_script(const std::string& json) {
 
 std::string golden::data_url(const Image& image) {
   const std::vector<std::uint8_t> png = encode_png(image);
-  if (png.size() > kPictureBudget) throw Error({"the picture is too large for the report"});
+  if (png.size() > std::numeric_limits<int>::max() / 2) {
+    throw Error({"the image is too large for a page"});
+  }
   std::string text(2 * png.size() + 8, '\0');
   base64_encodestate state;
   base64_init_encodestate(&state);
@@ -138,7 +204,7 @@ std::string to_html(const SuiteResult& suite, const std::string& program) {
   };
   fill("@mark@", golden::kReportMark);
   fill("/* report.css */", embedded::report_css);
-  fill("/* report.js */", embedded::report_js);
+  fill("/* report.js */", page_script());
   fill("\"@data@\"", safe_in_script(golden::page_data(suite, program, embed_all(suite.scenes))));
   return page;
 }
@@ -146,8 +212,8 @@ std::string to_html(const SuiteResult& suite, const std::string& program) {
 void check_report_path(const fs::path& path) {
   const std::string start = file_start(path, 128);
   if (start.empty() || start.find(golden::kReportMark) != std::string::npos) return;
-  throw Error({"this file is not a report from gouraud test; remove it, or choose another path",
-               path.string()});
+  throw Error(
+      {"this file is not a report from gouraud; remove it, or choose another path", path.string()});
 }
 
 }  // namespace gouraud

@@ -20,12 +20,13 @@ struct EmbeddedPicture {
   std::string url{};  ///< A data: URL.
   /// The same without alpha, if it has any: a browser rounds the colours of translucent pixels.
   std::string opaque_url{};
+  std::optional<PixelBounds> crop{};  ///< The part that it shows, if that is not all.
 };
 
-/// By role: "expected", "actual", "diff" or "thumbnail".
+/// By role: "expected", "actual", "diff", "refitted" or "thumbnail".
 using ScenePictures = std::map<std::string, EmbeddedPicture>;
 
-/// The suite's JSON, with each scene's `pictures` and a `label` to show for it.
+/// The suite's JSON, with each scene's `pictures` and the parts of the commands that accept some.
 std::string page_data(const SuiteResult& suite, const std::string& program,
                       std::vector<ScenePictures> pictures);
 

@@ -1,4 +1,4 @@
-// Which scenes a suite has, and which of them a run takes.
+// Which scenes a suite has, what they and their references are called, and which a run takes.
 #pragma once
 
 #include <filesystem>
@@ -9,17 +9,27 @@
 
 namespace gouraud::golden {
 
-/// The files at any depth under `folder` whose names end in `suffix`, in upper or lower case: as
-/// paths from `folder`, sorted. Follows links, and passes over names that start with a dot.
-/// Throws Error if a folder cannot be read.
-std::vector<std::string> find_files(const std::filesystem::path& folder, const std::string& suffix);
+/// Whether the suite tests this file, and the name and the file that belong together.
+bool is_tested(const std::filesystem::path& file, const SuiteOptions& options);
+std::string name_of(const std::string& file, const SuiteOptions& options);
+std::string file_of(const std::string& name, const SuiteOptions& options);
+
+/// "a/b" for "a/b@002", and any other label as it is.
+std::string without_view(const std::string& label);
+
+/// The labels of the PNG files under `folder`, sorted. None if there is no such folder.
+std::vector<std::string> list_references(const std::filesystem::path& folder);
+
+/// The same run, with `scenes` as the suite's own folder. Where it was a part of that, `only` and
+/// `filters` select the part. Throws Error if several folders could be the suite's.
+SuiteOptions from_suite_folder(SuiteOptions options);
 
 struct SceneList {
-  std::vector<SceneResult> selected;  ///< With only their names and paths filled in.
+  std::vector<SceneResult> selected;  ///< With only their names and scenes filled in.
   std::vector<std::string> all;       ///< Every scene's name, sorted; empty under `only`.
 };
 
-/// Throws Error if there are no scenes, or none that match.
+/// Throws Error if there are no scenes, or a filter matches none.
 SceneList list_scenes(const SuiteOptions& options);
 
 }  // namespace gouraud::golden

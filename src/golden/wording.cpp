@@ -1,24 +1,19 @@
-// Results in words.
+// A comparison in words.
 #include <fmt/core.h>
 
 #include <cmath>
 
+#include "diagnose/percent.h"
+#include "golden/wording.h"
 #include "gouraud/report.h"
 
 namespace gouraud {
 namespace {
 
-std::string counted(std::int64_t count, const char* noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
+using golden::counted;
 
-/// Rounds neither a little to nothing nor nearly all to all.
-std::string percent(double part) {
-  if (part > 0 && part < 0.01) return "under 1%";
-  return fmt::format("{:.0f}%", part < 1 ? std::min(100 * part, 99.0) : 100.0);
-}
-
-std::string rgba_text(const Rgba& c) {
+template <class Channels>
+std::string rgba_text(const Channels& c) {
   return fmt::format("({}, {}, {}, {})", c[0], c[1], c[2], c[3]);
 }
 
@@ -32,18 +27,6 @@ std::string pixel_count_text(const Comparison& c) {
   if (c.differing_pixels == 0) return text;
   const double part = static_cast<double>(c.differing_pixels) / static_cast<double>(total);
   return text + fmt::format(" ({})", percent(part));
-}
-
-std::string objects_text(const std::vector<ObjectDifference>& objects) {
-  constexpr std::size_t kListed = 8;
-  std::string text;
-  for (std::size_t i = 0; i < std::min(objects.size(), kListed); ++i) {
-    text += fmt::format("\n  {:<12}{}", i == 0 ? "falls on" : "", objects[i].text());
-  }
-  if (objects.size() > kListed) {
-    text += fmt::format("\n  {:<12}and {} more", "", objects.size() - kListed);
-  }
-  return text;
 }
 
 }  // namespace
@@ -68,6 +51,10 @@ std::string Comparison::text() const {
     text +=
         fmt::format("\n  worst pixel {},{}: expected {}, actual {}, off by {}", worst->x, worst->y,
                     rgba_text(worst->expected), rgba_text(worst->actual), worst->delta);
+    if (const auto& deep = worst_in_16_bits) {
+      text += fmt::format("\n  in 16 bits  expected {}, actual {}", rgba_text(deep->expected),
+                          rgba_text(deep->actual));
+    }
     text += fmt::format("\n  mean error  {:.3g} levels; PSNR {:.1f} dB", mean_error, psnr);
   }
   return text;
@@ -93,54 +80,8 @@ std::string ObjectDifference::text() const {
 }
 
 std::string Findings::text() const {
-  return comparison.text() + objects_text(objects) + (diagnosis ? "\n" + diagnosis->text() : "");
-}
-
-std::string outcome_name(TestOutcome outcome) {
-  switch (outcome) {
-    case TestOutcome::kError: return "error";
-    case TestOutcome::kBadReference: return "bad_reference";
-    case TestOutcome::kDifferent: return "different";
-    case TestOutcome::kMissing: return "missing";
-    case TestOutcome::kUpdated: return "updated";
-    case TestOutcome::kPassed: break;
-  }
-  return "passed";
-}
-
-std::string SceneResult::summary() const {
-  if (error) return printable(error->text("error"));
-  if (outcome == TestOutcome::kMissing)
-    return "there is no reference " + printable(reference.string());
-  if (outcome == TestOutcome::kUpdated) {
-    return "wrote " + printable(reference.string()) +
-           (comparison ? ", where " + comparison->summary() : "");
-  }
-  return comparison ? comparison->summary() : "";
-}
-
-std::string SceneResult::text() const {
-  const bool compared = outcome == TestOutcome::kDifferent && comparison;
-  std::string text = compared ? comparison->text() + objects_text(objects) : summary();
-  if (compared) text += "\n  expected    " + printable(reference.string());
-  if (!actual.empty()) text += "\n  actual      " + printable(actual.string());
-  if (!diff.empty()) text += "\n  diff        " + printable(diff.string());
-  return text;
-}
-
-std::string SuiteResult::summary() const {
-  std::string counts;
-  const auto add = [&](TestOutcome outcome, const char* words) {
-    if (count(outcome) == 0) return;
-    counts += fmt::format("{} {} {}", counts.empty() ? ":" : ",", count(outcome), words);
-  };
-  add(TestOutcome::kPassed, "passed");
-  add(TestOutcome::kUpdated, "updated");
-  add(TestOutcome::kDifferent, "different");
-  add(TestOutcome::kMissing, "with no reference");
-  add(TestOutcome::kBadReference, "with an unreadable reference");
-  add(TestOutcome::kError, "with an error");
-  return fmt::format("{} in {:.2f} s{}", counted(std::ssize(scenes), "scene"), seconds, counts);
+  return comparison.text() + golden::list_text("falls on", objects) +
+         (diagnosis ? "\n" + diagnosis->text() : "");
 }
 
 }  // namespace gouraud

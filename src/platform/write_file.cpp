@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "platform/folder.h"
 #include "platform/interrupt.h"
 #include "platform/system_failure.h"
 #include "platform/wildcard.h"
@@ -40,7 +41,7 @@ void write_file_parts(const fs::path& path, FileParts parts, Durability durabili
   const fs::path target = follow_links(path);
   if (native::is_stream(target)) return check(native::append_to_stream(path, parts), path);
 
-  const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
+  const fs::path folder = folder_of(target);
   fs::create_directories(folder, error);
   if (error) throw system_failure("create the file's folder", path, error);
 

@@ -20,8 +20,19 @@ const troubles = [];
 /** @param {string[]} words */
 const run = (...words) => spawnSync(gouraud, words, { cwd: folder, encoding: "utf8" });
 
+const card = () => page.locator("article");
+
 /** @param {string} name */
-const card = (name) => page.locator(`article[data-name="${name}"]`);
+const select = (name) => page.locator(".row", { has: page.getByText(name, { exact: true }) }).click();
+
+/** @param {string} name */
+const press = (name) => page.getByRole("button", { name, exact: true }).click();
+
+/** The rows that can be seen. */
+const listed = () => page.locator(".row:visible span").allTextContents();
+
+/** @param {string} text */
+const search = (text) => page.getByRole("searchbox").fill(text);
 
 /** An unlit square that faces the camera, in the middle of the picture. */
 function writeScene(name = "", { color = "#285078", image = "width = 64", opacity = 1 } = {}) {
@@ -33,16 +44,15 @@ function writeScene(name = "", { color = "#285078", image = "width = 64", opacit
   writeFileSync(join(folder, "scenes", `${name}.toml`), text);
 }
 
-/** What the zoom shows, once it has come to this pixel. @param {string} name @param {string} at */
-async function values(name, at) {
-  await card(name).scrollIntoViewIfNeeded();
-  await card(name).getByText(`RGBA at ${at}`, { exact: true }).waitFor();
-  return card(name).locator("output").allTextContents();
+/** What the zoom shows, once it has come to this pixel. @param {string} at */
+async function values(at) {
+  await card().getByText(`RGBA at ${at}`, { exact: true }).waitFor();
+  return card().locator("output").allTextContents();
 }
 
 /** The colour on the screen, at a fraction of the way across the picture. @param {number} across */
 async function colorOnScreen(across) {
-  const png = await card("recoloured").locator(".frame").screenshot();
+  const png = await card().locator(".frame").screenshot();
   return page.evaluate(
     async ({ url, x }) => {
       const image = Object.assign(new Image(), { src: url });
@@ -73,7 +83,7 @@ before(async () => {
   const report = join(temporaryFolder(), "report.html");
   renameSync(join(folder, "report.html"), report);
   browser = await launchBrowser();
-  page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+  page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   page.on("pageerror", (error) => troubles.push(error.message));
   page.on("console", (message) => troubles.push(message.text()));
   await page.goto(pathToFileURL(report).href);
@@ -82,45 +92,60 @@ before(async () => {
 
 after(() => browser?.close());
 
-test("failures come first, then orphans and the scenes that passed", async () => {
-  assert.equal(await page.locator("h1").textContent(), "5 of 6 scenes failed");
-  assert.deepEqual(await page.locator("article h3, main li").allTextContents(), [
-    ...["glass", "recoloured", "resized", MARKUP, "broken"],
+test("the list has the failures first, and fits the window", async () => {
+  assert.equal(await page.locator("h1").textContent(), "5 of 6 scenes failed, and 1 reference has no scene");
+  assert.deepEqual(await page.locator(".row span").allTextContents(), [
+    ...["broken", "glass", "recoloured", "resized", MARKUP],
     ...["reference_images/old.png", "a fine one"],
   ]);
-  assert.match(await card("broken").innerText(), /broken\.toml:1: error: .*width/);
-});
-
-test("the zoom starts at the worst pixel, follows the pointer and holds", async () => {
-  const name = "recoloured";
-  assert.deepEqual(await values(name, "20,12"), ["40 80 120 255", "42 80 112 255", "+2 0 -8 0"]);
-  const frame = card(name).locator(".frame").first();
-  await frame.click({ position: { x: 2, y: 2 } });
-  assert.deepEqual(await values(name, "0,0"), ["0 0 0 255", "0 0 0 255", "0 0 0 0"]);
-  await frame.hover();
-  await frame.press("ArrowRight");
-  assert.equal((await values(name, "1,0")).length, 3);
+  assert.match(await card().innerText(), /broken\.toml:1: error: .*width/);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollHeight), 800);
+  await select("broken");
+  await page.keyboard.press("ArrowDown");
+  assert.equal(await card().locator("h3").textContent(), "glass");
 });
 
 test("values are exact under a low alpha", async () => {
-  assert.deepEqual(await values("glass", "20,12"), ["40 80 120 5", "41 80 120 5", "+1 0 0 0"]);
+  await select("glass");
+  assert.deepEqual(await values("20,12"), ["40 80 120 5", "41 80 120 5", "+1 0 0 0"]);
 });
 
-test("a pixel that one picture lacks has no value", async () => {
-  const frame = card("resized").locator(".frame").first();
+test("a pixel that one image lacks has no value", async () => {
+  await select("resized");
+  await press("Follow the pointer");
+  const frame = card().locator(".frame").first();
   const width = (await frame.boundingBox())?.width ?? 0;
   await frame.hover({ position: { x: width - 2, y: 2 } });
-  assert.deepEqual(await values("resized", "79,0"), ["no pixel", "0 0 0 255", "no pixel"]);
+  assert.deepEqual(await values("79,0"), ["no pixel", "0 0 0 255", "no pixel"]);
 });
 
-test("wipe, flip and diff show the right picture", async () => {
+test("a pinned pixel stays through every mode, with its values in view", async () => {
+  const worst = ["40 80 120 255", "42 80 112 255", "+2 0 -8 0"];
+  await select("recoloured");
+  assert.deepEqual(await values("20,12"), worst);
+  await card().locator(".frame").first().click({ position: { x: 2, y: 2 } });
+  await page.keyboard.press("ArrowRight");
+  for (const mode of ["Wipe", "Flip", "Diff", "Side by side"]) {
+    await press(mode);
+    await card().locator(".frame").first().hover();
+    assert.deepEqual(await values("1,0"), ["0 0 0 255", "0 0 0 255", "0 0 0 0"]);
+    const box = await card().locator("output").last().boundingBox();
+    assert.ok(box && box.y + box.height <= 800, mode);
+  }
+  await page.getByRole("link", { name: "20,12: expected 40 80 120 255, actual 42 80 112 255" }).click();
+  assert.deepEqual(await values("20,12"), worst);
+});
+
+test("wipe, flip and diff show the right image, and the wipe's line can be dragged", async () => {
   const [expected, actual] = ["40 80 120", "42 80 112"];
-  /** @param {string} name */
-  const press = (name) => card("recoloured").getByRole("button", { name, exact: true }).click();
+  await select("recoloured");
   await press("Wipe");
   assert.deepEqual([await colorOnScreen(0.4), await colorOnScreen(0.6)], [expected, actual]);
-  await card("recoloured").getByRole("slider").fill("70");
+  const frame = card().locator(".frame");
+  const x = 0.75 * ((await frame.boundingBox())?.width ?? 0);
+  await card().locator(".divider").dragTo(frame, { targetPosition: { x, y: 20 } });
   assert.equal(await colorOnScreen(0.6), expected);
+  assert.equal(await card().locator(".position").textContent(), "RGBA at 20,12");
   await press("Flip");
   assert.equal(await colorOnScreen(0.5), expected);
   await press("Show actual");
@@ -129,21 +154,43 @@ test("wipe, flip and diff show the right picture", async () => {
   assert.equal(await colorOnScreen(0.5), "199 0 0"); // The red for 8 levels off.
 });
 
-test("searching hides the other scenes", async () => {
-  await page.getByRole("searchbox").fill("RE");
-  assert.deepEqual(await page.locator("h3:visible").allTextContents(), ["recoloured", "resized"]);
-  await page.getByRole("searchbox").fill("");
+test("the search finds kinds, file names and paths, and says when nothing matches", async () => {
+  await search("ERROR widht");
+  assert.deepEqual(await listed(), ["broken"]);
+  await search("glass.toml");
+  assert.deepEqual(await listed(), ["glass"]);
+  await search("reference_images/a fine");
+  assert.deepEqual(await listed(), ["a fine one"]);
+  assert.equal(await page.getByText("Nothing matches").isVisible(), false);
+  await search("absent");
+  assert.equal(await page.getByText("Nothing matches").isVisible(), true);
+  assert.equal(await page.locator("code, article").count(), 0);
+  await search("");
+});
+
+test("the command at the top accepts only what the filters show", async () => {
+  await press("Different 3");
+  assert.deepEqual(await listed(), ["glass", "recoloured", "resized"]);
+  await search("scenes/re");
+  const command = await page.locator("header code").textContent();
+  const result = JSON.parse(execSync(`${command} --json`, { cwd: folder, encoding: "utf8" }));
+  assert.equal(result.counts.updated, 2);
+  assert.equal(JSON.parse(run("test", "--json").stdout).counts.different, 1);
+  await press("Different 3");
+  await search("");
 });
 
 test("a scene's own command accepts that scene alone", async () => {
-  const command = await page.locator(`[data-outcome="missing"] code`).textContent();
+  await select(MARKUP);
+  const command = await card().locator("code").textContent();
   const result = JSON.parse(execSync(`${command} --json`, { cwd: folder, encoding: "utf8" }));
   assert.equal(result.scenes.length, 1);
   assert.deepEqual([result.scenes[0].name, result.scenes[0].outcome], [MARKUP, "updated"]);
 });
 
 test("names stay text, and the page needs nothing else", async () => {
-  assert.ok((await card("glass").innerText()).includes(`</script>${MARKUP}: `));
+  await select("glass");
+  assert.ok((await card().innerText()).includes(`</script>${MARKUP}: `));
   assert.equal(await page.locator("img[src=x]").count(), 0);
   assert.deepEqual(troubles, []);
 });

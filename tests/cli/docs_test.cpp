@@ -26,6 +26,7 @@ class Docs : public CommandTest {
 };
 
 TEST_F(Docs, EveryShellExampleRuns) {
+  write("studio.toml", "image = {width = 32, height = 32}");
   for (const std::string& script : code_blocks(page("command-line.md"), "sh")) {
     const Outcome outcome = run("set -e; rm -rf thumbnails; export PARALLEL_HOME=$PWD\n" + script);
     EXPECT_EQ(outcome.status, 0) << script << outcome.err;
@@ -34,18 +35,22 @@ TEST_F(Docs, EveryShellExampleRuns) {
     }
   }
   EXPECT_EQ(list("turn").size(), 12);
+  EXPECT_EQ(succeed("ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 turn.mp4"), "60\n");
   EXPECT_EQ(list("sweep").size(), 4);
+  python(code_blocks(page("command-line.md"), "python").at(0) +
+         "assert len(points) > 1000 and abs(points[:, 2]).max() < 1e-3");
 }
 
 TEST_F(Docs, TheGoldenTestGuideRunsFromStartToEnd) {
   std::string script = "set -e\n";
   for (const std::string& block : code_blocks(page("golden-tests.md"), "sh")) script += block;
   write("model.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\nvn 1 0 1\nf 1//1 2//2 3//2\n");
+  write("assets/props/crate.obj", kQuadObj);
   const Outcome outcome = run(script);
-  EXPECT_EQ(outcome.status, 1) << outcome.err;  // It ends with a picture that differs.
+  EXPECT_EQ(outcome.status, 1) << outcome.err;  // It ends with an image that differs.
   EXPECT_THAT(outcome.out, testing::HasSubstr("1 passed"));
-  EXPECT_THAT(outcome.out,
-              testing::HasSubstr("likely mistake in the actual picture:\n  shading is flat"));
+  EXPECT_THAT(outcome.out, testing::HasSubstr("4 passed"));
+  EXPECT_THAT(outcome.out, testing::HasSubstr("pixels differ"));
 }
 
 TEST_F(Docs, TheSlurmScriptDrawsItsTasksShare) {

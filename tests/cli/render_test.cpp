@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gouraud/render.h"
-#include "support/command_test.h"
+#include "support/ball_scene.h"
 
 namespace gouraud {
 namespace {
@@ -12,16 +12,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-class Render : public CommandTest {
- protected:
-  Render() {
-    write("ball.toml", R"(
-      image = {width = 48, height = 32}
-      light = [{type = "directional", name = "key", direction = [-1, -1, -1]}]
-      object = [{shape = "sphere", segments = 8}, {shape = "cube", segments = 1, translate = [3, 0, 0]}])");
-    write("quad.obj", kQuadObj);
-  }
-};
+class Render : public BallSceneTest {};
+class PosixRender : public BallSceneTest {};
 
 TEST_F(Render, WritesNamePngInTheCurrentFolderSilently) {
   EXPECT_EQ(succeed("mkdir here; cd here; gouraud render ../ball.toml ../quad.obj"), "");
@@ -45,7 +37,6 @@ TEST_F(Render, StandardOutputGetsTheSameBytesInFrameOrder) {
   EXPECT_EQ(succeed("gouraud render ball.toml --turntable 3 -o - --threads 4"),
             succeed("cat ball-000.png ball-001.png ball-002.png"));
   EXPECT_NE(picture("ball-000.png"), picture("ball-001.png"));
-  expect_error("gouraud render ball.toml -o - >/dev/full", "cannot write to standard output");
 }
 
 TEST_F(Render, BadArgumentsExitWithTwoAndWriteNothing) {
@@ -63,7 +54,10 @@ TEST_F(Render, BadArgumentsExitWithTwoAndWriteNothing) {
       {"--nonsense", "--nonsense"},
       {"-o '{nam}.png'", "{name}"},
       {"-o '{frame:9999}'", "too long"},
-      {"-o a.jpg", "PNG only"},
+      {"-o a.avif", "ends in .png or .npy"},
+      {"-o a.json", "ends in .png or .npy"},
+      {"-o --sheet", "--sheet is an option"},
+      {"--columns 2", "add --sheet"},
       {"-o - --json", "standard output"},
       {"--turntable 2 -o a.png", "frame 0 of ball.toml and frame 1 of ball.toml"},
       {"./ball.toml", "would both be written"},
@@ -92,52 +86,16 @@ TEST_F(Render, ABadInputDoesNotStopTheBatch) {
   EXPECT_EQ(read_file(path("bad.png")), "earlier");
 }
 
-TEST_F(Render, NoInputIsEverOverwritten) {
-  write_texel("quad.png", {255, 0, 0, 255});
-  write_model("late", "map_Kd quad.png");
-  expect_error("gouraud render quad.obj --texture quad.png",
-               "quad.png: error: this file is an input");
-  expect_error("ln -s quad.png link.png; gouraud render late.obj -o link.png", "is an input");
-  expect_error("cp ball.toml scene; gouraud render scene -o ./scene", "listed as an input");
-
-  // Only the last input shows that the first one's output is a texture.
-  write("ball.png", "earlier");
-  expect_error("gouraud render quad.obj ball.toml late.obj --threads 1", "is an input");
-  EXPECT_EQ(picture("quad.png").width, 1);
-  EXPECT_EQ(picture("ball.png").width, 48);
-  EXPECT_THAT(list(), testing::Each(testing::Not(testing::StartsWith("."))));
-}
-
-TEST_F(Render, ADefaultNameNeverReplacesAnotherProgramsPicture) {
-  // No MTL file names this texture. Its data is in one chunk, as other encoders leave it.
-  succeed(
-      "/usr/bin/python3 -c \"from PIL import Image; Image.new('RGB', (2, 2)).save('quad.png')\"");
-  const std::string texture = read_file(path("quad.png"));
-  for (const std::string options : {"", "-o .", "-o ./ ball.toml", "--turntable 2 --sheet"}) {
-    expect_error("gouraud render quad.obj " + options, "quad.png: error: another program made");
-    EXPECT_EQ(read_file(path("quad.png")), texture) << options;
-  }
-  succeed("gouraud render quad.obj -o quad.png && gouraud render quad.obj --size 5x5");
-  EXPECT_EQ(picture("quad.png").width, 5);
-}
-
 TEST_F(Render, FirstMistakesGetTheirRemedy) {
   expect_error("gouraud ball.toml", "run: gouraud render ball.toml");
   expect_error("gouraud --size 9x9 render ball.toml", "put options after it");
   expect_error("gouraud render ball.toml out.png", "put -o before");
-  expect_error("gouraud render .", "this is a folder");
-  expect_error("gouraud init quad.obj -o scene.png", "not PNG");
-  expect_error("gouraud explain ball.toml --row 1 --plot -o row.png", "SVG, not PNG");
+  expect_error("gouraud init quad.obj -o scene.png", "ends in .toml");
+  expect_error("gouraud explain ball.toml --row 1 --plot -o row.png", "ends in .svg");
   expect_error("gouraud test", "gouraud init model.obj -o scenes/");
   expect_error("gouraud test . --only ball.toml", "without .toml");
   EXPECT_EQ(succeed("gouraud help"), succeed("gouraud --help"));
   EXPECT_EQ(succeed("gouraud help render"), succeed("gouraud render --help"));
-}
-
-TEST_F(Render, AFailedWriteLeavesTheEarlierFileWhole) {
-  write("quad.png", "earlier");
-  expect_error("ulimit -f 1; gouraud render quad.obj", "quad.png: error:");
-  EXPECT_EQ(read_file(path("quad.png")), "earlier");
 }
 
 TEST_F(Render, AnEmptyPictureIsAWarningAndUnderStrictAnError) {
@@ -185,38 +143,6 @@ TEST_F(Render, ATurntableKeepsTheWholeSceneInEveryFrame) {
   }
 }
 
-TEST_F(Render, ASheetHoldsEachFrameUnchangedAboveALabel) {
-  const std::string sweep =
-      "gouraud render ball.toml --size 200x50 --sweep lighting.shading=flat,phong";
-  succeed(sweep + "\n" + sweep + " --sheet");
-  const Image sheet = picture("ball.png");
-  const Image second = picture("ball-001.png");
-  ASSERT_EQ(sheet.width, 8 + 2 * 208);
-  int ink = 0;
-  for (int x = 0; x < 200; ++x) {
-    for (int y = 0; y < 50; ++y) ASSERT_EQ(sheet.at(216 + x, 8 + y), second.at(x, y));
-    for (int y = 58; y < sheet.height; ++y) ink += sheet.at(216 + x, y)[0] > 200;
-  }
-  EXPECT_GT(ink, 300);
-
-  succeed("gouraud render ball.toml quad.obj --size 200x50 --sheet -o all.png");
-  EXPECT_EQ(picture("all.png").width, sheet.width);
-}
-
-TEST_F(Render, ALabelKeepsAMinusSignWithItsNumber) {
-  // Labels that break after their key differ in their last line alone.
-  const std::string sweep = "gouraud render ball.toml --sheet --sweep light.key.direction.0=";
-  succeed(sweep + "-1.00000 -o a.png\n" + sweep + "+1.00000 -o b.png");
-  const Image minus = picture("a.png");
-  const Image plus = picture("b.png");
-  const auto rows = [](const Image& sheet, int top) {
-    return std::vector(&sheet.pixels[sheet.offset(0, top)],
-                       &sheet.pixels[sheet.offset(0, top + 12)]);
-  };
-  EXPECT_EQ(rows(minus, 60), rows(plus, 60));
-  EXPECT_NE(rows(minus, 72), rows(plus, 72));
-}
-
 TEST_F(Render, ShardsTogetherGiveTheWholeBatchOnce) {
   const std::string batch = "gouraud render ball.toml quad.obj --size 16x16 --turntable 3 -q ";
   succeed(batch + "-o whole/; for i in 1 2 3 4; do " + batch + "-o $i/ --shard $i/4; done");
@@ -227,28 +153,15 @@ TEST_F(Render, ShardsTogetherGiveTheWholeBatchOnce) {
 }
 
 TEST_F(Render, SkipExistingDrawsOnlyWhatIsMissing) {
-  write("ball-001.png", "earlier");
+  write_texel("ball-001.png", {1, 2, 3, 255});
   const json result =
       json::parse(succeed("gouraud render ball.toml --turntable 2 --skip-existing --json"));
   EXPECT_EQ(result["pictures"][1]["status"], "skipped");
-  EXPECT_EQ(read_file(path("ball-001.png")), "earlier");
+  EXPECT_EQ(picture("ball-001.png").width, 1);
   EXPECT_EQ(picture("ball-000.png").width, 48);
 }
 
-TEST_F(Render, AnInterruptLeavesOnlyWholePictures) {
-  write("out/ball-000.png", "earlier");
-  const Outcome outcome = run(
-      "set -m; gouraud render ball.toml --turntable 20000 --sweep image.samples=1,2 -o out/ &\n"
-      "until [ -e out/ball-020.png ] || ! kill -0 $!; do sleep 0.01; done; kill -INT $!; wait $!");
-  EXPECT_EQ(outcome.status, 128 + SIGINT);
-  EXPECT_EQ(read_file(path("out/ball-000.png")), "earlier");
-  for (const std::string& name : list("out")) {
-    ASSERT_THAT(name, testing::StartsWith("ball-"));
-    EXPECT_TRUE(name == "ball-000.png" || picture("out/" + name).width == 48);
-  }
-}
-
-TEST_F(Render, ProgressShowsOnATerminalWithAnEstimate) {
+TEST_F(PosixRender, ProgressShowsOnATerminalWithAnEstimate) {
   succeed(
       "script -qfc 'echo $$ >pid; exec gouraud render ball.toml --turntable 90000 -o out/' screen "
       ">/dev/null &\n"
@@ -257,7 +170,7 @@ TEST_F(Render, ProgressShowsOnATerminalWithAnEstimate) {
               testing::ContainsRegex("\\] [0-9]+/90000, [0-9]+:[0-9][0-9] left"));
 }
 
-TEST_F(Render, ThreadsMayOutnumberTheCores) {
+TEST_F(PosixRender, ThreadsMayOutnumberTheCores) {
   EXPECT_THAT(
       succeed("gouraud render ball.toml --turntable 20000 --threads 67 -o out/ &\n"
               "until [ $(ls /proc/$!/task | wc -l) -ge 67 ] || ! kill -0 $!; do sleep 0.01; done\n"
@@ -265,7 +178,7 @@ TEST_F(Render, ThreadsMayOutnumberTheCores) {
       HasSubstr("reached"));
 }
 
-class RenderInLittleMemory : public Render {
+class PosixLittleMemory : public Render {
  protected:
   void SetUp() override {
     if (run("ulimit -v 300000; gouraud --version").status != 0) {
@@ -274,7 +187,7 @@ class RenderInLittleMemory : public Render {
   }
 };
 
-TEST_F(RenderInLittleMemory, ABatchNeedsNoMoreThanAFewOfItsModels) {
+TEST_F(PosixLittleMemory, ABatchNeedsNoMoreThanAFewOfItsModels) {
   // Each model has a texture of its own, which takes 11 MB once it is loaded.
   succeed("gouraud render quad.obj --size 1024x1024 -o paint.png");
   for (int i = 0; i < 100; ++i) {
@@ -286,7 +199,11 @@ TEST_F(RenderInLittleMemory, ABatchNeedsNoMoreThanAFewOfItsModels) {
   EXPECT_EQ(list("out").size(), 100);
 }
 
-TEST_F(RenderInLittleMemory, RunningOutOfMemoryOrThreadsIsAnError) {
+TEST_F(PosixLittleMemory, ASmallImageNeedsLittle) {
+  succeed("ulimit -d 60000; gouraud render quad.obj --size 8x8");
+}
+
+TEST_F(PosixLittleMemory, RunningOutOfMemoryOrThreadsIsAnError) {
   const std::string limited = "ulimit -v 300000; gouraud render ball.toml ";
   expect_error(limited + "--threads 1 --size 16384x16384", "out of memory");
   expect_error(limited + "--threads 1 --size 99999x99999", "from 1 to 16384");

@@ -1,52 +1,24 @@
 // gouraud compare and gouraud test, run as a user runs them.
-#include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
-#include "gouraud/render.h"
-#include "support/command_test.h"
+#include "golden/suite_test.h"
 
 namespace gouraud {
 namespace {
 
-using Json = nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-constexpr const char* kBall = R"(
-image = {width = 32, height = 24}
-light = [{type = "directional", direction = [-1, -1, -1]}]
-object = [{name = "ball", shape = "sphere", segments = 8}]
-)";
-constexpr const char* kBrighter = "lighting.ambient = 0.1\n";
-
-class Golden : public CommandTest {
+class Golden : public SuiteTest {
  protected:
   Golden() {
     for (const char* name : {"a", "b", "more/c"}) write_scene(name);
   }
-
-  void write_scene(const std::string& name, const std::string& extra = "") const {
-    write("scenes/" + name + ".toml", extra + kBall);
-  }
-
-  Json json(const std::string& command, int status) const {
-    const Outcome outcome = run(command + " --json");
-    EXPECT_EQ(outcome.status, status) << command << outcome.err;
-    return Json::parse(outcome.out);
-  }
-
-  /// Each scene's name and outcome.
-  std::string outcomes(const std::string& options, int status) const {
-    const Json suite = json("gouraud test " + options, status);
-    std::string text;
-    for (const Json& scene : suite["scenes"]) {
-      text += scene["name"].get<std::string>() + "=" + scene["outcome"].get<std::string>() + " ";
-    }
-    return text;
-  }
 };
+
+class PosixGolden : public Golden {};
 
 TEST_F(Golden, CompareExitsAsDiffDoes) {
   write_texel("a.png", {10, 20, 30, 255});
@@ -86,7 +58,7 @@ TEST_F(Golden, AChangeFailsAndLeavesPicturesUntilItIsAccepted) {
   const Outcome failed = run("gouraud test");
   EXPECT_EQ(failed.status, 1);
   EXPECT_THAT(failed.out, HasSubstr("ball: "));
-  EXPECT_THAT(failed.out, testing::EndsWith("\n  gouraud test --update\n"));
+  EXPECT_THAT(failed.out, testing::ContainsRegex("\n  gouraud test --reviewed [0-9a-f]{16} --update\n$"));
   EXPECT_THAT(list("test_failures/more"), ElementsAre("c.actual.png", "c.diff.png"));
   const Image actual = picture("test_failures/more/c.actual.png");
 
@@ -147,7 +119,7 @@ TEST_F(Golden, CheckingNothingIsAnError) {
   expect_error("gouraud test --simd abacus", "abacus");
 }
 
-TEST_F(Golden, FiltersAndShardsMakeNoOrphans) {
+TEST_F(Golden, FiltersAndShardsListOrphansButDoNotFailForThem) {
   succeed("gouraud test --update; cp reference_images/{a,old}.png");
   EXPECT_EQ(outcomes("--filter 'more/*' --filter a.toml", 0), "a=passed more/c=passed ");
   EXPECT_EQ(outcomes("--shard 1/2", 0), "a=passed more/c=passed ");
@@ -155,18 +127,19 @@ TEST_F(Golden, FiltersAndShardsMakeNoOrphans) {
   EXPECT_EQ(outcomes("--filter '[bm]*' --shard 2/2", 0), "more/c=passed ");
   EXPECT_EQ(outcomes("scenes/more/c.toml", 0), "more/c=passed ");
   for (const std::string options : {"", "--filter a", "--shard 2/2", "--shard 4/4", "--update"}) {
-    EXPECT_EQ(json("gouraud test " + options, 0)["orphans"], Json({"reference_images/old.png"}));
+    const int status = options.empty() || options == "--update" ? 1 : 0;
+    EXPECT_EQ(json("gouraud test " + options, status)["orphans"], Json({"reference_images/old.png"}));
   }
 }
 
-TEST_F(Golden, FollowsLinksButNotInCirclesAndSkipsHiddenFiles) {
+TEST_F(PosixGolden, FollowsLinksButNotInCirclesAndSkipsHiddenFiles) {
   write("elsewhere/d.toml", kBall);
   write("scenes/._a.toml", "\x05\x16\x07");
   succeed("ln -s ../elsewhere scenes/linked; ln -s .. scenes/more/loop");
   EXPECT_EQ(outcomes("--update", 0), "a=updated b=updated linked/d=updated more/c=updated ");
 }
 
-TEST_F(Golden, TheAcceptCommandRepeatsTheRunInAnyShell) {
+TEST_F(PosixGolden, TheAcceptCommandRepeatsTheRunInAnyShell) {
   const std::string check =
       R"(gouraud test "it's \$HOME" --references='-r *' --failures 'a;b' --filter '[ab]' )"
       R"(--shard 2/2 --size 8x6 -D 'object.0.name="x y"')";
@@ -206,7 +179,7 @@ TEST_F(Golden, NeverTakesATextureForAReferenceToReplace) {
   EXPECT_EQ(picture("scenes/a.png").width, 1);
 }
 
-TEST_F(Golden, NamesStayTextInJsonAndXml) {
+TEST_F(PosixGolden, NamesStayTextInJsonAndXml) {
   succeed("gouraud test --update");
   write_scene("a", kBrighter);
   write("scenes/b.toml", "broken");
@@ -227,7 +200,7 @@ TEST_F(Golden, NamesStayTextInJsonAndXml) {
   EXPECT_EQ(read_file(path("out.xml")).find_first_of("\x01\xff"), std::string::npos);
 }
 
-TEST_F(Golden, CMakeMakesEachSceneATest) {
+TEST_F(PosixGolden, CMakeMakesEachSceneATest) {
   write_scene("odd [1] name");
   write("CMakeLists.txt", R"(
 cmake_minimum_required(VERSION 3.22)
@@ -242,15 +215,18 @@ gouraud_add_golden_tests(OPTIONS --size 8x6)
   const std::string cmake = "'" GOURAUD_CMAKE "' ";
   const std::string ctest = "'" GOURAUD_CTEST "' --test-dir out -L golden";
   succeed(cmake + "-B out -G Ninja");
-  EXPECT_THAT(run(ctest).out, HasSubstr("4 tests failed out of 4"));
+  EXPECT_THAT(run(ctest).out, HasSubstr("4 tests failed out of 5"));
   succeed(cmake + "--build out --target golden_update");
   EXPECT_EQ(picture("reference_images/more/c.png").width, 8);
 
   write_scene("new");
   succeed(cmake + "--build out 2>&1");
   const std::string out = run(ctest).out;
-  EXPECT_THAT(out, HasSubstr("1 tests failed out of 5"));
+  EXPECT_THAT(out, HasSubstr("1 tests failed out of 6"));
   EXPECT_THAT(out, HasSubstr("golden/new (Failed)"));
+
+  succeed("rm scenes/new.toml scenes/a.toml;" + cmake + "--build out 2>&1");
+  EXPECT_THAT(run(ctest).out, HasSubstr("golden_orphans (Failed)"));
 }
 
 }  // namespace

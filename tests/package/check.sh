@@ -63,6 +63,9 @@ quietly cpack --config "$build/CPackConfig.cmake" -G DEB -B "$work/packages"
 dpkg-deb --field packages/gouraud_*.deb Depends | grep libtbb | grep libcpp-httplib
 dpkg-deb --extract packages/gouraud_*.deb unpacked
 gzip -dc unpacked/usr/share/man/man1/gouraud.1.gz | grep '^.SS render' >/dev/null
+for notice in fonts-dejavu-core libeigen3-dev libstb-dev libtinyobjloader-dev; do
+  grep -qi copyright "unpacked/usr/share/doc/gouraud/third-party/$notice.txt"
+done
 unpacked/usr/bin/gouraud render model.obj -o deb.png
 same_pixels deb
 serves_page unpacked/usr/bin/gouraud

@@ -17,13 +17,15 @@ struct Outcome {
   std::string err;
 };
 
-/// Its suite defines GOURAUD_COMMAND_DIR, the folder of the built command.
+/// Its suite defines GOURAUD_COMMAND_DIR, the folder of the built command. A variable of that name
+/// in the environment replaces it.
 class CommandTest : public testing::Test, public Workspace {
  protected:
   Outcome run(const std::string& script) const {
     const Workspace logs;
-    logs.write("script",
-               "PATH='" GOURAUD_COMMAND_DIR "':$PATH\ncd '" + path().string() + "'\n" + script);
+    const char* other = std::getenv("GOURAUD_COMMAND_DIR");
+    const std::string folder = other != nullptr ? other : GOURAUD_COMMAND_DIR;
+    logs.write("script", "PATH='" + folder + "':$PATH\ncd '" + path().string() + "'\n" + script);
     const std::string line =
         "cd '" + logs.path().string() + "' && bash script >out 2>err </dev/null";
     const int status = std::system(line.c_str());
@@ -42,6 +44,11 @@ class CommandTest : public testing::Test, public Workspace {
     const Outcome outcome = run(script);
     EXPECT_EQ(outcome.status, 2) << script;
     EXPECT_THAT(outcome.err, testing::HasSubstr(says)) << script;
+  }
+
+  /// Runs a program with Debian's Python, which has NumPy and Pillow, and expects success.
+  void python(const std::string& program) const {
+    succeed("/usr/bin/python3 - <<'END'\n" + program + "\nEND");
   }
 
   Image picture(const std::string& name) const { return load_image(path(name)); }

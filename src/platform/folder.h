@@ -1,0 +1,33 @@
+// Finding files, and telling when two paths lead to one.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace gouraud {
+
+/// The files at any depth under `folder` whose names are `wanted`: as paths from `folder` with
+/// forward slashes, sorted. Follows links, and passes over names that start with a dot.
+/// Throws Error if a folder cannot be read.
+std::vector<std::string> find_files(
+    const std::filesystem::path& folder,
+    const std::function<bool(const std::filesystem::path&)>& wanted);
+
+/// With its dot, in lower case.
+std::string extension_of(const std::filesystem::path& path);
+
+/// The absolute path with no links or dots. It need not exist.
+std::filesystem::path real_path(const std::filesystem::path& path);
+
+/// "." for a name that has no folder.
+std::filesystem::path folder_of(const std::filesystem::path& file);
+
+/// Whether `path` is `folder` or is below it, going by their spelling alone.
+bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+/// Whether both exist and are one file or folder.
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
+}  // namespace gouraud

@@ -1,0 +1,137 @@
+// No file is lost, whatever is in an output's way and however the command ends.
+#include <csignal>
+
+#include "support/ball_scene.h"
+
+namespace gouraud {
+namespace {
+
+using testing::Each;
+using testing::Not;
+using testing::StartsWith;
+
+class Files : public BallSceneTest {};
+class PosixFiles : public BallSceneTest {};
+
+TEST_F(Files, NoInputIsEverOverwritten) {
+  write_texel("quad.png", {255, 0, 0, 255});
+  write_model("late", "map_Kd quad.png");
+  expect_error("gouraud render quad.obj --texture quad.png", "quad.png: error: this file is an input");
+  expect_error("cp ball.toml scene; gouraud render scene -o ./scene", "listed as an input");
+
+  // Only the last input shows that the first one's output is a texture.
+  write("late.toml", "lighting.ambient = 1\nobject = [{mesh = 'late.obj'}]");
+  for (const std::string last : {"late.obj", "late.toml"}) {
+    write_texel("ball.png", {1, 2, 3, 255});
+    expect_error("gouraud render quad.obj ball.toml --threads 1 " + last, "is an input");
+    EXPECT_EQ(picture("quad.png").width, 1);
+    EXPECT_EQ(picture("ball.png").width, 48);
+  }
+
+  write_texel("textures/quad.png", {255, 0, 0, 255});
+  write_model("far/late", "map_Kd ../textures/quad.png");
+  expect_error("gouraud render quad.obj far/late.obj --threads 1 -o textures/", "is an input");
+  EXPECT_EQ(picture("textures/quad.png").width, 1);
+}
+
+TEST_F(Files, ADefaultNameReplacesOnlyWhatGouraudWrote) {
+  // No MTL file names this texture.
+  for (const std::string format : {"PNG", "BMP", "GIF"}) {
+    python("from PIL import Image; Image.new('RGB', (2, 2)).save('quad.png', '" + format + "')");
+    const std::string texture = read_file(path("quad.png"));
+    for (const std::string options : {"", "-o ./ ball.toml", "--turntable 2 --sheet"}) {
+      expect_error("gouraud render quad.obj " + options, "quad.png: error: another program made");
+      EXPECT_EQ(read_file(path("quad.png")), texture) << format << options;
+    }
+  }
+  succeed("gouraud render quad.obj -o quad.png && gouraud render quad.obj --size 5x5");
+  EXPECT_EQ(picture("quad.png").width, 5);
+}
+
+TEST_F(Files, TextIsNotWrittenOverAModel) {
+  write("other.obj", kQuadObj);
+  expect_error("gouraud explain quad.obj --vertices -o other.obj", "not a .obj file");
+  EXPECT_EQ(read_file(path("other.obj")), kQuadObj);
+}
+
+TEST_F(Files, AFolderWithBracesIsNoTemplate) {
+  succeed("mkdir 'd{0}'; gouraud render ball.toml -o 'd{0}/' && gouraud render ball.toml -o 'd{0}' "
+          "&& gouraud render ball.toml -o 'd{0}/{name}-2.png'");
+  EXPECT_THAT(list("d{0}"), testing::ElementsAre("ball-2.png", "ball.png"));
+}
+
+TEST_F(Files, SkipExistingSkipsOnlyWholeFiles) {
+  for (const std::string type : {"png", "npy"}) {
+    const std::string render = "gouraud render ball.toml --turntable 4 -o 'out/{frame}." + type + "'";
+    succeed("set -e; rm -rf out whole;" + render + "; cp -r out whole; cd out; truncate -s 0 0.*;" +
+            "truncate -s -1 1.*; truncate -s 100 2.*; cd ..;" + render + " --skip-existing; diff -r out whole");
+    succeed(render + " --skip-existing --size 9x9; diff -r out whole");
+  }
+  succeed(": >ball.png; gouraud render ball.toml --skip-existing");
+  EXPECT_EQ(picture("ball.png").width, 48);
+}
+
+TEST_F(PosixFiles, ADefaultNameIsNotWrittenThroughALinkToAnotherFile) {
+  write("notes.txt", "mine");
+  write("empty.txt", "");
+  for (const std::string target : {"notes.txt", "empty.txt", "absent.txt"}) {
+    expect_error("ln -sf " + target + " quad.png; gouraud render quad.obj", "not replaced");
+  }
+  EXPECT_EQ(succeed("cat *.txt"), "mine");
+
+  write_texel("paint.png", {255, 0, 0, 255});
+  write_model("late", "map_Kd paint.png");
+  expect_error("ln -s paint.png link.png; gouraud render late.obj -o link.png", "is an input");
+}
+
+TEST_F(PosixFiles, AReplacedFileKeepsItsOwnerAndPermissions) {
+  succeed("gouraud render ball.toml; chmod 640 ball.png");
+  if (run("chown 12:34 ball.png").status != 0) GTEST_SKIP() << "only root can give a file away";
+  EXPECT_EQ(succeed("gouraud render ball.toml --size 9x9; stat -c '%u %g %a' ball.png"), "12 34 640\n");
+}
+
+TEST_F(PosixFiles, AFailedWriteLeavesTheEarlierFileWhole) {
+  write("quad.png", "earlier");
+  expect_error("ulimit -f 1; gouraud render quad.obj -o quad.png", "quad.png: error: cannot write");
+  EXPECT_EQ(read_file(path("quad.png")), "earlier");
+  EXPECT_THAT(list(), Each(Not(StartsWith("."))));
+  expect_error("gouraud render ball.toml -o - >/dev/full", "cannot write to standard output");
+}
+
+TEST_F(PosixFiles, AnInterruptOrAKillLeavesWholeImagesAndKeepsThoseThatAreDone) {
+  for (const int signal : {SIGINT, SIGKILL}) {
+    succeed("rm -rf out");
+    write_texel("out/ball-000.png", {1, 2, 3, 255});
+    const Outcome outcome = run(
+        "set -m; gouraud render ball.toml --turntable 20000 --sweep image.samples=1,2 -o out/ &\n"
+        "until [ -e out/ball-400.png ] || ! kill -0 $!; do sleep 0.01; done; kill -" +
+        std::to_string(signal) + " $!; wait $!");
+    EXPECT_EQ(outcome.status, 128 + signal);
+    for (const std::string& name : list("out")) {
+      if (signal == SIGKILL && name.starts_with(".gouraud-")) continue;
+      EXPECT_EQ(picture("out/" + name).width, 48) << name;
+    }
+  }
+}
+
+TEST_F(PosixFiles, ARunClearsWhatKilledOnesLeftButNotWhatALiveOneHolds) {
+  for (const char* name : {".gouraud-12-00ab.tmp", ".gouraud-13-00ab.tmp", ".gouraud-notes"}) {
+    write(std::string("out/") + name, "x");
+  }
+  succeed("flock out/.gouraud-13-00ab.tmp gouraud render ball.toml -o out/");
+  EXPECT_THAT(list("out"), testing::ElementsAre(".gouraud-13-00ab.tmp", ".gouraud-notes", "ball.png"));
+}
+
+TEST_F(PosixFiles, ABatchOutlivesTheReaderOfItsMessages) {
+  for (int i = 0; i < 30; ++i) write_model("m/" + std::to_string(i), "map_Kd absent.png");
+  succeed("gouraud render m --size 4x4 -q -o out/; gouraud render m --size 5x5 -o out/ 2>&1 | true");
+  ASSERT_EQ(list("out").size(), 30);
+  for (const std::string& name : list("out")) EXPECT_EQ(picture("out/" + name).width, 5);
+}
+
+TEST_F(PosixFiles, APipeWithNoReaderDoesNotHoldOffASignal) {
+  EXPECT_EQ(run("mkfifo pipe; timeout --kill-after 20 0.3 gouraud render ball.toml -o pipe").status, 124);
+}
+
+}  // namespace
+}  // namespace gouraud

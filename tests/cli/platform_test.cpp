@@ -1,0 +1,81 @@
+// The parts of src/platform that hold logic of their own.
+#include <fnmatch.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+#include <thread>
+
+#include "platform/admission.h"
+#include "platform/posix/cpu_quota.h"
+#include "platform/wildcard.h"
+#include "support/workspace.h"
+
+namespace gouraud {
+namespace {
+
+TEST(Wildcard, AgreesWithFnmatch) {
+  const std::vector<std::string> items = {"a", "b", "/", "*", "*", "?", "[a-b]", "[!a]", "[]/]", "\\*"};
+  std::mt19937 random(1);
+  int matched = 0;
+  for (int round = 0; round < 20000; ++round) {
+    std::string pattern;
+    std::string name;
+    while (random() % 4 != 0) pattern += items[random() % items.size()];
+    while (random() % 4 != 0) name += "aabc/*]"[random() % 7];
+    const bool expected = fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+    ASSERT_EQ(matches_wildcard(pattern, name), expected) << pattern << " on " << name;
+    matched += int{expected};
+  }
+  EXPECT_GT(matched, 1000);
+  EXPECT_TRUE(matches_wildcard("caf?", "café"));
+}
+
+TEST(CpuQuota, IsTheLeastOfTheGroupsAbove) {
+  const Workspace root;
+  EXPECT_TRUE(std::isinf(cpu_quota(root.path())));
+  root.write("proc/self/cgroup", "0::/jobs/one\n");
+  root.write("sys/fs/cgroup/jobs/one/cpu.max", "max 100000\n");
+  EXPECT_TRUE(std::isinf(cpu_quota(root.path())));
+  root.write("sys/fs/cgroup/jobs/cpu.max", "250000 100000\n");
+  EXPECT_EQ(cpu_quota(root.path()), 2.5);
+}
+
+TEST(CpuQuota, IsFoundInAContainerUnderVersionOne) {
+  const Workspace root;
+  root.write("proc/self/cgroup", "5:memory:/docker/1f\n4:cpu,cpuacct:/docker/1f\n");
+  root.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+  root.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
+  EXPECT_TRUE(std::isinf(cpu_quota(root.path())));
+  root.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
+  EXPECT_EQ(cpu_quota(root.path()), 0.5);
+}
+
+TEST(Admission, LargeJobsTakeTurnsAndAllFinishInOrder) {
+  for (const std::size_t share : {1, 3}) {
+    std::atomic<int> in_flight = 0;
+    int most = 0;
+    std::vector<std::size_t> finished;
+    const auto start = [&](std::size_t job) {
+      most = std::max(most, ++in_flight);
+      return job;
+    };
+    const auto work = [&](std::size_t) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      return kMemoryBudget / share;
+    };
+    const auto finish = [&](std::size_t job) {
+      finished.push_back(job);
+      --in_flight;
+    };
+    Threads(16, Threads::Scope::kProgram).run([&] {
+      run_within_memory<std::size_t>({50, [](std::size_t) { return ""; }, start, work, finish});
+    });
+    EXPECT_LE(most, share);
+    EXPECT_EQ(finished.size(), 50);
+    EXPECT_TRUE(std::is_sorted(finished.begin(), finished.end()));
+  }
+}
+
+}  // namespace
+}  // namespace gouraud

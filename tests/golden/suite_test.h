@@ -1,0 +1,42 @@
+// Runs `gouraud test` and reads its JSON.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "support/command_test.h"
+
+namespace gouraud {
+
+using Json = nlohmann::json;
+
+inline constexpr const char* kBall = R"(
+image = {width = 32, height = 24}
+light = [{type = "directional", direction = [-1, -1, -1]}]
+object = [{name = "ball", shape = "sphere", segments = 8}]
+)";
+inline constexpr const char* kBrighter = "lighting.ambient = 0.1\n";
+
+class SuiteTest : public CommandTest {
+ protected:
+  void write_scene(const std::string& name, const std::string& extra = "") const {
+    write("scenes/" + name + ".toml", extra + kBall);
+  }
+
+  Json json(const std::string& command, int status) const {
+    const Outcome outcome = run(command + " --json");
+    EXPECT_EQ(outcome.status, status) << command << outcome.err;
+    return Json::parse(outcome.out);
+  }
+
+  /// Each result's name and outcome.
+  std::string outcomes(const std::string& options, int status) const {
+    const Json suite = json("gouraud test " + options, status);
+    std::string text;
+    for (const Json& scene : suite["scenes"]) {
+      text += scene["name"].get<std::string>() + "=" + scene["outcome"].get<std::string>() + " ";
+    }
+    return text;
+  }
+};
+
+}  // namespace gouraud
