@@ -197,6 +197,9 @@ class FragmentLayout {
   void add_color(Section& out) const {
     add_shading(out);
     if (uses_uv()) out.facts({vector("uv", fragment_.uv)});
+    if (uses_uv() && is_outside() && fragment_.uv_weights != fragment_.weights) {
+      out.note("The pixel's centre is outside the triangle, so uv is taken from a point inside it");
+    }
     Expression sum = add_stages(out);
     sum = sum + rgb("S", fragment_.specular) *
                     add_texture(out, "T_s", "specular", fragment_.specular_texture);
@@ -225,12 +228,13 @@ class FragmentLayout {
                ? scalar("T_o alpha", texture->alpha)
                : scalar("T_o", (texture->color[0] + texture->color[1] + texture->color[2]) / 3));
     }
-    if (material_.alpha == AlphaMode::kBlend) {
-      return out.equation(scalar("alpha", fragment_.alpha), product);
+    if (!fragment_.alpha_ref) return out.equation(scalar("alpha", fragment_.alpha), product);
+    out.equation(scalar("alpha", fragment_.tested_alpha), product);
+    out.note(fmt::format("The alpha test asks for {}, so alpha becomes {}",
+                         number(*fragment_.alpha_ref), number(fragment_.alpha)));
+    if (std::abs(*fragment_.alpha_ref - material_.alpha_ref) > 1e-3) {
+      out.note("That differs from alpha_ref, so that this mipmap level keeps as much as level 0");
     }
-    out.equation(scalar("alpha", product.value(kFullPrecision)[0]), product);
-    out.note(fmt::format("That passes the alpha test, which asks for {}, and so counts as 1",
-                         number(material_.alpha_ref)));
   }
 
   Section pixel_section() const {

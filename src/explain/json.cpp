@@ -123,6 +123,7 @@ Json describe(const Scene& scene, const FragmentWorking& fragment) {
   out["part_name"] = part_name(scene, fragment);
   out["front"] = fragment.front;
   out["weights"] = fragment.weights;
+  out["uv_weights"] = fragment.uv_weights;
   out["flat_vertex"] = or_null(fragment.flat_vertex);
   out["diffuse"] = fragment.diffuse;
   out["specular"] = fragment.specular;
@@ -142,6 +143,8 @@ Json describe(const Scene& scene, const FragmentWorking& fragment) {
   out["emissive"] = fragment.emissive;
   out["textured_emissive"] = fragment.textured_emissive;
   out["vertex_alpha"] = fragment.vertex_alpha;
+  out["tested_alpha"] = fragment.tested_alpha;
+  out["alpha_ref"] = or_null(fragment.alpha_ref);
   out["blend"] = spelling(fragment.blend);
   out["fog"] = or_null(fragment.fog);
   out["color"] = fragment.color;

@@ -99,6 +99,11 @@ void add_bytes(Section& out, const PixelWorking& pixel, const Term& color, doubl
   const Term bytes = rgb("bytes", {1. * rgba[0], 1. * rgba[1], 1. * rgba[2]}, Term::Kind::kBytes);
   if (rgba[3] == 255 && alpha >= 1) return out.equation(bytes, rounded(constant(255) * color));
 
+  if (const double brightest = *std::max_element(color.values.begin(), color.values.end());
+      brightest > alpha) {
+    out.note("Added light has no alpha of its own, so alpha rises to the brightest channel");
+    alpha = brightest;
+  }
   const Term a = scalar("alpha", alpha);
   if (alpha > 0) {
     out.note("The colours above are already multiplied by alpha, and a PNG's are not");

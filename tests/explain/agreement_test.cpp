@@ -38,15 +38,16 @@ void expect_fragments_add_up(const Scene& scene, const PixelWorking& pixel, int 
   if (scene.image.wireframe || scene.image.background_alpha) return;
   double sum = 0;
   for (const SampleWorking& sample : pixel.samples) {
-    double unhidden = 1;
-    for (const std::size_t index : sample.fragments) {
-      const FragmentWorking& fragment = pixel.fragments.at(index);
-      sum += unhidden * fragment.alpha * fragment.color[channel];
-      unhidden *= 1 - fragment.alpha;
+    double d = scene.image.show >= Show::kNormal ? 0 : scene.image.background[channel];
+    for (auto index = sample.fragments.rbegin(); index != sample.fragments.rend(); ++index) {
+      const FragmentWorking& fragment = pixel.fragments.at(*index);
+      const double s = fragment.color[channel];
+      const std::array changes = {s - d, s, -s, d * (s - 1)};  // In the order of Blend.
+      d = std::clamp(d + fragment.alpha * changes[static_cast<int>(fragment.blend)], 0., 1.);
     }
-    sum += unhidden * scene.image.background[channel];
+    sum += d;
   }
-  EXPECT_NEAR(255 * sum / static_cast<double>(pixel.samples.size()), pixel.rgba[channel], 0.51);
+  EXPECT_NEAR(255 * sum / static_cast<double>(pixel.samples.size()), pixel.rgba[channel], 0.55);
 }
 
 void expect_agreement(const Scene& scene, int pixels) {

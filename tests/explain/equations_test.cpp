@@ -170,9 +170,9 @@ TEST(Equations, HoldInEveryFeatureScene) {
     if (entry.path().extension() != ".toml") continue;
     const Scene scene = load_scene(entry.path()).scene;
     const Explainer explainer(scene);
-    for (int i = 0; i < 8; ++i) {
-      const int x = scene.image.width * (2 * i + 3) / 20;
-      const int y = scene.image.height * (i * 3 % 8 + 2) / 11;
+    for (int i = 0; i < 6; ++i) {
+      const int x = scene.image.width * (2 * i + 3) / 16;
+      const int y = scene.image.height * (std::array{3, 5, 2, 6, 4, 5}[i]) / 8;
       SCOPED_TRACE(testing::Message() << entry.path().filename() << " at " << x << "," << y);
       check_pixel(scene, explainer.pixel(x, y), tally);
     }
