@@ -43,8 +43,9 @@ TEST(Conformance, PixelsAreThoseOfWindowsDrivers) {
 }
 
 TEST(Conformance, PicturesAreThoseOfOtherRenderers) {
-  const std::vector<fs::path> scenes = scenes_in("random");
-  ASSERT_EQ(scenes.size(), 52U);
+  std::vector<fs::path> scenes = scenes_in("random");
+  for (const fs::path& path : scenes_in("states")) scenes.push_back(path);
+  ASSERT_EQ(scenes.size(), 82U);
   for (fs::path path : scenes) {
     const Image image = render(load_scene(path).scene);
     const Image expected = load_image(path.replace_extension(".png"));
