@@ -112,8 +112,8 @@ class Search {
     return found;
   }
 
-  /// The mistakes that reproduce the image, when each is added to `others`, with no more than this
-  /// misfit. Each has a description of its own.
+  /// The mistakes that fit the image as well as `model` does, when each is added to `others`. With
+  /// no model, they must fit it exactly.
   std::vector<std::size_t> equivalents(const Guess& others, const Guess& model, Edges edges) {
     const Probes probes = choose_probes(others);
     const bool has_model = !model.empty();
@@ -126,12 +126,15 @@ class Search {
     };
 
     std::vector<std::size_t> found;
-    std::set<std::string> described;
+    std::set<std::string> kinds;
     for (const Trial& trial : extend({others}, probes, {})) {
-      const std::string& description = mistakes_[trial.added].description;
-      if (!as_good(trial.misfit, quick, 1) || described.contains(description)) continue;
+      // Forms of one mistake count as one, but each light and each object is its own.
+      const Mistake& mistake = mistakes_[trial.added];
+      const bool names_one = mistake.id == "light_missing" || mistake.id == "object_missing";
+      const std::string& kind = names_one ? mistake.description : mistake.id;
+      if (!as_good(trial.misfit, quick, 1) || kinds.contains(kind)) continue;
       if (!as_good(whole(trial.guess).misfit, full, problem_.allowance())) continue;
-      described.insert(description);
+      kinds.insert(kind);
       found.push_back(trial.added);
     }
     return found;

@@ -138,6 +138,15 @@ class Export(InFolder):
         for face in faces:
             self.assertTrue(re.fullmatch(r"f( (\d+)/(\2)?/\2){3}", face), face)
 
+    def test_it_warns_of_what_it_cannot_keep(self) -> None:
+        shutil.copy(ASSIGNMENT / "scenes/assets/chart.png", self.folder)
+        ball = (ASSIGNMENT / "scenes/assets/sphere.obj").read_text()
+        (self.folder / "ball.obj").write_text("mtllib ball.mtl\nusemtl paint\n" + ball)
+        (self.folder / "ball.mtl").write_text(
+            "newmtl paint\nNs 2\nmap_Kd chart.png\nmap_Ks -s 3 3 1 chart.png\n")
+        self.assertIn("is not the same",
+                      self.gouraud("export", "ball.obj", "-o", "out", "--strict", status=2))
+
     def test_a_file_that_differs_stops_it_before_anything_is_written(self) -> None:
         self.gouraud("export", SCENE, "-o", "out")
         self.gouraud("export", SCENE, "-o", "out")

@@ -14,7 +14,6 @@
 namespace gouraud {
 namespace {
 
-using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -115,7 +114,7 @@ TEST_F(Diagnose, AllowsForRoundingAndStrayEdgePixels) {
 
   const Diagnosis wrong = of(roughened(changed([](Scene& s) { s.lighting.ambient = grey(0); })));
   EXPECT_EQ(wrong.stage, PipelineStage::kLighting);
-  EXPECT_THAT(ids_of(wrong), Contains("ambient_missing"));
+  EXPECT_THAT(ids_of(wrong), ElementsAre("ambient_missing"));
 }
 
 TEST_F(Diagnose, NamesThreeMistakesAtOnceAndTheFirstStage) {
