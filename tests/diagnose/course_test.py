@@ -114,6 +114,10 @@ class Export(InFolder):
     def test_each_feature_scene_keeps_its_pixels(self) -> None:
         for scene in sorted((ROOT / "scenes/features").glob("*.toml")):
             with self.subTest(scene.stem):
+                if 'uv = "second"' in scene.read_text():  # OBJ has one set of coordinates.
+                    self.assertIn("is not the same", self.gouraud(
+                        "export", scene, "-o", scene.stem, "--strict", status=2))
+                    continue
                 self.gouraud("export", scene, "-o", scene.stem)
                 self.gouraud("render", scene, "-o", "before.png")
                 self.gouraud("render", f"{scene.stem}/{scene.name}", "-o", "after.png", "--strict")
