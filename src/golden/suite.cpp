@@ -8,7 +8,6 @@
 
 #include "golden/scene_list.h"
 #include "golden/scene_tester.h"
-#include "platform/folder.h"
 #include "platform/write_file.h"
 
 namespace gouraud {
@@ -47,7 +46,8 @@ void update_references(SceneTester& tester, std::vector<Views>& scenes, const Su
          "the test again and look at the new ones"});
   }
   std::for_each(folders.begin(), folders.end(), remove_abandoned_files);
-  for_each_scene(scenes, [&](Views& views) { return tester.replace_references(views); }, goes_on);
+  for_each_scene(
+      scenes, [&](Views& views) { return tester.replace_references(views); }, goes_on);
 }
 
 void test_scenes(SceneTester& tester, SuiteResult& suite, const SuiteProgress& progress) {
@@ -58,18 +58,19 @@ void test_scenes(SceneTester& tester, SuiteResult& suite, const SuiteProgress& p
   const auto advance = [&](std::size_t step) {
     return !progress || progress(done += step, scenes.size());
   };
-  for_each_scene(scenes, [&](Views& views) { return tester.check(views); }, [&] { return advance(1); });
+  for_each_scene(
+      scenes, [&](Views& views) { return tester.check(views); }, [&] { return advance(1); });
   if (suite.options.update) {
     update_references(tester, scenes, suite.options, [&] { return advance(0); });
   }
-  for (Views& views : scenes) std::move(views.begin(), views.end(), std::back_inserter(suite.scenes));
+  for (Views& views : scenes)
+    std::move(views.begin(), views.end(), std::back_inserter(suite.scenes));
 }
 
-/// Suites may share a folder of references.
-bool is_of_another_suite(const fs::path& reference, const SuiteOptions& options) {
+/// A suite of scenes and a suite of models may share a folder of references.
+bool is_of_other_kind(const fs::path& reference, const SuiteOptions& options) {
   const std::optional<fs::path> scene = golden::recorded_scene(reference);
-  return scene &&
-         !(golden::is_tested(*scene, options) && is_within(*scene, real_path(options.scenes)));
+  return scene && !golden::is_tested(*scene, options);
 }
 
 std::vector<fs::path> find_orphans(const SuiteResult& suite, const std::vector<std::string>& names,
@@ -87,7 +88,7 @@ std::vector<fs::path> find_orphans(const SuiteResult& suite, const std::vector<s
     const bool has_scene = labels.contains(label) || not_loaded.contains(label) ||
                            not_loaded.contains(golden::without_view(label));
     if (!has_scene && !tester.is_input(path) && !tester.failures().holds(path) &&
-        !is_of_another_suite(path, suite.options)) {
+        !is_of_other_kind(path, suite.options)) {
       orphans.push_back(path);
     }
   }
@@ -99,7 +100,8 @@ void check_options(const SuiteOptions& options) {
   if (!options.model_scene.empty() && !options.models) {
     throw Error({"--scene serves for models; add --models"});
   }
-  if (options.reviewed && !options.update) throw Error({"--reviewed guards an update; add --update"});
+  if (options.reviewed && !options.update)
+    throw Error({"--reviewed guards an update; add --update"});
   if (options.orphans_only && !options.only.empty()) {
     throw Error({"--orphans looks at a whole suite; give its folder, and no --only"});
   }
@@ -107,7 +109,9 @@ void check_options(const SuiteOptions& options) {
 
 }  // namespace
 
-std::string SceneResult::label() const { return view ? fmt::format("{}@{:03}", name, *view) : name; }
+std::string SceneResult::label() const {
+  return view ? fmt::format("{}@{:03}", name, *view) : name;
+}
 
 std::size_t SuiteResult::count(TestOutcome outcome) const {
   return std::count_if(scenes.begin(), scenes.end(),

@@ -1,4 +1,7 @@
 // The docs' examples work as they are written.
+#include <nlohmann/json.hpp>
+
+#include "gouraud/scene_file.h"
 #include "support/command_test.h"
 
 namespace gouraud {
@@ -35,7 +38,8 @@ TEST_F(Docs, EveryShellExampleRuns) {
     }
   }
   EXPECT_EQ(list("turn").size(), 12);
-  EXPECT_EQ(succeed("ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 turn.mp4"), "60\n");
+  EXPECT_EQ(succeed("ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 turn.mp4"),
+            "60\n");
   EXPECT_EQ(list("sweep").size(), 4);
   python(code_blocks(page("command-line.md"), "python").at(0) +
          "assert len(points) > 1000 and abs(points[:, 2]).max() < 1e-3");
@@ -71,17 +75,14 @@ TEST_F(Docs, EveryLibraryExampleRuns) {
 }
 
 TEST_F(Docs, TheSceneReferenceHasEveryKey) {
-  const std::string reference = page("scene-file.md");
-  for (const std::string table :
-       {"image", "camera", "lighting", "fog", "light.0", "material.m", "object.0", "test"}) {
-    // The error for a key that is like no other lists them all.
-    const std::string error = run("gouraud render scene.toml -D " + table + ".qqqqq=1").err;
-    const std::string lead = "choose from ";
-    ASSERT_THAT(error, testing::HasSubstr(lead));
-    for (std::size_t at = error.find(lead) + lead.size(); at < error.size();) {
-      const std::string key = error.substr(at, error.find_first_of(",\n", at) - at);
-      EXPECT_NE(reference.find("`" + key + "`"), std::string::npos) << table << "." << key;
-      at += key.size() + 2;
+  const std::string reference = page("scene-file.md") + page("models.md");
+  const std::string values =
+      scene_values(load_scene(path("model.obj"), {.settings = {"fog.end=9"}}));
+  const auto scene = nlohmann::json::parse(values);
+  for (const char* table : {"/image", "/camera", "/lighting", "/fog", "/light/0",
+                            "/material/plain_grey", "/object/0", "/test"}) {
+    for (const auto& [key, value] : scene.at(nlohmann::json::json_pointer(table)).items()) {
+      EXPECT_NE(reference.find("`" + key + "`"), std::string::npos) << table << "/" << key;
     }
   }
 }

@@ -16,7 +16,8 @@ class Gate : public SuiteTest {
  protected:
   Gate() {
     write_texel("assets/textures/atlas.png", {200, 100, 50, 255});
-    write("assets/a/pack.mtl", "newmtl wood\nmap_Kd ../textures/atlas.png\nnewmtl slate\nKd 0 0 1\n");
+    write("assets/a/pack.mtl",
+          "newmtl wood\nmap_Kd ../textures/atlas.png\nnewmtl slate\nKd 0 0 1\n");
     for (const char* name : {"barrel", "wall"}) write_house(name);
     succeed(std::string(kTest) + "--update");
   }
@@ -29,7 +30,8 @@ class Gate : public SuiteTest {
       text += fmt::format("v {} {} 0\n", x + scale * corner[0], scale * corner[1]);
     }
     write("assets/a/" + name + ".obj",
-          text + "g front\nusemtl wood\nf 1/1 2/1 3/1 4/1\ng roof\nusemtl slate\nf 4/1 3/1 5/1\n" + more);
+          text + "g front\nusemtl wood\nf 1/1 2/1 3/1 4/1\ng roof\nusemtl slate\nf 4/1 3/1 5/1\n" +
+              more);
   }
 
   Json wall(int status = 1) const { return json(kTest, status)["scenes"][1]; }
@@ -94,10 +96,12 @@ TEST_F(Gate, AnEditedAtlasIsOneFinding) {
   const Json suite = json(views + "--markdown summary.md", 1);
   ASSERT_EQ(suite["groups"].size(), 1);
   EXPECT_EQ(suite["groups"][0]["scenes"], Json({"a/barrel.obj", "a/wall.obj"}));
-  EXPECT_THAT(suite["scenes"][0]["surfaces"][0]["summary"].get<std::string>(),
-              testing::ContainsRegex("barrel.obj, part 'front', material 'wood', texture .*atlas.png"));
-  EXPECT_THAT(read_file(path("summary.md")),
-              testing::ContainsRegex("2 models use `assets.textures.atlas.png`, which has changed"));
+  EXPECT_THAT(
+      suite["scenes"][0]["surfaces"][0]["summary"].get<std::string>(),
+      testing::ContainsRegex("barrel.obj, part 'front', material 'wood', texture .*atlas.png"));
+  EXPECT_THAT(
+      read_file(path("summary.md")),
+      testing::ContainsRegex("2 models use `assets.textures.atlas.png`, which has changed"));
 
   // One command accepts all the views of one model, and the command for all still serves.
   succeed(suite["scenes"][0]["accept"]);
@@ -173,12 +177,15 @@ class References : public SuiteTest {
 class PosixReferences : public References {};
 
 TEST_F(PosixReferences, DoNotDependOnHowAPathIsSpelt) {
-  succeed("gouraud test --update; ln -s . here; ln -s scenes/a part; mkdir tests; cp -r scenes tests/shots\n"
-          "gouraud test tests/shots --references tests/golden --update");
+  succeed(
+      "gouraud test --update; ln -s . here; ln -s scenes/a part; mkdir tests; cp -r scenes "
+      "tests/shots\n"
+      "gouraud test tests/shots --references tests/golden --update");
   for (const char* options :
        {"scenes/a --references reference_images/", "$PWD/here/scenes/a", "part", "part/one.toml",
         "scenes/a/../a/. --references $PWD/here/reference_images",
-        "tests/shots/a/one.toml --references tests/golden", "tests/shots/a --references tests/golden"}) {
+        "tests/shots/a/one.toml --references tests/golden",
+        "tests/shots/a --references tests/golden"}) {
     EXPECT_EQ(outcomes(std::string(options) + " --update", 0), "a/one=passed ") << options;
   }
 }
@@ -187,7 +194,8 @@ TEST_F(References, AreNotTakenForAnotherScenes) {
   succeed("gouraud test --only one --references golden --update");
   const Image one = picture("golden/one.png");
   succeed("cp -r scenes/a other");
-  expect_error("gouraud test other --references golden --update", "this is the reference of scenes");
+  expect_error("gouraud test other --references golden --update",
+               "this is the reference of scenes");
   strip_record("golden/one.png");
   expect_error("gouraud test scenes/a --references golden --update", "could be those of");
   EXPECT_EQ(picture("golden/one.png"), one);
@@ -214,13 +222,15 @@ open('reference_images/one.png', 'wb').write(
     b'\x89PNG\r\n\x1a\n' + chunk(b'IHDR', struct.pack('>IIBBBBB', 32, 24, 8, 2, 0, 0, 0)) +
     chunk(b'IDAT', pixels[:2]) + chunk(b'IDAT', pixels[2:]) + chunk(b'IEND', b''))
 )");
-  EXPECT_THAT(run("gouraud test").out, HasSubstr("one: its reference is from an earlier pixel revision (1,"));
+  EXPECT_THAT(run("gouraud test").out,
+              HasSubstr("one: its reference is from an earlier pixel revision (1,"));
 }
 
 TEST_F(PosixReferences, AreNotWrittenOverOtherKindsOfFile) {
   write("notes.txt", "mine");
   succeed("mkdir -p reference_images/a; ln -s ../notes.txt reference_images/one.png");
-  python("from PIL import Image; Image.new('RGB', (2, 2)).save('reference_images/a/one.png', 'BMP')");
+  python(
+      "from PIL import Image; Image.new('RGB', (2, 2)).save('reference_images/a/one.png', 'BMP')");
   EXPECT_EQ(outcomes("--update", 2), "a/one=error one=error ");
   EXPECT_EQ(read_file(path("notes.txt")), "mine");
   EXPECT_THAT(read_file(path("reference_images/a/one.png")), testing::StartsWith("BM"));
@@ -236,16 +246,25 @@ TEST_F(References, WithNoSceneFailAWholeRunInEveryReport) {
   EXPECT_EQ(outcomes("--orphans", 1), "");
 }
 
+TEST_F(PosixReferences, OfALinkedFolderFailOnceTheLinkIsBroken) {
+  write("elsewhere/two.toml", kBall);
+  succeed("ln -s ../elsewhere scenes/linked; gouraud test --update; ln -sfn ../gone scenes/linked");
+  EXPECT_EQ(json("gouraud test", 1)["orphans"], Json({"reference_images/linked/two.png"}));
+}
+
 TEST_F(PosixReferences, NoReportOutlivesItsRun) {
   const std::string passes = "gouraud test --update --junit j.xml >/dev/null;";
   run(passes + "gouraud test --shading flat --junit j.xml | true");
   EXPECT_THAT(read_file(path("j.xml")), HasSubstr("failures=\"2\""));
 
-  expect_error(passes + "gouraud test --filter one --filter 'tow*' --junit j.xml", "the filter 'tow*'");
+  expect_error(passes + "gouraud test --filter one --filter 'tow*' --junit j.xml",
+               "the filter 'tow*'");
   EXPECT_THAT(read_file(path("j.xml")), HasSubstr("errors=\"1\""));
 
   // The run waits for ever on a scene that is a pipe.
-  run(passes + "mkfifo scenes/z.toml; gouraud test --junit j.xml & exec 3>scenes/z.toml; kill -KILL $!; wait");
+  run(passes +
+      "mkfifo scenes/z.toml; gouraud test --junit j.xml & exec 3>scenes/z.toml; kill -KILL $!; "
+      "wait");
   EXPECT_THAT(read_file(path("j.xml")), HasSubstr("did not finish"));
 }
 

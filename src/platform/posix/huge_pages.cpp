@@ -23,8 +23,12 @@ constexpr std::size_t kLargeAllocation = std::size_t{256} << 10;
 // The most that glibc will serve from a heap. Larger blocks are mapped and unmapped one by one.
 constexpr int kLargestInHeap = 32 << 20;
 
+// Each heap keeps the most that it has ever held, so one for each thread would multiply the peak.
+constexpr int kMostHeaps = 4;
+
 [[gnu::constructor]] void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, kLargestInHeap);
+  mallopt(M_ARENA_MAX, kMostHeaps);
 
   // Under `ulimit -v` or `ulimit -d`, address space is worth more than time.
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
@@ -40,7 +44,7 @@ constexpr int kLargestInHeap = 32 << 20;
 // is ignored where nothing is mapped.
 void* with_huge_pages(void* block, std::size_t size) {
   if (block == nullptr) throw std::bad_alloc();
-  // Each thread has a heap of its own, from which C code such as stb allocates unseen.
+  // A thread may have a heap of its own, from which C code such as stb allocates unseen.
   thread_local bool is_first = true;
   if (std::exchange(is_first, false) || size >= kLargeAllocation) {
     const std::size_t offset = reinterpret_cast<std::uintptr_t>(block) % kHugePage;
