@@ -75,14 +75,16 @@ TEST_F(Docs, EveryLibraryExampleRuns) {
 }
 
 TEST_F(Docs, TheSceneReferenceHasEveryKey) {
-  const std::string reference = page("scene-file.md") + page("models.md");
+  const std::string reference = page("scene-file.md");
   const std::string values =
       scene_values(load_scene(path("model.obj"), {.settings = {"fog.end=9"}}));
   const auto scene = nlohmann::json::parse(values);
   for (const char* table : {"/image", "/camera", "/lighting", "/fog", "/light/0",
                             "/material/plain_grey", "/object/0", "/test"}) {
     for (const auto& [key, value] : scene.at(nlohmann::json::json_pointer(table)).items()) {
-      EXPECT_NE(reference.find("`" + key + "`"), std::string::npos) << table << "/" << key;
+      const std::string mention =
+          key == "stage" || key == "materials" ? "." + key : "`" + key + "`";
+      EXPECT_NE(reference.find(mention), std::string::npos) << table << "/" << key;
     }
   }
 }

@@ -16,7 +16,8 @@ class PosixFiles : public BallSceneTest {};
 TEST_F(Files, NoInputIsEverOverwritten) {
   write_texel("quad.png", {255, 0, 0, 255});
   write_model("late", "map_Kd quad.png");
-  expect_error("gouraud render quad.obj --texture quad.png", "quad.png: error: this file is an input");
+  expect_error("gouraud render quad.obj --texture quad.png",
+               "quad.png: error: this file is an input");
   expect_error("cp ball.toml scene; gouraud render scene -o ./scene", "listed as an input");
 
   // Only the last input shows that the first one's output is a texture.
@@ -55,17 +56,21 @@ TEST_F(Files, TextIsNotWrittenOverAModel) {
 }
 
 TEST_F(Files, AFolderWithBracesIsNoTemplate) {
-  succeed("mkdir 'd{0}'; gouraud render ball.toml -o 'd{0}/' && gouraud render ball.toml -o 'd{0}' "
-          "&& gouraud render ball.toml -o 'd{0}/{name}-2.png'");
+  succeed(
+      "mkdir 'd{0}'; gouraud render ball.toml -o 'd{0}/' && gouraud render ball.toml -o 'd{0}' "
+      "&& gouraud render ball.toml -o 'd{0}/{name}-2.png'");
   EXPECT_THAT(list("d{0}"), testing::ElementsAre("ball-2.png", "ball.png"));
 }
 
 TEST_F(Files, SkipExistingSkipsOnlyWholeFiles) {
   for (const std::string type : {"png", "npy"}) {
-    const std::string render = "gouraud render ball.toml --turntable 4 -o 'out/{frame}." + type + "'";
+    const std::string render =
+        "gouraud render ball.toml --turntable 4 -o 'out/{frame}." + type + "'";
     succeed("set -e; rm -rf out whole;" + render + "; cp -r out whole; cd out; truncate -s 0 0.*;" +
-            "truncate -s -1 1.*; truncate -s 100 2.*; cd ..;" + render + " --skip-existing; diff -r out whole");
-    succeed(render + " --skip-existing --size 9x9; diff -r out whole");
+            "truncate -s -1 1.*; truncate -s 100 2.*; cd ..;" + render + " --skip-existing");
+    expect_same_files("out", "whole");
+    succeed(render + " --skip-existing --size 9x9");
+    expect_same_files("out", "whole");
   }
   succeed(": >ball.png; gouraud render ball.toml --skip-existing");
   EXPECT_EQ(picture("ball.png").width, 48);
@@ -87,7 +92,8 @@ TEST_F(PosixFiles, ADefaultNameIsNotWrittenThroughALinkToAnotherFile) {
 TEST_F(PosixFiles, AReplacedFileKeepsItsOwnerAndPermissions) {
   succeed("gouraud render ball.toml; chmod 640 ball.png");
   if (run("chown 12:34 ball.png").status != 0) GTEST_SKIP() << "only root can give a file away";
-  EXPECT_EQ(succeed("gouraud render ball.toml --size 9x9; stat -c '%u %g %a' ball.png"), "12 34 640\n");
+  EXPECT_EQ(succeed("gouraud render ball.toml --size 9x9; stat -c '%u %g %a' ball.png"),
+            "12 34 640\n");
 }
 
 TEST_F(PosixFiles, AFailedWriteLeavesTheEarlierFileWhole) {
@@ -119,18 +125,21 @@ TEST_F(PosixFiles, ARunClearsWhatKilledOnesLeftButNotWhatALiveOneHolds) {
     write(std::string("out/") + name, "x");
   }
   succeed("flock out/.gouraud-13-00ab.tmp gouraud render ball.toml -o out/");
-  EXPECT_THAT(list("out"), testing::ElementsAre(".gouraud-13-00ab.tmp", ".gouraud-notes", "ball.png"));
+  EXPECT_THAT(list("out"),
+              testing::ElementsAre(".gouraud-13-00ab.tmp", ".gouraud-notes", "ball.png"));
 }
 
 TEST_F(PosixFiles, ABatchOutlivesTheReaderOfItsMessages) {
   for (int i = 0; i < 30; ++i) write_model("m/" + std::to_string(i), "map_Kd absent.png");
-  succeed("gouraud render m --size 4x4 -q -o out/; gouraud render m --size 5x5 -o out/ 2>&1 | true");
+  succeed(
+      "gouraud render m --size 4x4 -q -o out/; gouraud render m --size 5x5 -o out/ 2>&1 | true");
   ASSERT_EQ(list("out").size(), 30);
   for (const std::string& name : list("out")) EXPECT_EQ(picture("out/" + name).width, 5);
 }
 
 TEST_F(PosixFiles, APipeWithNoReaderDoesNotHoldOffASignal) {
-  EXPECT_EQ(run("mkfifo pipe; timeout --kill-after 20 0.3 gouraud render ball.toml -o pipe").status, 124);
+  EXPECT_EQ(run("mkfifo pipe; timeout --kill-after 20 0.3 gouraud render ball.toml -o pipe").status,
+            124);
 }
 
 }  // namespace

@@ -32,10 +32,15 @@ TEST_F(Render, ShortOptionsAreSettingsAndTheLastWins) {
   EXPECT_EQ(picture("b.png").at(0, 0), (Rgba{0, 0, 255, 255}));
 }
 
-TEST_F(Render, StandardOutputGetsTheSameBytesInFrameOrder) {
+TEST_F(Render, StandardOutputGetsTheFramesInOrder) {
   succeed("gouraud render ball.toml --turntable 3");
-  EXPECT_EQ(succeed("gouraud render ball.toml --turntable 3 -o - --threads 4"),
-            succeed("cat ball-000.png ball-001.png ball-002.png"));
+  std::string stream = succeed("gouraud render ball.toml --turntable 3 -o - --threads 4");
+  for (const char* name : {"ball-000.png", "ball-001.png", "ball-002.png"}) {
+    const std::size_t end = stream.find("IEND") + 8;  // The last chunk's name and its checksum.
+    EXPECT_EQ(decode_image(stream.substr(0, end)), picture(name));
+    stream.erase(0, end);
+  }
+  EXPECT_EQ(stream, "");
   EXPECT_NE(picture("ball-000.png"), picture("ball-001.png"));
 }
 
@@ -147,7 +152,8 @@ TEST_F(Render, ShardsTogetherGiveTheWholeBatchOnce) {
   const std::string batch = "gouraud render ball.toml quad.obj --size 16x16 --turntable 3 -q ";
   succeed(batch + "-o whole/; for i in 1 2 3 4; do " + batch + "-o $i/ --shard $i/4; done");
   EXPECT_THAT(list("1"), ElementsAre("ball-000.png", "quad-001.png"));
-  EXPECT_EQ(succeed("ls [1-4]/* | wc -l; mkdir all; mv [1-4]/* all; diff -r whole all"), "6\n");
+  EXPECT_EQ(succeed("ls [1-4]/* | wc -l; mkdir all; mv [1-4]/* all"), "6\n");
+  expect_same_files("whole", "all");
   succeed(batch + "-o none/ --shard 7/7");
   EXPECT_THAT(list("none"), IsEmpty());
 }

@@ -51,6 +51,16 @@ class CommandTest : public testing::Test, public Workspace {
     succeed("/usr/bin/python3 - <<'END'\n" + program + "\nEND");
   }
 
+  /// The same names and pixels. ISA-L compresses an image to other bytes on a rare run.
+  void expect_same_files(const std::string& folder, const std::string& other) const {
+    ASSERT_EQ(list(folder), list(other));
+    for (const std::string& name : list(folder)) {
+      const std::filesystem::path a = path(folder) / name;
+      const std::filesystem::path b = path(other) / name;
+      EXPECT_TRUE(read_file(a) == read_file(b) || load_image(a) == load_image(b)) << name;
+    }
+  }
+
   Image picture(const std::string& name) const { return load_image(path(name)); }
 };
 
