@@ -128,6 +128,7 @@ FoundFile FileFinder::search(std::string_view name, std::span<const fs::path> fo
     // "../maps/a.png" still names its folder without the dots.
     found.is_guess = !absolute && std::ranges::any_of(parts.first(first), is_name);
     if (tail.front() != ".." && look_in(folders, tail)) return found;
+    if (is_textures(tail.front()) && look_in(std::array{model_folder_ / ".."}, tail)) return found;
   }
   found.is_guess = names_folder && !is_textures(parents.back());
   const std::array<std::string, 3> gathered = {"..", "textures", parts.back()};

@@ -29,8 +29,8 @@ class Sweep {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, [&](Index a, Index b) { return is_before(a, b); });
     // Triangles that all face forwards, and that are as many as they should be, fill the outline.
-    return std::ranges::all_of(order, [&](Index corner) { return pass(corner); }) &&
-           !is_wrong_ && unwritten_.empty();
+    return std::ranges::all_of(order, [&](Index corner) { return pass(corner); }) && !is_wrong_ &&
+           unwritten_.empty();
   }
 
  private:
@@ -41,13 +41,18 @@ class Sweep {
     std::array<Index, 2> towards = {kNone, kNone};  ///< The next link towards each End.
   };
 
-  struct IsBelow {
-    const Sweep* sweep;
-    bool operator()(Index a, Index b) const {
-      return sweep->is_edge_below(sweep->spans_[a].edges[kLower], sweep->spans_[b].edges[kLower]);
+  /// A span's lower edge, which is all that the search for a span reads. Edges do not cross, so the
+  /// next edge can take its place without changing the order.
+  struct Floor {
+    mutable Vec2 from, to;
+    Index span;
+
+    bool operator<(const Floor& other) const {
+      return from < other.from ? turn(from, to, other.from) > 0
+                               : turn(other.from, other.to, from) < 0;
     }
   };
-  using Crossed = std::multiset<Index, IsBelow>;
+  using Crossed = std::multiset<Floor>;
 
   struct Span {
     std::array<Index, 2> edges{};
@@ -60,11 +65,6 @@ class Sweep {
 
   bool is_before(Index a, Index b) const {
     return std::tie(points_[a][0], points_[a][1], a) < std::tie(points_[b][0], points_[b][1], b);
-  }
-
-  bool is_edge_below(Index a, Index b) const {
-    return is_before(a, b) ? turn(points_[a], points_[after(a)], points_[b]) > 0
-                           : turn(points_[b], points_[after(b)], points_[a]) < 0;
   }
 
   Index add_link(Link link) {
@@ -101,7 +101,7 @@ class Sweep {
     const auto span = static_cast<Index>(spans_.size());
     spans_.emplace_back();
     set_edge(span, kLower, corner);
-    spans_[span].place = crossed_.insert(span);
+    spans_[span].place = crossed_.insert({points_[corner], points_[after(corner)], span});
     if (turn(points_[before], points_[corner], points_[after(corner)]) >= 0) {
       set_edge(span, kUpper, before);
       spans_[span].newest = add_link({corner});
@@ -109,7 +109,7 @@ class Sweep {
       return true;
     }
     if (spans_[span].place == crossed_.begin()) return false;
-    const Index split = *std::prev(spans_[span].place);
+    const Index split = std::prev(spans_[span].place)->span;
     Span& lower = spans_[split];
     set_edge(span, kUpper, lower.edges[kUpper]);
     set_edge(split, kUpper, before);
@@ -153,6 +153,10 @@ class Sweep {
       const Index span = span_of_edge_[goes_to_right ? before : corner];
       set_edge(span, end, goes_to_right ? corner : before);
       extend(spans_[span], end, corner);
+      if (end == kLower) {
+        spans_[span].place->from = points_[corner];
+        spans_[span].place->to = points_[after(corner)];
+      }
     }
     return true;
   }
@@ -163,7 +167,7 @@ class Sweep {
   std::vector<Index> span_of_edge_;
   std::vector<Link> links_;
   std::vector<Span> spans_;
-  Crossed crossed_{IsBelow{this}};  ///< The spans that the line is in, from the lowest.
+  Crossed crossed_;  ///< The spans that the line is in, from the lowest.
 };
 
 }  // namespace

@@ -307,6 +307,7 @@ TEST_F(Mtl, AModelMayNameOnlyTheFilesNearIt) {
   EXPECT_THAT(verdict(texture("other/textures/far.png").string()), HasSubstr("--asset-root"));
   texture("pack/Textures/wood/oak.png");
   EXPECT_EQ(verdict("../Textures/wood/oak.png"), "drawn");
+  EXPECT_EQ(verdict("D:/pack/textures/wood/oak.png"), "drawn");
   EXPECT_EQ(verdict(texture("pack/obj/maps/own.png").string()), "drawn");
   options.asset_roots = {folder / "home"};
   for (const std::string& name : ways) EXPECT_EQ(verdict(name), "drawn") << name;
