@@ -49,10 +49,10 @@ std::size_t bytes_of(const std::vector<Material>& materials) {
 }  // namespace
 
 std::string options_key(const ModelOptions& options) {
-  const auto& [ambient, white, lit, crisp, filter] = options.rules;
-  std::string key = fmt::format("{} {} {:d}{:d}{:d}{:d}{} {}", static_cast<int>(options.normals),
-                                options.read_materials, ambient, white, lit, crisp,
-                                filter ? static_cast<int>(*filter) : -1, options.encoding);
+  const auto& [ambient, white, lit, crisp, filter, glass] = options.rules;
+  std::string key = fmt::format(
+      "{} {} {:d}{:d}{:d}{:d}{:d}{} {}", static_cast<int>(options.normals), options.read_materials,
+      ambient, white, lit, crisp, glass, filter ? static_cast<int>(*filter) : -1, options.encoding);
   for (const fs::path& root : options.asset_roots) key += '\0' + root.string();
   return key + '\0';
 }

@@ -43,6 +43,7 @@ point_size = 3
 ambient_follows_diffuse = true
 white_under_texture = true
 light_untextured = true
+mirrors_and_glass = true
 crisp_pixel_art = true
 default_filter = "anisotropic"
 )";

@@ -194,6 +194,7 @@ void visit_keys(ObjectEntry& entry, Visitor& key) {
       "an MTL's grey Kd does not darken its texture");
   key("light_untextured", rules.light_untextured, AsFlag{},
       "light an MTL's illum 0 if it has no texture");
+  key("mirrors_and_glass", rules.mirrors_and_glass, AsFlag{}, "a ray tracer's are not left black");
   key("crisp_pixel_art", rules.crisp_pixel_art, AsFlag{}, "tiny textures get the nearest filter");
   key("default_filter", rules.default_filter, kAsFilter, "for the other materials");
   key("materials", entry.materials, AsMaterials{});

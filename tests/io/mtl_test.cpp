@@ -101,6 +101,11 @@ TEST_F(Mtl, EachRuleForBareModelsChangesOnlyWhatItNames) {
   EXPECT_EQ(material("Kd 0.5").diffuse, grey(0.5));
   EXPECT_FALSE(material(grey_map).lit);
   EXPECT_TRUE(material("illum 0").lit);
+  EXPECT_EQ(material("Kd 0\nillum 7").opacity, 1);
+  options.rules = {.mirrors_and_glass = true};
+  EXPECT_EQ(material("Kd 0\nillum 7").opacity, 0.3);
+  EXPECT_EQ(material("Kd 0\nKs 1 0 0\nillum 5").diffuse, (Color{0.6, 0, 0}));
+  EXPECT_EQ(material("Kd 0\nKs 1\nillum 4").diffuse, grey(0));
 }
 
 TEST_F(Mtl, OnlyTinyTexturesThatRepeatLittleAreCrisp) {

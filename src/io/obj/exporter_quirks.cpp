@@ -30,6 +30,16 @@ MtlMap color_map(const MtlNotes& notes) {
   return notes.maps[kDiffuseMap].name.empty() ? kAmbientMap : kDiffuseMap;
 }
 
+/// A ray tracer's mirror (illum 5) or glass (6 and 7) gets all its colour from its surroundings.
+void stand_in_for_rays(int illum, Material& material) {
+  constexpr double kNearlyBlack = 0.05;
+  if (illum < 5 || illum > 7 || material.opacity < 1 ||
+      std::ranges::max(material.diffuse) > kNearlyBlack)
+    return;
+  for (int c = 0; c < 3; ++c) material.diffuse[c] = illum == 5 ? 0.6 * material.specular[c] : 0.8;
+  if (illum != 5) material.opacity = 0.3;
+}
+
 }  // namespace
 
 std::vector<MtlMap> maps_to_draw(const MtlNotes& notes) {
@@ -81,6 +91,7 @@ Material interpret_material(const MtlNotes& notes, const MtlValues& values,
   if (given("d") || (given("tr") && values.opacity > 0)) {
     material.opacity = std::clamp(values.opacity, 0.0, 1.0);
   }
+  if (rules.mirrors_and_glass && !is_textured) stand_in_for_rays(illum, material);
   return material;
 }
 
