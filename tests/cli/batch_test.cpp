@@ -9,7 +9,8 @@ using testing::ElementsAre;
 class Batch : public BallSceneTest {};
 
 TEST_F(Batch, AFolderStandsForEveryModelUnderIt) {
-  for (const char* name : {"top.obj", "a/model.obj", "b/c/model.OBJ", ".hidden/x.obj", "a/notes.txt"}) {
+  for (const char* name :
+       {"top.obj", "a/model.obj", "b/c/model.OBJ", ".hidden/x.obj", "a/notes.txt"}) {
     write(std::string("assets/") + name, kQuadObj);
   }
   const std::string render = "gouraud render --size 8x8 ";
@@ -17,11 +18,13 @@ TEST_F(Batch, AFolderStandsForEveryModelUnderIt) {
   const std::string all = "out/a/model.png out/b/c/model.png out/top.png\n";
   EXPECT_EQ(succeed(render + "assets/ -o 'out/{dir}/{name}.png'" + files), all);
   EXPECT_EQ(succeed(render + "assets -o out/" + files), all);
-  EXPECT_EQ(succeed("(mkdir out; cd out;" + render + "../assets -o '{dir}/{name}.png')" + files), all);
+  EXPECT_EQ(succeed("(mkdir out; cd out;" + render + "../assets -o '{dir}/{name}.png')" + files),
+            all);
 
   const std::string two = "cd assets;" + render + "a/model.obj b/c/model.OBJ ";
   expect_error(two + "-o 'out/{name}.png'", "put {dir} in -o");
-  EXPECT_EQ(succeed(two + "-o 'out/{dir}/{name}.png'" + files), "out/a/model.png out/b/c/model.png\n");
+  EXPECT_EQ(succeed(two + "-o 'out/{dir}/{name}.png'" + files),
+            "out/a/model.png out/b/c/model.png\n");
   expect_error("mkdir empty; gouraud render empty", "no model");
 }
 
@@ -35,14 +38,16 @@ TEST_F(Batch, TwinModelsInAFolderKeepTheirExtensions) {
 TEST_F(Batch, OneSceneServesForEveryModel) {
   write_model("assets/red", "Kd 1 0 0");
   write_model("assets/green", "Kd 0 1 0");
-  write("studio/plain.toml", "image = {width = 20, height = 10, background = '#0000ff'}\nlighting.ambient = 0.2\n");
+  write("studio/plain.toml",
+        "image = {width = 20, height = 10, background = '#0000ff'}\nlighting.ambient = 0.2\n");
   succeed("gouraud render assets --scene studio/plain.toml -D 'material.*.ambient=1' -o out/");
   EXPECT_EQ(picture("out/red.png").at(0, 0), (Rgba{0, 0, 255, 255}));
   EXPECT_EQ(picture("out/green.png").at(10, 5), (Rgba{51, 51, 51, 255}));
 
-  succeed("gouraud init assets/red.obj --size 20x10 -o studio/made.toml\n"
-          "gouraud render assets/green.obj --scene studio/made.toml -o a.png\n"
-          "gouraud render assets/green.obj --size 20x10 -o b.png");
+  succeed(
+      "gouraud init assets/red.obj --size 20x10 -o studio/made.toml\n"
+      "gouraud render assets/green.obj --scene studio/made.toml -o a.png\n"
+      "gouraud render assets/green.obj --size 20x10 -o b.png");
   EXPECT_EQ(picture("a.png"), picture("b.png"));
 
   write("studio/bad.toml", "[image]\nwidth = 0\n");
@@ -61,8 +66,9 @@ TEST_F(Batch, AssetRootLetsAModelNameFilesUnderIt) {
 }
 
 TEST_F(Batch, DepthUnprojectedThroughTheCameraLiesOnTheSurface) {
-  succeed("gouraud render quad.obj --size 40x30 --turntable 4 --show color,depth,normal,uv,object "
-          "-o '{frame}-{show}.npy' --json >out.json");
+  succeed(
+      "gouraud render quad.obj --size 40x30 --turntable 4 --show color,depth,normal,uv,object "
+      "-o '{frame}-{show}.npy' --json >out.json");
   python(R"(
 import json, numpy as np
 pictures = json.load(open('out.json'))['pictures']
@@ -87,18 +93,22 @@ for frame in range(4):
 }
 
 TEST_F(Batch, EachWordOfShowGivesTheImageThatItGivesAlone) {
-  succeed("gouraud render ball.toml -q --samples 4 --show color,diffuse,normal,depth,object\n"
-          "for show in color diffuse normal depth object; do\n"
-          "  gouraud render ball.toml -q --samples 4 --show $show && cmp ball.png ball-$show.png\n"
-          "done");
+  succeed(
+      "gouraud render ball.toml -q --samples 4 --show color,diffuse,normal,depth,object -o all/\n"
+      "for show in color diffuse normal depth object; do\n"
+      "  gouraud render ball.toml -q --samples 4 --show $show -o each/ball-$show.png\n"
+      "done");
+  EXPECT_EQ(list("all").size(), 5);
+  expect_same_files("all", "each");
   expect_error("gouraud render ball.toml --show color,depth -o a.png", "put {show} in -o");
   expect_error("gouraud render ball.toml --show color,deep", "choose from color,");
   expect_error("gouraud render ball.toml --sheet -o a.npy", "a sheet is a PNG");
 }
 
 TEST_F(Batch, ATurntableHasOneDepthScaleAndAnOrthographicCameraNoIntrinsics) {
-  succeed("gouraud render ball.toml -q --show depth --turntable 4 -D camera.projection=orthographic "
-          "--json >out.json");
+  succeed(
+      "gouraud render ball.toml -q --show depth --turntable 4 -D camera.projection=orthographic "
+      "--json >out.json");
   python(R"(
 import json
 pictures = json.load(open('out.json'))['pictures']
@@ -134,7 +144,8 @@ int ink(const Image& image, int left, int top, int width, int height) {
 }
 
 TEST_F(Batch, ASheetHoldsEachFrameUnchangedAboveALabel) {
-  const std::string sweep = "gouraud render ball.toml --size 200x50 --sweep lighting.shading=flat,phong";
+  const std::string sweep =
+      "gouraud render ball.toml --size 200x50 --sweep lighting.shading=flat,phong";
   succeed(sweep + "\n" + sweep + " --sheet");
   const Image sheet = picture("ball.png");
   const Image second = picture("ball-001.png");
@@ -146,7 +157,9 @@ TEST_F(Batch, ASheetHoldsEachFrameUnchangedAboveALabel) {
 }
 
 TEST_F(Batch, AnAccentStandsAboveItsLetter) {
-  succeed("for name in e é; do cp quad.obj $name.obj; gouraud render $name.obj --size 600x20 --sheet; done");
+  succeed(
+      "for name in e é; do cp quad.obj $name.obj; gouraud render $name.obj --size 600x20 --sheet; "
+      "done");
   const Image plain = picture("e.png");
   const Image accented = picture("é.png");
   int top = 28;
@@ -157,11 +170,13 @@ TEST_F(Batch, AnAccentStandsAboveItsLetter) {
 
 TEST_F(Batch, ALabelKeepsAMinusSignWithItsNumber) {
   // Labels that break after their key differ in their last line alone.
-  const std::string sweep = "gouraud render ball.toml --size 150x32 --sheet --sweep light.key.direction.0=";
+  const std::string sweep =
+      "gouraud render ball.toml --size 150x32 --sheet --sweep light.key.direction.0=";
   succeed(sweep + "-1.00000 -o a.png\n" + sweep + "+1.00000 -o b.png");
   const auto rows = [&](const char* name, int top) {
     const Image sheet = picture(name);
-    return std::vector(&sheet.pixels[sheet.offset(0, top)], &sheet.pixels[sheet.offset(0, top + 15)]);
+    return std::vector(&sheet.pixels[sheet.offset(0, top)],
+                       &sheet.pixels[sheet.offset(0, top + 15)]);
   };
   EXPECT_EQ(rows("a.png", 59), rows("b.png", 59));
   EXPECT_NE(rows("a.png", 74), rows("b.png", 74));
@@ -169,7 +184,8 @@ TEST_F(Batch, ALabelKeepsAMinusSignWithItsNumber) {
 
 TEST_F(Batch, ABadModelGetsACellAndItsSheetIsNotFinished) {
   write("bad.obj", "v 0 0 0\nf 1 2 3\n");
-  const std::string render = "gouraud render quad.obj bad.obj --size 200x100 --sheet -o all.png --skip-existing";
+  const std::string render =
+      "gouraud render quad.obj bad.obj --size 200x100 --sheet -o all.png --skip-existing";
   expect_error(render, "bad.obj:2: error:");
   const Image sheet = picture("all.png");
   EXPECT_GT(sheet.at(217, 9)[0], 2 * sheet.at(217, 9)[1]);
