@@ -142,19 +142,24 @@ std::size_t deflate_with_repeats(std::span<std::uint8_t> rows, Reach reach, std:
                                                       std::uint8_t[ISAL_DEF_LVL1_DEFAULT]);
   if (!workspace) return 0;
 
+  // With no history, ISA-L 2.30 mixes the stream's address into a hash, and the output varies from
+  // run to run. So the first byte goes in a stored block of its own, and serves as the history.
+  const std::array<std::uint8_t, 6> first_block = {0, 1, 0, 0xFE, 0xFF, rows[0]};
   isal_zstream stream;
-  isal_deflate_stateless_init(&stream);
+  isal_deflate_init(&stream);
   stream.level = 1;
   stream.level_buf = workspace.get();
   stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
   stream.hist_bits = static_cast<int>(reach);
   stream.flush = FULL_FLUSH;
   stream.end_of_stream = 0;
-  stream.next_in = rows.data();
-  stream.avail_in = rows.size();
-  stream.next_out = out;
-  stream.avail_out = deflate_capacity(rows.size());
-  return isal_deflate_stateless(&stream) == COMP_OK ? stream.total_out : 0;
+  stream.next_in = rows.data() + 1;
+  stream.avail_in = rows.size() - 1;
+  stream.next_out = std::ranges::copy(first_block, out).out;
+  stream.avail_out = deflate_capacity(rows.size()) - first_block.size();
+  const bool is_done = isal_deflate_set_dict(&stream, rows.data(), 1) == COMP_OK &&
+                       isal_deflate(&stream) == COMP_OK && stream.avail_out > 0;
+  return is_done ? first_block.size() + stream.total_out : 0;
 }
 
 std::size_t deflate_busy_rows(std::span<std::uint8_t> rows, std::uint8_t* out) {
