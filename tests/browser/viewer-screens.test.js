@@ -72,12 +72,14 @@ test("on a phone, fingers move the camera, and the image stays in view", async (
       await settingOf(page, "camera.target"),
     ];
     await page.tap("#reset");
+    await settled(page);
     return { position, target };
   };
   const pinched = await swipe([145, 245], [95, 295]);
   assert.deepEqual(pinched, { position: [0, 2.475, 3.7], target: [0, 0.95, 0] });
   const panned = await swipe([50, 150], [80, 180]);
-  assert.ok(panned.target[0] < -0.5 && Math.abs(panned.position[0] - panned.target[0]) < 0.01);
+  assert.ok(panned.target[0] < -0.5, `${panned.target}`);
+  assert.equal(panned.position[0], panned.target[0]);
   const turned = await swipe([60], [120]);
   assert.ok(turned.position[0] < -3 && turned.target === null);
 

@@ -1,0 +1,26 @@
+#include "web/marking.h"
+
+#include "base/json_text.h"
+#include "gouraud/marking.h"
+#include "viewer/answers.h"
+
+namespace gouraud::web {
+
+std::string mark(const Scene& scene, const std::filesystem::path& reference,
+                 const std::filesystem::path& image) {
+  const Image expected = load_image(reference);
+  const Image actual = load_image(image);
+  const Findings findings = examine(scene, expected, actual, scene.test);
+
+  Json facts = Json::parse(to_json(findings));
+  facts["text"] = findings.text();
+  std::string pixels;
+  const Image difference = diff_image(expected, actual, scene.test);
+  for (const Image* each : {&expected, &actual, &difference}) {
+    facts["images"].push_back({{"width", each->width}, {"height", each->height}});
+    viewer::append_rgba(*each, pixels);
+  }
+  return json_text(facts) + '\n' + pixels;
+}
+
+}  // namespace gouraud::web
