@@ -8,7 +8,7 @@ import tempfile
 import time
 import unittest
 import urllib.request
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from PIL import Image
 
@@ -39,8 +39,12 @@ class Windows(unittest.TestCase):
         self.addCleanup(process.kill)
         return process
 
+    def image(self, name: str) -> Image.Image:
+        with Image.open(self.folder / name) as image:
+            return image.copy()
+
     def assert_red(self, name: str) -> None:
-        red, green, _ = Image.open(self.folder / name).convert("RGB").getpixel((8, 8))
+        red, green, _ = self.image(name).convert("RGB").getpixel((8, 8))
         self.assertTrue(red > 100 and green < 50, name)
 
     def test_needs_only_the_dlls_of_windows(self) -> None:
@@ -67,7 +71,8 @@ class Windows(unittest.TestCase):
             self.write(name)
         result = self.run_command("render", "*.obj", "i?\\*\\g.obj", *SMALL, "-o", "out/", "--json",
                                   "-D", "material.*.lit=false")
-        written = [Path(each["output"]).name for each in json.loads(result.stdout)["pictures"]]
+        images = json.loads(result.stdout)["pictures"]
+        written = [PureWindowsPath(each["output"]).name for each in images]
         self.assertEqual(written, ["A.png", "[c].png", "b.png", "g.png"])
 
     def test_standard_output_is_binary(self) -> None:
@@ -82,7 +87,7 @@ class Windows(unittest.TestCase):
         self.write("a.obj")
         os.link(self.write("out.png", "earlier"), self.folder / "link")
         self.run_command("render", "a.obj", *SMALL, "-o", "out.png")
-        self.assertEqual(Image.open(self.folder / "out.png").size, (16, 16))
+        self.assertEqual(self.image("out.png").size, (16, 16))
         self.assertEqual((self.folder / "link").read_text(), "earlier")
         self.assertEqual(sorted(os.listdir(self.folder)), ["a.obj", "link", "out.png"])
 
@@ -91,7 +96,7 @@ class Windows(unittest.TestCase):
         self.write("a.mtl", "newmtl a\nmap_Kd wood.png\n")
         Image.new("RGB", (1, 1), "red").save(self.folder / "wood.png")
         self.run_command("render", "a.obj", *SMALL, "-o", "WOOD.PNG", status=2)
-        self.assertEqual(Image.open(self.folder / "wood.png").size, (1, 1))
+        self.assertEqual(self.image("wood.png").size, (1, 1))
 
     def test_encodings(self) -> None:
         for name in ("木目表.png", "дуб.png"):
@@ -109,14 +114,14 @@ class Windows(unittest.TestCase):
     def test_text_in_the_wrong_encoding(self) -> None:
         self.write("a.obj", "mtllib a.mtl\nusemtl a\n" + QUAD)
         self.write("a.mtl", "newmtl a\nmap_Kd 木目.png\n", "cp932")
-        self.assertIn(b"a.mtl:2", self.run_command("render", "a.obj", *SMALL).stderr)
+        self.assertIn(b"a.mtl:2", self.run_command("render", "a.obj", status=2).stderr)
         (self.folder / "b.obj").write_bytes(b"#\n#\n# \x81\n" + QUAD.encode())
         for encoding, says in (("cp932", b"b.obj:3"), ("cp99", b"unknown encoding")):
             result = self.run_command("render", "b.obj", "--encoding", encoding, status=2)
             self.assertIn(says, result.stderr)
 
     def test_printed_commands_are_for_powershell(self) -> None:
-        self.write("Ann's scenes/a.toml", "[[object]]\nshape = 'cube'\n")
+        self.write("Ann's scenes/a.toml", "lighting.ambient = 1\nobject = [{shape = 'cube'}]\n")
         result = self.run_command("test", "Ann's scenes", "--references", "$refs", status=1)
         printed = (result.stdout + result.stderr).decode()
         self.assertIn("'Ann''s scenes", printed)
@@ -134,7 +139,7 @@ class Windows(unittest.TestCase):
         self.assertGreaterEqual(len(files), 3)
         for file in files:
             self.assertRegex(file.name, r"^a-\d+\.png$")
-            Image.open(file).load()
+            self.image(f"out/{file.name}")
 
     def test_the_viewer_is_in_the_same_program(self) -> None:
         process = self.start("view", "--no-open")
