@@ -128,12 +128,13 @@ class Recorder {
                 .probes = static_cast<int>(noted(probes))};
   }
 
-  void block(Int level, Int x, Int y, Pair share, const Block& block) {
+  void block(Int level, Int x, Int y, Pair share, bool flipped, const Block& block) {
     const double right = (first_of(x) & (kTexelOne - 1)) / double{kTexelOne};
     const double up = (first_of(y) & (kTexelOne - 1)) / double{kTexelOne};
     std::array<Rgba, 4> texels;
-    std::memcpy(&texels[0], &mipmaps_->texels[block.lower[0]], 2 * sizeof(Texel));
-    std::memcpy(&texels[2], &mipmaps_->texels[block.upper[0]], 2 * sizeof(Texel));
+    std::memcpy(&texels[flipped ? 2 : 0], &mipmaps_->texels[block.first[0]], 2 * sizeof(Texel));
+    std::memcpy(&texels[flipped ? 0 : 2], &mipmaps_->texels[block.first[0] + kRowStride],
+                2 * sizeof(Texel));
     texture_.levels.push_back(
         {.level = first_of(level),
          .width = mipmaps_->width_of(first_of(level)),

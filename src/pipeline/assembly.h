@@ -65,7 +65,7 @@ class Assembler {
     for (int first = 0, end = meshlet_->meshlet->primitive_count; first < end; first += kLanes) {
       const Mask in_use = lanes_below(end - first);
       const Int word = select(in_use, load(words + first), 0);
-      const auto corner = [&](int k) HWY_ATTR {
+      const auto corner = [&](int k) GOURAUD_INLINE {
         const Lanes<std::int32_t> offsets((word >> (kCornerBits * k) & kCornerMask) << 2);
         return load_float4([&](int lane) { return &vertices_[0][0] + offsets[lane]; });
       };
@@ -76,18 +76,18 @@ class Assembler {
 
   template <bool Clips>
   HWY_NOINLINE void assemble_triangles() {
-    transform_vertices([&](const Homogeneous& point) HWY_ATTR {
+    transform_vertices([&](const Homogeneous& point) GOURAUD_INLINE {
       const ScreenVertex vertex = project(point);
       const Int code = Clips ? clip_code(point, region_, *scene_, *draw_) : 0;
       return Float4{as_float(vertex.x), as_float(vertex.y), vertex.depth, as_float(code)};
     });
 
-    for_each_primitive([&](Mask whole, const Float4(&words)[3], Int id) HWY_ATTR {
+    for_each_primitive([&](Mask whole, const Float4(&words)[3], Int id) GOURAUD_INLINE {
       const auto& [a, b, c] = words;
       if constexpr (Clips) {
         const Mask inside = whole & ((as_int(a.w) & as_int(b.w) & as_int(c.w) & kAnySide) == 0);
         whole = inside & (((as_int(a.w) | as_int(b.w) | as_int(c.w)) & kNeedsClipping) == 0);
-        for_each_lane(inside ^ whole, [&](int lane) HWY_ATTR { clip(lane_of(id, lane)); });
+        for_each_lane(inside ^ whole, [&](int lane) GOURAUD_INLINE { clip(lane_of(id, lane)); });
       }
       const ScreenVertex corners[3] = {{as_int(a.x), as_int(a.y), a.z},
                                        {as_int(b.x), as_int(b.y), b.z},
@@ -182,20 +182,23 @@ class Assembler {
   }
 
   HWY_NOINLINE void widen_lines_or_points() {
-    transform_vertices([](const Homogeneous& p) HWY_ATTR { return Float4{p.x, p.y, p.d, p.w}; });
+    transform_vertices([](const Homogeneous& p) GOURAUD_INLINE {
+      return Float4{p.x, p.y, p.d, p.w};
+    });
 
     const bool lines = draw_->drawn_as == Topology::kLines;
     const int part = meshlet_->binned->part;
-    for_each_primitive([&](Mask kept, const Float4(&words)[3], Int id) HWY_ATTR {
+    for_each_primitive([&](Mask kept, const Float4(&words)[3], Int id) GOURAUD_INLINE {
       // A triangle that is drawn as its edges or corners is still culled as a triangle.
       if (draw_->parts() > 1) {
-        const auto place = [&](int k)
-                               HWY_ATTR { return Vector(words[k].x, words[k].y, words[k].w); };
+        const auto place = [&](int k) GOURAUD_INLINE {
+          return Vector(words[k].x, words[k].y, words[k].w);
+        };
         const Float area = dot(place(0), cross(place(1) - place(0), place(2) - place(0)));
         kept = cull(kept, select(area == 0.F, 1.F, area), id);
       }
 
-      const auto end = [&](int k) HWY_ATTR {
+      const auto end = [&](int k) GOURAUD_INLINE {
         return Homogeneous{words[k].x, words[k].y, words[k].z, words[k].w};
       };
       Homogeneous from = end(part);

@@ -47,4 +47,7 @@ class Bins {
   std::vector<Share> shares_;
 };
 
+/// All six stages, for the whole image.
+Statistics draw_frame(const PreparedScene& scene, Outputs& outputs, Bins& bins, Workers& workers);
+
 }  // namespace gouraud

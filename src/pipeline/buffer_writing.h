@@ -41,9 +41,10 @@ struct BufferWriter {
     const int left = grid.tile.left + row.first_column * kLanes;
     const int right = std::min(left + row.column_count * kLanes, grid.tile.right);
     if (output.bytes) {
-      return ImageWriter(scene, output, {}).write_row(row.y, left, right, [&](int i) HWY_ATTR {
-        return any(present(row.ids[i])) ? color(row, i) : background();
-      });
+      return ImageWriter(scene, output, {})
+          .write_row(row.y, left, right, [&](int i) GOURAUD_INLINE {
+            return any(present(row.ids[i])) ? color(row, i) : background();
+          });
     }
     for (int i = 0, x = left; x < right; ++i, x += kLanes) {
       const int count = std::min(kLanes, right - x);
@@ -79,7 +80,7 @@ struct BufferWriter {
       for (Float* u : {&rgb.x, &rgb.y}) *u = select(*u == 1.F, 1.F, wrap(*u, Wrap::kRepeat));
     }
     if (output.show == Show::kObject) {
-      for_each_id(row.ids[i], [&](Mask lanes, int, const TileMeshlet& meshlet) HWY_ATTR {
+      for_each_id(row.ids[i], [&](Mask lanes, int, const TileMeshlet& meshlet) GOURAUD_INLINE {
         const Rgba id = object_color(meshlet.draw->instance.object);
         const auto channel = [&](int k) { return static_cast<float>(id[k]) / 255; };
         rgb = select(lanes, {channel(0), channel(1), channel(2)}, rgb);
@@ -104,7 +105,7 @@ struct BufferWriter {
 
   HWY_INLINE void write_owners(Int ids, PixelOwner* owners, int count) const {
     std::fill_n(owners, count, PixelOwner{});
-    for_each_id(ids, [&](Mask lanes, int id, const TileMeshlet& meshlet) HWY_ATTR {
+    for_each_id(ids, [&](Mask lanes, int id, const TileMeshlet& meshlet) GOURAUD_INLINE {
       const Draw& draw = *meshlet.draw;
       if (draw.instance.object >= scene.object_count) return;
       const bool is_face = draw.meshlets().topology == Topology::kTriangles;
@@ -135,7 +136,7 @@ HWY_INLINE void write_buffers(std::span<const BufferWriter<Observer>> writers, c
         requests[i].y = static_cast<float>(y);
       }
       const Fragments& fragments =
-          shader.interpolate(kManyRuns, false, writers[0].scene.buffer_state, records,
+          shader.interpolate(kFetchWays - 1, false, writers[0].scene.buffer_state, records,
                              Requests(requests, any_id == kNoPrimitive ? 0 : count));
       for (const auto& writer : writers) writer.write({y, row, fragments, first, count});
     }

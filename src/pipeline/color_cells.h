@@ -25,8 +25,9 @@ class ColorCells {
   bool mixed(int cell) const { return mixed_[cell] != 0; }
 
   HWY_INLINE Color4* first(int cell) { return &colors_[cell * samples_]; }
-  HWY_INLINE const Color4& at(int cell, int sample) const {
-    return colors_[cell * samples_ + (mixed(cell) ? sample : 0)];
+  HWY_INLINE const Color4& at(int cell, int sample) const { return at(cell, sample, samples_); }
+  HWY_INLINE const Color4& at(int cell, int sample, int samples) const {
+    return colors_[cell * samples + (samples > 1 && mixed(cell) ? sample : 0)];
   }
 
   /// Gives each sample a colour of its own, and returns them.
@@ -39,12 +40,17 @@ class ColorCells {
     return colors;
   }
 
-  /// The mean of each pixel's samples.
-  HWY_INLINE Color4 resolve(int cell) const {
-    const Color4* const colors = &colors_[cell * samples_];
-    if (!mixed(cell)) return colors[0];
-    if (samples_ == 2) return mean_of<2>(colors);
-    return samples_ == 4 ? mean_of<4>(colors) : mean_of<8>(colors);
+  /// Calls `write(color_of)`, where `color_of(i)` is the mean of each pixel's samples in the i-th
+  /// cell from `first`.
+  HWY_INLINE void resolve(int first, const auto& write) const {
+    const int samples = samples_;
+    const Color4* const colors = &colors_[first * samples];
+    if (samples == 1) return write([=](int i) GOURAUD_INLINE { return colors[i]; });
+    write([=, mixed = &mixed_[first]](int i) GOURAUD_INLINE {
+      const Color4* const cell = colors + i * samples;
+      if (!mixed[i]) return cell[0];
+      return samples == 2 ? mean_of<2>(cell) : samples == 4 ? mean_of<4>(cell) : mean_of<8>(cell);
+    });
   }
 
  private:

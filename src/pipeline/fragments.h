@@ -4,6 +4,7 @@
 #include <span>
 
 #include "pipeline/vertex_shading.h"
+#include "raster/barycentrics.h"
 #include "texture/footprint.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -14,7 +15,7 @@ struct Request {
   Lanes<std::int32_t> ids;  ///< A lane that is not wanted repeats one that is.
   Float x, y;
   Mask wanted;
-  unsigned run_starts;  ///< A bit for each lane, but the first, whose id is not the one before's.
+  unsigned run_ends;  ///< As `find_run_ends` gives them.
   Color4* result;
 };
 
@@ -22,6 +23,8 @@ using Requests = std::span<const Request>;
 
 /// What is known so far about each request of a batch.
 struct Fragments {
+  WeightPair weights[kBatch];
+  WeightSlopes slopes[kBatch];
   Color4 diffuse[kBatch];   ///< D, and the alpha.
   Color4 specular[kBatch];  ///< S, and the fog factor in place of an alpha.
   Color4 emissive[kBatch];

@@ -16,20 +16,26 @@ class ImageWriter {
   ImageWriter(const PreparedScene& scene, const Output& output, const Float3& empty)
       : output_(output), channels_(scene.has_alpha ? 4 : 3), empty_(empty) {}
 
+  /// The image is far from the cache, and a store that waits holds up all those after it. So it is
+  /// sent for while the tile is shaded, in `shares` parts.
+  HWY_INLINE void prefetch_share(const Rectangle& tile, int share, int shares) const {
+    for (int y = tile.height() * share / shares; y < tile.height() * (share + 1) / shares; ++y) {
+      const std::uint8_t* const row = address(tile.left, tile.top + y);
+      for (int i = 0; i < tile.width() * channels_ + 64; i += 64) __builtin_prefetch(row + i, 0, 2);
+    }
+  }
+
   /// Writes `color_of(column)` to each cell of the row from `left` up to `right`.
   template <class ColorOf>
   HWY_INLINE void write_row(int y, int left, int right, const ColorOf& color_of) const {
     std::uint8_t* to = address(left, y);
     const int size = (right - left) * channels_;
     const int step = kLanes * channels_;
-    // The image is far from the cache, and a store that waits holds up all those after it.
-    if (y + 1 < output_.area.bottom) prefetch_all(address(left, y + 1), size);
 
     // A whole vector of the last cells would reach into another thread's tile.
+    const int whole = (size + step - static_cast<int>(sizeof(Int))) / step;
     int column = 0;
-    for (; column * step + static_cast<int>(sizeof(Int)) <= size; ++column) {
-      store_bytes(to + column * step, pack(color_of(column)));
-    }
+    for (; column < whole; ++column) store_bytes(to + column * step, pack(color_of(column)));
     std::uint8_t rest[2 * sizeof(Int)];
     const int written = column * step;
     for (; column * step < size; ++column) {

@@ -35,7 +35,7 @@ HWY_INLINE Int clip_code(const Homogeneous& point, const Rectangle& region,
 /// whose plane through the eye it lies beyond (Blinn, "Calculating Screen Coverage", 1996).
 HWY_INLINE void open_towards(ScreenBox& box, const ScreenBox& in_front, const Homogeneous& corner) {
   const Mask behind = !(corner.w > 0.F);
-  const auto open = [&](Int& side, Int limit, Float coordinate, int sign) HWY_ATTR {
+  const auto open = [&](Int& side, Int limit, Float coordinate, int sign) GOURAUD_INLINE {
     const Float beyond = coordinate - to_float(limit) * corner.w;
     const Float rounding = 1e-5F * abs(coordinate);
     const Mask stays = static_cast<float>(sign) * beyond < -rounding;

@@ -23,7 +23,7 @@ class SampleShader {
   HWY_INLINE void request(const Int* ids, int samples, Float x, Float y, ColorCells& colors,
                           int cell) {
     if (samples > 1) list_extras(ids, samples, x, y, colors, cell);
-    queues.request(ids[0], x, y, colors.first(cell));
+    queues.request(ids[0], x, y, colors.first(0) + cell * samples);
   }
 
   HWY_NOINLINE void finish(int samples, ColorCells& colors) {

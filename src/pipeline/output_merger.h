@@ -35,10 +35,9 @@ class OutputMerger {
 
   /// Where a level's hits pass the alpha test, they take the depth test. The winners keep the
   /// colour that they already have.
-  HWY_INLINE void merge_alpha_tested(const Stack& stack, int level, ABuffer& hits,
+  HWY_INLINE void merge_alpha_tested(const Stack& stack, int level, int samples, ABuffer& hits,
                                      const ColorCells& layers, DepthBuffer& depth,
                                      const DrawOrder& order) {
-    const int samples = grid_.samples;
     if (!std::exchange(alpha_tested_, true)) {
       grow(colored_, size());
       fill(colored_.data(), size(), Int(kNoPrimitive));
@@ -47,9 +46,9 @@ class OutputMerger {
     for (int s = 0; s < samples; ++s) {
       const int cell = stack.cell * samples + s;
       const Hit hit = {hits.depths()[level * samples + s], hits.ids()[level * samples + s]};
-      const Color4& layer = layers.at(level, s);
-      const Mask wins = depth.test_and_write(cell, hides_what_is_behind(layer), hit,
-                                             depth.tolerance(hit.depth), order);
+      const Color4& layer = layers.at(level, s, samples);
+      const Mask wins =
+          depth.tester(hit.depth, order).test_and_write(cell, hides_what_is_behind(layer), hit);
       samples_of_cell[s] = select(wins, layer, samples_of_cell[s]);
       colored_[cell] = select(wins, hit.id, colored_[cell]);
     }
@@ -75,27 +74,34 @@ class OutputMerger {
     }
   }
 
-  /// Blends a stack's layers from the farthest to the nearest.
-  HWY_INLINE void merge_translucent(const Stack& stack, const Int* ids, const ColorCells& layers,
-                                    Statistics& statistics) {
-    const int nearest = stack.first_level;
-    const int farthest = nearest + stack.height - 1;
-    bool mixed = colors.mixed(stack.cell);
-    for (int level = nearest; level <= farthest && grid_.samples > 1; ++level)
-      mixed |= layers.mixed(level);
+  /// Blends each stack's layers from the farthest to the nearest.
+  HWY_NOINLINE void merge_translucent(std::span<const Stack> stacks, const Int* ids,
+                                      const ColorCells& layers, Statistics& statistics) {
+    with_samples_known(grid_.samples, [&](int samples) GOURAUD_INLINE {
+      for (const Stack& stack : stacks) {
+        const int nearest = stack.first_level;
+        const int end = nearest + stack.height;
+        bool mixed = samples > 1 && colors.mixed(stack.cell);
+        for (int level = nearest; level < end && samples > 1; ++level) mixed |= layers.mixed(level);
 
-    Color4* const samples = mixed ? colors.separate(stack.cell) : colors.first(stack.cell);
-    for (int s = 0; s < (mixed ? grid_.samples : 1); ++s) {
-      Color4 color = samples[s];
-      for (int level = farthest; level >= nearest; --level)
-        color = apply_layer(layers.at(level, s), color);
-      samples[s] = color;
-      for (int level = farthest; level >= nearest && !statistics.bright; --level) {
-        note_fragment(statistics, !no_lanes(), layers.at(level, s));
+        Color4* const behind = mixed ? colors.separate(stack.cell) : colors.first(stack.cell);
+        for (int s = 0; s < (mixed ? samples : 1); ++s) {
+          Color4 color = behind[s];
+          for (int level = end; level-- > nearest;)
+            color = apply_layer(layers.at(level, s, samples), color);
+          behind[s] = color;
+        }
       }
-    }
-    for (int level = farthest; level >= nearest && !front_.empty(); --level) {
-      front_[stack.cell] = select(shows(layers.at(level, 0)), ids[level], front_[stack.cell]);
+    });
+
+    for (std::size_t i = 0; i < stacks.size() && (!statistics.bright || !front_.empty()); ++i) {
+      const Stack& stack = stacks[i];
+      for (int level = stack.first_level + stack.height; level-- > stack.first_level;) {
+        for (int s = 0; s < grid_.samples; ++s)
+          note_fragment(statistics, !no_lanes(), layers.at(level, s));
+        if (front_.empty()) continue;
+        front_[stack.cell] = select(shows(layers.at(level, 0)), ids[level], front_[stack.cell]);
+      }
     }
   }
 

@@ -34,8 +34,8 @@ class PixelShader {
 
   /// Writes a layer, as blending.h defines it, to the wanted lanes of each request's result.
   HWY_NOINLINE void shade(const PreparedScene& scene, const PipelineState& state,
-                          const Records& records, int runs, Requests requests) {
-    interpolate(runs, scene.samples > 1, state, records, requests);
+                          const Records& records, int way, Requests requests) {
+    interpolate(way, scene.samples > 1, state, records, requests);
     if (state.lit_per_pixel) light(scene, state, requests.size());
     if (state.fog == FogRate::kPerPixel) find_fog(scene, requests.size());
     observer_.interpolated(state, fragments_);
@@ -44,15 +44,14 @@ class PixelShader {
     combine(scene, state, requests);
   }
 
-  HWY_INLINE const Fragments& interpolate(int runs, bool multisampled, const PipelineState& state,
+  HWY_INLINE const Fragments& interpolate(int way, bool multisampled, const PipelineState& state,
                                           const Records& records, Requests requests) {
-    constexpr Runs kFew = kGroups > 1 ? kFewRuns : kOneRun;
-    constexpr Runs kMany = kLanes > 1 ? kManyRuns : kOneRun;
-    static constexpr decltype(&interpolate_varyings<kOneRun, false, Observer>) kLoops[3][2] = {
-        {interpolate_varyings<kOneRun, false>, interpolate_varyings<kOneRun, true>},
-        {interpolate_varyings<kFew, false>, interpolate_varyings<kFew, true>},
-        {interpolate_varyings<kMany, false>, interpolate_varyings<kMany, true>}};
-    kLoops[runs][multisampled](state, records, requests, fragments_, observer_);
+    static constexpr auto kLoops = []<std::size_t... Way>(std::index_sequence<Way...>) {
+      return std::array{std::array{&interpolate_varyings<kMostRuns[Way], false, Observer>,
+                                   &interpolate_varyings<kMostRuns[Way], true, Observer>}...};
+    }
+    (std::make_index_sequence<kFetchWays>());
+    kLoops[way][multisampled](state, records, requests, fragments_, observer_);
     return fragments_;
   }
 
@@ -86,28 +85,36 @@ class PixelShader {
                             Requests requests) {
     const Color4 fog_color = to_fixed(scene.fog_color);
     const bool shiny = state.shiny;
-    const bool glows = state.varyings.emissive != 0;
-    const bool fogged = state.fog != FogRate::kNone;
-    const bool opaque = state.pass == Pass::kOpaque;
-    const bool wireframe = state.wireframe;
-    for (std::size_t i = 0; i < requests.size(); ++i) {
-      Color4 color = fragments_.diffuse[i];
-      if (shiny) color = color + without_alpha(fragments_.specular[i]);
-      if (glows) color = color + without_alpha(fragments_.emissive[i]);
-      if (fogged) color = apply_fog(color, alpha_of(fragments_.specular[i]), fog_color);
+    const auto loop = [&](bool opaque, bool has_extras) GOURAUD_INLINE {
+      for (std::size_t i = 0; i < requests.size(); ++i) {
+        Color4 color = fragments_.diffuse[i];
+        if (shiny) color = color + without_alpha(fragments_.specular[i]);
+        if (has_extras) color = add_extras(state, i, color, fog_color);
+        if (opaque) color = with_full_alpha(color);
+        observer_.combined(state, fragments_, color);
 
-      if (opaque) {
-        color = with_full_alpha(color);
-        observer_.combined(state, fragments_, color);
-      } else {
-        if (!state.has_alpha) color = with_full_alpha(color);
-        if (state.alpha_test) color = test_alpha(color, fragments_.alpha_ref[i]);
-        observer_.combined(state, fragments_, color);
-        color = make_layer(color, state.blend);
+        if (!opaque) color = make_layer(color, has_extras ? state.blend : Blend::kOver);
+        if (has_extras && state.wireframe) color = under_wireframe(color, fragments_.on_edge[i]);
+        *requests[i].result = select(requests[i].wanted, color, *requests[i].result);
       }
-      if (wireframe) color = under_wireframe(color, fragments_.on_edge[i]);
-      *requests[i].result = select(requests[i].wanted, color, *requests[i].result);
+    };
+
+    // The two commonest states each get a copy of the loop without the others' tests.
+    const bool opaque = state.pass == Pass::kOpaque;
+    const bool has_extras = state.varyings.emissive || state.fog != FogRate::kNone ||
+                            state.alpha_test || state.blend != Blend::kOver || state.wireframe;
+    if (has_extras) return loop(opaque, true);
+    opaque ? loop(true, false) : loop(false, false);
+  }
+
+  HWY_INLINE Color4 add_extras(const PipelineState& state, std::size_t i, Color4 color,
+                               const Color4& fog_color) const {
+    if (state.varyings.emissive) color = color + without_alpha(fragments_.emissive[i]);
+    if (state.fog != FogRate::kNone) {
+      color = apply_fog(color, alpha_of(fragments_.specular[i]), fog_color);
     }
+    if (!state.has_alpha) return with_full_alpha(color);
+    return state.alpha_test ? test_alpha(color, fragments_.alpha_ref[i]) : color;
   }
 
   Fragments fragments_{};

@@ -65,7 +65,7 @@ HWY_NOINLINE inline void set_up(std::span<PrimitiveRecord> primitives, const flo
   for (int lane = 0; lane < kLanes; ++lane) std::fill_n(spare[lane].vertices, 3, 0);
   for (std::size_t first = 0; first < primitives.size(); first += kLanes) {
     PrimitiveRecord* const records = &primitives[first];
-    const auto place = [&](int k) HWY_ATTR {
+    const auto place = [&](int k) GOURAUD_INLINE {
       return load_float4([&](int lane) { return vertices + records[lane].vertices[k]; });
     };
     const auto [second, third, sum, x, y] =

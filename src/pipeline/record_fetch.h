@@ -1,5 +1,5 @@
 // How a vector of pixels reads its primitives' records. Neighbouring pixels mostly share a
-// primitive, and the fewer there are, the cheaper the fetch. All three ways give the same numbers.
+// primitive, and the fewer there are, the cheaper the fetch. Every way gives the same numbers.
 #pragma once
 
 #include "pipeline/fragments.h"
@@ -8,41 +8,44 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// How many runs of one primitive a vector has.
-enum Runs { kOneRun, kFewRuns, kManyRuns };
+/// A run is some neighbouring lanes with one primitive. There is a way to fetch for up to each of
+/// these numbers of runs.
+inline constexpr int kMostRuns[] = {1, std::max(kGroups, 1), std::max(2 * kGroups, 1), kLanes};
+inline constexpr int kFetchWays = std::size(kMostRuns);
 
-HWY_INLINE unsigned find_run_starts(Int ids) {
-  return bits(ids != pick(ids, max(lane_index() - 1, 0)));
+/// A bit for each lane, but the last, whose next has another id.
+HWY_INLINE unsigned find_run_ends(Int ids) {
+  return bits(ids == pick(ids, min(lane_index() + 1, kLanes - 1))) ^ ((1U << kLanes) - 1);
 }
 
-/// The records of kFewRuns fit side by side in one vector.
-HWY_INLINE int classify_runs(unsigned run_starts) {
-  const int more = std::popcount(run_starts);
-  return (more > 0) + (more >= std::max(kGroups, 1));
+HWY_INLINE int choose_fetch(unsigned run_ends) {
+  static constexpr auto kWays = [] {
+    std::array<std::uint8_t, kLanes> ways{};
+    for (int more = 0; more < kLanes; ++more) {
+      while (kMostRuns[ways[more]] <= more) ++ways[more];
+    }
+    return ways;
+  }();
+  return kWays[std::popcount(run_ends)];
 }
 
-template <Runs Count>
+template <int Runs>
 class RecordFetcher {
  public:
-  HWY_INLINE RecordFetcher(const Records& records, const Request& request)
-      : vertices_(records.vertices) {
-    if constexpr (Count == kFewRuns) {
-      unsigned starts = request.run_starts;
-      primitives_[0] = records.of(request.ids[0]);
-      HWY_UNROLL(4)
-      for (int run = 1; run < kSize; ++run, starts &= starts - 1) {
-        const int lane = std::countr_zero(starts | 1U << (kLanes - 1));
-        primitives_[run] = records.of(request.ids[lane]);
-        group_ = select(lanes_below(lane), group_, 4 * run);
-      }
-    } else {
-      HWY_UNROLL(16)
-      for (int lane = 0; lane < kSize; ++lane) primitives_[lane] = records.of(request.ids[lane]);
+  RecordFetcher() = default;
+
+  HWY_INLINE RecordFetcher(const Records& records, const Request& request) {
+    unsigned ends = request.run_ends;
+    if constexpr (kFew) which_ = few_lanes<Runs>(count_before(ends));
+    HWY_UNROLL(16)
+    for (int run = 0; run < Runs; ++run, ends &= ends - 1) {
+      primitives_[run] =
+          records.of(request.ids[kFew ? std::countr_zero(ends | 1U << (kLanes - 1)) : run]);
     }
   }
 
   HWY_INLINE WeightPlanes planes() const {
-    const auto plane = [&](int which) HWY_ATTR {
+    const auto plane = [&](int which) GOURAUD_INLINE {
       return fetch([&](int i) { return primitives_[i]->planes[which]; });
     };
     const Float4 second = plane(0);
@@ -55,39 +58,36 @@ class RecordFetcher {
             third.w};
   }
 
-  /// A varying at one of PrimitiveRecord::vertices.
-  HWY_INLINE Float4 varying(int offset, int corner) const { return fetch(address(offset, corner)); }
+  /// A varying at one of PrimitiveRecord::vertices. `first` is that of the first vertex record.
+  HWY_INLINE Float4 varying(const float* first, int corner) const {
+    return fetch(address(first, corner));
+  }
 
-  HWY_INLINE Float2Lanes first_two(int offset, int corner) const {
-    if constexpr (Count == kManyRuns) return load_float2(address(offset, corner));
-    const Float4 all = varying(offset, corner);
+  HWY_INLINE Float2Lanes first_two(const float* first, int corner) const {
+    if constexpr (Runs > 1 && !kFew) return load_float2(address(first, corner));
+    const Float4 all = varying(first, corner);
     return {all.x, all.y};
   }
 
  private:
-  static constexpr int kSize = Count == kOneRun    ? 1
-                               : Count == kFewRuns ? std::max(kGroups, 1)
-                                                   : kLanes;
+  static constexpr bool kFew = Runs > 1 && Runs < kLanes;
 
-  HWY_INLINE auto address(int offset, int corner) const {
-    return [this, corner, words = vertices_ + offset](int i) {
-      return words + primitives_[i]->vertices[corner];
-    };
+  HWY_INLINE auto address(const float* first, int corner) const {
+    return [=, this](int run) GOURAUD_INLINE { return first + primitives_[run]->vertices[corner]; };
   }
 
   HWY_INLINE Float4 fetch(const auto& words_of) const {
-    if constexpr (Count == kOneRun) {
+    if constexpr (Runs == 1) {
       return broadcast_float4(words_of(0));
-    } else if constexpr (Count == kFewRuns) {
-      return pick_float4(load_groups(words_of), group_);
+    } else if constexpr (kFew) {
+      return load_few_float4<Runs>(words_of, which_);
     } else {
       return load_float4(words_of);
     }
   }
 
-  const float* vertices_;
-  const PrimitiveRecord* primitives_[kSize];
-  Int group_ = 0;  ///< kFewRuns: the lane at which each lane's run has its four words.
+  Int which_;
+  const PrimitiveRecord* primitives_[Runs];
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -10,16 +10,6 @@
 namespace gouraud {
 namespace {
 
-Statistics draw_frame(const PreparedScene& scene, Outputs& outputs, Bins& bins, Workers& workers) {
-  bins.fill(scene, workers);  // 1. Find each meshlet's place on the screen.
-  workers.for_each(bins.tile_count(), [&](int tile, Worker& worker) {
-    outputs.make_rows(bins.tile(tile).bottom - scene.image().top);
-    bins.collect(tile, worker.binned);
-    draw_tile(scene, bins.tile(tile), worker.binned, outputs.list(), *worker.stages);
-  });
-  return workers.take_statistics();
-}
-
 /// False if the tile has to be split.
 bool draw_layer(const TileLayer& layer, const Rectangle& tile, int samples, Stages& stages) {
   const auto shade = [&](Pass pass, const Rectangle& region) {
@@ -68,6 +58,16 @@ void draw_tile(const PreparedScene& scene, const Rectangle& tile,
     return;
   }
   stages.write_pixels(tile);
+}
+
+Statistics draw_frame(const PreparedScene& scene, Outputs& outputs, Bins& bins, Workers& workers) {
+  bins.fill(scene, workers);  // 1. Find each meshlet's place on the screen.
+  workers.for_each(bins.tile_count(), [&](int tile, Worker& worker) {
+    outputs.make_rows(bins.tile(tile).bottom - scene.image().top);
+    bins.collect(tile, worker.binned);
+    draw_tile(scene, bins.tile(tile), worker.binned, outputs.list(), *worker.stages);
+  });
+  return workers.take_statistics();
 }
 
 struct Renderer::State {

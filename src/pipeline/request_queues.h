@@ -16,12 +16,14 @@ class RequestQueues {
     scene_ = &scene;
     meshlets_ = &meshlets;
     records_ = records;
-    range_ = {};
+    leave_state();
   }
 
   /// Each lane of `result` that has a primitive in `ids` is shaded by the time `finish` returns.
   HWY_INLINE void request(Int ids, Float x, Float y, Color4* result) {
-    if (const Mask usual = in_range(ids); HWY_LIKELY(all(usual))) {
+    if (all(ids == last_whole_)) return enqueue(0, 0, ids == ids, ids, x, y, result);
+    if (const Mask usual = in_range(ids); all(usual)) {
+      last_whole_ = broadcast(ids, 0);
       return enqueue(usual, ids, x, y, result);
     }
     for (Mask left = present(ids); any(left);) {
@@ -35,17 +37,17 @@ class RequestQueues {
 
   void finish() {
     for (; in_use_ != 0; in_use_ &= in_use_ - 1) flush(queues_[std::countr_zero(in_use_)]);
-    range_ = {};
+    leave_state();
   }
 
   PixelShader<Observer> shader;
 
  private:
-  /// A state's requests, for each kind of Runs.
+  /// A state's requests, for each way of fetching.
   struct Queue {
     int state = 0;
-    int sizes[3] = {};
-    Request requests[3][kBatch];
+    int sizes[kFetchWays] = {};
+    Request requests[kFetchWays][kBatch];
   };
 
   /// States share these in turn.
@@ -53,7 +55,13 @@ class RequestQueues {
 
   HWY_INLINE Mask in_range(Int ids) const { return but_not(ids < range_.end, ids < range_.first); }
 
+  HWY_INLINE void leave_state() {
+    range_ = {};
+    last_whole_ = kNoPrimitive - 1;
+  }
+
   HWY_NOINLINE void switch_to(const StateRange& range) {
+    leave_state();
     range_ = range;
     queue_ = &queues_[range.state % kQueues];
     in_use_ |= 1U << range.state % kQueues;
@@ -62,33 +70,38 @@ class RequestQueues {
   }
 
   HWY_INLINE void enqueue(Mask wanted, Int ids, Float x, Float y, Color4* result) {
+    const unsigned run_ends = find_run_ends(ids);
+    enqueue(choose_fetch(run_ends), run_ends, wanted, ids, x, y, result);
+  }
+
+  HWY_INLINE void enqueue(int way, unsigned run_ends, Mask wanted, Int ids, Float x, Float y,
+                          Color4* result) {
     Queue& queue = *queue_;
-    const unsigned run_starts = find_run_starts(ids);
-    const int runs = classify_runs(run_starts);
-    const int size = ++queue.sizes[runs];
-    Request& request = queue.requests[runs][size - 1];
+    const int size = ++queue.sizes[way];
+    Request& request = queue.requests[way][size - 1];
     store(request.ids.of, ids);
     request.x = x;
     request.y = y;
     request.wanted = wanted;
-    request.run_starts = run_starts;
+    request.run_ends = run_ends;
     request.result = result;
-    if (size == kBatch) flush(queue, runs);
+    if (size == kBatch) flush(queue, way);
   }
 
-  HWY_INLINE void flush(Queue& queue, int runs) {
-    const Requests batch(queue.requests[runs], std::exchange(queue.sizes[runs], 0));
-    if (!batch.empty()) shader.shade(*scene_, scene_->states[queue.state], records_, runs, batch);
+  HWY_INLINE void flush(Queue& queue, int way) {
+    const Requests batch(queue.requests[way], std::exchange(queue.sizes[way], 0));
+    if (!batch.empty()) shader.shade(*scene_, scene_->states[queue.state], records_, way, batch);
   }
 
   void flush(Queue& queue) {
-    for (const int runs : {kOneRun, kFewRuns, kManyRuns}) flush(queue, runs);
+    for (int way = 0; way < kFetchWays; ++way) flush(queue, way);
   }
 
   const PreparedScene* scene_ = nullptr;
   const TileMeshlets* meshlets_ = nullptr;
   Records records_{};
   StateRange range_{};  ///< The ids that `queue_` takes.
+  Int last_whole_;      ///< One of those, which may well fill the next vector.
   Queue* queue_ = nullptr;
   unsigned in_use_ = 0;
   Queue queues_[kQueues];

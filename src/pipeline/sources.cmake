@@ -1,5 +1,8 @@
 find_package(hwy REQUIRED)
 
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-mmove-max=512 GOURAUD_HAS_MOVE_MAX)
+
 target_sources(gouraud_core PRIVATE
   src/pipeline/binning.cpp
   src/pipeline/dispatch/instruction_sets.cpp
@@ -32,6 +35,10 @@ function(gouraud_use_instruction_set target name)
   # The code is vectors already. Packing its counters into more would only put them on a slow path.
   target_compile_options(${target} PRIVATE
     -Wno-psabi -fno-semantic-interposition -fno-tree-vectorize -fno-tree-slp-vectorize)
+  # g++ would copy a struct of vectors 16 bytes at a time, and the next load would then stall.
+  if(GOURAUD_HAS_MOVE_MAX)
+    target_compile_options(${target} PRIVATE -mmove-max=512 -mstore-max=512)
+  endif()
   # g++ leaves implicit constructors unmarked, and NEON's types need them to match Highway's mark.
   # The extension adds only instructions that nothing here calls.
   if(name STREQUAL neon)

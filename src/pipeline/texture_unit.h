@@ -12,6 +12,20 @@ namespace gouraud::HWY_NAMESPACE {
 /// Indices in a batch.
 using Chosen = std::span<const int>;
 
+/// Calls `loop(texture)`. Most textures repeat and use mipmaps; for those, the compiler is shown as
+/// much, so that it makes a copy of the loop without the tests.
+HWY_INLINE void with_usual_case_known(Addressing texture, const auto& loop) {
+  if (texture.uses_mipmaps() && texture.origin == UvOrigin::kBottom &&
+      texture.wrap[0] == Wrap::kRepeat && texture.wrap[1] == Wrap::kRepeat) {
+    Addressing usual = texture;
+    usual.filter = Filter::kTrilinear;
+    usual.origin = UvOrigin::kBottom;
+    usual.wrap = {Wrap::kRepeat, Wrap::kRepeat};
+    return loop(usual);
+  }
+  loop(texture);
+}
+
 template <class Observer>
 class TextureUnit {
  public:
@@ -29,12 +43,15 @@ class TextureUnit {
     } else if (!texture.shares_addresses || Observer::kWatching) {
       find_addresses(texture.sampler, requests, uv, chosen);
     }
-    for (const int i : chosen) {
-      const TexelSum sum =
-          probed ? restore_rounding(sums_[i]) : filter_texels(texels, addresses_[i]);
+    const auto finish = [&](int i, const TexelSum& sum) GOURAUD_INLINE {
       const Color4 texel = {shift_right<1>(sum.red_blue), shift_right<1>(sum.green_alpha)};
       observer_.texel(texel);
       use(i, texel);
+    };
+    if (probed) {
+      for (const int i : chosen) finish(i, restore_rounding(sums_[i]));
+    } else {
+      for (const int i : chosen) finish(i, filter_texels(texels, addresses_[i]));
     }
   }
 
@@ -48,33 +65,37 @@ class TextureUnit {
   /// A level that the texture has not kept is noted, and the frame is then drawn again with it.
   HWY_INLINE Float kept_level(const Sampler& sampler, Float level, Mask wanted) {
     const float first = sampler.addressing.first_level;
-    if (HWY_LIKELY(first == 0)) return level;
-    const Lanes<float> levels(level);
-    for_each_lane(wanted & (level < first), [&](int lane) {
-      statistics_.miss(sampler.mipmaps, static_cast<int>(levels[lane]));
-    });
+    if (const Mask missing = wanted & (level < first); HWY_UNLIKELY(any(missing))) {
+      note_missing(sampler, select(missing, level, first));
+    }
     return max(level, first);
   }
 
-  HWY_NOINLINE void find_addresses(const Sampler sampler, Requests requests, const TexturePoint* uv,
-                                   Chosen chosen) {
-    const Addressing& texture = sampler.addressing;
-    for (const int i : chosen) {
-      Float level = 0.F;
-      if (texture.uses_mipmaps()) {
-        level = kept_level(sampler, trilinear_level(texture, {texture, uv[i]}), requests[i].wanted);
+  HWY_NOINLINE void note_missing(const Sampler& sampler, Float level) {
+    const Lanes<float> levels(level);
+    const float finest = *std::min_element(levels.of, levels.of + kLanes);
+    statistics_.miss(sampler.mipmaps, static_cast<int>(finest));
+  }
+
+  HWY_NOINLINE void find_addresses(const Sampler& sampler, Requests requests,
+                                   const TexturePoint* uv, Chosen chosen) {
+    const float first_level = sampler.addressing.first_level;
+    with_usual_case_known(sampler.addressing, [&](const Addressing& texture) GOURAUD_INLINE {
+      for (const int i : chosen) {
+        Float level = texture.uses_mipmaps() ? trilinear_level(texture, {texture, uv[i]}) : 0.F;
+        if (HWY_UNLIKELY(first_level > 0)) level = kept_level(sampler, level, requests[i].wanted);
+        points_[i] = sample_point(texture, uv[i].u, uv[i].v, level);
+        observer_.footprint(sampler, points_[i], Float(1.F));
       }
-      points_[i] = sample_point(texture, uv[i].u, uv[i].v, level);
-      observer_.footprint(sampler, points_[i], Float(1.F));
-    }
+    });
     find_blocks(sampler, chosen);
   }
 
-  HWY_NOINLINE void find_blocks(const Sampler sampler, Chosen chosen) {
-    const MipLevel* const levels = sampler.mipmaps->levels(sampler.addressing.origin).data();
-    for (const int i : chosen) {
-      find_texels(sampler.addressing, levels, points_[i], addresses_[i], observer_);
-    }
+  HWY_NOINLINE void find_blocks(const Sampler& sampler, Chosen chosen) {
+    const MipLevels& levels = sampler.mipmaps->levels(sampler.addressing.origin);
+    with_usual_case_known(sampler.addressing, [&](const Addressing& texture) GOURAUD_INLINE {
+      for (const int i : chosen) find_texels(texture, levels, points_[i], addresses_[i], observer_);
+    });
   }
 
   /// The anisotropic filter. Each round takes the next probe of every fragment that has one left.

@@ -19,7 +19,7 @@ HWY_INLINE Color4 grey_of(const Color4& color) {
 HWY_INLINE Float threshold_at(const AlphaThresholds& table, Float level, Float x, Float y) {
   const Float whole = floor(2.F * level);
   const Int step = round_to_int(whole);
-  const auto look_up = [&](const auto& values) HWY_ATTR {
+  const auto look_up = [&](const auto& values) GOURAUD_INLINE {
     const Lanes<std::int32_t> steps(step);
     const auto [finer, coarser] = load_float2([&](int lane) { return &values[steps[lane]]; });
     return finer + (2.F * level - whole) * (coarser - finer);
@@ -41,21 +41,22 @@ class Texturer {
   HWY_NOINLINE void apply(const PipelineState& state, Requests requests, Fragments& out) {
     const Chosen all(every_, requests.size());
     for (const BoundTexture& texture : state.textures) {
-      const auto sample = [&](Chosen chosen, const auto& use) HWY_ATTR {
+      const auto sample = [&](Chosen chosen, const auto& use) GOURAUD_INLINE {
         unit_.sample(texture, requests, out.uv[static_cast<int>(texture.uv)], chosen, use);
       };
       switch (texture.use) {
         case TextureUse::kDiffuse:
-          sample(all,
-                 [&](int i, const Color4& t) HWY_ATTR { out.diffuse[i] = out.diffuse[i] * t; });
+          sample(all, [&](int i, const Color4& t)
+                          GOURAUD_INLINE { out.diffuse[i] = out.diffuse[i] * t; });
           break;
         case TextureUse::kSpecular:
-          sample(find_highlights(requests, out), [&](int i, const Color4& t) HWY_ATTR {
+          sample(find_highlights(requests, out), [&](int i, const Color4& t) GOURAUD_INLINE {
             out.specular[i] = out.specular[i] * with_full_alpha(t);
           });
           break;
         default:
-          sample(all, [&](int i, const Color4& t) HWY_ATTR { apply_rarer(texture, t, out, i); });
+          sample(all,
+                 [&](int i, const Color4& t) GOURAUD_INLINE { apply_rarer(texture, t, out, i); });
       }
       observer_.textured(texture, out);
 

@@ -48,25 +48,33 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     if (next) Assembler::prefetch(*next);
     assembler_.assemble(*scene_, meshlet, region, statistics);
     if (assembler_.list.size == 0) return false;
+    nearest_ = meshlet.binned->nearest;
     enrol(meshlet);
     return true;
   }
 
   void scan_convert(Pass pass, const Rectangle& region) override {
-    const auto scan = [&](const auto& visit) HWY_ATTR {
-      HWY_NAMESPACE::scan_convert(assembler_.list, grid_, region, scene_->tolerance, visit);
+    const auto scan = [&](const auto& visit) GOURAUD_INLINE {
+      HWY_NAMESPACE::scan_convert(assembler_.list, grid_, region, nearest_, visit);
     };
+    const auto depth = depth_.tester(assembler_.list.nearest(), order_);
     if (pass == Pass::kOpaque) {
-      return scan([this](int cell, Mask covered, const Hit& hit, Float tolerance)
-                      HWY_ATTR { depth_.test_and_write(cell, covered, hit, tolerance, order_); });
+      return scan([depth](int cell, Mask covered, const Hit& hit)
+                      GOURAUD_INLINE { depth.test_and_write(cell, covered, hit); });
     }
-    scan([this, pass](int cell, Mask covered, const Hit& hit, Float tolerance) HWY_ATTR {
-      if (!any(covered & depth_.may_win(cell, hit.depth, tolerance))) return;
-      const Mask kept =
-          pass == Pass::kTranslucent
-              ? depth_.shows(cell, covered, hit, tolerance, order_)
-              : covered & depth_.may_win(cell, hit.depth, depth_.tolerance(hit.depth));
-      if (any(kept)) hits_.push(cell, kept, hit);
+    const auto keep = [this, record = meshlets.record.data()](int cell, Mask kept, const Hit& hit)
+                          GOURAUD_INLINE {
+                            if (!any(kept)) return;
+                            hits_.push(cell, kept, hit);
+                            mark_visible(first_of(hit.id), record);
+                          };
+    if (pass == Pass::kTranslucent) {
+      return scan([=](int cell, Mask covered, const Hit& hit)
+                      GOURAUD_INLINE { keep(cell, depth.shows(cell, covered, hit), hit); });
+    }
+    scan([=](int cell, Mask covered, const Hit& hit) GOURAUD_INLINE {
+      if (depth.clearly_loses(cell, covered, hit.depth)) return;
+      keep(cell, covered & depth.may_win(cell, hit.depth), hit);
     });
   }
 
@@ -74,43 +82,40 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   bool overfull() const override { return depth_.overfull() && grid_.tile.height() > 1; }
 
   void shade_vertices(Pass pass, const Rectangle& region) override {
-    const int samples = grid_.samples;
     if (pass == Pass::kOpaque) {
       depth_.settle_coplanar_faces(order_);
       opaque_ids_ = merger_.uncolored(depth_);
-      return make_records(opaque_ids_, grid_.stride * samples, layer_start_);
+      mark_visible(opaque_ids_, grid_.stride * grid_.samples, meshlets.record.data());
+      return make_records(layer_start_);
     }
     stacks_ = hits_.make_stacks(grid_, region);
     if (pass == Pass::kTranslucent) sort_stacks();
-    const auto size = static_cast<std::size_t>(hits_.level_count() * samples);
-    make_records({hits_.ids(), size}, samples, std::max(shaded_count_, layer_start_));
+    make_records(std::max(shaded_count_, layer_start_));
   }
 
   void shade_pixels(Pass pass) override {
-    if (pass == Pass::kAlphaTested) return shade_alpha_tested();
-    if (pass == Pass::kTranslucent) return shade_translucent();
-    if (!geometry_.found_any() || is_buffer(outputs_.front().show)) return;
-    const CellGrid grid = grid_;
-    for (int y = grid.tile.top; y < grid.tile.bottom; ++y) {
-      for (int column = 0, cell = grid.row_start(y); column < grid.columns; ++column, ++cell) {
-        shader_.request(&opaque_ids_[cell * grid.samples], grid.samples, grid.x_of(column),
-                        static_cast<float>(y), merger_.colors, cell);
-      }
+    if (pass == Pass::kOpaque) {
+      if (geometry_.found_any() && !is_buffer(outputs_.front().show)) shade_opaque();
+      return;
     }
-    shader_.finish(grid.samples, merger_.colors);
+    for (int i = 0; Observer::kWatching && i < hits_.level_count() * grid_.samples; ++i) {
+      observer.hit(pass, i % grid_.samples, Hit{hits_.depths()[i], hits_.ids()[i]});
+    }
+    if (pass == Pass::kAlphaTested) return shade_alpha_tested();
+    if (scene_->translucent_may_hide) return stack_shader_.shade_until_hidden(stacks_, grid_);
+    stack_shader_.shade_all(stacks_, grid_);
   }
 
   void blend(Pass pass) override {
-    if (pass == Pass::kOpaque) {
+    if (pass == Pass::kTranslucent) {
+      merger_.merge_translucent(stacks_, hits_.ids(), stack_shader_.layers, statistics);
+    } else if (pass == Pass::kOpaque) {
       statistics.shown |= geometry_.found_any();
       merger_.merge_opaque(depth_, statistics);
-      for (int s = 0; s < grid_.samples && Observer::kWatching; ++s) {
+      for (int s = 0; Observer::kWatching && s < grid_.samples; ++s) {
         observer.hit(pass, s, Hit{depth_.depths()[s], depth_.ids()[s]});
       }
     }
-    if (pass != Pass::kTranslucent) return;
-    for (const Stack& stack : stacks_)
-      merger_.merge_translucent(stack, hits_.ids(), layers_, statistics);
   }
 
   void write_pixels(const Rectangle& tile) override {
@@ -124,7 +129,8 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
       }
     }
     if (buffers.empty() || meshlets.extent().empty()) return;
-    make_records(merger_.front(), grid_.stride, 0, &scene_->buffer_state);
+    mark_visible(merger_.front(), grid_.stride, meshlets.record.data());
+    make_records(0, &scene_->buffer_state);
     write_buffers<Observer>(buffers, merger_.front().data(), records_, shader_.queues.shader);
   }
 
@@ -132,7 +138,8 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   /// `between()` is called after its vertices and before its pixel.
   void shade_again(const Int id, const auto& between) {
     Color4 result = all_channels(0);
-    make_records({&id, 1}, 1, 0);
+    mark_visible(first_of(id), meshlets.record.data());
+    make_records(0);
     between();
     shader_.queues.request(id, grid_.x_of(0), static_cast<float>(grid_.tile.top), &result);
     shader_.queues.finish();
@@ -162,10 +169,8 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     drawn_.push_back(&meshlet);
   }
 
-  /// Of the primitives among `ids`, all of which belong to `drawn_` from `first_drawn` on.
-  void make_records(std::span<const Int> ids, int above, std::size_t first_drawn,
-                    const PipelineState* state = nullptr) {
-    mark_visible(ids, above, meshlets.record.data());
+  /// Of the marked primitives, all of which belong to `drawn_` from `first_drawn` on.
+  void make_records(std::size_t first_drawn, const PipelineState* state = nullptr) {
     candidates_.assign(drawn_.begin() + first_drawn, drawn_.end());
     std::sort(candidates_.begin(), candidates_.end());
     shaded_count_ = drawn_.size();
@@ -175,61 +180,52 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   }
 
   HWY_NOINLINE void sort_stacks() {
-    const int samples = grid_.samples;
-    for (const Stack& stack : stacks_) {
-      for (int s = 0, at = stack.first_level * samples; s < samples; ++s, ++at) {
-        sort_nearest_first({hits_.depths() + at, hits_.ids() + at, samples, stack.height},
-                           scene_->tolerance, order_);
-      }
-    }
+    with_samples_known(
+        grid_.samples, [&, tolerance = scene_->tolerance](int samples) GOURAUD_INLINE {
+          for (const Stack& stack : stacks_) {
+            for (int at = stack.first_level * samples, end = at + samples; at < end; ++at) {
+              sort_nearest_first({hits_.depths() + at, hits_.ids() + at, samples, stack.height},
+                                 tolerance, order_);
+            }
+          }
+        });
   }
 
-  /// Calls `visit(sample, its place in the A-buffer)` for each sample of a level.
-  HWY_INLINE void for_each_sample(Pass pass, int level, const auto& visit) {
-    for (int s = 0, samples = grid_.samples; s < samples; ++s) {
-      const int at = level * samples + s;
-      visit(s, at);
-      observer.hit(pass, s, Hit{hits_.depths()[at], hits_.ids()[at]});
-    }
+  /// Going down each column of cells meets one triangle, and nearby texels, many times in a row.
+  HWY_NOINLINE void shade_opaque() {
+    const CellGrid grid = grid_;
+    const Int* const ids = opaque_ids_.data();
+    const ImageWriter writer(*scene_, outputs_.front(), {});
+    with_samples_known(grid.samples, [&](int samples) GOURAUD_INLINE {
+      for (int column = 0; column < grid.columns; ++column) {
+        writer.prefetch_share(grid.tile, column, grid.columns);
+        const Float x = grid.x_of(column);
+        Float y = static_cast<float>(grid.tile.top);
+        for (int cell = column; cell < grid.cell_count(); cell += grid.stride, y = y + 1.F) {
+          shader_.request(ids + cell * samples, samples, x, y, merger_.colors, cell);
+        }
+      }
+    });
+    shader_.finish(grid.samples, merger_.colors);
   }
 
   /// Each level writes its depth at once, and so hides what it can of the next.
   HWY_NOINLINE void shade_alpha_tested() {
-    const auto drop_hidden = [&](const Stack& stack, int level) HWY_ATTR {
-      for_each_sample(Pass::kAlphaTested, level, [&](int s, int at) HWY_ATTR {
-        const Float depth = hits_.depths()[at];
-        const Mask kept =
-            depth_.may_win(stack.cell * grid_.samples + s, depth, depth_.tolerance(depth));
-        hits_.ids()[at] = select(kept, hits_.ids()[at], kNoPrimitive);
-      });
-    };
-    const auto shaded = [&](const Stack& stack, int level) HWY_ATTR {
-      merger_.merge_alpha_tested(stack, level, hits_, layers_, depth_, order_);
-      return true;
-    };
-    shade_stacks(stacks_, hits_, grid_, shader_, layers_, open_, drop_hidden, shaded);
-  }
-
-  /// A level's depths have served their purpose once it is sorted. Each is then overwritten with
-  /// whether the sample is still open behind that level.
-  HWY_NOINLINE void shade_translucent() {
-    const int samples = grid_.samples;
-    Float* const open = hits_.depths();
-    const auto drop_hidden = [&](const Stack& stack, int level) HWY_ATTR {
-      for_each_sample(Pass::kTranslucent, level, [&](int, int at) HWY_ATTR {
-        open[at] = level == stack.first_level ? 1.F : open[at - samples];
-        hits_.ids()[at] = select(open[at] > 0.F, hits_.ids()[at], kNoPrimitive);
-      });
-    };
-    const auto shaded = [&](const Stack&, int level) HWY_ATTR {
-      Mask still_open = no_lanes();
-      for (int s = 0, at = level * samples; s < samples; ++s, ++at) {
-        open[at] = select(hides_what_is_behind(layers_.at(level, s)), 0.F, open[at]);
-        still_open = still_open | (open[at] > 0.F);
-      }
-      return any(still_open);
-    };
-    shade_stacks(stacks_, hits_, grid_, shader_, layers_, open_, drop_hidden, shaded);
+    with_samples_known(grid_.samples, [&](int samples) GOURAUD_INLINE {
+      const auto drop_hidden = [&, depth = depth_.tester(0.F, order_)](const Stack& stack,
+                                                                       int level) GOURAUD_INLINE {
+        for (int s = 0, at = level * samples; s < samples; ++s, ++at) {
+          const Mask kept = depth.may_win(stack.cell * samples + s, hits_.depths()[at]);
+          hits_.ids()[at] = select(kept, hits_.ids()[at], kNoPrimitive);
+        }
+      };
+      const auto shaded = [&](const Stack& stack, int level) GOURAUD_INLINE {
+        merger_.merge_alpha_tested(stack, level, samples, hits_, stack_shader_.layers, depth_,
+                                   order_);
+        return true;
+      };
+      stack_shader_.shade_levels(stacks_, grid_, samples, drop_hidden, shaded, true);
+    });
   }
 
   HWY_NOINLINE void write_colors(const Rectangle& tile, const Output& output) const {
@@ -237,9 +233,9 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     const Rectangle& inner = meshlets.extent();
     writer.write_around(tile, inner, background());
     for (int y = inner.top; y < inner.bottom; ++y) {
-      writer.write_row(y, inner.left, inner.right,
-                       [&, first = grid_.row_start(y)](int column)
-                           HWY_ATTR { return merger_.colors.resolve(first + column); });
+      merger_.colors.resolve(grid_.row_start(y), [&](const auto& color_of) GOURAUD_INLINE {
+        writer.write_row(y, inner.left, inner.right, color_of);
+      });
     }
   }
 
@@ -249,6 +245,7 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   DrawOrder order_ = {&meshlets};
 
   Assembler assembler_;
+  float nearest_ = 0;  ///< Of the meshlet that it holds.
   std::vector<const TileMeshlet*> drawn_;
   std::size_t layer_start_ = 0;   ///< In `drawn_`,
   std::size_t shaded_count_ = 0;  ///< and where the meshlets of the hits that wait begin.
@@ -263,8 +260,7 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   Records records_{};
 
   SampleShader<Observer> shader_;
-  std::vector<Stack*> open_;
-  ColorCells layers_;  ///< For each level of the A-buffer.
+  StackShader<Observer> stack_shader_{shader_, hits_};
   OutputMerger merger_;
 };
 

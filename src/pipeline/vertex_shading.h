@@ -15,7 +15,7 @@ namespace gouraud::HWY_NAMESPACE {
 
 /// Vectors of vertices or pixels that go through each step together. Short loops of independent
 /// work let the processor overlap one vector's waiting with another's arithmetic.
-inline constexpr int kBatch = std::min(192 / kLanes, 32);
+inline constexpr int kBatch = std::min(256 / kLanes, 32);
 
 /// Vertices of one draw and one material, with an array for each component.
 struct VertexList {
@@ -93,7 +93,7 @@ struct VertexShader {
   HWY_INLINE void write_record(int at, const SurfacePoint& point, bool lit, float* record) const {
     const Varyings& varyings = state.varyings;
     const auto write = [&, words = varyings.words](int varying, const Float4& value)
-                           HWY_ATTR { store_float4(record + varying, words, value); };
+                           GOURAUD_INLINE { store_float4(record + varying, words, value); };
 
     const Homogeneous place = to_raster(draw.transform.to_raster, vertices.vector(kPosition, at));
     write(0, {place.x, place.y, place.w, 1.F / place.w});

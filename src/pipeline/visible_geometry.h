@@ -21,7 +21,10 @@ struct Records {
   HWY_INLINE const PrimitiveRecord* of(int id) const { return primitives + index[id >> 1]; }
 };
 
-/// Marks each of these ids as waiting in TileMeshlets::record. An id that repeats the one before
+/// Marks a primitive as waiting for its record, in TileMeshlets::record.
+HWY_INLINE void mark_visible(int id, std::int32_t* record) { record[id >> 1] = ~id; }
+
+/// Marks each of these. An id that repeats the one before
 /// it, or the one `above` vectors earlier, adds nothing, which leaves few to mark.
 HWY_NOINLINE inline void mark_visible(std::span<const Int> ids, int above, std::int32_t* record) {
   constexpr int kRun = 64;
@@ -33,6 +36,7 @@ HWY_NOINLINE inline void mark_visible(std::span<const Int> ids, int above, std::
     for (int i = first, end = std::min(first + kRun, size); i < end; ++i) {
       Mask is_new = present(ids[i]);
       if (i >= above) {
+        if (all(ids[i] == ids[i - above])) continue;
         is_new =
             but_not(is_new, (ids[i] == load(lanes + i * kLanes - 1)) | (ids[i] == ids[i - above]));
       }
@@ -40,7 +44,7 @@ HWY_NOINLINE inline void mark_visible(std::span<const Int> ids, int above, std::
       pack(fresh + found, ids[i]);
       found += pack.size();
     }
-    for (const std::int32_t id : std::span(fresh, found)) record[id >> 1] = ~id;
+    for (const std::int32_t id : std::span(fresh, found)) mark_visible(id, record);
   }
 }
 
@@ -60,7 +64,7 @@ inline std::array<int, 3> corners_in_use(const TileMeshlet& meshlet) {
 /// Appends the vertices in the lanes that `pack` has chosen, from `first` on in the meshlets.
 HWY_INLINE void append_vertices(VertexList& list, const Meshlets& meshlets, int first,
                                 const Packer& pack, bool turned) {
-  const auto append = [&, at = list.size](int begin, int end, float sign) HWY_ATTR {
+  const auto append = [&, at = list.size](int begin, int end, float sign) GOURAUD_INLINE {
     if (meshlets.attributes[begin].empty()) return;
     HWY_UNROLL(3)
     for (int i = begin; i < end; ++i) {
@@ -146,7 +150,7 @@ class VisibleGeometry {
     const int stride = state_->varyings.words;
     for (int i = 0; i < meshlet.vertex_count; i += kLanes) {
       const Mask used = load(starts + i) == 0;
-      store(starts + i, (count_before(used) + vertices_.size) * stride + word_count_);
+      store(starts + i, (count_before(bits(used)) + vertices_.size) * stride + word_count_);
       append_vertices(vertices_, meshlets, meshlet.first_vertex + i, Packer(used), turned);
     }
 

@@ -82,6 +82,9 @@ void MaterialTable::add(const Material& material, const MaterialContext& context
   }
 
   PipelineState state = make_state(material, at_vertices, context);
+  prepared_.translucent_may_hide |=
+      state.pass == Pass::kTranslucent && state.blend == Blend::kOver &&
+      (material.opacity > 0.999 || state.alpha_test || state.wireframe);
   textures_.bind(material, context.term, state);
   const auto [entry, is_new] = states_.try_emplace(state, prepared_.states.size());
   if (is_new) prepared_.states.push_back(std::move(state));

@@ -55,6 +55,7 @@ struct PreparedScene {
   std::vector<DrawMaterial> materials;
   std::vector<PipelineState> states;
   PipelineState buffer_state;  ///< For the normal, uv, depth and object buffers.
+  bool translucent_may_hide;   ///< Some translucent fragment may have an alpha of 1.
   Float3 fog_color;
 
   // From the camera.

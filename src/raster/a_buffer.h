@@ -15,7 +15,8 @@ namespace gouraud::HWY_NAMESPACE {
 /// The levels of one cell. A level has a hit for each sample position, whose lanes may be empty.
 struct Stack {
   int cell;
-  int column, y;  ///< Where the cell is.
+  int column;  ///< Where the cell is.
+  float y;
   int first_level;
   int height;
 };
@@ -26,10 +27,8 @@ class ABuffer {
     // `make_stacks` leaves every pile empty.
     assert(size() == 0);
     piles_.resize(std::max<std::size_t>(piles_.size(), grid.cell_count() * grid.samples));
-    grow(log_, kFirstEntry);
-    grow(places_, kFirstEntry);
+    if (room_ == 0) make_room();
     log_[kFullEntry] = {0.F, 0};
-    log_[kEmptyEntry] = no_hit();
   }
 
   /// How many vectors of hits have been logged since the last `make_stacks`.
@@ -40,46 +39,23 @@ class ABuffer {
     const int fresh = size_;
     if (HWY_UNLIKELY(fresh >= room_)) make_room();
     Pile& pile = piles_[sample_cell];
-    const int fits = !any(chosen & present(log_[pile.top].id));
-    const Hit joined = select(chosen, hit, log_[fits ? pile.top : kEmptyEntry]);
-    const int entry = fits ? pile.top : fresh;
-    log_[entry] = joined;
+    Hit* const log = log_.data();
+    if (Hit& top = log[pile.top]; !any(chosen & present(top.id))) {
+      top = select(chosen, hit, top);
+      return;
+    }
     places_[fresh] = {sample_cell, pile.height};
-    pile = {entry, pile.height + 1 - fits};
-    size_ = fresh + 1 - fits;
+    pile = {fresh, pile.height + 1};
+    size_ = fresh + 1;
+    log[fresh] = select(chosen, hit, no_hit());
   }
 
   /// Empties the log, all of whose hits lie in the region's rows.
   std::span<Stack> make_stacks(const CellGrid& grid, const Rectangle& region) {
-    const int samples = grid.samples;
-    stacks_.clear();
-    level_count_ = 0;
-    for (int y = region.top; y < region.bottom; ++y) {
-      for (int column = 0; column < grid.columns; ++column) {
-        const int cell = grid.row_start(y) + column;
-        Pile* const piles = &piles_[cell * samples];
-        int height = 0;
-        for (int s = 0; s < samples; ++s) height = std::max(height, piles[s].height);
-        if (height == 0) continue;
-        stacks_.push_back({cell, column, y, level_count_, height});
-        for (int s = 0; s < samples; ++s) piles[s].top = level_count_ * samples + s;
-        level_count_ += height;
-      }
-    }
-
-    grow(depths_, level_count_ * samples);
-    grow(ids_, level_count_ * samples);
-    for (int entry = kFirstEntry; entry < size_; ++entry) {
-      const auto [sample_cell, level] = places_[entry];
-      set(piles_[sample_cell].top + level * samples, log_[entry]);
-    }
-    for (const Stack& stack : stacks_) {
-      for (Pile& pile : std::span(&piles_[stack.cell * samples], samples)) {
-        for (int i = pile.height; i < stack.height; ++i) set(pile.top + i * samples, no_hit());
-        pile = {};
-      }
-    }
-    size_ = kFirstEntry;
+    with_samples_known(grid.samples, [&](int samples) GOURAUD_INLINE {
+      measure_stacks(grid, region, samples);
+      deal_out(samples);
+    });
     return stacks_;
   }
 
@@ -89,8 +65,8 @@ class ABuffer {
   Int* ids() { return ids_.data(); }
 
  private:
-  /// The log begins with an entry that nothing fits into, and one that is empty.
-  enum { kFullEntry, kEmptyEntry, kFirstEntry };
+  /// The log begins with an entry that nothing fits into.
+  enum { kFullEntry, kFirstEntry };
 
   struct Pile {
     int top = kFullEntry;  ///< In the log. While stacks are made, its first level's place.
@@ -107,9 +83,43 @@ class ABuffer {
     places_.resize(room_);
   }
 
-  HWY_INLINE void set(int at, const Hit& hit) {
-    depths_[at] = hit.depth;
-    ids_[at] = hit.id;
+  HWY_INLINE void measure_stacks(const CellGrid grid, const Rectangle region, int samples) {
+    stacks_.clear();
+    int levels = 0;
+    for (int column = 0; column < grid.columns; ++column) {
+      for (int y = region.top; y < region.bottom; ++y) {
+        const int cell = grid.row_start(y) + column;
+        Pile* const piles = &piles_[cell * samples];
+        int height = 0;
+        for (int s = 0; s < samples; ++s) height = std::max(height, piles[s].height);
+        if (height == 0) continue;
+        stacks_.push_back({cell, column, static_cast<float>(y), levels, height});
+        for (int s = 0; s < samples; ++s) piles[s].top = levels * samples + s;
+        levels += height;
+      }
+    }
+    level_count_ = levels;
+  }
+
+  HWY_INLINE void deal_out(int samples) {
+    grow(depths_, level_count_ * samples);
+    grow(ids_, level_count_ * samples);
+    const auto set = [depths = depths(), ids = ids()](int at, const Hit& hit) GOURAUD_INLINE {
+      depths[at] = hit.depth;
+      ids[at] = hit.id;
+    };
+    Pile* const piles = piles_.data();
+    const Hit* hit = &log_[kFirstEntry];
+    for (const auto [sample_cell, level] : std::span(&places_[kFirstEntry], size())) {
+      set(piles[sample_cell].top + level * samples, *hit++);
+    }
+    for (const Stack& stack : stacks_) {
+      for (Pile& pile : std::span(piles + stack.cell * samples, samples)) {
+        for (int i = pile.height; i < stack.height; ++i) set(pile.top + i * samples, no_hit());
+        pile = {};
+      }
+    }
+    size_ = kFirstEntry;
   }
 
   int size_ = kFirstEntry;

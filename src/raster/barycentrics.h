@@ -50,7 +50,7 @@ HWY_INLINE Barycentrics barycentrics(const WeightPlanes& planes, Float x, Float 
   const Float dx = x - planes.origin_x;
   const Float dy = y - planes.origin_y;
   const auto value = [&](const Plane& plane)
-                         HWY_ATTR { return plane.x * dx + (plane.y * dy + plane.z); };
+                         GOURAUD_INLINE { return plane.x * dx + (plane.y * dy + plane.z); };
   const Float scale = 1.F / value(planes.sum);
   return {{value(planes.second) * scale, value(planes.third) * scale}, scale};
 }
@@ -69,15 +69,20 @@ HWY_INLINE WeightSlopes slopes(const WeightPlanes& planes, const Barycentrics& a
            (planes.third.y - third * planes.sum.y) * at.scale}};
 }
 
-/// How much a value changes when the weights change by this much.
-HWY_INLINE Float change(const WeightPair& weights, Float a, Float b, Float c) {
-  return weights.second * (b - a) + weights.third * (c - a);
-}
+/// A value at corner 0, and how much more it is at corners 1 and 2.
+struct CornerValues {
+  Float first, to_second, to_third;
 
-/// Equal corners give exactly their own value.
-HWY_INLINE Float interpolate(const WeightPair& weights, Float a, Float b, Float c) {
-  return a + change(weights, a, b, c);
-}
+  HWY_INLINE CornerValues(Float a, Float b, Float c)
+      : first(a), to_second(b - a), to_third(c - a) {}
+
+  HWY_INLINE Float change(const WeightPair& weights) const {
+    return weights.second * to_second + weights.third * to_third;
+  }
+
+  /// Equal corners give exactly their own value.
+  HWY_INLINE Float at(const WeightPair& weights) const { return first + change(weights); }
+};
 
 /// With multisampling, a pixel's centre can lie outside the triangle, where a thin one would give a
 /// bright speck. This holds a value between its corners'.
@@ -119,7 +124,7 @@ HWY_INLINE WeightPair move_inside(const WeightPair& weights, const WeightSlopes&
 
 /// In pixels.
 HWY_INLINE Float distance_to_nearest_edge(const WeightPlanes& planes, const Barycentrics& at) {
-  const auto squared = [&](const Plane& plane, Float weight) HWY_ATTR {
+  const auto squared = [&](const Plane& plane, Float weight) GOURAUD_INLINE {
     const Float per_x = plane.x * at.scale;
     const Float per_y = plane.y * at.scale;
     return weight * weight / (per_x * per_x + per_y * per_y);

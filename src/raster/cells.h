@@ -23,6 +23,13 @@ HWY_INLINE Hit select(Mask which, const Hit& yes, const Hit& no) {
   return {select(which, yes.depth, no.depth), select(which, yes.id, no.id)};
 }
 
+/// Calls `work(samples)`. One sample is the usual case, and the compiler is shown as much, so that
+/// it makes a copy of the work without the loops over samples.
+HWY_INLINE void with_samples_known(int samples, const auto& work) {
+  if (samples == 1) return work(1);
+  work(samples);
+}
+
 struct CellGrid {
   CellGrid() = default;
   CellGrid(const Rectangle& pixels, int samples_in_a_pixel)

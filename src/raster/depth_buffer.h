@@ -49,12 +49,14 @@ class DepthBuffer {
     const int first = part.left - grid_.tile.left;
     const int end = part.right - grid_.tile.left;
     const int samples = grid_.samples;
+    const int stride = grid_.stride * samples;
     for (int x = first & -kLanes; x < end; x += kLanes) {
       const Mask inside = but_not(lanes_below(end - x), lanes_below(first - x));
-      const Float* depths = &depths_[(grid_.row_start(part.top) + x / kLanes) * samples];
-      for (int y = part.top; y < part.bottom; ++y, depths += grid_.stride * samples) {
-        Float farthest = depths[0];
-        for (int s = 1; s < samples; ++s) farthest = min(farthest, depths[s]);
+      const Float* const top = &depths_[(grid_.row_start(part.top) + x / kLanes) * samples];
+      Float farthest = -kInfinitelyFar;
+      for (int s = 0; s < samples; ++s) {
+        HWY_UNROLL(4)
+        for (int y = 0; y < part.height(); ++y) farthest = min(farthest, top[y * stride + s]);
         if (any(but_not(inside, farthest > reach))) return false;
       }
     }
@@ -63,26 +65,50 @@ class DepthBuffer {
 
   HWY_INLINE Float tolerance(Float depth) const { return tolerance_at(tolerance_, depth); }
 
-  /// The lanes in which a hit could win, or be a runner-up.
-  HWY_INLINE Mask may_win(int cell, Float depth, Float most_tolerance) const {
-    return depth + most_tolerance >= depths_[cell];
-  }
-
-  /// Keeps the hit where it is in front, and returns those lanes. `most_tolerance` is at least its
-  /// own.
+  /// The test itself, as a small value that a loop can keep in registers.
   template <class Order>
-  HWY_INLINE Mask test_and_write(int cell, Mask covered, const Hit& hit, Float most_tolerance,
-                                 const Order& order) {
-    Float* const depth = &depths_[cell];
-    Int* const id = &ids_[cell];
-    const Float lead = hit.depth - *depth;
-    Mask wins = covered & (lead > 0.F);
-    if (HWY_UNLIKELY(any(covered & (abs(lead) <= most_tolerance)))) {
-      wins = decide_close_race(cell, covered, hit.depth, hit.id, order);
+  struct Tester {
+    DepthBuffer* buffer;
+    Order* order;
+    Float* depths;
+    Int* ids;
+    Float most_tolerance;  ///< At least that of any hit.
+
+    /// The lanes in which a hit could win, or be a runner-up.
+    HWY_INLINE Mask may_win(int cell, Float depth) const {
+      return depth + buffer->tolerance(depth) >= depths[cell];
     }
-    *depth = select(wins, hit.depth, *depth);
-    *id = select(wins, hit.id, *id);
-    return wins;
+
+    /// A cheaper test, which may also be false for a hit that only just loses.
+    HWY_INLINE bool clearly_loses(int cell, Mask covered, Float depth) const {
+      return !any(covered & (depth + most_tolerance >= depths[cell]));
+    }
+
+    /// Keeps the hit where it is in front, and returns those lanes.
+    HWY_INLINE Mask test_and_write(int cell, Mask covered, const Hit& hit) const {
+      const Float old = depths[cell];
+      const Float lead = hit.depth - old;
+      if (HWY_UNLIKELY(any(covered & (abs(lead) <= most_tolerance)))) {
+        return buffer->decide_close_race(cell, covered, hit.depth, hit.id, *order);
+      }
+      const Mask wins = covered & (lead > 0.F);
+      depths[cell] = select(wins, hit.depth, old);
+      ids[cell] = select(wins, hit.id, ids[cell]);
+      return wins;
+    }
+
+    /// The lanes in which a translucent hit shows, once the opaque faces are settled.
+    HWY_INLINE Mask shows(int cell, Mask covered, const Hit& hit) const {
+      const Float lead = hit.depth - depths[cell];
+      if (HWY_LIKELY(!any(covered & (abs(lead) <= most_tolerance)))) return covered & (lead > 0.F);
+      return buffer->shows_when_close(cell, covered, hit.depth, hit.id, *order);
+    }
+  };
+
+  /// For hits that are no nearer than `nearest`.
+  template <class Order>
+  HWY_INLINE Tester<Order> tester(Float nearest, Order& order) {
+    return {this, &order, depths_.data(), ids_.data(), tolerance(nearest)};
   }
 
   /// Gives each sample to the face in its winner's plane that has the highest priority.
@@ -102,15 +128,6 @@ class DepthBuffer {
 
   /// Whether the runners-up have outgrown their memory. It takes hundreds of faces in one plane.
   bool overfull() const { return runner_up_count_ > kMostRunnersUp; }
-
-  /// The lanes in which a translucent hit shows, once the opaque faces are settled.
-  template <class Order>
-  HWY_INLINE Mask shows(int cell, Mask covered, const Hit& hit, Float most_tolerance,
-                        Order& order) const {
-    const Float lead = hit.depth - depths_[cell];
-    if (HWY_LIKELY(!any(covered & (abs(lead) <= most_tolerance)))) return covered & (lead > 0.F);
-    return shows_when_close(cell, covered, hit.depth, hit.id, order);
-  }
 
  private:
   struct RunnerUp {
@@ -137,6 +154,8 @@ class DepthBuffer {
       grow(runners_up_, runner_up_count_ + 1);
       runners_up_[runner_up_count_++] = {select(close, select(wins, old, hit), no_hit()), cell};
     }
+    depths_[cell] = select(wins, depth, old.depth);
+    ids_[cell] = select(wins, id, old.id);
     return wins;
   }
 

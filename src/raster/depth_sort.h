@@ -76,9 +76,9 @@ HWY_NOINLINE bool has_ties(const HitColumn column, const DepthTolerance& toleran
 template <class Order>
 HWY_NOINLINE void break_ties(const HitColumn column, const DepthTolerance& tolerance,
                              Order& order) {
-  const auto sort_exactly = [&]() HWY_ATTR {
+  const auto sort_exactly = [&]() GOURAUD_INLINE {
     merge_exchange(column, [&](const Hit& a, const Hit& b)
-                               HWY_ATTR { return in_front(present(a.id), a, b, order); });
+                               GOURAUD_INLINE { return in_front(present(a.id), a, b, order); });
   };
 
   // Give the faces of one plane one depth.
@@ -107,7 +107,8 @@ template <class Order>
 HWY_INLINE void sort_nearest_first(const HitColumn column, const DepthTolerance& tolerance,
                                    Order& order) {
   if (column.height < 2 || is_clearly_sorted(column, tolerance)) return;
-  merge_exchange(column, [](const Hit& a, const Hit& b) HWY_ATTR { return a.depth > b.depth; });
+  merge_exchange(column,
+                 [](const Hit& a, const Hit& b) GOURAUD_INLINE { return a.depth > b.depth; });
   if (is_clearly_sorted(column, tolerance) || !has_ties(column, tolerance, order)) return;
   break_ties(column, tolerance, order);
 }

@@ -101,15 +101,28 @@ HWY_INLINE Int edge_function(const Edge& edge, Int right_of_start, Int below_sta
 
 HWY_INLINE Int plus_one_where_negative(Int count, Int value) { return count - (value >> 31); }
 
-/// The first column whose sample is on or right of the edge, at height y. Floats find the column
-/// nearest to the crossing, and the edge function tells on which side of the edge that is.
-HWY_INLINE Int crossing(const Edge& edge, Int y, int sample_x) {
-  const Int start = edge.x - sample_x;
+/// The first column whose sample is on or right of the edge, at height y, if column 0's sample is
+/// at x = 0. Floats find the column nearest to the crossing, and the edge function tells on which
+/// side of the edge that is.
+HWY_INLINE Int crossing(const Edge& edge, Int y) {
   const Int drop = y - edge.y;
-  const Float estimate = to_float(start) + edge.slope * to_float(drop);
+  const Float estimate = to_float(edge.x) + edge.slope * to_float(drop);
   const Int column = round_to_int(estimate * (1.F / kSubpixels));
   return plus_one_where_negative(column,
-                                 edge_function(edge, (column << kSubpixelBits) - start, drop));
+                                 edge_function(edge, (column << kSubpixelBits) - edge.x, drop));
+}
+
+/// The same triangle, measured from another point.
+HWY_INLINE Outline measured_from(Outline outline, int x, int y) {
+  const auto move = [&](auto& part) GOURAUD_INLINE {
+    part.x = part.x - x;
+    part.y = part.y - y;
+  };
+  move(outline.tall);
+  move(outline.upper);
+  move(outline.lower);
+  move(outline.plane);
+  return outline;
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

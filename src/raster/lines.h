@@ -19,7 +19,7 @@ HWY_INLINE Mask clip_line(Homogeneous& from, Homogeneous& to, DepthLimits limits
   Float enters = 0.F;
   Float leaves = 1.F;
   Mask gone = no_lanes();
-  const auto clip = [&](const auto& depth_inside) HWY_ATTR {
+  const auto clip = [&](const auto& depth_inside) GOURAUD_INLINE {
     const Float a = depth_inside(from);
     const Float b = depth_inside(to);
     enters = select(a < 0.F, max(a / (a - b), enters), enters);
@@ -27,14 +27,14 @@ HWY_INLINE Mask clip_line(Homogeneous& from, Homogeneous& to, DepthLimits limits
     gone = gone | !((a >= 0.F) | (b >= 0.F));
   };
   for (const float side : {-1.F, 1.F}) {
-    clip([&](const Homogeneous& p) HWY_ATTR { return kBand * p.w - side * p.x; });
-    clip([&](const Homogeneous& p) HWY_ATTR { return kBand * p.w - side * p.y; });
+    clip([&](const Homogeneous& p) GOURAUD_INLINE { return kBand * p.w - side * p.x; });
+    clip([&](const Homogeneous& p) GOURAUD_INLINE { return kBand * p.w - side * p.y; });
   }
-  clip([&](const Homogeneous& p) HWY_ATTR { return limits.nearest * p.w - p.d; });
+  clip([&](const Homogeneous& p) GOURAUD_INLINE { return limits.nearest * p.w - p.d; });
   clip([&](const Homogeneous& p)
-           HWY_ATTR { return p.d - std::max(limits.farthest, -1e30F) * p.w; });
+           GOURAUD_INLINE { return p.d - std::max(limits.farthest, -1e30F) * p.w; });
 
-  const auto towards = [](const Homogeneous& a, const Homogeneous& b, Float t) HWY_ATTR {
+  const auto towards = [](const Homogeneous& a, const Homogeneous& b, Float t) GOURAUD_INLINE {
     return Homogeneous{a.x + t * (b.x - a.x), a.y + t * (b.y - a.y), a.d + t * (b.d - a.d),
                        a.w + t * (b.w - a.w)};
   };

@@ -15,37 +15,37 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// Makes the spans of one sample position. It calls `drain()` whenever the queue is full.
+/// Makes the spans of one sample position. Its triangles are measured from that sample of the
+/// tile's top left pixel. It calls `drain()` whenever the queue is full.
 template <class Drain>
 struct Scanner {
-  const CellGrid& grid;
-  const Rectangle& region;  ///< The part of the tile to scan.
-  int sample;
-  SampleOffset offset;
+  Int width;                ///< Of the tile.
+  Int first_row, last_end;  ///< The tile's rows to scan.
+  Int first_cell;           ///< The sample cell of the top left pixel,
+  Int per_column, per_row;  ///< and how it changes.
   SpanQueue& queue;
   const Drain& drain;
 
   /// Queues each active lane's span on its row.
   HWY_INLINE void scan_row(const Outline& triangle, Int row, Mask active) const {
-    // Find its two ends, in columns of the tile.
-    const Int y = (row << kSubpixelBits) + offset.y;
+    // Find its two ends.
+    const Int y = row << kSubpixelBits;
     const Edge short_edge = select(y < triangle.lower.y, triangle.upper, triangle.lower);
-    const Int one_side = crossing(triangle.tall, y, offset.x) - grid.tile.left;
-    const Int other_side = crossing(short_edge, y, offset.x) - grid.tile.left;
+    const Int one_side = crossing(triangle.tall, y);
+    const Int other_side = crossing(short_edge, y);
     const Int first = max(min(one_side, other_side), 0);
-    const Int end = min(max(one_side, other_side), grid.tile.width());
+    const Int end = min(max(one_side, other_side), width);
 
     // Queue it, measured from the cell that it starts in.
     const DepthPlane& plane = triangle.plane;
-    const Int column = first >> kLaneBits;
-    const Int start = column << kLaneBits;
+    const Int start = first & -kLanes;
     const Packer pack(active & (first < end));
-    const int at = queue.size;
-    pack(queue.cell + at, ((row - grid.tile.top) * grid.stride + column) * grid.samples + sample);
+    const std::size_t at = queue.size;
+    pack(queue.cell + at, first_cell + row * per_row + (first >> kLaneBits) * per_column);
     pack(queue.first + at, first - start);
     pack(queue.end + at, end - start);
     pack(queue.triangle + at, triangle.index);
-    pack(queue.x + at, to_float(((start + grid.tile.left) << kSubpixelBits) + offset.x - plane.x));
+    pack(queue.x + at, to_float((start << kSubpixelBits) - plane.x));
     pack(queue.depth + at, plane.at_origin + plane.per_y * to_float(y - plane.y));
     queue.size = at + pack.size();
     if (queue.size >= SpanQueue::kCapacity) drain();
@@ -69,12 +69,12 @@ struct Scanner {
 
   HWY_INLINE void scan(const Outline& triangles, Mask listed) const {
     const Edge& tall = triangles.tall;
-    const Int top_row = max(pixel_from(tall.y - offset.y), region.top);
-    const Int bottom_row = min(pixel_from(tall.y + tall.dy - offset.y), region.bottom);
+    const Int top_row = max(pixel_from(tall.y), first_row);
+    const Int bottom_row = min(pixel_from(tall.y + tall.dy), last_end);
     const Int end_row = select(listed, bottom_row, top_row);
 
     const Int row = scan_side_by_side(triangles, top_row, end_row);
-    for_each_lane(row < end_row, [&](int lane) HWY_ATTR {
+    for_each_lane(row < end_row, [&](int lane) GOURAUD_INLINE {
       scan_alone(broadcast(triangles, lane), lane_of(row, lane), lane_of(end_row, lane));
     });
   }
@@ -83,23 +83,31 @@ struct Scanner {
 /// Calls `visit` as `walk_spans` does, for all that the triangles cover in the region's rows.
 template <class Visit>
 HWY_NOINLINE void scan_convert(TriangleList& list, const CellGrid grid, const Rectangle region,
-                               const DepthTolerance& tolerance, const Visit& visit) {
+                               float most_depth, const Visit& visit) {
   SpanQueue queue;
-  const auto drain = [&] { walk_spans(queue, list, grid.samples, visit); };
+  const auto drain = [&] { walk_spans(queue, list, grid.samples, most_depth, visit); };
+  const Rectangle& tile = grid.tile;
+  Scanner<decltype(drain)> scanner = {tile.width(),
+                                      region.top - tile.top,
+                                      region.bottom - tile.top,
+                                      0,
+                                      grid.samples,
+                                      grid.stride * grid.samples,
+                                      queue,
+                                      drain};
   const std::span pattern = sample_pattern(grid.samples);
   for (int first = 0; first < list.size; first += kLanes) {
     const ScreenVertex a = list.corner(0, first);
     const ScreenVertex b = list.corner(1, first);
     const ScreenVertex c = list.corner(2, first);
     const Outline triangles = make_outline(a, b, c, lane_index() + first);
-    const Float nearest = max(max(a.depth, b.depth), c.depth);
     store(list.depth_per_x + first, triangles.plane.per_x);
-    store(list.nearest + first, nearest);
-    store(list.tolerance + first, tolerance_at(tolerance, nearest));
 
     for (int sample = 0; sample < grid.samples; ++sample) {
-      const Scanner<decltype(drain)> scanner{grid, region, sample, pattern[sample], queue, drain};
-      scanner.scan(triangles, lanes_below(list.size - first));
+      const auto [x, y] = pattern[sample];
+      scanner.first_cell = sample;
+      scanner.scan(measured_from(triangles, tile.left * kSubpixels + x, tile.top * kSubpixels + y),
+                   lanes_below(list.size - first));
     }
   }
   drain();

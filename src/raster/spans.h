@@ -33,6 +33,17 @@ struct TriangleList {
     assert(size <= kCapacity);
   }
 
+  /// The greatest depth of any corner, in every lane.
+  HWY_INLINE Float nearest() const {
+    Float most = kInfinitelyFar;
+    for (int i = 0; i < size; i += kLanes) {
+      const Float each = max(max(load(corners[0].depth + i), load(corners[1].depth + i)),
+                             load(corners[2].depth + i));
+      most = select(lanes_below(size - i), max(each, most), most);
+    }
+    return hn::MaxOfLanes(kFloats, most.raw);
+  }
+
   HWY_INLINE ScreenVertex corner(int k, int first) const {
     return {load(corners[k].x + first), load(corners[k].y + first), load(corners[k].depth + first)};
   }
@@ -40,11 +51,7 @@ struct TriangleList {
   Corner corners[3];
   std::int32_t id[kRoom];
   int size = 0;
-
-  // Filled in by scan conversion.
-  float depth_per_x[kRoom];
-  float nearest[kRoom];
-  float tolerance[kRoom];  ///< The DepthTolerance at `nearest`, which is the most that it has.
+  float depth_per_x[kRoom];  ///< Filled in by scan conversion.
 };
 
 /// A span is the run of samples that a triangle covers on one scanline.
@@ -58,42 +65,50 @@ struct SpanQueue {
   std::int32_t triangle[kRoom];  ///< In the TriangleList.
   float x[kRoom];                ///< Of the cell's first sample, from the DepthPlane's origin.
   float depth[kRoom];            ///< On this scanline, at the DepthPlane's origin.
-  int size = 0;
+  std::size_t size = 0;
 };
 
-/// Empties the queue. Calls `visit(sample_cell, covered, hit, tolerance)` for each cell of each
-/// span.
+/// Empties the queue. Calls `visit(sample_cell, covered, hit)` for each cell of each span. No hit
+/// comes out nearer than `most_depth`: occlusion culling relies on that.
 template <class Visit>
 HWY_NOINLINE void walk_spans(SpanQueue& spans, const TriangleList& triangles, int samples,
-                             const Visit visit) {
+                             float most_depth, const Visit& original) {
+  const Visit visit = original;  // A copy stays in registers, since no store can change it.
   const Float lane_x = to_float(lane_index() << kSubpixelBits);
-
-  // No sample may come out nearer than its triangle's corners: occlusion culling relies on that.
-  const auto hit_at = [&](int span, int triangle, Float x) HWY_ATTR {
-    const Float depth = triangles.depth_per_x[triangle] * x + spans.depth[span];
-    return Hit{min(depth, triangles.nearest[triangle]), triangles.id[triangle]};
-  };
+  const auto depth_at = [nearest = Float(most_depth)](Float per_x, Float x, Float at_origin)
+                            GOURAUD_INLINE { return min(per_x * x + at_origin, nearest); };
 
   // Most spans end in their first cell. Those have a loop of their own, with no branch to guess.
-  int longer[SpanQueue::kRoom];
-  int longer_count = 0;
-  for (int i = 0, size = std::exchange(spans.size, 0); i < size; ++i) {
+  const std::size_t size = std::exchange(spans.size, 0);
+  for (std::size_t i = 0; i < size; ++i) {
     const int triangle = spans.triangle[i];
-    visit(spans.cell[i], but_not(lanes_below(spans.end[i]), lanes_below(spans.first[i])),
-          hit_at(i, triangle, lane_x + spans.x[i]), triangles.tolerance[triangle]);
-    longer[longer_count] = i;
-    longer_count += spans.end[i] > kLanes;
+    const Mask covered = but_not(lanes_below(spans.end[i]), lanes_below(spans.first[i]));
+    const Float depth =
+        depth_at(triangles.depth_per_x[triangle], lane_x + spans.x[i], spans.depth[i]);
+    visit(spans.cell[i], covered, Hit{depth, triangles.id[triangle]});
   }
 
+  std::int32_t longer[SpanQueue::kRoom + kMaxLanes];
+  std::size_t longer_count = 0;
+  for (int i = 0; i < static_cast<int>(size); i += kLanes) {
+    const Packer pack(lanes_below(static_cast<int>(size) - i) & (load(spans.end + i) > kLanes));
+    pack(longer + longer_count, lane_index() + i);
+    longer_count += pack.size();
+  }
   for (const int i : std::span(longer, longer_count)) {
-    const int triangle = spans.triangle[i];
+    const Float per_x = triangles.depth_per_x[spans.triangle[i]];
+    const Int id = triangles.id[spans.triangle[i]];
+    const Float at_origin = spans.depth[i];
     Float x = lane_x + spans.x[i];  // Whole numbers, so these sums are exact.
     int cell = spans.cell[i];
-    for (int left = spans.end[i] - kLanes; left > 0; left -= kLanes) {
+    const auto visit_next = [&](Mask covered) GOURAUD_INLINE {
       x = x + static_cast<float>(kLanes * kSubpixels);
       cell += samples;
-      visit(cell, lanes_below(left), hit_at(i, triangle, x), triangles.tolerance[triangle]);
-    }
+      visit(cell, covered, Hit{depth_at(per_x, x, at_origin), id});
+    };
+    int left = spans.end[i] - kLanes;
+    for (; left > kLanes; left -= kLanes) visit_next(!no_lanes());
+    visit_next(lanes_below(left));
   }
 }
 

@@ -10,7 +10,7 @@ namespace gouraud::HWY_NAMESPACE {
 
 /// c with the texel t applied, clamped. The result's alpha has no meaning.
 HWY_INLINE Color4 apply_stage(StageOp op, const Color4& c, const Color4& t) {
-  const auto doubled = [](const Color4& x) HWY_ATTR { return x + x; };
+  const auto doubled = [](const Color4& x) GOURAUD_INLINE { return x + x; };
   switch (op) {
     case StageOp::kModulate: break;
     case StageOp::kModulate2x: return doubled(c * t);

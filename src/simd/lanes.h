@@ -14,6 +14,9 @@
 
 #include "simd/padding.h"
 
+/// For a lambda that works on vectors, and must become part of its caller.
+#define GOURAUD_INLINE HWY_ATTR __attribute__((always_inline))
+
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
@@ -125,10 +128,6 @@ HWY_INLINE Int min(Int a, Int b) { return hn::Min(a.raw, b.raw); }
 HWY_INLINE Int max(Int a, Int b) { return hn::Max(a.raw, b.raw); }
 HWY_INLINE Int clamp(Int a, Int low, Int high) { return min(max(a, low), high); }
 
-HWY_INLINE Int select(Mask which, Int yes, Int no) {
-  return hn::IfThenElse(hn::RebindMask(kInts, which.raw), yes.raw, no.raw);
-}
-
 /// 0, 1, 2, ...
 HWY_INLINE Int lane_index() {
   static constexpr std::int32_t kIndex[kMaxLanes] = {0, 1, 2,  3,  4,  5,  6,  7,
@@ -140,8 +139,10 @@ HWY_INLINE Int lane_index() {
 HWY_INLINE Mask lanes_below(int end) { return lane_index() < Int(end); }
 HWY_INLINE Mask no_lanes() { return lanes_below(0); }
 
-/// Byte k of each lane becomes the byte of that lane which the k-th argument names.
-template <int First, int Second, int Third, int Fourth>
+inline constexpr unsigned kZeroByte = 0x80;
+
+/// Byte k of each lane becomes the byte of that lane which the k-th argument names, or kZeroByte.
+template <unsigned First, unsigned Second, unsigned Third, unsigned Fourth>
 HWY_INLINE Int shuffle_bytes(Int a) {
   static constexpr auto kBytes = [] {
     std::array<std::int32_t, kLanes> lanes{};
@@ -150,7 +151,7 @@ HWY_INLINE Int shuffle_bytes(Int a) {
     }
     return lanes;
   }();
-  return hn::TableLookupBytes(a.raw, hn::LoadU(kInts, kBytes.data()));
+  return hn::TableLookupBytesOr0(a.raw, hn::LoadU(kInts, kBytes.data()));
 }
 
 // Conversions.
@@ -158,6 +159,10 @@ HWY_INLINE Int shuffle_bytes(Int a) {
 HWY_INLINE Int as_int(Float a) { return hn::BitCast(kInts, a.raw); }
 HWY_INLINE Float as_float(Int a) { return hn::BitCast(kFloats, a.raw); }
 HWY_INLINE Float to_float(Int a) { return hn::ConvertTo(kFloats, a.raw); }
+
+HWY_INLINE Int select(Mask which, Int yes, Int no) {
+  return as_int(select(which, as_float(yes), as_float(no)));
+}
 
 /// Adding 1.5 x 2^23 to a float within 2^22 of 0 pushes its fraction out of the mantissa, and
 /// leaves the nearest whole number (ties to even) in the low bits.

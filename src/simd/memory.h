@@ -13,7 +13,6 @@ HWY_INLINE Float load(const float* from) { return hn::LoadU(kFloats, from); }
 HWY_INLINE Int load(const std::int32_t* from) { return hn::LoadU(kInts, from); }
 HWY_INLINE void store(float* to, Float a) { hn::StoreU(a.raw, kFloats, to); }
 HWY_INLINE void store(std::int32_t* to, Int a) { hn::StoreU(a.raw, kInts, to); }
-HWY_INLINE void store_bytes(std::uint8_t* to, Int a) { std::memcpy(to, &a, sizeof a); }
 
 /// std::fill_n, in this instruction set.
 template <class Vectors>
@@ -48,6 +47,8 @@ HWY_INLINE Int pick(Int a, Int lane) {
   return hn::TableLookupLanes(a.raw, hn::IndicesFromVec(kInts, lane.raw));
 }
 
+HWY_INLINE Float pick(Float a, Int lane) { return as_float(pick(as_int(a), lane)); }
+
 /// For each choice among up to eight lanes, the chosen lanes' numbers.
 inline constexpr auto kChosenLanes = [] {
   constexpr int kCount = kLanes < 8 ? kLanes : 8;
@@ -77,9 +78,7 @@ class Packer {
 
   /// These may overwrite a whole vector's worth.
   HWY_INLINE void operator()(std::int32_t* to, Int a) const { store(to, pick(a, lanes_)); }
-  HWY_INLINE void operator()(float* to, Float a) const {
-    store(to, as_float(pick(as_int(a), lanes_)));
-  }
+  HWY_INLINE void operator()(float* to, Float a) const { store(to, pick(a, lanes_)); }
 
  private:
   Int lanes_;
@@ -97,13 +96,12 @@ inline constexpr auto kChosenBefore = [] {
   return table;
 }();
 
-/// For each chosen lane, the lane that a Packer moves it to.
-HWY_INLINE Int count_before(Mask chosen) {
-  const unsigned choice = bits(chosen);
+/// For each lane, how many of those before it have their bit set.
+HWY_INLINE Int count_before(unsigned choice) {
 #if HWY_TARGET == HWY_AVX3
   const hn::Half<decltype(kInts)> half;
   const auto counts = [&](unsigned eight)
-                          HWY_ATTR { return hn::LoadU(half, kChosenBefore[eight].data()); };
+                          GOURAUD_INLINE { return hn::LoadU(half, kChosenBefore[eight].data()); };
   const auto upper = hn::Add(counts(choice >> 8), hn::Set(half, std::popcount(choice & 0xFF)));
   return hn::Combine(kInts, upper, counts(choice & 0xFF));
 #else
@@ -113,7 +111,7 @@ HWY_INLINE Int count_before(Mask chosen) {
 
 /// One lane's value in every lane.
 HWY_INLINE Int broadcast(Int a, int lane) { return pick(a, lane); }
-HWY_INLINE Float broadcast(Float a, int lane) { return as_float(broadcast(as_int(a), lane)); }
+HWY_INLINE Float broadcast(Float a, int lane) { return pick(a, lane); }
 
 HWY_INLINE int lane_of(Int a, int lane) { return hn::GetLane(broadcast(a, lane).raw); }
 HWY_INLINE int first_of(Int a) { return hn::GetLane(a.raw); }
@@ -160,9 +158,11 @@ HWY_INLINE void store_float4(float* to, int /*stride*/, const Float4& words) {
   for (const Float word : {words.x, words.y, words.z, words.w}) store(to++, word);
 }
 
-HWY_INLINE Int without_fourth_bytes(Int pixels) { return pixels; }
+template <int Count>
+Float4 load_few_float4(const auto& address, Int which);  // One lane never has several.
 
-HWY_INLINE Float load_groups(const auto& address) { return broadcast_float4(address(0)).x; }
+HWY_INLINE Int without_fourth_bytes(Int pixels) { return pixels; }
+HWY_INLINE void store_bytes(std::uint8_t* to, Int a) { std::memcpy(to, &a, sizeof a); }
 
 #else
 
@@ -198,7 +198,7 @@ HWY_INLINE auto load_words(const void* words) {
 
 /// Four words from each of kGroups addresses, end to end.
 HWY_INLINE Float load_groups(const auto& address) {
-  return join_groups([&](int group) HWY_ATTR { return load_words<4>(address(group)); });
+  return join_groups([&](int group) GOURAUD_INLINE { return load_words<4>(address(group)); });
 }
 
 /// Plain 16-byte loads and a transpose, which is far faster than four gathers.
@@ -209,11 +209,33 @@ HWY_INLINE Float4 load_float4(const auto& address) {
                     load_groups([&](int group) { return address(4 * group + 3); })});
 }
 
+/// The same where there are only kGroups addresses, or twice as many. Each lane takes the one that
+/// `few_lanes` has made it name.
+template <int Count>
+HWY_INLINE Float4 load_few_float4(const auto& address, Int which) {
+  if constexpr (Count == kGroups) {
+    const Float all = load_groups(address);
+    return {pick(all, which), pick(all, which + 1), pick(all, which + 2), pick(all, which + 3)};
+  } else {
+    const Float even = load_groups([&](int group) GOURAUD_INLINE { return address(2 * group); });
+    const Float odd = load_groups([&](int group) GOURAUD_INLINE { return address(2 * group + 1); });
+    const Float xy = hn::InterleaveLower(kFloats, even.raw, odd.raw);
+    const Float zw = hn::InterleaveUpper(kFloats, even.raw, odd.raw);
+    return {pick(xy, which), pick(xy, which + 2), pick(zw, which), pick(zw, which + 2)};
+  }
+}
+
 HWY_INLINE Float2Lanes load_float2(const auto& address) {
-  const auto every_other = [&](int first) HWY_ATTR {
-    return join_groups([&](int group) HWY_ATTR {
-      return hn::Combine(hn::FixedTag<float, 4>(), load_words<2>(address(4 * group + first + 2)),
-                         load_words<2>(address(4 * group + first)));
+  const auto every_other = [&](int first) GOURAUD_INLINE {
+    return join_groups([&](int group) GOURAUD_INLINE {
+      // Written as two doubles, this becomes one load and one load into the upper half.
+      const auto as_double = [&](int lane) GOURAUD_INLINE {
+        double words;
+        std::memcpy(&words, address(4 * group + lane), sizeof words);
+        return hn::Set(hn::FixedTag<double, 2>(), words);
+      };
+      return hn::BitCast(hn::FixedTag<float, 4>(),
+                         hn::InterleaveLower(as_double(first), as_double(first + 2)));
     });
   };
   const auto even = every_other(0);
@@ -241,6 +263,11 @@ HWY_INLINE void store_float4(float* to, int stride, const Float4& words) {
   store_groups<kGroups>(to + 3 * stride, 4 * stride, rows.w.raw);
 }
 
+HWY_INLINE void store_bytes(std::uint8_t* to, Int a) {
+  const hn::ScalableTag<std::uint8_t> bytes;
+  hn::StoreU(hn::BitCast(bytes, a.raw), bytes, to);
+}
+
 /// RGBA RGBA ... becomes RGB RGB ..., followed by a quarter of a vector of rubbish.
 HWY_INLINE Int without_fourth_bytes(Int pixels) {
   alignas(16) static constexpr std::uint8_t kBytes[16] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
@@ -253,11 +280,10 @@ HWY_INLINE Int without_fourth_bytes(Int pixels) {
 
 #endif
 
-/// Each lane takes the four words of `groups` that start at the lane that it names.
-HWY_INLINE Float4 pick_float4(Float groups, Int start) {
-  const Int words = as_int(groups);
-  return {as_float(pick(words, start)), as_float(pick(words, start + 1)),
-          as_float(pick(words, start + 2)), as_float(pick(words, start + 3))};
+/// For `load_few_float4`: the lane that holds the first word of the address with this index.
+template <int Count>
+HWY_INLINE Int few_lanes(Int index) {
+  return Count == kGroups ? index << 2 : index + index - (index & 1);
 }
 
 /// Starts `count` elements on their way into the cache.

@@ -30,7 +30,8 @@ HWY_INLINE Pair on_halves(Pair a, Pair b, const Operation& operation) {
 
 #define GOURAUD_PAIR_OPERATION(name, Half, HighwayName)                                          \
   HWY_INLINE Pair name(Pair a, Pair b) {                                                         \
-    return on_halves<Half>(a, b, [](auto x, auto y) HWY_ATTR { return hn::HighwayName(x, y); }); \
+    return on_halves<Half>(a, b,                                                                 \
+                           [](auto x, auto y) GOURAUD_INLINE { return hn::HighwayName(x, y); }); \
   }
 
 // These wrap around.
@@ -54,8 +55,8 @@ GOURAUD_PAIR_OPERATION(mean, std::uint16_t, AverageRound)
 /// Of unsigned halves.
 template <int By>
 HWY_INLINE Pair shift_right(Pair a) {
-  return on_halves<std::uint16_t>(a, a,
-                                  [](auto x, auto) HWY_ATTR { return hn::ShiftRight<By>(x); });
+  return on_halves<std::uint16_t>(
+      a, a, [](auto x, auto) GOURAUD_INLINE { return hn::ShiftRight<By>(x); });
 }
 
 HWY_INLINE Pair both(int each) { return {static_cast<std::int32_t>((each & 0xFFFFU) * 0x10001)}; }

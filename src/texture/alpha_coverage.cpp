@@ -30,9 +30,7 @@ Alphas probe(const Mipmaps& mipmaps, int level) {
     const float x = spread_evenly(i, 0) * static_cast<float>(mipmaps.width_of(level)) - .5F;
     const float y = spread_evenly(i, 1) * static_cast<float>(mipmaps.height_of(level)) - .5F;
     const auto along = [&](float row) {
-      const Texel* pair =
-          &mipmaps
-               .texels[mipmaps.row(level, static_cast<int>(row)) + static_cast<int>(std::floor(x))];
+      const Texel* pair = mipmaps.at(level, static_cast<int>(std::floor(x)), static_cast<int>(row));
       return mix(alpha_of(mipmaps, pair[0]), alpha_of(mipmaps, pair[1]), x - std::floor(x));
     };
     alphas[i] = mix(along(std::floor(y)), along(std::floor(y) + 1), y - std::floor(y));

@@ -20,7 +20,7 @@ struct Size {
 };
 
 template <class Work>
-void for_each_band(Size size, const Work& work) {
+void for_each_run_of_rows(Size size, const Work& work) {
   for_each_range(size.height, std::max(8, 32768 / size.width), [&](auto begin, auto end) {
     work(static_cast<int>(begin), static_cast<int>(end));
   });
@@ -109,18 +109,19 @@ Texel blend(const std::array<Texel, 4>& texels, Texel right, Texel up, bool by_a
 
 /// Makes a level from the one before. Sampling bilinearly at each new texel's centre keeps an image
 /// with an odd side from shifting.
-void shrink(const RowSource& finer, Size from, Size to, bool by_alpha, Texel* texels, int stride) {
+Level shrink(const RowSource& finer, Size from, Size to, bool by_alpha) {
   const bool halves = from.width % 2 == 0 && from.height % 2 == 0 && !by_alpha;
   std::vector<Between> columns(halves ? 0 : to.width);
   for (int x = 0; x < std::ssize(columns); ++x) columns[x] = locate(x, to.width, from.width);
 
-  for_each_band(to, [&](int begin, int end) {
+  Level level(to.width, to.height);
+  for_each_run_of_rows(to, [&](int begin, int end) {
     Buffer<Texel> scratch(2 * from.width);
     for (int y = begin; y < end; ++y) {
       const Between rows = locate(y, to.height, from.height);
       const Texel* const lower = finer(rows.first, scratch.data());
       const Texel* const upper = finer(rows.second, &scratch[from.width]);
-      Texel* row = texels + y * stride;
+      Texel* row = level.row(y);
       if (halves) halve_row(lower, upper, to.width, row);
       for (const auto [left, right, weight] : columns) {
         *row++ = blend({lower[left], lower[right], upper[left], upper[right]}, weight, rows.weight,
@@ -128,35 +129,49 @@ void shrink(const RowSource& finer, Size from, Size to, bool by_alpha, Texel* te
       }
     }
   });
+  return level;
 }
 
 void lay_out(Mipmaps& mipmaps) {
+  MipLevels& levels = mipmaps.from_bottom;
   int size = 0;
-  for (int level = mipmaps.first_level; level <= mipmaps.last_level; ++level) {
-    const int height = mipmaps.height_of(level);
-    const int stride = mipmaps.width_of(level) + 2;
-    const auto u_span = static_cast<float>(mipmaps.width_of(level) * kTexelOne);
-    const auto v_span = static_cast<float>(height * kTexelOne);
-    mipmaps.from_bottom[level] = {u_span, v_span, stride, size + stride + 1};
-    mipmaps.from_top[level] = {u_span, v_span, -stride, size + height * stride + 1};
-    size += stride * (height + 2);
-  }
-  for (MipLevels* levels : {&mipmaps.from_bottom, &mipmaps.from_top}) {
-    (*levels)[mipmaps.last_level + 1] = (*levels)[mipmaps.last_level];
+  for (int index = mipmaps.first_level; index < MipLevels::kRoom; ++index) {
+    const int level = std::min(index, mipmaps.last_level);
+    const int band = (mipmaps.height_of(level) + 2) * kRowStride;
+    levels.u_span[index] = static_cast<float>(mipmaps.width_of(level) * kTexelOne);
+    levels.v_span[index] = static_cast<float>(mipmaps.height_of(level) * kTexelOne);
+    levels.band_gap[index] = band - kBandWidth;
+    levels.origin[index] = index == level ? size + kRowStride : levels.origin[level];
+    if (index == level) size += (mipmaps.width_of(level) / kBandWidth + 1) * band;
   }
   mipmaps.texels.resize(size);
+
+  mipmaps.from_top = levels;
+  for (int index = 0; index < MipLevels::kRoom; ++index) {
+    const int height = mipmaps.height_of(std::min(index, mipmaps.last_level));
+    mipmaps.from_top.origin[index] += (height - 2) * kRowStride;
+  }
 }
 
-void add_border(Mipmaps& mipmaps, int level) {
+/// Copies a level into its bands, with its border.
+void store_level(Mipmaps& mipmaps, int level, const RowSource& source) {
   const int width = mipmaps.width_of(level);
   const int height = mipmaps.height_of(level);
-  const auto row = [&](int y) { return &mipmaps.texels[mipmaps.row(level, y)]; };
-  for (int y = 0; y < height; ++y) {
-    row(y)[-1] = row(y)[width - 1];
-    row(y)[width] = row(y)[0];
-  }
-  std::copy_n(row(height - 1) - 1, width + 2, row(-1) - 1);
-  std::copy_n(row(0) - 1, width + 2, row(height) - 1);
+  for_each_run_of_rows({width, height + 2}, [&](int begin, int end) {
+    Buffer<Texel> scratch(width + 1 + kRowStride);
+    std::fill(scratch.begin() + width, scratch.end(), 0);
+    Texel* const row = &scratch[1];
+    for (int y = begin - 1; y < end - 1; ++y) {
+      const Texel* const texels = source((y + height) % height, row);
+      if (texels != row) std::copy_n(texels, width, row);
+      row[-1] = row[width - 1];
+      row[width] = row[0];
+      for (int x = -1; x < width; x += kBandWidth) {
+        Texel* const to = &mipmaps.texels[mipmaps.at(level, x, y) - mipmaps.texels.data()];
+        std::memcpy(to, row + x, kRowStride * sizeof(Texel));
+      }
+    }
+  });
 }
 
 }  // namespace
@@ -169,32 +184,32 @@ Mipmaps::Mipmaps(const Image& image, AlphaFilter alpha_filter, int finest)
   first_level = translucent ? 0 : std::min(finest, last_level);
   lay_out(*this);
 
-  if (first_level == 0) {
-    for_each_band({width, height}, [&](int begin, int end) {
-      for (int y = begin; y < end; ++y) copy_row(image, y, &texels[row(0, y)]);
-    });
-  }
-
-  // A level that is not kept lasts only until the next has been made from it.
+  // Level 0 is read from the image, a row at a time, unless its holes are to be filled.
   const bool by_alpha = has_holes && alpha_filter == AlphaFilter::kWeighted;
-  RowSource finer = [&](int y, Texel* scratch) -> const Texel* {
-    if (first_level == 0) return &texels[row(0, y)];
-    copy_row(image, y, scratch);
-    return scratch;
-  };
-  std::array<Buffer<Texel>, 2> passing;
-  for (int level = 1; level <= last_level; ++level) {
-    const Size size = {width_of(level), height_of(level)};
-    const bool kept = level >= first_level;
-    if (!kept) passing[level % 2].resize(size.width * size.height);
-    Texel* const first = kept ? &texels[row(level, 0)] : passing[level % 2].data();
-    const int stride = kept ? from_bottom[level].stride : size.width;
-    shrink(finer, {width_of(level - 1), height_of(level - 1)}, size, by_alpha, first, stride);
-    finer = [=](int y, Texel*) { return first + y * stride; };
+  std::vector<Level> levels(last_level + 1);
+  if (by_alpha) {
+    levels[0] = Level(width, height);
+    for (int y = 0; y < height; ++y) copy_row(image, y, levels[0].row(y));
   }
+  const auto rows_of = [&](int level) -> RowSource {
+    return [&, level](int y, Texel* scratch) {
+      if (level > 0 || by_alpha) return levels[level].row(y);
+      copy_row(image, y, scratch);
+      return scratch;
+    };
+  };
 
-  if (by_alpha) bleed_into_holes(*this);
-  for (int level = first_level; level <= last_level; ++level) add_border(*this, level);
+  for (int level = 1; level <= last_level; ++level) {
+    levels[level] = shrink(rows_of(level - 1), {width_of(level - 1), height_of(level - 1)},
+                           {width_of(level), height_of(level)}, by_alpha);
+  }
+  if (by_alpha) bleed_into_holes(levels);
+
+  // From the smallest, so that each is freed before the largest takes its memory.
+  for (int level = last_level; level >= first_level; --level) {
+    store_level(*this, level, rows_of(level));
+    levels[level] = {};
+  }
 }
 
 }  // namespace gouraud

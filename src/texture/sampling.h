@@ -20,8 +20,8 @@ struct SamplePoint {
 
 /// A 2x2 block of texels in one level.
 struct Block {
-  Lanes<std::int32_t> lower, upper;  ///< Where the left texel of each row is.
-  Pair weights[4];                   ///< Lower left, lower right, upper left, upper right.
+  Lanes<std::int32_t> first;  ///< Where its lower left texel is.
+  Pair weights[4];            ///< Lower left, lower right, upper left, upper right.
 };
 
 struct TexelAddresses {
@@ -55,63 +55,76 @@ HWY_INLINE SamplePoint sample_point(const Addressing& texture, Float u, Float v,
           round_to_int(level * (kWholeShare + 1.F))};
 }
 
-/// u n - 1/2 in fixed point: the whole part is the texel before u, the rest the next one's weight.
-HWY_INLINE Int texel_coordinate(const Addressing& texture, int axis, Float u, Float span) {
+/// u n - 1/2 + shift, in fixed point: the whole part is the texel before u, and the rest is the
+/// next one's weight.
+HWY_INLINE Int texel_coordinate(const Addressing& texture, int axis, Float u, Float span,
+                                int shift) {
   constexpr float kHalf = kTexelOne / 2.F;
   Float x = u * span;
   if (texture.wrap[axis] != Wrap::kRepeat) x = clamp(x, kHalf, span - kHalf);
-  const Int fixed = as_int(x + (kRoundingShift - kHalf)) - as_int(kRoundingShift);
+  const Int fixed =
+      as_int(x + (kRoundingShift - kHalf)) - (as_int(kRoundingShift) - shift * kTexelOne);
   return texture.filter == Filter::kNearest ? (fixed + kTexelOne / 2) & -kTexelOne : fixed;
 }
 
 /// A coordinate's fraction, out of 2^16, in both halves.
 HWY_INLINE Pair fraction(Int coordinate) {
-  return {shuffle_bytes<1, 0, 1, 0>(coordinate & (kTexelOne - 1))};
+  return {shuffle_bytes<kZeroByte, 0, kZeroByte, 0>(coordinate)};
 }
 
-/// `level` is each lane's MipLevel, whose number is `index`, and `share` its share of the sample.
+/// Each lane's entries of MipLevels.
+struct LevelLayout {
+  Float u_span, v_span;
+  Int band_gap, origin;
+};
+
+/// `share` is this level's share of the sample.
 template <class Observer>
 HWY_INLINE void find_block(const Addressing& texture, const SamplePoint& at, Int index,
-                           const Float4& level, Pair share, Block& block, Observer& observer) {
-  const Int x = texel_coordinate(texture, 0, at.u, level.x);
-  const Int y = texel_coordinate(texture, 1, at.v, level.y);
-  const Int stride = as_int(level.z);
-  const Int lower_left =
-      as_int(level.w) + (y >> kTexelFractionBits) * stride + (x >> kTexelFractionBits);
-  block.lower.set(lower_left);
-  block.upper.set(lower_left + stride);
+                           const LevelLayout& level, Pair share, Block& block, Observer& observer) {
+  const bool flipped = texture.origin == UvOrigin::kTop;
+  const Int x = texel_coordinate(texture, 0, at.u, level.u_span, 1);
+  const Int y = texel_coordinate(texture, 1, at.v, level.v_span, 0);
+  const Int row = y >> kTexelFractionBits;
+  const Int up = (row << kBandBits) + row;
+  const Int across =
+      (x >> kTexelFractionBits) + (x >> (kTexelFractionBits + kBandBits)) * level.band_gap;
+  block.first.set((flipped ? level.origin - up : level.origin + up) + across);
 
   const Pair right = fraction(x);
-  const Pair upper = multiply_high(share, fraction(y));
-  const Pair lower = share - upper;
+  const Pair next = multiply_high(share, fraction(y));
+  const Pair lower = flipped ? next : share - next;
+  const Pair upper = flipped ? share - next : next;
   block.weights[1] = multiply_high(lower, right);
   block.weights[0] = lower - block.weights[1];
   block.weights[3] = multiply_high(upper, right);
   block.weights[2] = upper - block.weights[3];
-  observer.block(index, x, y, share, block);
+  observer.block(index, x - kTexelOne, y, share, flipped, block);
 }
 
 template <class Observer>
-HWY_INLINE void find_texels(const Addressing& texture, const MipLevel* levels,
+HWY_INLINE void find_texels(const Addressing& texture, const MipLevels& levels,
                             const SamplePoint& at, TexelAddresses& found, Observer& observer) {
   const Int level = at.level >> 16;
   const Pair coarser = both_low(at.level);
-  found.two_levels = any(coarser.bits != 0);
-  const auto find_blocks = [&](const auto& level_after) HWY_ATTR {
-    find_block(texture, at, level, level_after(0), both(kWholeShare) - coarser, found.blocks[0],
-               observer);
-    if (found.two_levels)
-      find_block(texture, at, level + 1, level_after(1), coarser, found.blocks[1], observer);
+  found.two_levels = !all(coarser.bits == 0);
+  const auto find_blocks = [&](const auto& look_up) GOURAUD_INLINE {
+    const auto find = [&](int next, Pair share) GOURAUD_INLINE {
+      const LevelLayout layout = {look_up(&levels.u_span[next]), look_up(&levels.v_span[next]),
+                                  look_up(&levels.band_gap[next]), look_up(&levels.origin[next])};
+      find_block(texture, at, level + next, layout, share, found.blocks[next], observer);
+    };
+    find(0, both(kWholeShare) - coarser);
+    if (found.two_levels) find(1, coarser);
   };
 
-  // Neighbouring pixels mostly read the same levels.
-  if (const int first = first_of(level); all(level == first)) {
-    find_blocks([&](int next) HWY_ATTR { return broadcast_float4(levels + first + next); });
+  // The levels that a vector reads nearly always fit in one vector of the table.
+  const int first = kLanes >= 8 ? 0 : std::max(first_of(level) - kLanes / 2, 0);
+  const Int lane = level - first;
+  if (HWY_LIKELY(all((lane & -kLanes) == 0))) {
+    find_blocks([&](const auto* table) GOURAUD_INLINE { return pick(load(table + first), lane); });
   } else {
-    const Lanes<std::int32_t> each(level);
-    find_blocks([&](int next) HWY_ATTR {
-      return load_float4([&](int lane) { return levels + each[lane] + next; });
-    });
+    find_blocks([&](const auto* table) GOURAUD_INLINE { return gather(table, level); });
   }
 }
 
@@ -123,10 +136,10 @@ HWY_INLINE void add_texel(TexelSum& sum, Float texel, Pair weight) {
 }
 
 HWY_INLINE void add_block(TexelSum& sum, const Texel* texels, const Block& block) {
-  const auto lower = load_float2([&](int lane) { return texels + block.lower[lane]; });
+  const auto lower = load_float2([&](int lane) { return texels + block.first[lane]; });
   add_texel(sum, lower.x, block.weights[0]);
   add_texel(sum, lower.y, block.weights[1]);
-  const auto upper = load_float2([&](int lane) { return texels + block.upper[lane]; });
+  const auto upper = load_float2([&](int lane) { return texels + kRowStride + block.first[lane]; });
   add_texel(sum, upper.x, block.weights[2]);
   add_texel(sum, upper.y, block.weights[3]);
 }
@@ -139,7 +152,7 @@ HWY_INLINE TexelSum restore_rounding(const TexelSum& sum) {
 
 /// Adds one of several samples to their mean.
 HWY_INLINE void add_share(TexelSum& mean, const TexelSum& sample, Pair share) {
-  const auto add = [&](Pair sum, Pair value) HWY_ATTR {
+  const auto add = [&](Pair sum, Pair value) GOURAUD_INLINE {
     return add_unsigned_saturated(sum, multiply_high(value, share));
   };
   mean = {add(mean.red_blue, sample.red_blue), add(mean.green_alpha, sample.green_alpha)};

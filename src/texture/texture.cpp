@@ -80,9 +80,9 @@ Image TextureLevels::image() const {
   Image image = {first_->width, first_->height, first_->translucent ? 4 : 3};
   image.pixels.resize(image.offset(0, image.height));
   for (int y = 0; y < image.height; ++y) {
-    const Texel* row = &first_->texels[first_->row(0, image.height - 1 - y)];
     for (int x = 0; x < image.width; ++x) {
-      std::memcpy(&image.pixels[image.offset(x, y)], row + x, image.channels);
+      std::memcpy(&image.pixels[image.offset(x, y)], first_->at(0, x, image.height - 1 - y),
+                  image.channels);
     }
   }
   return image;

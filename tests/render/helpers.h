@@ -39,6 +39,27 @@ inline Object& add(Scene& scene, MeshData mesh, const Material& material) {
   return scene.objects.emplace_back(Object{.mesh = Mesh(std::move(mesh)), .materials = {material}});
 }
 
+inline std::vector<int> reds(const Scene& scene, int y = 0) {
+  const Image image = render(scene);
+  std::vector<int> row(image.width);
+  for (int x = 0; x < image.width; ++x) row[x] = image.at(x, y)[0];
+  return row;
+}
+
+inline Texture grey_texture(int width, int height, const std::vector<std::uint8_t>& levels) {
+  Image image{width, height, 3, {}};
+  for (const std::uint8_t level : levels) image.pixels.insert(image.pixels.end(), 3, level);
+  return Texture(image);
+}
+
+inline Scene textured(int width, int height, const Texture& texture, Filter filter,
+                      const TextureMapping& mapping = {}) {
+  Scene scene = pixel_space(width, height);
+  add(scene, rectangle(0, static_cast<float>(height), static_cast<float>(width), 0, 0.5, 0.5),
+      {.lit = false, .diffuse_texture = {texture, mapping}, .filter = filter});
+  return scene;
+}
+
 inline int delta(const Rgba& a, const Rgba& b) {
   int worst = 0;
   for (int i = 0; i < 4; ++i) worst = std::max(worst, std::abs(a[i] - b[i]));

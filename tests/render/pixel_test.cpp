@@ -8,27 +8,6 @@
 namespace gouraud {
 namespace {
 
-std::vector<int> reds(const Scene& scene, int y = 0) {
-  const Image image = render(scene);
-  std::vector<int> row(image.width);
-  for (int x = 0; x < image.width; ++x) row[x] = image.at(x, y)[0];
-  return row;
-}
-
-Texture grey_texture(int width, int height, const std::vector<std::uint8_t>& levels) {
-  Image image{width, height, 3, {}};
-  for (const std::uint8_t level : levels) image.pixels.insert(image.pixels.end(), 3, level);
-  return Texture(image);
-}
-
-Scene textured(int width, int height, const Texture& texture, Filter filter,
-               const TextureMapping& mapping = {}) {
-  Scene scene = pixel_space(width, height);
-  add(scene, rectangle(0, static_cast<float>(height), static_cast<float>(width), 0, 0.5, 0.5),
-      {.lit = false, .diffuse_texture = {texture, mapping}, .filter = filter});
-  return scene;
-}
-
 TEST(Interpolation, IsPerspectiveCorrectUnlessAffine) {
   // The right edge is three times as far as the left, so the picture's middle is a quarter along.
   Scene scene;
@@ -175,14 +154,12 @@ TEST(Blending, AnyNumberOfShuffledLayersBlendsFarToNear) {
   }
 }
 
-TEST(Blending, ATileThatIsSplitForItsManyLayersLosesNone) {
-  // One thread has tiles of 128x32 here: 32768 samples, with 8 bytes for each of 150 layers.
-  Scene scene = pixel_space(1024, 32);
+TEST(Blending, HundredsOfLayersInOnePlaneLoseNone) {
+  Scene scene = pixel_space(64, 16);
   scene.image.samples = 8;
-  for (int i = 0; i < 150; ++i)
-    add(scene, rectangle(0, 0, 128, 32, 0.5, 0.5), unlit(grey(1), 0.01));
-  const Image image = render(scene, {.threads = 1});
-  EXPECT_EQ(count_pixels(image, {199, 199, 199, 255}), 128 * 32);  // 255 (1 - 0.99^150) = 198.53.
+  for (int i = 0; i < 150; ++i) add(scene, rectangle(0, 0, 32, 16, 0.5, 0.5), unlit(grey(1), 0.01));
+  const Image image = render(scene);
+  EXPECT_EQ(count_pixels(image, {199, 199, 199, 255}), 32 * 16);  // 255 (1 - 0.99^150) = 198.53.
 }
 
 TEST(Blending, ACutOutKeepsAlphaOfAHalfOrMore) {

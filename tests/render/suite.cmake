@@ -1,1 +1,1 @@
-add_test_folder(render)
+add_test_folder(render gouraud_core)

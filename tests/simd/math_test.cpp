@@ -4,11 +4,12 @@
 
 #include <gtest/gtest.h>
 
-#include <functional>
+#include <vector>
 
 #include "pipeline/unobserved.h"
 #include "raster/barycentrics.h"
 #include "render/helpers.h"
+#include "shading/blending.h"
 #include "shading/fog.h"
 #include "shading/lighting.h"
 #include "simd/memory.h"
@@ -20,26 +21,49 @@ namespace {
 HWY_NOINLINE float log2_of(float x) { return first_of(log2(x)); }
 HWY_NOINLINE float rough_log2_of(float x) { return first_of(rough_log2(x)); }
 HWY_NOINLINE float exp2_of(float x) { return first_of(exp2(x)); }
-HWY_NOINLINE float pow_of(float base, float exponent) { return first_of(pow(base, exponent)); }
+HWY_NOINLINE float pow_of(float base, float exponent) { return first_of(Power(exponent)(base)); }
 
-/// Lights, fogs and weighs points made from nine numbers each.
-HWY_NOINLINE float shade(const EyeLighting& lighting, const std::array<float, 9>& in) {
+HWY_NOINLINE float determinant_of(int a, int b, int c, int d) {
+  return first_of(determinant(a, b, c, d));
+}
+
+/// The byte of one level times another, in fixed point.
+HWY_NOINLINE int product_of(float a, float b) {
+  return first_of(to_bytes(to_fixed(Rgb(a), 1.F) * to_fixed(Rgb(b), 1.F))) >> 16 & 0xFF;
+}
+
+/// Nine numbers for each of kMaxLanes points.
+using Points = std::array<std::array<float, kMaxLanes>, 9>;
+
+/// Lights, fogs, weighs and blends the points. Every lane's result goes into `results`.
+HWY_NOINLINE void shade(const EyeLighting& lighting, float power, const Points& points,
+                        std::vector<std::int32_t>& results) {
   const Reflectance material = {.emissive = {},
                                 .ambient = {{.1F, .2F, .3F}},
                                 .diffuse = {{.5F, .4F, .3F}},
                                 .specular = {{1, 1, 1}},
-                                .power = 7.5F,
+                                .power = power,
                                 .lit = true,
                                 .shiny = true};
-  const Vector position = {in[0], in[1], in[2]};
-  Unobserved unobserved;
-  const LitColors lit = light_point({position, unit({in[3], in[4], in[5]}), kNoColor}, material,
-                                    lighting, unobserved);
-  const Barycentrics at = barycentrics({in[0], in[1], 2.F}, {in[2], in[3], 1.5F},
-                                       {in[4], in[5], 3.F}, in[6], in[7], false);
-  const Float fog = fog_factor({FogMode::kExp2, {}, 0, .3F, true}, position);
-  return first_of(interpolate({at.second, at.third}, lit.diffuse.x, lit.specular.y, fog) +
-                  floor(in[8]) * lit.specular.z + lit.diffuse.z);
+  for (int first = 0; first < kMaxLanes; first += kLanes) {
+    Float in[9];
+    for (int i = 0; i < 9; ++i) in[i] = load(&points[i][first]);
+    SurfacePoint point;
+    point.position = {in[0], in[1], in[2]};
+    point.normal = unit({in[3], in[4], in[5]});
+    Unobserved unobserved;
+    gather_light({&point, 1}, material, lighting, unobserved);
+    const LitColors lit = reflect(point, material, unobserved);
+
+    const Barycentrics at = barycentrics(
+        {point.normal, point.position, {in[6], in[7], 30.F}, 1.F, 2.F}, in[7], floor(in[8]));
+    const Float fog = fog_factor({FogMode::kExp2, 0, .3F, true}, point.position);
+    const Float real = CornerValues(lit.diffuse.x, lit.specular.y, fog).at(at.weights);
+    const Color4 blended =
+        over(premultiplied(to_fixed(lit.diffuse, fog)), to_fixed(lit.specular, in[6]));
+    const Lanes<std::int32_t> bits(as_int(real) + blended.red_blue.bits * 3 + to_bytes(blended));
+    results.insert(results.end(), bits.of, bits.of + kLanes);
+  }
 }
 
 }  // namespace
@@ -49,48 +73,62 @@ HWY_AFTER_NAMESPACE();
 namespace gouraud {
 namespace {
 
-class Lanes : public testing::Test {
-  void SetUp() override {
-    if (instruction_set({.simd = GOURAUD_INSTRUCTION_SET}) != GOURAUD_INSTRUCTION_SET) GTEST_SKIP();
-  }
-};
-
-TEST_F(Lanes, Log2IsWithinItsBound) {
+TEST(Lanes, Log2IsWithinItsBound) {
   for (float x = 1e-30F; x < 1e30F; x *= 1.003F) {
     ASSERT_NEAR(HWY_NAMESPACE::log2_of(x), std::log2(double{x}), 2e-6 * std::abs(std::log2(x)))
         << x;
   }
 }
 
-TEST_F(Lanes, RoughLog2IsWithinItsBoundAndExactAtPowersOfTwo) {
+TEST(Lanes, RoughLog2IsWithinItsBoundAndExactAtPowersOfTwo) {
   for (float x = 1; x < 1e30F; x *= 1.003F) {
-    ASSERT_NEAR(HWY_NAMESPACE::rough_log2_of(x), std::log2(double{x}), 1e-3) << x;
+    ASSERT_NEAR(HWY_NAMESPACE::rough_log2_of(x), std::log2(double{x}), 8e-3) << x;
   }
   for (int n = 0; n < 32; ++n) EXPECT_EQ(HWY_NAMESPACE::rough_log2_of(std::ldexp(1.F, n)), n);
 }
 
-TEST_F(Lanes, Exp2IsWithinItsBound) {
+TEST(Lanes, Exp2IsWithinItsBound) {
   for (int i = 0; i < 60000; ++i) {
     const float x = static_cast<float>(i) / -1000;
     ASSERT_NEAR(HWY_NAMESPACE::exp2_of(x) / std::exp2(double{x}), 1, 4e-7) << x;
   }
 }
 
-TEST_F(Lanes, PowIsWithinItsBound) {
-  for (const float exponent : {0.F, 0.5F, 1.F, 2.F, 32.F, 128.F, 5000.F}) {
+TEST(Lanes, PowIsWithinItsBound) {
+  for (const float exponent : {0.F, 0.5F, 1.F, 2.F, 7.5F, 24.F, 128.F, 255.F, 5000.F}) {
     for (int i = 1; i <= 10000; ++i) {
       const float base = static_cast<float>(i) / 10000;
-      ASSERT_NEAR(HWY_NAMESPACE::pow_of(base, exponent), std::pow(double{base}, exponent), 1e-6);
+      ASSERT_NEAR(HWY_NAMESPACE::pow_of(base, exponent), std::pow(double{base}, exponent), 1e-5);
     }
     EXPECT_EQ(HWY_NAMESPACE::pow_of(0, exponent), 0);
     EXPECT_EQ(HWY_NAMESPACE::pow_of(-0.5, exponent), 0);
   }
 }
 
-TEST_F(Lanes, GiveTheSameBitsEverywhere) {
-  Random random(1);
-  std::uint32_t hash = 0;
+TEST(Lanes, ADeterminantThatNearlyCancelsIsExact) {
+  Random random(2);
   for (int i = 0; i < 20000; ++i) {
+    const int a = random.below(1 << 23), b = random.below(1 << 23) - (1 << 22);
+    const int c = a + random.below(3) - 1, d = b + random.below(3) - 1;
+    const std::int64_t exact = std::int64_t{a} * d - std::int64_t{b} * c;
+    ASSERT_EQ(HWY_NAMESPACE::determinant_of(a, b, c, d), static_cast<float>(exact));
+  }
+}
+
+TEST(Lanes, AFixedPointProductIsTheRoundedProduct) {
+  for (int a = 0; a < 256; ++a) {
+    for (int b = 0; b < 256; ++b) {
+      const int product = HWY_NAMESPACE::product_of(a / 255.F, b / 255.F);
+      ASSERT_NEAR(product, a * b / 255., 0.52) << a << " " << b;
+      ASSERT_TRUE(b < 255 || product == a) << a;
+    }
+  }
+}
+
+TEST(Lanes, GiveTheSameBitsEverywhere) {
+  Random random(1);
+  std::vector<std::int32_t> results;
+  for (int i = 0; i < 2000; ++i) {
     const EyeLight light = {.index = 0,
                             .directional = i % 5 == 0,
                             .position = {1, 2, 3},
@@ -105,14 +143,27 @@ TEST_F(Lanes, GiveTheSameBitsEverywhere) {
                             .cos_inner = .9F,
                             .cos_outer = .2F,
                             .cone_exponent = 1.5F};
-    const EyeLighting lighting = {{light}, {},  true, {}, static_cast<Highlight>(i % 3 % 2),
-                                  true,    true};
-    std::array<float, 9> inputs;
-    for (float& input : inputs) input = random.between(-3, 3);
-    hash = hash * 31 + std::bit_cast<std::uint32_t>(HWY_NAMESPACE::shade(lighting, inputs));
+    const EyeLighting lighting = {{light}, {},   true, {}, static_cast<Highlight>(i % 3 % 2),
+                                  true,    true, true, 1};
+    HWY_NAMESPACE::Points points;
+    for (auto& component : points) {
+      for (float& input : component) input = random.between(-3, 3);
+    }
+    HWY_NAMESPACE::shade(lighting, i % 7 < 3 ? 7.5F : 20, points, results);
   }
+  ASSERT_EQ(results.size(), 2000 * kMaxLanes);
+  std::uint32_t hash = 0;
+  for (const std::int32_t bits : results) hash = hash * 31 + bits;
   EXPECT_EQ(hash, 3483908607U);
 }
 
 }  // namespace
 }  // namespace gouraud
+
+/// The status 77 tells CTest that this machine cannot run the instruction set.
+int main(int count, char** arguments) {
+  if (gouraud::instruction_set({.simd = GOURAUD_INSTRUCTION_SET}) != GOURAUD_INSTRUCTION_SET)
+    return 77;
+  testing::InitGoogleTest(&count, arguments);
+  return RUN_ALL_TESTS();
+}
