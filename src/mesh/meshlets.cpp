@@ -196,7 +196,7 @@ Meshlets::Meshlets(const MeshData& mesh, const PrimitiveList& primitives, Topolo
     if (topology == Topology::kTriangles) study_faces(i, *this);
   });
   has_normals = topology == Topology::kTriangles ||
-                std::any_of(vertex_index.begin(), vertex_index.begin() + copies, [&](int vertex) {
+                std::all_of(vertex_index.begin(), vertex_index.begin() + copies, [&](int vertex) {
                   return !mesh.normals.empty() && mesh.normals[vertex] != Float3{};
                 });
 }

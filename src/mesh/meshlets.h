@@ -66,7 +66,7 @@ struct Meshlets {
 
   Topology topology;
   int primitive_count;
-  bool has_normals;
+  bool has_normals;  ///< Lines and points are lit only if every one of their vertices has a normal.
 
   // For each meshlet.
   std::vector<Meshlet> list;

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "pipeline/meshlet_bounds.h"
-#include "raster/clipping.h"
+#include "raster/fan.h"
 #include "raster/lines.h"
 #include "raster/spans.h"
 
@@ -159,25 +159,14 @@ class Assembler {
       case Contact::kUncertain: statistics_->add({.uncertain_object = draw_->instance.object});
     }
 
-    const Polygon polygon = clip_triangle(triangle, scene_->limits);
-    if (polygon.size < 3) return;
-    ScreenVertex outline[kMaxPolygonCorners];
-    Float areas[kMaxPolygonCorners];
-    Float whole_area = 0.F;
-    for (int i = 0; i < polygon.size; ++i) {
-      const auto [x, y, d, w] = polygon.corners[i];
-      outline[i] = project({static_cast<float>(x), static_cast<float>(y), static_cast<float>(d),
-                            static_cast<float>(w)});
-      areas[i] = i < 2 ? 0.F : doubled_area(outline[0], outline[i - 1], outline[i]);
-      whole_area = whole_area + areas[i];
-    }
-
-    // Snapping can turn a sliver of the fan over, so that it would cover its neighbour's samples.
+    const Fan fan = make_fan(clip_triangle(triangle, scene_->limits));
+    if (fan.size < 3) return;
     Int ids = id;
-    const Mask kept = cull(lanes_below(1), whole_area, ids);
-    for (int i = 2; i < polygon.size; ++i) {
-      const ScreenVertex piece[3] = {outline[0], outline[i - 1], outline[i]};
-      list.append(kept & (areas[i] * whole_area > 0.F) & touches_region(piece), piece, ids);
+    const Mask kept = cull(lanes_below(1), fan.area, ids);
+    for (int i = 2; i < fan.size; ++i) {
+      const ScreenVertex piece[3] = {fan.corners[0], fan.corners[i - 1], fan.corners[i]};
+      const Float area = doubled_area(piece[0], piece[1], piece[2]);
+      list.append(kept & (area * fan.area > 0.F) & touches_region(piece), piece, ids);
     }
   }
 

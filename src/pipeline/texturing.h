@@ -17,12 +17,13 @@ HWY_INLINE Color4 grey_of(const Color4& color) {
 
 /// The alpha test's threshold for a texture sampled at this mipmap level.
 HWY_INLINE Float threshold_at(const AlphaThresholds& table, Float level, Float x, Float y) {
-  const Float whole = floor(2.F * level);
+  const Float place = level * static_cast<float>(AlphaThresholds::kStepsInALevel);
+  const Float whole = floor(place);
   const Int step = round_to_int(whole);
   const auto look_up = [&](const auto& values) GOURAUD_INLINE {
     const Lanes<std::int32_t> steps(step);
     const auto [finer, coarser] = load_float2([&](int lane) { return &values[steps[lane]]; });
-    return finer + (2.F * level - whole) * (coarser - finer);
+    return finer + (place - whole) * (coarser - finer);
   };
   // Roberts's R2 sequence spreads the thresholds evenly over any patch of pixels.
   const Float pattern = 0.75487767F * x + 0.56984029F * y;

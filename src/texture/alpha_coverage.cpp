@@ -70,11 +70,15 @@ AlphaThresholds keep_coverage(const Mipmaps& mipmaps, float reference) {
     result.dither[step] = std::max(contrast / 2 - 2 * standard_deviation(alphas), 0.F);
     result.threshold[step] = find_threshold(alphas, result.dither[step], passing, reference);
   };
+  Alphas between(kProbes);
   for (int level = 1; level <= mipmaps.last_level; ++level) {
     Alphas coarser = probe(mipmaps, level);
-    for (int i = 0; i < kProbes; ++i) finer[i] = (finer[i] + coarser[i]) / 2;
-    calibrate(2 * level - 1, finer);
-    calibrate(2 * level, coarser);
+    constexpr int kSteps = AlphaThresholds::kStepsInALevel;
+    for (int step = 1; step <= kSteps; ++step) {
+      const float share = static_cast<float>(step) / kSteps;
+      for (int i = 0; i < kProbes; ++i) between[i] = finer[i] + share * (coarser[i] - finer[i]);
+      calibrate((level - 1) * kSteps + step, between);
+    }
     finer = std::move(coarser);
   }
   return result;

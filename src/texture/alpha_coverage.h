@@ -11,9 +11,9 @@
 namespace gouraud {
 
 /// An alpha passes if it is at least threshold + dither x n, with n from -1/2 to 1/2 by the pixel.
-/// Each array has an entry for every half level.
 struct AlphaThresholds {
-  static constexpr int kSteps = 2 * kMaxMipLevels + 2;
+  static constexpr int kStepsInALevel = 6;
+  static constexpr int kSteps = kStepsInALevel * kMaxMipLevels;
 
   std::array<float, kSteps> threshold;
   std::array<float, kSteps> dither;

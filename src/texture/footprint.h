@@ -29,6 +29,7 @@ struct Footprint {
 
   HWY_INLINE Float across_squared() const { return across_u * across_u + across_v * across_v; }
   HWY_INLINE Float down_squared() const { return down_u * down_u + down_v * down_v; }
+  HWY_INLINE Float across_dot_down() const { return across_u * down_u + across_v * down_v; }
   HWY_INLINE Float area() const { return abs(across_u * down_v - across_v * down_u); }
 };
 
@@ -43,7 +44,7 @@ HWY_INLINE Float trilinear_level(const Addressing& texture, const Footprint& foo
   return level_for(texture, max(footprint.across_squared(), footprint.down_squared()));
 }
 
-/// A row of trilinear samples along the footprint's longer side.
+/// A row of trilinear samples along the footprint's longest axis.
 struct Probes {
   Float count;
   Float step_u, step_v;  ///< From one to the next, in the coordinates of TexturePoint.
@@ -53,17 +54,24 @@ struct Probes {
 /// The anisotropic filter reads the level that fits the footprint's width, and covers its length
 /// with probes, as in OpenGL's EXT_texture_filter_anisotropic.
 HWY_INLINE Probes anisotropic_probes(const Addressing& texture, const TexturePoint& at) {
+  // A round pixel covers an ellipse. Find the step on the screen that gives its long axis.
+  const Footprint footprint(texture, at);
+  const Float across = min(footprint.across_squared(), 1e16F);
+  const Float down = min(footprint.down_squared(), 1e16F);
+  const Float skew = clamp(footprint.across_dot_down(), -1e16F, 1e16F);
+  const Float half = .5F * (across - down);
+  const Float root = sqrt(half * half + skew * skew);
+  const Vector axis = unit(select(half > 0.F, {half + root, skew, 0.F}, {skew, root - half, 0.F}));
+  const Float length = sqrt(max(.5F * (across + down) + root, 1e-9F));
+
   // A trilinear sample blurs over more than one texel, so a slightly finer level fits best.
   constexpr float kSharpness = 0.75F;
-  const Footprint footprint(texture, at);
-  const Mask across = footprint.across_squared() > footprint.down_squared();
-  const Float length =
-      sqrt(clamp(max(footprint.across_squared(), footprint.down_squared()), 1e-9F, 1e18F));
   const Float width = max(kSharpness * footprint.area() / length, 1.F);
-  const Float count = clamp(round(length / width + 0.2F), 1.F, texture.anisotropy);
-  const Float texel = max(width, kSharpness * length / count);
-  return {count, select(across, at.du_dx, at.du_dy) / count,
-          select(across, at.dv_dx, at.dv_dy) / count, level_for(texture, texel * texel)};
+  const Float count = clamp(round(length / width + 0.1F), 1.F, texture.anisotropy);
+  const Float share = 1.F / count;
+  const Float texel = min(max(width, kSharpness * length * share), 1e8F);
+  return {count, share * (axis.x * at.du_dx + axis.y * at.du_dy),
+          share * (axis.x * at.dv_dx + axis.y * at.dv_dy), level_for(texture, texel * texel)};
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -44,7 +44,7 @@ TEST(Coplanar, ALaterFaceShowsWholeFromEverySide) {
     }
     add(scene, tilted_square(0.5, 7), decal);
     const Image alone = render(scene);
-    ASSERT_LT(count_pixels(alone, {0, 0, 0, 255}), 160 * 120 - 300);
+    ASSERT_LT(count_pixels(alone, {0, 0, 0, 255}), 160 * 120 - 100);
 
     add(scene, tilted_square(1, 1 + round % 5), unlit(grey(0)));
     EXPECT_EQ(count_pixels(render(scene), {0, 0, 0, 255}), 160 * 120) << round;

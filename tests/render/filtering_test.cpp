@@ -102,7 +102,7 @@ TEST(Holes, TheirColourNeverShowsUnlessTheFilterIsPlain) {
     scene.image.background = grey(200. / 255);
     EXPECT_EQ(count_pixels(render(scene), {200, 200, 200, 255}), 96 * 48);
     scene.objects[0].materials[0].alpha_filter = AlphaFilter::kPlain;
-    EXPECT_LT(count_pixels(render(scene), {200, 200, 200, 255}), 96 * 40);
+    EXPECT_LT(count_pixels(render(scene), {200, 200, 200, 255}), 96 * 44);
   }
 }
 

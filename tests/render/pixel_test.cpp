@@ -150,7 +150,8 @@ TEST(Blending, AnyNumberOfShuffledLayersBlendsFarToNear) {
       std::swap(scene.objects.back(),
                 scene.objects[random.below(static_cast<int>(scene.objects.size()))]);
     }
-    EXPECT_NEAR(reds(scene)[1], 255 * expected, 0.501) << count;
+    // Each layer is rounded to 1/128 of a level.
+    EXPECT_NEAR(reds(scene)[1], 255 * expected, 0.5 + count / 256.) << count;
   }
 }
 

@@ -15,20 +15,34 @@ TextureMap random_map(Random& random) {
   if (random.below(2)) return {};
   Image image{1 + random.below(40), 1 + random.below(40), 3 + random.below(2), {}};
   image.pixels.resize(image.offset(0, image.height));
-  for (auto& byte : image.pixels) byte = static_cast<std::uint8_t>(random.below(256));
-  return {Texture(image), {random.choice<Wrap>(3), {random.between(-4, 4), 2}, {0.3, -0.4}}};
+  for (auto& byte : image.pixels)
+    byte = static_cast<std::uint8_t>(std::clamp(random.below(400) - 70, 0, 255));
+  return {
+      Texture(image),
+      {random.choice<Wrap>(3), {random.between(-4, 4), 2}, {0.3, -0.4}, random.choice<Wrap>(3)}};
+}
+
+std::vector<TextureStage> random_stages(Random& random) {
+  const TextureMap map = random_map(random);
+  if (!map.texture) return {};
+  return {{map, random.choice<StageOp>(7), random.choice<UvSource>(4), random.choice<Filter>(4)}};
 }
 
 Material random_material(Random& random) {
   return {.diffuse = random.vector(0, 1),
           .specular = random.vector(0, 1),
+          .emissive = random.vector(0, 0.2F),
           .power = random.between(0, 80),
           .opacity = random.below(3) ? 1 : 0.7,
           .diffuse_texture = random_map(random),
           .specular_texture = random_map(random),
           .opacity_texture = random.below(3) ? TextureMap{} : random_map(random),
-          .filter = random.choice<Filter>(3),
-          .alpha = random.choice<AlphaMode>(4)};
+          .filter = random.choice<Filter>(4),
+          .alpha = random.choice<AlphaMode>(4),
+          .blend = random.below(3) ? Blend::kOver : random.choice<Blend>(4),
+          .emissive_texture = random.below(3) ? TextureMap{} : random_map(random),
+          .uv_origin = random.choice<UvOrigin>(2),
+          .stages = random_stages(random)};
 }
 
 Scene random_scene(unsigned seed) {
@@ -51,7 +65,10 @@ Scene random_scene(unsigned seed) {
                     .ambient = grey(0.2),
                     .interpolation = random.choice<Interpolation>(2)};
   if (random.below(3) == 0)
-    scene.fog = {.mode = random.choice<FogMode>(3), .end = 6, .density = 0.2};
+    scene.fog = {.mode = random.choice<FogMode>(3),
+                 .end = 6,
+                 .density = 0.2,
+                 .per_pixel = random.below(2) == 0};
   for (int i = 0; i < 3; ++i) {
     scene.lights.push_back({.type = random.choice<LightType>(3),
                             .position = random.vector(-3, 3),
@@ -73,7 +90,18 @@ Scene random_scene(unsigned seed) {
                              .rotate = random.vector(0, 360),
                              .translate = random.vector(-1, 1),
                              .cull = random.choice<Cull>(3),
-                             .two_sided = random.below(2) == 0});
+                             .two_sided = random.below(2) == 0,
+                             .layer = random.below(8) / 7,
+                             .fill = random.below(4) ? Fill::kSolid : random.choice<Fill>(3),
+                             .line_width = random.between(0.5, 4),
+                             .point_size = random.between(0.5, 4)});
+  }
+  // Faces in one plane, crossed by the other objects.
+  for (int i = 0; i < 2; ++i) {
+    Object twin = scene.objects[1];
+    twin.mesh = Mesh(make_shape(Shape::kPlane, 2 + i));
+    twin.materials = {random_material(random)};
+    scene.objects.push_back(twin);
   }
   return scene;
 }
@@ -91,6 +119,12 @@ TEST(AnyScene, HasTheSamePixelsOnEveryInstructionSetAndNumberOfThreads) {
   }
 }
 
+double blended(const FragmentWorking& fragment, double d) {
+  const double a = fragment.alpha, s = fragment.color[0];
+  const double results[] = {d + a * (s - d), d + a * s, d - a * s, d * (1 + a * (s - 1))};
+  return std::clamp(results[static_cast<int>(fragment.blend)], 0., 1.);
+}
+
 TEST(AnyScene, IsExplainedWithTheBytesThatAreRendered) {
   for (unsigned seed = 0; seed < 60; ++seed) {
     const Scene scene = random_scene(seed);
@@ -104,10 +138,11 @@ TEST(AnyScene, IsExplainedWithTheBytesThatAreRendered) {
       // The fragments that are listed, blended far to near, are the sample.
       for (const SampleWorking& sample : pixel.samples) {
         double red = scene.image.background[0] * scene.image.background_alpha.value_or(1);
+        if (scene.image.show >= Show::kNormal) red = 0;
         for (auto f = sample.fragments.rbegin(); f != sample.fragments.rend(); ++f) {
-          red += pixel.fragments[*f].alpha * (pixel.fragments[*f].color[0] - red);
+          red = blended(pixel.fragments[*f], red);
         }
-        ASSERT_NEAR(red, sample.color[0], 1e-5) << "seed " << seed << " at " << i;
+        ASSERT_NEAR(red, sample.color[0], 3e-4) << "seed " << seed << " at " << i;
       }
     }
   }

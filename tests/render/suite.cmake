@@ -1,1 +1,1 @@
-add_test_folder(render gouraud_core)
+add_test_folder(render)
