@@ -61,7 +61,7 @@ add_library(gouraud::gouraud ALIAS gouraud)
 foreach(folder
     base mesh texture scene raster prepare pipeline
     platform io scene_file
-    explain diagnose golden
+    explain diagnose export marking golden
     cli viewer)
   include(src/${folder}/sources.cmake)
 endforeach()

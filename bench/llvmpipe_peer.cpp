@@ -40,12 +40,14 @@ struct Vertex {
 struct Mesh {
   GLuint vertex_array;
   GLsizei index_count;
+  GLenum mode;
 };
 struct Draw {
   Mesh mesh;
-  GLuint program, diffuse_texture, specular_texture;
+  GLuint program, diffuse_texture, specular_texture, stage_texture;
   Matrix4f world;
-  bool cull, blend;
+  bool cull, blend, adds;
+  float point_size;
 };
 
 double ms_since(Clock::time_point start) {
@@ -129,6 +131,15 @@ Mesh load_mesh(const fs::path& path) {
       indices.push_back(found);
     }
 
+  // A point cloud's colours take the place of normals.
+  const bool points = indices.empty();
+  for (GLuint i = 0; points && i < first_variant.size(); ++i) {
+    Vertex& vertex = vertices.emplace_back();
+    std::copy_n(&source.vertices[3 * i], 3, vertex.position);
+    std::copy_n(&source.colors[3 * i], 3, vertex.normal);
+    indices.push_back(i);
+  }
+
   GLuint vertex_array, buffers[2];
   glGenVertexArrays(1, &vertex_array);
   glBindVertexArray(vertex_array);
@@ -144,7 +155,7 @@ Mesh load_mesh(const fs::path& path) {
         i, i < 2 ? 3 : 2, GL_FLOAT, GL_FALSE, sizeof(Vertex),
         (void*)(size_t{12} * i));  // NOLINT(performance-no-int-to-ptr): OpenGL takes the offset so.
   }
-  return {vertex_array, GLsizei(indices.size())};
+  return {vertex_array, GLsizei(indices.size()), GLenum(points ? GL_POINTS : GL_TRIANGLES)};
 }
 
 GLuint load_texture(const fs::path& path, const std::string& filter) {
@@ -158,10 +169,12 @@ GLuint load_texture(const fs::path& path, const std::string& filter) {
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
   stbi_image_free(texels);
   const GLint magnify = filter == "nearest" ? GL_NEAREST : GL_LINEAR;
-  if (filter == "trilinear") glGenerateMipmap(GL_TEXTURE_2D);
+  const bool mipmapped = filter == "trilinear" || filter == "anisotropic";
+  if (mipmapped) glGenerateMipmap(GL_TEXTURE_2D);
+  if (filter == "anisotropic") glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY, 16);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, magnify);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
-                  filter == "trilinear" ? GL_LINEAR_MIPMAP_LINEAR : magnify);
+                  mipmapped ? GL_LINEAR_MIPMAP_LINEAR : magnify);
   return texture;
 }
 
@@ -170,6 +183,10 @@ std::string lighting_function(Node scene, Node material) {
   const Vector3f zero = Vector3f::Zero(), one = Vector3f::Ones();
   const Vector3f diffuse = vec3(material["diffuse"], one),
                  ambient = vec3(material["ambient"], diffuse);
+  if (!material["lit"].value_or(true)) {
+    return "void light(vec3 P, vec3 N, out vec3 D, out vec3 S) { S = vec3(0); D = " +
+           glsl(diffuse) + "; }\n";
+  }
   const Vector3f specular = vec3(material["specular"], zero);
   const Vector3f unlit = vec3(scene["lighting"]["ambient"], zero).cwiseProduct(ambient) +
                          vec3(material["emissive"], zero);
@@ -209,7 +226,7 @@ std::string lighting_function(Node scene, Node material) {
   return code + "D = clamp(D, 0.0, 1.0); S = clamp(S, 0.0, 1.0); }\n";
 }
 
-GLuint make_program(Node scene, Node material) {
+GLuint make_program(Node scene, Node material, bool points) {
   const bool per_pixel = scene["lighting"]["shading"] == "phong";
   const std::string light = lighting_function(scene, material);
   const std::string vertex =
@@ -219,13 +236,20 @@ GLuint make_program(Node scene, Node material) {
       light +
       "void main() { gl_Position = clip * vec4(p, 1); T = t;\n"
       "vec3 P = (world * vec4(p, 1)).xyz, N = normalize(normal * n);\n" +
-      (per_pixel ? "A = P; B = N; }" : "light(P, N, A, B); }");
+      (points      ? "A = n; B = vec3(0); }"
+       : per_pixel ? "A = P; B = N; }"
+                   : "light(P, N, A, B); }");
   const std::string fragment =
       "#version 330 core\nin vec3 A, B; in vec2 T; out vec4 color; uniform sampler2D diffuse, "
-      "specular;\n" +
+      "specular, stage;\n" +
       light + "void main() { vec3 D = A, S = B;\n" +
       (per_pixel ? "light(A, normalize(B), D, S);\n" : "") +
-      (material["diffuse_texture"] ? "D *= texture(diffuse, T).rgb;\n" : "") +
+      (material["diffuse_texture"] ? "vec4 t = texture(diffuse, T); D *= t.rgb;\n" : "") +
+      (material["alpha"] == "cutout" ? "if (t.a < 0.5) discard;\n" : "") +
+      (material["stage"]
+           ? "D = min(2.0 * D * texture(stage, T * " +
+                 glsl(material["stage"][0]["uv_scale"][0].value_or(1.f)) + ").rgb, 1.0);\n"
+           : "") +
       (material["specular_texture"] ? "S *= texture(specular, T).rgb;\n" : "") +
       "color = vec4(D + S, " + glsl(material["opacity"].value_or(1.f)) + "); }";
   const GLuint program = glCreateProgram();
@@ -242,6 +266,7 @@ GLuint make_program(Node scene, Node material) {
   if (!linked) throw std::runtime_error("shaders do not link");
   glUseProgram(program);
   glUniform1i(glGetUniformLocation(program, "specular"), 1);
+  glUniform1i(glGetUniformLocation(program, "stage"), 2);
   return program;
 }
 
@@ -263,18 +288,22 @@ std::vector<Draw> load_draws(Node scene, const fs::path& folder) {
     const Node object = scene["object"][i];
     const std::string mesh = object["mesh"].value_or(""), name = object["material"].value_or("");
     const Node material = scene["material"][name];
-    const auto texture = [&](const char* key) -> GLuint {
-      const std::string file = material[key].value_or(""),
-                        filter = material["filter"].value_or("trilinear");
+    const auto texture = [&](Node table, const char* key) -> GLuint {
+      const std::string file = table[key].value_or(""),
+                        filter = table["filter"].value_or("trilinear");
       if (file.empty()) return 0;
       GLuint& id = textures[file + filter];
       return id ? id : id = load_texture(folder / file, filter);
     };
     if (!meshes.count(mesh)) meshes[mesh] = load_mesh(folder / mesh);
-    if (!programs.count(name)) programs[name] = make_program(scene, material);
-    draws.push_back({meshes[mesh], programs[name], texture("diffuse_texture"),
-                     texture("specular_texture"), world_matrix(object), object["cull"] == "back",
-                     material["opacity"].value_or(1.f) < 1});
+    if (!programs.count(name))
+      programs[name] = make_program(scene, material, meshes[mesh].mode == GL_POINTS);
+    const bool adds = material["blend"] == "add";
+    draws.push_back({meshes[mesh], programs[name], texture(material, "diffuse_texture"),
+                     texture(material, "specular_texture"),
+                     texture(material["stage"][0], "texture"), world_matrix(object),
+                     object["cull"] == "back", adds || material["opacity"].value_or(1.f) < 1, adds,
+                     object["point_size"].value_or(1.f)});
   }
   return draws;
 }
@@ -305,15 +334,19 @@ void draw_all(const std::vector<Draw>& draws, const Matrix4f& camera, const Vect
     glUniformMatrix4fv(glGetUniformLocation(draw.program, "clip"), 1, GL_FALSE, clip.data());
     glUniformMatrix3fv(glGetUniformLocation(draw.program, "normal"), 1, GL_FALSE, normal.data());
     glUniform3fv(glGetUniformLocation(draw.program, "eye"), 1, eye.data());
+    glActiveTexture(GL_TEXTURE2);
+    glBindTexture(GL_TEXTURE_2D, draw.stage_texture);
     glActiveTexture(GL_TEXTURE1);
     glBindTexture(GL_TEXTURE_2D, draw.specular_texture);
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_2D, draw.diffuse_texture);
     (draw.cull ? glEnable : glDisable)(GL_CULL_FACE);
     (draw.blend ? glEnable : glDisable)(GL_BLEND);
+    glBlendFunc(GL_SRC_ALPHA, draw.adds ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
     glDepthMask(!draw.blend);
+    glPointSize(draw.point_size);
     glBindVertexArray(draw.mesh.vertex_array);
-    glDrawElements(GL_TRIANGLES, draw.mesh.index_count, GL_UNSIGNED_INT, nullptr);
+    glDrawElements(draw.mesh.mode, draw.mesh.index_count, GL_UNSIGNED_INT, nullptr);
   }
 }
 
@@ -339,7 +372,6 @@ void run(const fs::path& scene_path, const char* output, int frames) {
   glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_LEQUAL);
   glFrontFace(GL_CW);
-  glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
 
   // The orbit ends on the scene's own camera, so the last frame is the one to keep.
   const Node camera = scene["camera"];

@@ -90,6 +90,35 @@ def needles(count: int, rng: np.random.Generator) -> Mesh:
     return Mesh(np.stack(corners, 1).reshape(-1, 3), np.arange(3 * count).reshape(-1, 3))
 
 
+def hills(rng: np.random.Generator) -> Surface:
+    waves = [(rng.normal(size=2) * 4 * 2**k, rng.uniform(0, 6), 0.02 / 2**k) for k in range(5)]
+
+    def surface(u: Array, v: Array) -> Any:
+        x, y, _ = panel(u, v)
+        return x, y, sum(size * np.sin(k[0] * x + k[1] * y + phase) for k, phase, size in waves)
+    return surface
+
+
+def cards(centres: Array, across: Array, up: Array) -> Mesh:
+    """A square at each centre, with the whole texture on it."""
+    signs = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+    points = np.stack([centres + a * across + b * up for a, b in signs], 1).reshape(-1, 3)
+    faces = (4 * np.arange(len(centres))[:, None] + [0, 1, 2, 0, 2, 3]).reshape(-1, 3)
+    return Mesh(points, faces, np.tile((signs + 1) / 2, (len(centres), 1)))
+
+
+def leaves(count: int, rng: np.random.Generator) -> Mesh:
+    """A round bush of cards that face every way."""
+    axes = np.linalg.qr(rng.normal(size=(count, 3, 3)))[0] * 0.13
+    return cards(rng.normal(size=(count, 3)) * 0.35, axes[:, 0], axes[:, 1])
+
+
+def sparks(count: int, rng: np.random.Generator) -> Mesh:
+    """Cards that face +z."""
+    size = rng.uniform(0.01, 0.06, (count, 1))
+    return cards(rng.normal(size=(count, 3)) * 0.5, size * [1, 0, 0], size * [0, 1, 0])
+
+
 def read_triangles(path: Path) -> Mesh:
     rows = [line.split() for line in path.read_text().splitlines() if line.strip()]
     return Mesh(np.array([row[1:] for row in rows if row[0] == "v"], float),

@@ -17,7 +17,9 @@ Table = dict[str, Any]
 
 def write_scene(path: Path, **sections: Any) -> None:
     def table(header: str, values: Table) -> str:
-        return header + "\n" + "".join(f"{key} = {json.dumps(v)}\n" for key, v in values.items())
+        lines = [f"{key} = {json.dumps(value, separators=(', ', ' = '))}\n"
+                 for key, value in values.items()]
+        return header + "\n" + "".join(lines)
 
     parts = []
     for name, section in sections.items():
@@ -43,9 +45,23 @@ def write_meshes(out: Path, rng: np.random.Generator) -> None:
         "quad": meshes.grid(1, 1, meshes.panel, (12, 12)),
         "panel": meshes.grid(48, 48, meshes.panel, (8, 8)),
         "column": meshes.grid(64, 24, meshes.column, (2, 4)),
+        "hills": meshes.grid(128, 128, meshes.hills(rng), (8, 8)),
+        "leaves": meshes.leaves(600, rng),
+        "sparks": meshes.sparks(10000, rng),
     }
     for name, mesh in made.items():
         mesh.write(out / f"{name}.obj")
+    cloud = meshes.grid(999, 999, meshes.rough_ball(rng)).points
+    np.savetxt(out / "cloud.obj", np.hstack([cloud, np.clip(cloud / 2 + 0.5, 0, 1)]), "v" + " %.6f" * 6)
+
+
+def write_sprites(out: Path) -> None:
+    x, y = np.meshgrid(*[np.linspace(-1, 1, 128)] * 2)
+    inside = np.clip(30 * (0.6 * (1 - y * y) - abs(x)), 0, 1)
+    green = 0.7 + 0.2 * np.sin(20 * (y - abs(x)))
+    glow = np.clip(1 - np.hypot(x, y), 0, 1) ** 2
+    for name, channels in dict(leaf=[green / 3, green, green / 5, inside], spark=[glow] * 3).items():
+        Image.fromarray((255 * np.dstack(channels)).astype(np.uint8)).save(out / f"{name}.png")
 
 
 def make_materials(out: Path, rng: np.random.Generator) -> dict[str, Table]:
@@ -54,6 +70,7 @@ def make_materials(out: Path, rng: np.random.Generator) -> dict[str, Table]:
         "nasa1.png"))
     Image.open(stone).resize((1001, 733)).save(out / "odd.png")
     Image.open(crate).resize((301, 457)).save(out / "odder.png")
+    write_sprites(out)
     shiny = dict(specular=[0.8, 0.8, 0.8], power=24.0)
     return dict(
         clay=dict(diffuse=[0.8, 0.6, 0.45], **shiny),
@@ -62,6 +79,11 @@ def make_materials(out: Path, rng: np.random.Generator) -> dict[str, Table]:
         wood=dict(diffuse_texture=crate),
         glass=dict(diffuse_texture=nasa, opacity=0.3, **shiny),
         odd=dict(diffuse_texture="odd.png", specular_texture="odder.png", **shiny),
+        # Mesa has only the plain filter for alpha.
+        leaf=dict(diffuse_texture="leaf.png", alpha="cutout", alpha_filter="plain"),
+        spark=dict(diffuse_texture="spark.png", diffuse=[0.5, 0.25, 0.1], lit=False, blend="add"),
+        land=dict(diffuse_texture=grass, filter="anisotropic", stage=[dict(
+            texture=stone, op="modulate2x", filter="anisotropic", uv_scale=[4, 4])]),
         **{f"paint{i}": dict(diffuse=rng.uniform(0.2, 1, 3).tolist(), **shiny,
                              diffuse_texture=(crate, grass, stone, nasa)[i % 4])
            for i in range(200)})
@@ -140,6 +162,12 @@ def write_workloads(out: Path, seed: int) -> None:
     scene("crowd", crowd + [ground(45, -1)], [0, 6, 7], (0, 0, -9), (8, 12))
     for name, samples in (("hall", 1), ("hall-msaa", 4)):
         scene(name, hall, [0.8, 1.7, 14], (-1, 2.4, 0), (8, 6), fov=65, samples=samples)
+    bushes = [thing("leaves", "leaf", cull="none", translate=near(rng, [x - 3, 0, -1.5 * z], 0.3))
+              for z in range(5) for x in range(7)]
+    scene("foliage", [ground(12, -1)] + bushes, [0, 1, 4])
+    scene("terrain", [ground(30, -1, "hills", "land")], [0, 1.5, 14], (0, -1, 0))
+    scene("particles", knot + [thing("sparks", "spark")], [0.3, 0.3, 3.6])
+    scene("points", [thing("cloud", "clay", point_size=2)], close)
     wall = thing("quad", "stone", scale=20, translate=[0, 0, -6])
     scene("fill-4k", [ground(20, 0, "quad"), wall], [0, 1.5, 5], (0, 0.5, 0), (1, 1),
           width=3840, height=2160)

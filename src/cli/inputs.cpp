@@ -14,9 +14,10 @@ namespace fs = std::filesystem;
 void add_folder(const fs::path& folder, std::vector<Input>& inputs) {
   const std::vector<std::string> files = find_files(folder, is_model_file);
   if (files.empty()) {
-    throw Error({"this is a folder with no model (.obj, .gltf, .glb, .stl or .ply) under it; name "
-                 "scene files one by one",
-                 folder.string()});
+    throw Error(
+        {"this is a folder with no model (.obj, .gltf, .glb, .stl or .ply) under it; name "
+         "scene files one by one",
+         folder.string()});
   }
   // Some file systems ignore letter case.
   const auto stem = [](fs::path file) { return lower_case(file.replace_extension().string()); };
@@ -24,8 +25,8 @@ void add_folder(const fs::path& folder, std::vector<Input>& inputs) {
   for (const std::string& file : files) ++uses[stem(file)];
   for (const fs::path file : files) {  // NOLINT(performance-implicit-conversion-in-loop)
     const fs::path name = uses[stem(file)] > 1 ? file.filename() : file.stem();
-    inputs.push_back(
-        {(folder / file).generic_string(), name.string(), file.parent_path().generic_string(), true});
+    inputs.push_back({(folder / file).generic_string(), name.string(),
+                      file.parent_path().generic_string(), true});
   }
 }
 

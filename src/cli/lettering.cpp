@@ -55,7 +55,8 @@ std::size_t break_in(std::string_view line) {
     if (const std::size_t at = line.find_last_of(marks); at != std::string::npos) return at + 1;
   }
   for (std::size_t at = line.size(); at-- > 1;) {
-    if (line[at] == '-' && std::isalpha(static_cast<unsigned char>(line[at - 1])) != 0) return at + 1;
+    if (line[at] == '-' && std::isalpha(static_cast<unsigned char>(line[at - 1])) != 0)
+      return at + 1;
   }
   return line.size();
 }

@@ -24,8 +24,8 @@ bool is_folder(const std::string& path) {
 NameTemplate::NameTemplate(const std::string& given, const std::string& folder_pattern)
     : given_(given),
       chooses_names_(!fs::path(given).has_filename() || (given != "-" && is_folder(given))),
-      pattern_((chooses_names_ ? given / fs::path(folder_pattern) : fs::path(given))
-                   .generic_string()) {
+      pattern_(
+          (chooses_names_ ? given / fs::path(folder_pattern) : fs::path(given)).generic_string()) {
   const std::size_t given_size = given.size();
   for (std::size_t end = pattern_.find('/'); end <= given_size; end = pattern_.find('/', end + 1)) {
     if (is_folder(pattern_.substr(0, end + 1))) folder_ = pattern_.substr(0, end + 1);

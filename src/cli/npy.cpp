@@ -45,9 +45,10 @@ std::optional<std::size_t> npy_file_size(const std::string& start) {
   std::size_t height = 0;
   std::size_t width = 0;
   std::size_t channels = 1;
-  const int found = std::sscanf(
-      &start[kDictStart], "{'descr': '%*2c%1zu', 'fortran_order': False, 'shape': (%5zu, %5zu, %1zu",
-      &bytes, &height, &width, &channels);
+  const int found =
+      std::sscanf(&start[kDictStart],
+                  "{'descr': '%*2c%1zu', 'fortran_order': False, 'shape': (%5zu, %5zu, %1zu",
+                  &bytes, &height, &width, &channels);
   if (found < 3) return std::nullopt;
   return kHeaderSize + bytes * height * width * channels;
 }

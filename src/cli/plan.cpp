@@ -53,7 +53,8 @@ std::vector<std::string> split_outside(const std::string& text, char separator) 
 
 // The names of the files where -o gives only their folder.
 std::string default_pattern(const RenderRequest& request, const std::vector<Input>& inputs) {
-  const bool has_dirs = std::any_of(inputs.begin(), inputs.end(), std::mem_fn(&Input::is_from_folder));
+  const bool has_dirs =
+      std::any_of(inputs.begin(), inputs.end(), std::mem_fn(&Input::is_from_folder));
   const auto has_several = [](const std::string& sweep) {
     return split_outside(sweep, ',').size() > 1;
   };
@@ -119,7 +120,8 @@ Plan::Plan(const RenderRequest& request)
   if (request.skip_existing && !to_stdout()) {
     for_each_index(outputs.size(), [&](std::size_t i) {
       const std::vector<fs::path>& paths = outputs[i].paths;
-      is_skipped[i] = static_cast<char>(shard.has(i) && std::all_of(paths.begin(), paths.end(), is_finished));
+      is_skipped[i] =
+          static_cast<char>(shard.has(i) && std::all_of(paths.begin(), paths.end(), is_finished));
     });
   }
   for (std::size_t i = 0; i < outputs.size(); ++i) {
@@ -144,13 +146,14 @@ void Plan::check_request() const {
   }
   for (const Sweep& sweep : sweeps_) {
     if (sweep.key == "image.show" && !shows_.empty()) {
-      throw Error({"image.show is swept and also set by --show or {show}; list its words in --show"});
+      throw Error(
+          {"image.show is swept and also set by --show or {show}; list its words in --show"});
     }
   }
   for (const Input& input : inputs_) {
     if (request_.scene.empty() || is_model_file(input.path)) continue;
-    throw Error({"--scene serves for models, and this is not one; draw it in another command",
-                 input.path});
+    throw Error(
+        {"--scene serves for models, and this is not one; draw it in another command", input.path});
   }
 }
 
@@ -220,7 +223,8 @@ void Plan::refuse_clashes(const std::vector<Output>& outputs) const {
              path.string()});
       }
       const auto [other, is_new] = first_frames.emplace(file, output.first_frame);
-      if (!is_new) throw Error({advice_for_clash(other->second, output.first_frame), path.string()});
+      if (!is_new)
+        throw Error({advice_for_clash(other->second, output.first_frame), path.string()});
     }
   }
 }
@@ -246,7 +250,8 @@ std::vector<std::string> Plan::label(std::size_t frame, std::size_t image,
     // Folders tell apart what a library of models calls "model" or "scene".
     const Input& input = *shown.input;
     const bool needs_dir = name_uses_.at(input.name) > 1;
-    lines.insert(lines.begin(), (fs::path(needs_dir ? input.dir : "") / input.name).generic_string());
+    lines.insert(lines.begin(),
+                 (fs::path(needs_dir ? input.dir : "") / input.name).generic_string());
   }
   if (turns_ > 1) lines.push_back(fmt::format("{:.4g}°", 360.0 * shown.turn / turns_));
   if (sheet.paths.size() < shows_.size()) lines.push_back(show_name(shows_[image]));

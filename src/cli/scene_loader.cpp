@@ -34,7 +34,8 @@ class Replaced {
   /// a folder called "textures".
   bool could_be_named_by(const fs::path& input) const {
     std::error_code absent;
-    if (folders_.empty() || !fs::is_regular_file(input, absent)) return false;  // A pipe reads once.
+    if (folders_.empty() || !fs::is_regular_file(input, absent))
+      return false;  // A pipe reads once.
     return is_in_any_reach_ || !is_model_file(input) ||
            folders_.contains(real_path(folder_of(input)));
   }

@@ -45,7 +45,8 @@ Settings texture_settings(const std::string& path) {
 
 Settings asset_root_settings(const std::string& folder) {
   if (std::error_code absent; !std::filesystem::is_directory(folder, absent)) {
-    throw Error({"there is no such folder; --asset-root takes one that holds the models' files", folder});
+    throw Error(
+        {"there is no such folder; --asset-root takes one that holds the models' files", folder});
   }
   return {"object.*.asset_root=" + std::filesystem::absolute(folder).string()};
 }
@@ -62,7 +63,9 @@ std::vector<SettingOption> setting_options() {
        [](Text count) { return Settings{"image.samples=" + count}; }},
       {"--shading", "MODE", "flat, gouraud or phong",
        [](Text mode) { return Settings{"lighting.shading=" + mode}; }},
-      {"--show", "WHAT", "color, emissive, ambient, diffuse, specular, normal, uv, depth or object; render takes a list",
+      {"--show", "WHAT",
+       "color, emissive, ambient, diffuse, specular, normal, uv, depth or object; render takes a "
+       "list",
        [](Text what) { return Settings{"image.show=" + what}; }},
       {"--wireframe", "", "Draw the triangles' edges over the image",
        [](Text on) { return Settings{"image.wireframe=" + on}; }},

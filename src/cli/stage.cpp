@@ -19,7 +19,8 @@ Stage::Stage(LoadedScene loaded, const Plan& plan, RenderOptions render)
     if (const int turns = plan.request().turntable) cameras_ = turntable(loaded_.scene, turns);
     const std::vector<Show> own = {loaded_.scene.image.show};
     for (const Show show : plan.shows().empty() ? own : plan.shows()) {
-      RenderTarget& target = targets_.emplace_back(RenderTarget{show, plan.to_npy() && is_buffer(show)});
+      RenderTarget& target =
+          targets_.emplace_back(RenderTarget{show, plan.to_npy() && is_buffer(show)});
       if (show == Show::kDepth && !target.exact) target.depth_scale = depth_scale_of_all_frames();
     }
   });

@@ -25,6 +25,3 @@ set_source_files_properties(
   src/diagnose/tell_apart.cpp src/diagnose/term_mistakes.cpp src/diagnose/vector_mistakes.cpp
   src/diagnose/visibility_mistakes.cpp src/diagnose/wording.cpp
   PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
-
-include(src/export/sources.cmake)
-include(src/marking/sources.cmake)

@@ -40,12 +40,12 @@ std::optional<FittedCamera> fitted_part(const Scene& scene, const Camera& placed
   }
   const Intrinsics lens = asked.intrinsics.value_or(Intrinsics());
   const std::string request = fmt::format(
-      "{} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", scene.image.width, scene.image.height,
-      views, int{asked.position.has_value()}, fmt::join(asked.position.value_or(Vec3()), " "),
-      int{asked.target.has_value()}, fmt::join(asked.target.value_or(Vec3()), " "),
-      fmt::join(asked.up, " "), asked.azimuth, asked.elevation, static_cast<int>(asked.projection),
-      asked.fov, asked.height.value_or(0), static_cast<int>(asked.handedness), lens.fx, lens.fy,
-      lens.cx, lens.cy);
+      "{} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", scene.image.width,
+      scene.image.height, views, int{asked.position.has_value()},
+      fmt::join(asked.position.value_or(Vec3()), " "), int{asked.target.has_value()},
+      fmt::join(asked.target.value_or(Vec3()), " "), fmt::join(asked.up, " "), asked.azimuth,
+      asked.elevation, static_cast<int>(asked.projection), asked.fov, asked.height.value_or(0),
+      static_cast<int>(asked.handedness), lens.fx, lens.fy, lens.cx, lens.cy);
   std::uint64_t digest = digest_of(request);
   for (const auto& row : asked.world_to_camera.value_or(Matrix4())) {
     digest = digest_of(fmt::to_string(fmt::join(row, " ")), digest);

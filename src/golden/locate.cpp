@@ -87,11 +87,14 @@ golden::Located golden::locate_with(Renderer& renderer, const Scene& scene,
     object.brightening += brightness(pixel.actual) - brightness(pixel.expected);
     if (owner.object < 0) return;
     const Mesh& mesh = scene.objects[owner.object].mesh;
-    ++surfaces[{owner.object, owner.material, owner.triangle < 0 ? "" : mesh.part_name(owner.triangle)}];
+    ++surfaces[{owner.object, owner.material,
+                owner.triangle < 0 ? "" : mesh.part_name(owner.triangle)}];
   });
 
   Located found;
-  const auto model = [&](std::size_t object) { return models.empty() ? fs::path() : models[object]; };
+  const auto model = [&](std::size_t object) {
+    return models.empty() ? fs::path() : models[object];
+  };
   for (auto& [index, object] : objects) {
     if (index < scene.objects.size()) object.object = index;
     object.name = object.object ? object_name(scene, index, model(index)) : "background";
@@ -100,7 +103,8 @@ golden::Located golden::locate_with(Renderer& renderer, const Scene& scene,
   }
   for (const auto& [key, pixels] : surfaces) {
     const auto& [object, material, part] = key;
-    found.surfaces.push_back({.object = object, .model = model(object), .part = part, .pixels = pixels});
+    found.surfaces.push_back(
+        {.object = object, .model = model(object), .part = part, .pixels = pixels});
     add_material(scene.objects[object], material, found.surfaces.back());
   }
   std::stable_sort(found.objects.begin(), found.objects.end(),

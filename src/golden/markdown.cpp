@@ -53,14 +53,16 @@ std::string describe(const FailureGroup& group) {
 
 std::string to_markdown(const SuiteResult& suite, const std::string& program) {
   std::vector<std::string> findings;
-  for (const FailureGroup& group : golden::group_failures(suite)) findings.push_back(describe(group));
+  for (const FailureGroup& group : golden::group_failures(suite))
+    findings.push_back(describe(group));
   for (const std::filesystem::path& orphan : suite.orphans) {
     findings.push_back(fmt::format("- **{}**: this reference has no {}\n", code(orphan.string()),
                                    golden::noun_of(suite)));
   }
 
-  std::string text = fmt::format("<!--{}-->\n## Golden-image tests {}\n\n{}\n\n", golden::kReportMark,
-                                 suite.failed() ? "failed" : "passed", suite.summary());
+  std::string text =
+      fmt::format("<!--{}-->\n## Golden-image tests {}\n\n{}\n\n", golden::kReportMark,
+                  suite.failed() ? "failed" : "passed", suite.summary());
   std::size_t listed = 0;
   while (listed < findings.size() && text.size() + findings[listed].size() < kLongestList) {
     text += findings[listed++];

@@ -99,15 +99,16 @@ std::optional<fs::path> recorded_scene(const fs::path& reference) {
 
 void check_replaceable(const fs::path& reference, const fs::path& scene) {
   const auto refuse = [&](const std::string& why) {
-    throw Error({why + ", so it is not replaced; move it away to get a new reference",
-                 reference.string()});
+    throw Error(
+        {why + ", so it is not replaced; move it away to get a new reference", reference.string()});
   };
   std::error_code absent;
   if (!fs::exists(fs::symlink_status(reference, absent))) return;
   const std::string bytes = bytes_of(reference);
   const std::optional<PngInfo> png = inspect_png(bytes);
   const bool is_own = png && png->by_gouraud;
-  if (fs::is_symlink(reference, absent) && !is_own) refuse("this links to a file that is no reference");
+  if (fs::is_symlink(reference, absent) && !is_own)
+    refuse("this links to a file that is no reference");
   if (fs::is_other(reference, absent)) refuse("this is not a plain file");
   if (!png && is_other_image(bytes)) refuse("this is an image in another format than PNG");
   if (!is_own && is_same_file(folder_of(reference), folder_of(scene))) {

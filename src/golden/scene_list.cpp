@@ -24,10 +24,10 @@ Files named_files(const SuiteOptions& options) {
   for (const std::string& name : options.only) {
     const fs::path path = fs::path(name).lexically_normal();
     std::error_code absent;
-    const bool is_misspelt =
-        options.models ? !is_model_file(path)
-                       : name.ends_with(kSceneSuffix) &&
-                             !fs::exists(options.scenes / (name + kSceneSuffix), absent);
+    const bool is_misspelt = options.models
+                                 ? !is_model_file(path)
+                                 : name.ends_with(kSceneSuffix) &&
+                                       !fs::exists(options.scenes / (name + kSceneSuffix), absent);
     if (path.empty() || path.has_root_path() || *path.begin() == ".." || is_misspelt) {
       throw Error({fmt::format("'{}' is no {}'s name; give its path from '{}', {}", name,
                                options.models ? "model" : "scene", options.scenes.string(),

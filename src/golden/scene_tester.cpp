@@ -131,8 +131,9 @@ struct SceneTester::Verdict {
 
 SceneTester::SceneTester(const SuiteOptions& options)
     : options_(options),
-      load_options_{
-          .settings = options.settings, .strict = true, .assets = make_asset_cache(kSpareAssetBytes)},
+      load_options_{.settings = options.settings,
+                    .strict = true,
+                    .assets = make_asset_cache(kSpareAssetBytes)},
       failures_(options.failures) {
   load_options_.scene = options.model_scene;
   if (options.turntable > 0) {
@@ -210,9 +211,9 @@ void SceneTester::explain_failure(Subject& subject, const Verdict& verdict, Scen
   }
 
   if (revision && *revision != kPixelRevision) {
-    result.reasons.push_back(
-        fmt::format("its reference is from {} pixel revision ({}, and this is {})",
-                    *revision < kPixelRevision ? "an earlier" : "a later", *revision, kPixelRevision));
+    result.reasons.push_back(fmt::format(
+        "its reference is from {} pixel revision ({}, and this is {})",
+        *revision < kPixelRevision ? "an earlier" : "a later", *revision, kPixelRevision));
   }
   if (!record) return;
   if (const auto change = describe_change(record->bounds, subject.bounds)) {
@@ -246,7 +247,8 @@ std::size_t SceneTester::check(std::vector<SceneResult>& results) {
   if (!options_.reviewed) or_warn(whole, [&] { failures_.clear(whole.name); });
   std::optional<Subject> subject;
   attempt(whole, [&] {
-    subject.emplace(load_scene(whole.scene, load_options_), RenderOptions{.simd = options_.render.simd});
+    subject.emplace(load_scene(whole.scene, load_options_),
+                    RenderOptions{.simd = options_.render.simd});
   });
   results = {whole};
   if (!subject) return 0;
@@ -281,7 +283,8 @@ std::size_t SceneTester::replace_references(std::vector<SceneResult>& results) {
              result.reference.string()});
       }
       if (!subject) {
-        subject.emplace(load_scene(result.scene, load_options_), RenderOptions{.simd = options_.render.simd});
+        subject.emplace(load_scene(result.scene, load_options_),
+                        RenderOptions{.simd = options_.render.simd});
       }
       const Error changed({"it changed during the run; run the test again", result.scene.string()});
       if (result.view.value_or(0) >= std::ssize(subject->cameras)) throw Error(changed);

@@ -23,7 +23,8 @@ struct Candidate {
 /// The folder itself, and those above it: both as it is spelt and where its links lead.
 std::vector<Candidate> folders_around(const fs::path& given) {
   std::vector<Candidate> found = {{given, ""}};
-  for (fs::path folder : {fs::absolute(given / "").lexically_normal().parent_path(), real_path(given)}) {
+  for (fs::path folder :
+       {fs::absolute(given / "").lexically_normal().parent_path(), real_path(given)}) {
     if (!is_same_file(folder, given)) continue;  // A ".." came after a link.
     for (fs::path inside; folder.has_relative_path();) {
       inside = folder.filename() / inside;
@@ -31,7 +32,8 @@ std::vector<Candidate> folders_around(const fs::path& given) {
       const auto is_it = [&](const Candidate& other) { return is_same_file(other.folder, folder); };
       if (std::any_of(found.begin(), found.end(), is_it)) continue;
       const fs::path nearby = folder.lexically_relative(fs::current_path());
-      found.push_back({given.is_relative() && is_same_file(nearby, folder) ? nearby : folder, inside});
+      found.push_back(
+          {given.is_relative() && is_same_file(nearby, folder) ? nearby : folder, inside});
     }
   }
   return found;
@@ -56,7 +58,8 @@ void count_references(std::vector<Candidate>& candidates, const SuiteOptions& op
 Candidate choose_folder(const fs::path& given, bool is_of_file, const SuiteOptions& options) {
   const SuiteOptions defaults;
   std::vector<Candidate> candidates = folders_around(given);
-  const fs::path references = fs::absolute(options.references / "").lexically_normal().parent_path();
+  const fs::path references =
+      fs::absolute(options.references / "").lexically_normal().parent_path();
   const fs::path beside = references.parent_path() / defaults.scenes;
   const bool is_usual = references.filename() == defaults.references ||
                         real_path(references) == real_path(defaults.references);

@@ -22,10 +22,12 @@ class Assembler {
     meshlet_ = &meshlet;
     region_ = region;
     statistics_ = &statistics;
+    translucent_ = scene.states[meshlet.binned->state].pass == Pass::kTranslucent;
     list.size = 0;
     if (draw_->drawn_as != Topology::kTriangles) return widen_lines_or_points();
-    if (meshlet.binned->needs_clipping) return assemble_triangles<true>();
-    assemble_triangles<false>();
+    const std::size_t earlier_folds = folded.size();
+    meshlet.binned->needs_clipping ? assemble_triangles<true>() : assemble_triangles<false>();
+    if (list.size == 0) folded.resize(earlier_folds);
   }
 
   static HWY_INLINE void prefetch(const TileMeshlet& next) {
@@ -40,6 +42,7 @@ class Assembler {
   }
 
   TriangleList list;
+  std::vector<int> folded;  ///< The ids of translucent triangles that snapping turned over.
 
  private:
   /// Fills `vertices_` with what `make(point in raster space)` gives.
@@ -94,8 +97,19 @@ class Assembler {
                                        {as_int(c.x), as_int(c.y), c.z}};
       const Mask in_view = whole & touches_region(corners);
       if (!any(in_view)) return;
-      const Mask kept = cull(in_view, doubled_area(corners[0], corners[1], corners[2]), id);
-      list.append(kept & may_cover_a_sample(corners), corners, id);
+      const Mask may_cover = may_cover_a_sample(corners);
+      Float area = doubled_area(corners[0], corners[1], corners[2]);
+      if (translucent_) {
+        // Snapping moves each corner by half a subpixel at most, so only a sliver can turn over.
+        const Box box = box_of(corners);
+        const Float girth = 2.F * to_float(box.right - box.left + box.bottom - box.top);
+        for_each_lane(in_view & may_cover & (abs(area) < girth), [&](int lane) GOURAUD_INLINE {
+          const float unfolded = unfold(lane_of(id, lane), first_of(broadcast(area, lane)));
+          area = select(lane_index() == lane, unfolded, area);
+        });
+      }
+      const Mask kept = cull(in_view, area, id);
+      list.append(kept & may_cover, corners, id);
     });
   }
 
@@ -140,15 +154,20 @@ class Assembler {
     return kept;
   }
 
+  /// The snapped area of a triangle, with the sign that it had before snapping.
+  HWY_NOINLINE float unfold(int id, float area) {
+    const MeshTransform& transform = draw_->transform;
+    const double facing = facing_of(transform, meshlet_->corners_of(id));
+    if (!((transform.front_is_clockwise ? facing : -facing) * area < 0)) return area;
+    folded.push_back(id + (facing < 0));
+    return -area;
+  }
+
   /// Clips one triangle, and keeps what is left as a fan.
   HWY_NOINLINE void clip(int id) {
-    const Meshlet& meshlet = *meshlet_->meshlet;
-    const Meshlets& meshlets = draw_->meshlets();
-    const std::int32_t word = meshlets.corners[meshlet_->place_of(id)];
-    std::array<Float3, 3> in_mesh;
+    const std::array<Float3, 3> in_mesh = meshlet_->corners_of(id);
     std::array<ClipVertex, 3> triangle;
     for (int k = 0; k < 3; ++k) {
-      in_mesh[k] = meshlets.vector(kPosition, meshlet.first_vertex + corner_of(word, k));
       const Homogeneous point = to_raster(draw_->transform.to_raster, in_mesh[k]);
       triangle[k] = {first_of(point.x), first_of(point.y), first_of(point.d), first_of(point.w)};
     }
@@ -162,7 +181,7 @@ class Assembler {
     const Fan fan = make_fan(clip_triangle(triangle, scene_->limits));
     if (fan.size < 3) return;
     Int ids = id;
-    const Mask kept = cull(lanes_below(1), fan.area, ids);
+    const Mask kept = cull(lanes_below(1), translucent_ ? unfold(id, fan.area) : fan.area, ids);
     for (int i = 2; i < fan.size; ++i) {
       const ScreenVertex piece[3] = {fan.corners[0], fan.corners[i - 1], fan.corners[i]};
       const Float area = doubled_area(piece[0], piece[1], piece[2]);
@@ -209,6 +228,7 @@ class Assembler {
   const Draw* draw_ = nullptr;
   const TileMeshlet* meshlet_ = nullptr;
   Rectangle region_{};
+  bool translucent_ = false;
   Statistics* statistics_ = nullptr;
   alignas(kVectorAlignment) float vertices_[kMeshletVertices][4];
 };

@@ -19,18 +19,16 @@ std::uint64_t drawing_key(int layer, Pass pass, float nearest) {
   return unsigned_layer << 32 | static_cast<std::uint32_t>(pass) << 30 | farness >> 2;
 }
 
-PlacedPrimitive place(const TileMeshlet& owner, int number) {
-  const Meshlets& meshlets = owner.draw->meshlets();
-  const std::int32_t word = meshlets.corners[owner.place_of(2 * number)];
-  PlacedPrimitive primitive = {&owner.draw->instance, {}};
-  for (int k = 0; k < 3; ++k) {
-    primitive.corners[k] =
-        meshlets.vector(kPosition, owner.meshlet->first_vertex + corner_of(word, k));
-  }
-  return primitive;
-}
-
 }  // namespace
+
+std::array<Float3, 3> TileMeshlet::corners_of(int id) const {
+  const std::int32_t word = draw->meshlets().corners[place_of(id)];
+  std::array<Float3, 3> corners;
+  for (int k = 0; k < 3; ++k) {
+    corners[k] = draw->meshlets().vector(kPosition, meshlet->first_vertex + corner_of(word, k));
+  }
+  return corners;
+}
 
 void TileMeshlets::reset(const PreparedScene& scene, const Rectangle& tile,
                          std::span<const BinnedMeshlet> binned) {
@@ -120,9 +118,11 @@ bool TileMeshlets::coplanar(int id, int other) {
   const int second = std::max(id, other) / 2;
   Verdict& verdict = verdicts_[(first * 0x9E3779B1U + second * 0x85EBCA77U) >> (32 - kHashBits)];
   if (verdict.first != first || verdict.second != second) {
-    verdict = {
-        first, second,
-        are_coplanar(place(meshlet_of(2 * first), first), place(meshlet_of(2 * second), second))};
+    const auto place = [&](int number) -> PlacedPrimitive {
+      const TileMeshlet& owner = meshlet_of(2 * number);
+      return {&owner.draw->instance, owner.corners_of(2 * number)};
+    };
+    verdict = {first, second, are_coplanar(place(first), place(second))};
   }
   return verdict.coplanar;
 }

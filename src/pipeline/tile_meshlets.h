@@ -35,6 +35,9 @@ struct TileMeshlet {
   /// Where one of its primitives is among those of its Meshlets, and among those of its mesh.
   int place_of(int id) const { return meshlet->first_primitive + id / 2 - first_number; }
   int index_in_mesh(int id) const { return draw->meshlets().primitive_index[place_of(id)]; }
+
+  /// In its mesh's own space.
+  std::array<Float3, 3> corners_of(int id) const;
 };
 
 /// The ids from `first` up to `end` have one state.

@@ -5,6 +5,7 @@
 
 #include "pipeline/assembly.h"
 #include "pipeline/buffer_writing.h"
+#include "pipeline/folds.h"
 #include "pipeline/output_merger.h"
 #include "pipeline/stack_shading.h"
 #include "pipeline/stages.h"
@@ -38,6 +39,7 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   void clear_depth() override {
     depth_.clear(grid_, scene_->tolerance);
     merger_.begin_layer();
+    assembler_.folded.clear();
     layer_start_ = drawn_.size();
   }
 
@@ -180,15 +182,20 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   }
 
   HWY_NOINLINE void sort_stacks() {
-    with_samples_known(
-        grid_.samples, [&, tolerance = scene_->tolerance](int samples) GOURAUD_INLINE {
-          for (const Stack& stack : stacks_) {
-            for (int at = stack.first_level * samples, end = at + samples; at < end; ++at) {
-              sort_nearest_first({hits_.depths() + at, hits_.ids() + at, samples, stack.height},
-                                 tolerance, order_);
-            }
-          }
-        });
+    // Few turned triangles hold a sample.
+    std::vector<int>& folded = assembler_.folded;
+    std::erase_if(folded, [&](int id) { return meshlets.record[id >> 1] >= 0; });
+    with_samples_known(grid_.samples, [&,
+                                       tolerance = scene_->tolerance](int samples) GOURAUD_INLINE {
+      for (const Stack& stack : stacks_) {
+        for (int at = stack.first_level * samples, end = at + samples; at < end; ++at) {
+          const HitColumn column = {hits_.depths() + at, hits_.ids() + at, samples, stack.height};
+          sort_nearest_first(column, tolerance, order_);
+          if (!folded.empty()) cancel_folds(column, folded, meshlets);
+        }
+      }
+    });
+    folded.clear();
   }
 
   /// Going down each column of cells meets one triangle, and nearby texels, many times in a row.

@@ -56,4 +56,11 @@ MeshTransform make_transform(const Instance& instance, const View& view, bool no
       static_cast<float>(close)};
 }
 
+double facing_of(const MeshTransform& transform, const std::array<Float3, 3>& corners) {
+  const auto widened = [](const Float3& v) { return Eigen::Vector3d(v[0], v[1], v[2]); };
+  const Eigen::Vector3d a = widened(corners[0]);
+  const Eigen::Vector3d normal = (widened(corners[1]) - a).cross(widened(corners[2]) - a);
+  return normal.dot(widened(transform.towards_eye) + double{transform.convergence} * a);
+}
+
 }  // namespace gouraud

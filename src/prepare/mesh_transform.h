@@ -22,4 +22,7 @@ struct MeshTransform {
 /// With `normalizes`, the normal matrix may have any scale, and exists even for a flattened mesh.
 MeshTransform make_transform(const Instance& instance, const View& view, bool normalizes);
 
+/// Positive if a triangle of the mesh is seen from its front, and negative if from its back.
+double facing_of(const MeshTransform& transform, const std::array<Float3, 3>& corners);
+
 }  // namespace gouraud

@@ -69,9 +69,8 @@ struct Scanner {
 
   HWY_INLINE void scan(const Outline& triangles, Mask listed) const {
     const Edge& tall = triangles.tall;
-    const Int top_row = max(pixel_from(tall.y), first_row);
-    const Int bottom_row = min(pixel_from(tall.y + tall.dy), last_end);
-    const Int end_row = select(listed, bottom_row, top_row);
+    const Int top_row = select(listed, max(pixel_from(tall.y), first_row), 0);
+    const Int end_row = select(listed, min(pixel_from(tall.y + tall.dy), last_end), 0);
 
     const Int row = scan_side_by_side(triangles, top_row, end_row);
     for_each_lane(row < end_row, [&](int lane) GOURAUD_INLINE {

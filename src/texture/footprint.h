@@ -64,12 +64,11 @@ HWY_INLINE Probes anisotropic_probes(const Addressing& texture, const TexturePoi
   const Vector axis = unit(select(half > 0.F, {half + root, skew, 0.F}, {skew, root - half, 0.F}));
   const Float length = sqrt(max(.5F * (across + down) + root, 1e-9F));
 
-  // A trilinear sample blurs over more than one texel, so a slightly finer level fits best.
-  constexpr float kSharpness = 0.75F;
-  const Float width = max(kSharpness * footprint.area() / length, 1.F);
+  // The probes are a texel apart, unless there may not be that many.
+  const Float width = max(footprint.area() / length, 1.F);
   const Float count = clamp(round(length / width + 0.1F), 1.F, texture.anisotropy);
   const Float share = 1.F / count;
-  const Float texel = min(max(width, kSharpness * length * share), 1e8F);
+  const Float texel = min(max(width, length * share), 1e8F);
   return {count, share * (axis.x * at.du_dx + axis.y * at.du_dy),
           share * (axis.x * at.dv_dx + axis.y * at.dv_dy), level_for(texture, texel * texel)};
 }

@@ -15,7 +15,8 @@ namespace gouraud {
 namespace {
 
 TEST(Wildcard, AgreesWithFnmatch) {
-  const std::vector<std::string> items = {"a", "b", "/", "*", "*", "?", "[a-b]", "[!a]", "[]/]", "\\*"};
+  const std::vector<std::string> items = {"a", "b",     "/",    "*",    "*",
+                                          "?", "[a-b]", "[!a]", "[]/]", "\\*"};
   std::mt19937 random(1);
   int matched = 0;
   for (int round = 0; round < 20000; ++round) {

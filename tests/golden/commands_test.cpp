@@ -58,7 +58,8 @@ TEST_F(Golden, AChangeFailsAndLeavesPicturesUntilItIsAccepted) {
   const Outcome failed = run("gouraud test");
   EXPECT_EQ(failed.status, 1);
   EXPECT_THAT(failed.out, HasSubstr("ball: "));
-  EXPECT_THAT(failed.out, testing::ContainsRegex("\n  gouraud test --reviewed [0-9a-f]{16} --update\n$"));
+  EXPECT_THAT(failed.out,
+              testing::ContainsRegex("\n  gouraud test --reviewed [0-9a-f]{16} --update\n$"));
   EXPECT_THAT(list("test_failures/more"), ElementsAre("c.actual.png", "c.diff.png"));
   const Image actual = picture("test_failures/more/c.actual.png");
 
@@ -128,7 +129,8 @@ TEST_F(Golden, FiltersAndShardsListOrphansButDoNotFailForThem) {
   EXPECT_EQ(outcomes("scenes/more/c.toml", 0), "more/c=passed ");
   for (const std::string options : {"", "--filter a", "--shard 2/2", "--shard 4/4", "--update"}) {
     const int status = options.empty() || options == "--update" ? 1 : 0;
-    EXPECT_EQ(json("gouraud test " + options, status)["orphans"], Json({"reference_images/old.png"}));
+    EXPECT_EQ(json("gouraud test " + options, status)["orphans"],
+              Json({"reference_images/old.png"}));
   }
 }
 

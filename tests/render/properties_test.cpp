@@ -193,7 +193,11 @@ TEST(AnyScene, FitsInsideThePictureFromEveryTurntableFrameAndNearlyFillsOne) {
     Scene scene = random_scene(seed);
     scene.image = {.width = 60, .height = 40, .background_alpha = 0, .show = Show::kObject};
     scene.camera.position.reset();
-    for (Object& object : scene.objects) object.materials.clear(), object.cull = Cull::kNone;
+    for (Object& object : scene.objects) {
+      object.materials.clear();
+      object.cull = Cull::kNone;
+      object.fill = Fill::kSolid;
+    }
     int least_margin = 40;
     for (const Camera& camera : turntable(scene, 5)) {
       scene.camera = camera;
