@@ -48,7 +48,7 @@ std::string extension_of(const fs::path& path) { return lower_case(path.extensio
 
 fs::path real_path(const fs::path& path) {
   std::error_code failed;
-  const fs::path real = fs::weakly_canonical(fs::absolute(path, failed), failed);
+  const fs::path real = native::true_path(fs::absolute(path, failed), failed);
   if (failed) return path;
   return real.has_filename() ? real : real.parent_path();
 }

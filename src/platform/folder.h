@@ -30,4 +30,10 @@ bool is_within(const std::filesystem::path& path, const std::filesystem::path& f
 /// Whether both exist and are one file or folder.
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
+namespace native {
+
+/// What each system defines for `real_path`: the one spelling of an absolute path.
+std::filesystem::path true_path(const std::filesystem::path& absolute, std::error_code& error);
+
+}  // namespace native
 }  // namespace gouraud

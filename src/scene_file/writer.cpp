@@ -94,7 +94,7 @@ class ScenePrinter {
     const fs::path file = fs::absolute(document_.resolve(written));
     const fs::path home = folder_.empty() ? fs::weakly_canonical(file.parent_path())
                                           : fs::relative(file.parent_path(), fs::absolute(folder_));
-    const std::string path = (home / file.filename()).lexically_normal().string();
+    const std::string path = (home / file.filename()).lexically_normal().generic_string();
     std::string quoted = spell(toml::value<std::string>(path));
     if (!reads_back(quoted, path)) {
       throw Error({"a scene file cannot hold this path, which is not UTF-8; rename it", path});

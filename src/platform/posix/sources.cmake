@@ -4,6 +4,7 @@ target_sources(gouraud_io PRIVATE
   src/platform/posix/process.cpp
   src/platform/posix/resources.cpp
   src/platform/posix/shell.cpp
+  src/platform/posix/true_path.cpp
   src/platform/posix/write_file.cpp)
 
 # Linux has iconv in its C library.

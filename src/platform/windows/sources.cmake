@@ -5,6 +5,7 @@ target_sources(gouraud_io PRIVATE
   src/platform/windows/process.cpp
   src/platform/windows/resources.cpp
   src/platform/windows/shell.cpp
+  src/platform/windows/true_path.cpp
   src/platform/windows/utf8_paths.cpp
   src/platform/windows/write_file.cpp)
 target_link_options(gouraud_io INTERFACE LINKER:--wrap=mbrtowc LINKER:--undefined=__wrap_mbrtowc)
