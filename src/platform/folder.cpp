@@ -64,7 +64,9 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 
 bool is_same_file(const fs::path& a, const fs::path& b) {
   std::error_code absent;
-  return fs::equivalent(a, b, absent);
+  // Windows does not find a folder whose name ends in a slash.
+  const auto bare = [](const fs::path& p) { return p.has_filename() ? p : p.parent_path(); };
+  return fs::equivalent(bare(a), bare(b), absent);
 }
 
 }  // namespace gouraud

@@ -134,7 +134,7 @@ class Windows(unittest.TestCase):
         while len(list(self.folder.glob("out/*.png"))) < 3 and time.monotonic() < deadline:
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
-        self.assertNotEqual(process.wait(timeout=30), 0)
+        self.assertEqual(process.wait(timeout=30), 3)
         files = list((self.folder / "out").iterdir())
         self.assertGreaterEqual(len(files), 3)
         for file in files:
