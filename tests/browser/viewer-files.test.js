@@ -193,10 +193,15 @@ test("names are shown as text, and stay one word of the command", async (context
 
 test("a name that is not UTF-8 does not stop the page", async (context) => {
   const latin = (/** @type {string} */ text) => Buffer.from(text, "latin1");
-  const { page } = await view(context, {
-    "model.obj": latin(`mtllib model.mtl\nusemtl caf\xe9 "\xff\n${QUAD}`),
-    "model.mtl": latin('newmtl caf\xe9 "\xff\nillum 0\nKd 0 1 0\n'),
-  });
+  const { page } = await view(
+    context,
+    {
+      "model.obj": latin(`mtllib model.mtl\nusemtl caf\xe9 "\xff\n${QUAD}`),
+      "model.mtl": latin('newmtl caf\xe9 "\xff\nillum 0\nKd 0 1 0\n'),
+    },
+    "-D",
+    "material.*.lit=false",
+  );
   assert.equal(await page.innerText("#error"), "");
   await turns(page, 0, 255, 0);
   await page.locator("#pictures").press("Enter");

@@ -71,7 +71,7 @@ test("on a phone, fingers move the camera, and the image stays in view", async (
       await settingOf(page, "camera.position"),
       await settingOf(page, "camera.target"),
     ];
-    await page.tap("#reset");
+    await page.click("#reset"); // A tap so soon after a swipe would only stop its momentum.
     await settled(page);
     return { position, target };
   };
@@ -84,6 +84,7 @@ test("on a phone, fingers move the camera, and the image stays in view", async (
   assert.ok(turned.position[0] < -3 && turned.target === null);
 
   await type(page, "material.stone.opacity", 7);
+  await page.locator("#refusal").waitFor();
   for (const selector of ["canvas", "#figures", "#refusal", '[id="material.stone.opacity"]']) {
     assert.ok(await isOnScreen(page, selector), selector);
   }

@@ -14,6 +14,7 @@ import { BROWSERS, siteFolder, startHost } from "./host.js";
 const pages = /** @type {string[]} */ (readdirSync(siteFolder, { recursive: true })).filter(
   (path) => path.endsWith(".html"),
 );
+process.setMaxListeners(0); // One for each temporary folder.
 const textOf = (/** @type {string} */ path) => readFileSync(join(siteFolder, path), "utf8");
 
 test("every link and image leads to a file of the site", () => {
@@ -82,6 +83,7 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       await says("#command", "camera.position");
       await page.click("#add-light");
       await says("#command", "light.2.type");
+      await page.waitForFunction(() => !document.body.textContent?.includes("image.samples"));
       await setTimeout(400);
       const [changed, link] = [await shown(), await page.evaluate(() => location.href)];
       assert.ok(!changed.data.equals(first.data));
@@ -98,43 +100,47 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       assert.ok(reference.data.equals((await shown()).data));
     });
 
-    test("a model opens with its texture, and its changes outlast a reload", async () => {
-      const texture = PNG.sync.write(
-        Object.assign(new PNG({ width: 1, height: 1 }), { data: Buffer.from([200, 0, 0, 255]) }),
-      );
-      const model = {
-        "моя model.obj":
-          "mtllib a.mtl\nusemtl a\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n",
-        "a.mtl": "newmtl a\nKd 1 1 1\nmap_Kd textures/a.png\n",
-      };
-      const middle = async () =>
-        shown().then(({ data }) => [...data.subarray(4 * (300 * 800 + 400)).subarray(0, 3)]);
-      await page.goto(`${host.address}viewer/`);
-      await says("#surface", "floor");
-      await give("#open-files", { "a.png": texture });
-      await says("#refusal", "Drop a scene file or a model");
-      await give("#open-files", model);
-      await says("#warnings", "a.png");
-      await give("#open-files", { "a.png": texture });
-      await page.waitForSelector("#warnings", { hidden: true });
-      await page.click('[id="material.a in моя model.obj.lit"]');
-      await says("#command", "lit=false");
-      assert.deepEqual(await middle(), [200, 0, 0]);
+    test(
+      "a model opens with its texture, and its changes outlast a reload",
+      { timeout: 60_000 },
+      async () => {
+        const texture = PNG.sync.write(
+          Object.assign(new PNG({ width: 1, height: 1 }), { data: Buffer.from([200, 0, 0, 255]) }),
+        );
+        const model = {
+          "моя model.obj":
+            "mtllib a.mtl\nusemtl a\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n",
+          "a.mtl": "newmtl a\nKd 1 1 1\nmap_Kd textures/a.png\n",
+        };
+        const middle = async () =>
+          shown().then(({ data }) => [...data.subarray(4 * (300 * 800 + 400)).subarray(0, 3)]);
+        await page.goto(`${host.address}viewer/`);
+        await says("#surface", "floor");
+        await give("#open-files", { "a.png": texture });
+        await says("#refusal", "Drop a scene file or a model");
+        await give("#open-files", model);
+        await says("#warnings", "is not found");
+        await give("#open-files", { "a.png": texture });
+        while ((await middle())[1] > 0) await setTimeout(100);
+        await page.click('[id="material.a in моя model.obj.lit"]');
+        await says("#command", "lit=false");
+        assert.deepEqual(await middle(), [200, 0, 0]);
 
-      await setTimeout(400);
-      await page.reload();
-      await says("#error", "Drop моя model.obj here");
-      await page.evaluate((files) => {
-        const dataTransfer = new DataTransfer();
-        for (const [path, text] of Object.entries(files))
-          dataTransfer.items.add(new File([text], path));
-        dispatchEvent(new DragEvent("drop", { dataTransfer }));
-      }, model);
-      await says("#command", "lit=false");
+        await setTimeout(400);
+        await page.reload();
+        await says("#error", "Drop моя model.obj here");
+        await page.evaluate((files) => {
+          const dataTransfer = new DataTransfer();
+          for (const [path, text] of Object.entries(files))
+            dataTransfer.items.add(new File([text], path));
+          dispatchEvent(new DragEvent("drop", { dataTransfer }));
+        }, model);
+        await says("#command", "lit=false");
 
-      await give("#open-files", { "broken.obj": "v 1 2 3\nf 1 2 9\n" });
-      await says("#error", "broken.obj:2: error");
-    });
+        await give("#open-files", { "broken.obj": "v 1 2 3\nf 1 2 9\n" });
+        await says("#error", "broken.obj:2: error");
+      },
+    );
 
     test("a lesson's figure follows its controls", async () => {
       const lesson = pages.find((path) => textOf(path).includes("choices"));

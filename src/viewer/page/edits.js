@@ -45,6 +45,7 @@ export function withMaterialsApart(values) {
       const own = Object.hasOwn(object.materials ?? {}, name)
         ? object.materials[name]
         : values.material[name];
+      if (!own) continue; // Its name is not UTF-8, so no setting could name it.
       const id = materialId(object, name);
       if (!material[id]) counts.set(name, (counts.get(name) ?? 0) + 1);
       (material[id] ??= { ...own, name, objects: [] }).objects.push(index);

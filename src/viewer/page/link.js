@@ -4,6 +4,7 @@ import { byId } from "./dom.js";
 
 /** A PNG is quicker than raw pixels through a forwarded port. */
 export const wantsRawPixels = false;
+export const wantsDrafts = false;
 
 const REFUSED = 422;
 const form = byId("reconnect");

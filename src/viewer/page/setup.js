@@ -44,7 +44,7 @@ export let firstSetup = BLANK;
 /** @type {{undo: Setup[], redo: Setup[]}} */
 export const stacks = { undo: [], redo: [] };
 let lastChange = -Infinity;
-let isPressed = false;
+export let isPressed = false;
 let onChange = () => {};
 
 /** The parts that are not blank, as JSON in base64url. @param {Setup} whole */

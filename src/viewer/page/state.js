@@ -13,8 +13,9 @@ import {
   stack,
   withEdit,
 } from "./edits.js";
+import { wantsDrafts } from "./link.js";
 import { latestOnly, pause } from "./pacing.js";
-import { adjust, change, rewriteEdits, setup } from "./setup.js";
+import { adjust, change, isPressed, rewriteEdits, setup } from "./setup.js";
 
 /** @import { Frame, Status } from "./api.js" */
 /** @import { Camera } from "./camera.js" */
@@ -22,6 +23,13 @@ import { adjust, change, rewriteEdits, setup } from "./setup.js";
 /** @import { Setup } from "./setup.js" */
 
 const POLL_MS = 200;
+
+/** A drag may be drawn as a draft. The true image follows once it has rested this long. */
+const DRAFT_MS = 150;
+/** @type {Setting} */
+const DRAFT = [["image", "samples"], 1];
+/** @type {ReturnType<setTimeout> | undefined} */
+let draftTimer;
 
 export const state = {
   /** @type {Status | undefined} */
@@ -31,6 +39,8 @@ export const state = {
   /** The last good ones: left, then right if two are shown. @type {Frame[]} */
   frames: [],
   error: "",
+  /** Whether the frames have fewer samples than the scene asks for. */
+  isDraft: false,
   /** Why the last change was not made. */
   refusal: "",
 };
@@ -90,11 +100,12 @@ function frameOf(settings, side) {
   return drawn && same(shown?.settings, settings) ? shown : getFrame(settings);
 }
 
-async function drawFrames() {
+/** @param {boolean} isDraft */
+async function drawFrames(isDraft) {
   const { from, saved, sides } = plan();
   const wanted = sides
     .slice(0, from.layout === "single" ? 1 : 2)
-    .map((it) => forRenderer(it, saved));
+    .map((it) => forRenderer(isDraft ? withEdit(it, DRAFT) : it, saved));
   const frames = await Promise.all(wanted.map(frameOf));
   // A camera that is fitted to the meshes would move with an edit of the right image's meshes.
   if (frames[1] && !same(frames[0].camera, frames[1].camera)) {
@@ -103,17 +114,19 @@ async function drawFrames() {
     frames[1] = await getFrame(pinned.reduce(withEdit, wanted[1]));
   }
   for (const frame of state.frames) if (!frames.includes(frame)) frame.bitmap.close();
-  Object.assign(state, { frames, error: "" });
+  Object.assign(state, { frames, isDraft, error: "" });
+  if (isDraft) draftTimer = setTimeout(redraw, DRAFT_MS);
   drawn = from;
 }
 
 /** Draws the present set-up. Its promise is kept once the page has caught up. */
 export const redraw = latestOnly(async () => {
   const tried = setup;
+  clearTimeout(draftTimer);
   try {
-    if (filesChanged) await readFiles();
     const isNew = !same([drawn?.edits, drawn?.right], [setup.edits, setup.right]);
-    await drawFrames();
+    if (filesChanged) await readFiles();
+    await drawFrames(wantsDrafts && isNew && isPressed);
     if (isNew) state.refusal = "";
   } catch (error) {
     // If the files are as they were, the fault is in the last change, which is then taken back.

@@ -97,6 +97,7 @@ function showNothing(pick) {
 
 const explain = latestOnly(async () => {
   const [{ pick }, { frames, error }] = [setup, state];
+  if (state.isDraft) return;
   const isNewPick = pick !== shown.pick;
   const areNewFrames = [0, 1].some((side) => frames[side] !== shown.frames[side]);
   if (!isNewPick && (error || !areNewFrames)) return;

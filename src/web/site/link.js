@@ -11,6 +11,8 @@ import { inWorker } from "./renderer.js";
 
 /** Nothing is gained by compressing a frame for the way from the worker. */
 export const wantsRawPixels = true;
+/** One thread cannot follow a drag with several samples in each pixel. */
+export const wantsDrafts = true;
 
 const SCENE = /\.toml$/i;
 const MODEL = /\.(obj|gltf|glb|stl|ply)$/i;
