@@ -20,8 +20,10 @@ FRAMES = "9"
 
 
 def pictures_agree(ours: Path, theirs: Path) -> bool:
+    """Mesa's anisotropic filter is of another kind, so the terrain may differ by more."""
     error = abs(np.asarray(Image.open(ours), int) - np.asarray(Image.open(theirs), int))
-    return bool(error.mean() < 1 and (error.max(2) > 24).mean() < 0.005)
+    most = 2 if ours.name.startswith("terrain") else 1
+    return bool(error.mean() < most and (error.max(2) > 24).mean() < 0.005)
 
 
 def measure(scene: Path, options: list[str], rounds: int) -> tuple[float, float, bool]:
