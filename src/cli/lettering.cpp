@@ -17,12 +17,12 @@ namespace cli {
 namespace {
 
 const stbtt_fontinfo* font() {
-  static const stbtt_fontinfo kFont = [] {
+  static const stbtt_fontinfo parsed = [] {
     stbtt_fontinfo info;
     stbtt_InitFont(&info, reinterpret_cast<const unsigned char*>(embedded::label_font.data()), 0);
     return info;
   }();
-  return &kFont;
+  return &parsed;
 }
 
 /// Pixels for each of the typeface's own units. A tenth of the line is left between lines.

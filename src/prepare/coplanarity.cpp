@@ -43,8 +43,8 @@ bool lies_in(const WorldPrimitive& primitive, const WorldPrimitive& plane) {
   if (squared_area == 0) return true;
   const double own_error = primitive.error_along(plane.face);
   const double plane_error = plane.error_along(plane.face);
-  const auto& [a, b, c] = plane.corners;
   return std::all_of(primitive.corners.begin(), primitive.corners.end(), [&](const Vector3d& p) {
+    const auto& [a, b, c] = plane.corners;
     const double second = (p - a).cross(c - a).dot(plane.face) / squared_area;
     const double third = (b - a).cross(p - a).dot(plane.face) / squared_area;
     const double leverage = std::abs(second) + std::abs(third) + std::abs(1 - second - third);
