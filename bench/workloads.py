@@ -52,7 +52,8 @@ def write_meshes(out: Path, rng: np.random.Generator) -> None:
     for name, mesh in made.items():
         mesh.write(out / f"{name}.obj")
     cloud = meshes.grid(999, 999, meshes.rough_ball(rng)).points
-    np.savetxt(out / "cloud.obj", np.hstack([cloud, np.clip(cloud / 2 + 0.5, 0, 1)]), "v" + " %.6f" * 6)
+    colors = np.clip(cloud / 2 + 0.5, 0, 1)
+    np.savetxt(out / "cloud.obj", np.hstack([cloud, colors]), "v" + " %.6f" * 6)
 
 
 def write_sprites(out: Path) -> None:
@@ -60,7 +61,8 @@ def write_sprites(out: Path) -> None:
     inside = np.clip(30 * (0.6 * (1 - y * y) - abs(x)), 0, 1)
     green = 0.7 + 0.2 * np.sin(20 * (y - abs(x)))
     glow = np.clip(1 - np.hypot(x, y), 0, 1) ** 2
-    for name, channels in dict(leaf=[green / 3, green, green / 5, inside], spark=[glow] * 3).items():
+    sprites = dict(leaf=[green / 3, green, green / 5, inside], spark=[glow] * 3)
+    for name, channels in sprites.items():
         Image.fromarray((255 * np.dstack(channels)).astype(np.uint8)).save(out / f"{name}.png")
 
 
