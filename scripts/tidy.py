@@ -25,6 +25,13 @@ def flags_of(command: str) -> Flags:
                  if word.startswith(("-D", "-I", "-isystem", "-std")) or before == "-isystem")
 
 
+def windows_flags() -> Flags:
+    """clang does not find Debian's mingw-w64 C++ headers by itself."""
+    target = "x86_64-w64-mingw32"
+    headers = max(Path("/usr/lib/gcc", target).glob("*-posix/include/c++"))
+    return (f"--target={target}", f"-isystem{headers}", f"-isystem{headers / target}")
+
+
 def group(build: Path, files: list[Path]) -> dict[tuple[Path, Flags], list[Path]]:
     commands = json.loads((build / "compile_commands.json").read_text())
     known = {Path(entry["file"]): flags_of(entry["command"]) for entry in commands}
@@ -32,7 +39,7 @@ def group(build: Path, files: list[Path]) -> dict[tuple[Path, Flags], list[Path]
     for file in files:
         # A file that this build leaves out takes the flags of its nearest neighbour.
         nearest = max(known, key=lambda other: len(os.path.commonpath([file, other])))
-        extra = ("--target=x86_64-w64-mingw32",) * (file.parent.name == "windows")
+        extra = windows_flags() if file.parent.name == "windows" else ()
         groups[file.parent, known[nearest] + extra].append(file)
     return groups
 

@@ -29,9 +29,9 @@ serves_page() {
   echo "$1 view: $address"
 }
 
-# use_from_cmake NAME CMAKE_ARGUMENT
+# use_from_cmake NAME CMAKE_ARGUMENT...
 use_from_cmake() {
-  quietly cmake -S consumer -B "$1" -G Ninja "$2"
+  quietly cmake -S consumer -B "$1" -G Ninja "${@:2}"
   quietly cmake --build "$1"
   "$1/consumer" model.obj "$1.png"
   same_pixels "$1"
@@ -76,7 +76,9 @@ git init --quiet --initial-branch=main repository
 snapshot=(git -C "$root" --git-dir="$work/repository/.git" --work-tree="$root")
 "${snapshot[@]}" add --all
 "${snapshot[@]}" -c user.name=check -c user.email=check@localhost commit --quiet -m Snapshot
-use_from_cmake fetch_content -DGOURAUD_URL="file://$work/repository"
+# This compiles everything again, which is quickest with no optimisation and no debug information.
+use_from_cmake fetch_content -DGOURAUD_URL="file://$work/repository" -DCMAKE_BUILD_TYPE=Debug \
+  -DCMAKE_CXX_FLAGS_DEBUG=-O0
 
 cp packages/gouraud_*.deb "$build"
 echo "built" "$build"/gouraud_*.deb

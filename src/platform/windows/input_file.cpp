@@ -1,6 +1,7 @@
 #include "platform/input_file.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "platform/system_failure.h"
 #include "platform/windows/handle.h"
@@ -24,15 +25,15 @@ InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
   if (LARGE_INTEGER size{}; type == FILE_TYPE_DISK && GetFileSizeEx(file.get(), &size)) {
     size_ = size.QuadPart;
   }
-  handle_ = reinterpret_cast<std::intptr_t>(file.release());
+  handle_ = std::bit_cast<std::intptr_t>(file.release());
 }
 
-InputFile::~InputFile() { CloseHandle(reinterpret_cast<HANDLE>(handle_)); }
+InputFile::~InputFile() { CloseHandle(std::bit_cast<HANDLE>(handle_)); }
 
 std::size_t InputFile::read_some(char* bytes, std::size_t count) {
   DWORD got = 0;
   const auto wanted = static_cast<DWORD>(std::min(count, kMostBytesAtOnce));
-  if (ReadFile(reinterpret_cast<HANDLE>(handle_), bytes, wanted, &got, nullptr)) return got;
+  if (ReadFile(std::bit_cast<HANDLE>(handle_), bytes, wanted, &got, nullptr)) return got;
   if (GetLastError() == ERROR_BROKEN_PIPE) return 0;  // This is how a pipe ends.
   throw system_failure("read the file", path_, last_error());
 }
