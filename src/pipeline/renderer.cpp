@@ -103,7 +103,7 @@ struct Renderer::State {
       shows_color |= pass.show == Show::kColor;
     }
     statistics.bright |= !shows_color;  // One term, or a buffer, may well be black.
-    const Warnings imprecise = explain_lost_precision(*preparation, statistics);
+    Warnings imprecise = explain_lost_precision(*preparation, statistics);
     if (!imprecise.empty() || targets.empty()) return imprecise;
     return explain_empty_image(*preparation, statistics, [&] { return is_bright_without_fog(); });
   }

@@ -66,8 +66,11 @@ TEST_F(Files, SkipExistingSkipsOnlyWholeFiles) {
   for (const std::string type : {"png", "npy"}) {
     const std::string render =
         "gouraud render ball.toml --turntable 4 -o 'out/{frame}." + type + "'";
-    succeed("set -e; rm -rf out whole;" + render + "; cp -r out whole; cd out; truncate -s 0 0.*;" +
-            "truncate -s -1 1.*; truncate -s 100 2.*; cd ..;" + render + " --skip-existing");
+    succeed("rm -rf out whole;" + render);
+    succeed(
+        "set -e; cp -r out whole; cd out; truncate -s 0 0.*; truncate -s -1 1.*;"
+        "truncate -s 100 2.*");
+    succeed(render + " --skip-existing");
     expect_same_files("out", "whole");
     succeed(render + " --skip-existing --size 9x9");
     expect_same_files("out", "whole");
