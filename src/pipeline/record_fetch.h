@@ -70,6 +70,7 @@ class RecordFetcher {
   }
 
  private:
+  // NOLINTNEXTLINE(misc-redundant-expression): it is always false only where a vector has one lane.
   static constexpr bool kFew = Runs > 1 && Runs < kLanes;
 
   HWY_INLINE auto address(const float* first, int corner) const {

@@ -230,9 +230,9 @@ HWY_INLINE Float2Lanes load_float2(const auto& address) {
     return join_groups([&](int group) GOURAUD_INLINE {
       // Written as two doubles, this becomes one load and one load into the upper half.
       const auto as_double = [&](int lane) GOURAUD_INLINE {
-        double words;
+        std::conditional_t<HWY_HAVE_FLOAT64, double, std::uint64_t> words;
         std::memcpy(&words, address(4 * group + lane), sizeof words);
-        return hn::Set(hn::FixedTag<double, 2>(), words);
+        return hn::Set(hn::FixedTag<decltype(words), 2>(), words);
       };
       return hn::BitCast(hn::FixedTag<float, 4>(),
                          hn::InterleaveLower(as_double(first), as_double(first + 2)));
