@@ -1,3 +1,3 @@
 find_package(nlohmann_json REQUIRED)
-add_test_folder(conformance)
+add_test_folder(conformance gouraud_io)
 target_link_libraries(conformance_tests PRIVATE nlohmann_json::nlohmann_json)

@@ -1,4 +1,4 @@
-add_test_folder(io)
+add_test_folder(io gouraud_io)
 
 # These tests are also a host program with its own stb and tinyobjloader.
 target_include_directories(io_tests SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${TINYOBJLOADER_INCLUDE_DIR})

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# check.sh BUILD: uses gouraud outside the checkout in each way that it is handed out, and requires
-# the same pixels from all of them. It installs nothing on the system.
+# check.sh BUILD [quick]: uses gouraud outside the checkout in each way that it is handed out, and
+# requires the same pixels from all. It installs nothing on the system. `quick` omits FetchContent.
 set -euo pipefail
 
 build=$(realpath "$1")
@@ -71,6 +71,10 @@ same_pixels deb
 serves_page unpacked/usr/bin/gouraud
 use_from_cmake find_package -DCMAKE_PREFIX_PATH="$work/unpacked/usr"
 
+cp packages/gouraud_*.deb "$build"
+echo "built" "$build"/gouraud_*.deb
+[[ ${2:-} != quick ]] || exit 0
+
 # A repository of the working tree, so that changes not yet committed are checked too.
 git init --quiet --initial-branch=main repository
 snapshot=(git -C "$root" --git-dir="$work/repository/.git" --work-tree="$root")
@@ -79,6 +83,3 @@ snapshot=(git -C "$root" --git-dir="$work/repository/.git" --work-tree="$root")
 # This compiles everything again, which is quickest with no optimisation and no debug information.
 use_from_cmake fetch_content -DGOURAUD_URL="file://$work/repository" -DCMAKE_BUILD_TYPE=Debug \
   -DCMAKE_CXX_FLAGS_DEBUG=-O0
-
-cp packages/gouraud_*.deb "$build"
-echo "built" "$build"/gouraud_*.deb
