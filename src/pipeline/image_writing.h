@@ -39,7 +39,7 @@ class ImageWriter {
     std::uint8_t rest[2 * sizeof(Int)];
     const int written = column * step;
     for (; column * step < size; ++column) {
-      store_bytes(rest + column * step - written, pack(color_of(column)));
+      store_bytes(rest + (column * step - written), pack(color_of(column)));
     }
     std::memcpy(to + written, rest, size - written);
   }
