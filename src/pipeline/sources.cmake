@@ -35,6 +35,8 @@ function(gouraud_use_instruction_set target name)
   # The code is vectors already. Packing its counters into more would only put them on a slow path.
   target_compile_options(${target} PRIVATE
     -Wno-psabi -fno-semantic-interposition -fno-tree-vectorize -fno-tree-slp-vectorize)
+  # A header of plain structs has no function for Highway to mark.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-pragma-clang-attribute>)
   # g++ would copy a struct of vectors 16 bytes at a time, and the next load would then stall.
   if(GOURAUD_HAS_MOVE_MAX)
     target_compile_options(${target} PRIVATE -mmove-max=512 -mstore-max=512)
