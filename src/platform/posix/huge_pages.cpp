@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <atomic>
 #include <climits>
 #include <cstdint>
 #include <cstdlib>
@@ -22,6 +23,11 @@ constexpr std::size_t kLargeAllocation = std::size_t{256} << 10;
 
 // The most that glibc will serve from a heap. Larger blocks are mapped and unmapped one by one.
 constexpr int kLargestInHeap = 32 << 20;
+
+// A virtual machine hands its spare huge pages back to its host, and those are slower to fault in
+// than small ones. So the heaps ask only for as many as a usual scene needs.
+constexpr std::size_t kEarlyAllocations = std::size_t{32} << 20;
+constexpr std::size_t kAdviceAhead = std::size_t{8} << 20;
 
 // Each heap keeps the most that it has ever held, so one for each thread would multiply the peak.
 constexpr int kMostHeaps = 4;
@@ -46,9 +52,11 @@ void* with_huge_pages(void* block, std::size_t size) {
   if (block == nullptr) throw std::bad_alloc();
   // A thread may have a heap of its own, from which C code such as stb allocates unseen.
   thread_local bool is_first = true;
-  if (std::exchange(is_first, false) || size >= kLargeAllocation) {
+  static std::atomic<std::size_t> so_far = 0;
+  const bool is_early = size >= kLargeAllocation && so_far.fetch_add(size) < kEarlyAllocations;
+  if (std::exchange(is_first, false) || is_early || size >= kLargestInHeap) {
     const std::size_t offset = reinterpret_cast<std::uintptr_t>(block) % kHugePage;
-    const std::size_t ahead = size < kLargestInHeap ? kLargestInHeap : 0;
+    const std::size_t ahead = size < kLargestInHeap ? kAdviceAhead : 0;
     madvise(static_cast<char*>(block) - offset, offset + size + ahead, MADV_HUGEPAGE);
   }
   return block;
