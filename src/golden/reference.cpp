@@ -51,12 +51,6 @@ std::optional<Record> record_in(const std::optional<PngInfo>& png) {
   }
 }
 
-std::string bytes_of(const fs::path& path) {
-  std::error_code absent;
-  const std::uintmax_t size = fs::file_size(path, absent);
-  return absent ? "" : file_start(path, size);
-}
-
 /// Whether bytes that are no PNG are an image all the same. The formats that are not read here are
 /// WebP, GIF, TIFF, and AVIF with its kin.
 bool is_other_image(std::string_view bytes) {
@@ -90,32 +84,41 @@ Reference load_reference(const fs::path& path) {
 }
 
 std::optional<fs::path> recorded_scene(const fs::path& reference) {
-  const std::optional<Record> record = record_in(inspect_png(bytes_of(reference)));
+  const std::optional<Record> record = record_in(inspect_png(file_start(reference)));
   if (!record) return std::nullopt;
   const fs::path scene = (real_path(reference).parent_path() / record->scene).lexically_normal();
   std::error_code absent;
   return fs::is_regular_file(scene, absent) ? std::optional(scene) : std::nullopt;
 }
 
-void check_replaceable(const fs::path& reference, const fs::path& scene) {
+std::optional<fs::path> prepare_to_replace(const fs::path& reference, const fs::path& scene) {
   const auto refuse = [&](const std::string& why) {
     throw Error(
         {why + ", so it is not replaced; move it away to get a new reference", reference.string()});
   };
   std::error_code absent;
-  if (!fs::exists(fs::symlink_status(reference, absent))) return;
-  const std::string bytes = bytes_of(reference);
+  if (!fs::exists(fs::symlink_status(reference, absent))) return std::nullopt;
+  if (fs::is_other(reference, absent)) refuse("this is not a plain file");
+  const std::string bytes = fs::is_regular_file(reference, absent) ? read_file(reference) : "";
   const std::optional<PngInfo> png = inspect_png(bytes);
   const bool is_own = png && png->by_gouraud;
   if (fs::is_symlink(reference, absent) && !is_own)
     refuse("this links to a file that is no reference");
-  if (fs::is_other(reference, absent)) refuse("this is not a plain file");
   if (!png && is_other_image(bytes)) refuse("this is an image in another format than PNG");
   if (!is_own && is_same_file(folder_of(reference), folder_of(scene))) {
     refuse("another program made this file, which may be a texture");
   }
   if (const auto owner = recorded_scene(reference); owner && !is_same_file(*owner, scene)) {
     refuse(fmt::format("this is the reference of {}", fs::proximate(*owner, absent).string()));
+  }
+  if (is_own || bytes.empty()) return std::nullopt;
+
+  // It may be a screenshot from another renderer, which nothing here could draw again.
+  for (int number = 1;; ++number) {
+    const fs::path copy = fmt::format("{}.{}.bak", reference.string(), number);
+    if (fs::exists(fs::symlink_status(copy, absent))) continue;
+    write_file(copy, bytes, Durability::kOnDisk);
+    return copy;
   }
 }
 

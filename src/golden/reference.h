@@ -46,8 +46,10 @@ Reference load_reference(const std::filesystem::path& path);
 /// The file of the scene that a reference was written for, if it says and that file still exists.
 std::optional<std::filesystem::path> recorded_scene(const std::filesystem::path& reference);
 
-/// Throws Error if what is there is more than an outdated reference of this scene.
-void check_replaceable(const std::filesystem::path& reference, const std::filesystem::path& scene);
+/// Throws Error if what is there is more than an outdated reference of this scene. If another
+/// program wrote it, this copies it to a new file beside it and returns that file's path.
+std::optional<std::filesystem::path> prepare_to_replace(const std::filesystem::path& reference,
+                                                        const std::filesystem::path& scene);
 
 /// Throws Error.
 void save_reference(const Image& image, const Record& record, const std::filesystem::path& path);

@@ -70,16 +70,23 @@ std::string path_from(const fs::path& folder, const fs::path& file) {
       .generic_string();
 }
 
+/// How the record of a scene's reference names a file that the scene reads.
+std::string recorded_name(const fs::path& file, const SceneResult& result) {
+  return printable(path_from(folder_of(result.scene), file));
+}
+
 }  // namespace
 
 /// A loaded scene, with a freshly fitted camera for each of its views.
 class SceneTester::Subject {
  public:
-  Subject(LoadedScene scene, const RenderOptions& options)
-      : loaded(std::move(scene)),
+  Subject(const fs::path& scene, const SceneTester& tester)
+      : loaded(load_scene(scene, tester.load_options_)),
         cameras(locating_errors(loaded, [&] { return fit_cameras(loaded.scene); })),
         bounds(World(loaded.scene.objects).bounds),
-        renderer(locating_errors(loaded, [&] { return Renderer(loaded.scene, options); })) {}
+        renderer(locating_errors(loaded, [&] {
+          return Renderer(loaded.scene, {.simd = tester.options_.render.simd});
+        })) {}
 
   /// A warning is thrown as an Error, unless the scene may have left the camera's view or another
   /// view of the turntable has none: a flat model is empty when it is seen edge-on.
@@ -163,6 +170,11 @@ std::uint64_t SceneTester::digest_of_file(const fs::path& file) {
   return digests_[real] = digest;
 }
 
+std::size_t SceneTester::bytes_taken(const Scene& scene) {
+  constexpr std::size_t kImages = 3;  // The expected one, the actual one and their diff.
+  return scales_.asset_bytes(scene) + kImages * SceneScales::frame_bytes(scene);
+}
+
 SceneTester::Verdict SceneTester::judge(Subject& subject, SceneResult& result) const {
   const Scene& scene = subject.loaded.scene;
   const Camera& fresh = subject.cameras.at(result.view.value_or(0));
@@ -222,19 +234,25 @@ void SceneTester::explain_failure(Subject& subject, const Verdict& verdict, Scen
   if (verdict.refitted) result.reasons.emplace_back("it no longer fits the reference's camera");
   result.changed_files.emplace();
   for (const fs::path& file : loaded.files) {
-    const auto then = record->files.find(printable(path_from(folder_of(result.scene), file)));
+    const auto then = record->files.find(recorded_name(file, result));
     if (then != record->files.end() && then->second == digest_of_file(file)) continue;
     result.changed_files->push_back(file.lexically_normal());
   }
 }
 
 void SceneTester::store(const Subject& subject, const Verdict& verdict, SceneResult& result) {
-  check_replaceable(result.reference, result.scene);
+  if (const auto copy = prepare_to_replace(result.reference, result.scene)) {
+    result.warnings.push_back(
+        {fmt::format("another program wrote this reference, so a copy is kept as {}; delete that "
+                     "if you do not need it",
+                     copy->filename().string()),
+         result.reference.string()});
+  }
   Record record{.scene = path_from(real_path(result.reference).parent_path(), result.scene),
                 .bounds = subject.bounds,
                 .camera = verdict.camera};
   for (const fs::path& file : subject.loaded.files) {
-    record.files[printable(path_from(folder_of(result.scene), file))] = digest_of_file(file);
+    record.files[recorded_name(file, result)] = digest_of_file(file);
   }
   save_reference(verdict.image_to_store(), record, result.reference);
   result.outcome = TestOutcome::kUpdated;
@@ -246,10 +264,7 @@ std::size_t SceneTester::check(std::vector<SceneResult>& results) {
   whole.reference = options_.references / (whole.name + ".png");
   if (!options_.reviewed) or_warn(whole, [&] { failures_.clear(whole.name); });
   std::optional<Subject> subject;
-  attempt(whole, [&] {
-    subject.emplace(load_scene(whole.scene, load_options_),
-                    RenderOptions{.simd = options_.render.simd});
-  });
+  attempt(whole, [&] { subject.emplace(whole.scene, *this); });
   results = {whole};
   if (!subject) return 0;
 
@@ -267,7 +282,7 @@ std::size_t SceneTester::check(std::vector<SceneResult>& results) {
       }
     });
   }
-  return scales_.asset_bytes(scene) + 3 * SceneScales::frame_bytes(scene);
+  return bytes_taken(scene);
 }
 
 std::size_t SceneTester::replace_references(std::vector<SceneResult>& results) {
@@ -282,10 +297,7 @@ std::size_t SceneTester::replace_references(std::vector<SceneResult>& results) {
              "their own",
              result.reference.string()});
       }
-      if (!subject) {
-        subject.emplace(load_scene(result.scene, load_options_),
-                        RenderOptions{.simd = options_.render.simd});
-      }
+      if (!subject) subject.emplace(result.scene, *this);
       const Error changed({"it changed during the run; run the test again", result.scene.string()});
       if (result.view.value_or(0) >= std::ssize(subject->cameras)) throw Error(changed);
       const std::uint64_t checked = result.digest;
@@ -294,9 +306,7 @@ std::size_t SceneTester::replace_references(std::vector<SceneResult>& results) {
       store(*subject, verdict, result);
     });
   }
-  if (!subject) return 0;
-  const Scene& scene = subject->loaded.scene;
-  return scales_.asset_bytes(scene) + 3 * SceneScales::frame_bytes(scene);
+  return subject ? bytes_taken(subject->loaded.scene) : 0;
 }
 
 }  // namespace gouraud::golden

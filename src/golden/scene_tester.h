@@ -41,6 +41,7 @@ class SceneTester {
   void explain_failure(Subject& subject, const Verdict& verdict, SceneResult& result);
   void store(const Subject& subject, const Verdict& verdict, SceneResult& result);
   std::uint64_t digest_of_file(const std::filesystem::path& file);
+  std::size_t bytes_taken(const Scene& scene);
 
   const SuiteOptions& options_;
   LoadOptions load_options_;

@@ -58,8 +58,9 @@ TEST_F(Golden, AChangeFailsAndLeavesPicturesUntilItIsAccepted) {
   const Outcome failed = run("gouraud test");
   EXPECT_EQ(failed.status, 1);
   EXPECT_THAT(failed.out, HasSubstr("ball: "));
-  EXPECT_THAT(failed.out,
-              testing::ContainsRegex("\n  gouraud test --reviewed [0-9a-f]{16} --update\n$"));
+  EXPECT_THAT(
+      failed.out,
+      testing::ContainsRegex("\n  [^\n]*gouraud[.exe']* test --reviewed [0-9a-f]{16} --update\n$"));
   EXPECT_THAT(list("test_failures/more"), ElementsAre("c.actual.png", "c.diff.png"));
   const Image actual = picture("test_failures/more/c.actual.png");
 
@@ -101,7 +102,7 @@ TEST_F(Golden, AnErrorOrWarningStopsOnlyItsSceneAndIsNeverAccepted) {
   EXPECT_EQ(outcomes("--update", 2), "a=error b=error more/c=passed unlit=error ");
   succeed("diff -r before reference_images");
   const Outcome outcome = run("gouraud test");
-  EXPECT_THAT(outcome.err, HasSubstr("scenes/a.toml:1: error: "));
+  EXPECT_THAT(with_slashes(outcome.err), HasSubstr("scenes/a.toml:1: error: "));
   EXPECT_THAT(outcome.out, Not(HasSubstr("--update")));
 }
 
@@ -129,8 +130,9 @@ TEST_F(Golden, FiltersAndShardsListOrphansButDoNotFailForThem) {
   EXPECT_EQ(outcomes("scenes/more/c.toml", 0), "more/c=passed ");
   for (const std::string options : {"", "--filter a", "--shard 2/2", "--shard 4/4", "--update"}) {
     const int status = options.empty() || options == "--update" ? 1 : 0;
-    EXPECT_EQ(json("gouraud test " + options, status)["orphans"],
-              Json({"reference_images/old.png"}));
+    const Json orphans = json("gouraud test " + options, status)["orphans"];
+    ASSERT_EQ(orphans.size(), 1) << options;
+    EXPECT_EQ(with_slashes(orphans[0]), "reference_images/old.png");
   }
 }
 

@@ -104,9 +104,9 @@ TEST_F(Gate, AnEditedAtlasIsOneFinding) {
       testing::ContainsRegex("2 models use `assets.textures.atlas.png`, which has changed"));
 
   // One command accepts all the views of one model, and the command for all still serves.
-  succeed(suite["scenes"][0]["accept"]);
+  succeed(from_path(suite["scenes"][0]["accept"]));
   EXPECT_EQ(json(views, 1)["counts"]["passed"], 2);
-  succeed(suite["accept"]);
+  succeed(from_path(suite["accept"]));
   succeed(views);
 }
 
@@ -124,12 +124,12 @@ TEST_F(Gate, AcceptStoresTheReviewedImageOrNothing) {
 
   write_house("wall", 1, 0, 2.8);
   succeed("cp -r reference_images before");
-  expect_error(suite["accept"], "no longer those that were reviewed");
-  expect_error(suite["scenes"][2]["accept"], "no longer those that were reviewed");
+  expect_error(from_path(suite["accept"]), "no longer those that were reviewed");
+  expect_error(from_path(suite["scenes"][2]["accept"]), "no longer those that were reviewed");
   succeed("diff -r before reference_images");
 
   write_house("wall", 1, 0, 3.1);
-  succeed("rm -r test_failures;" + suite["accept"].get<std::string>());
+  succeed("rm -r test_failures;" + from_path(suite["accept"]));
   EXPECT_EQ(picture("reference_images/a/wall.obj.png"), reviewed);
   succeed(kTest);
 }
@@ -137,8 +137,8 @@ TEST_F(Gate, AcceptStoresTheReviewedImageOrNothing) {
 TEST_F(Gate, AModelThatHasOutgrownItsCameraIsAcceptedFromANewOne) {
   write_house("wall", 100);
   const Json result = wall();
-  const Image reviewed = picture(result["refitted"]);
-  succeed(result["accept"]);
+  const Image reviewed = picture(with_slashes(result["refitted"]));
+  succeed(from_path(result["accept"]));
   EXPECT_EQ(picture("reference_images/a/wall.obj.png"), reviewed);
   wall(0);
   write_house("wall");
@@ -208,6 +208,22 @@ TEST_F(References, WithNoRecordStillServe) {
   write_scene("one", kBrighter);
   EXPECT_THAT(run("gouraud test").out, Not(HasSubstr("revision")));
   EXPECT_EQ(outcomes("--update", 0), "a/one=passed one=updated ");
+}
+
+TEST_F(References, FromAnotherProgramAreKeptWhenTheyAreReplaced) {
+  for (const std::string number : {"1", "2"}) {
+    succeed("mkdir -p reference_images");
+    python("from PIL import Image; Image.new('L', (32, 24), " + number +
+           ").save('reference_images/one.png')");
+    const std::string screenshot = read_file(path("reference_images/one.png"));
+    const std::string copy = "one.png." + number + ".bak";
+    EXPECT_THAT(run("gouraud test --update").err, HasSubstr("a copy is kept as " + copy));
+    EXPECT_EQ(read_file(path("reference_images/" + copy)), screenshot);
+    succeed("gouraud test");
+  }
+  succeed("gouraud test --shading flat --update");
+  EXPECT_THAT(list("reference_images"),
+              testing::ElementsAre("a", "one.png", "one.png.1.bak", "one.png.2.bak"));
 }
 
 TEST_F(References, FromTheFirstReleaseSaySoWhenTheyFail) {

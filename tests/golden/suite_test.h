@@ -1,6 +1,7 @@
 // Runs `gouraud test` and reads its JSON.
 #pragma once
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "support/command_test.h"
@@ -15,6 +16,17 @@ light = [{type = "directional", direction = [-1, -1, -1]}]
 object = [{name = "ball", shape = "sphere", segments = 8}]
 )";
 inline constexpr const char* kBrighter = "lighting.ambient = 0.1\n";
+
+/// The Windows program prints \ in its paths.
+inline std::string with_slashes(std::string text) {
+  std::replace(text.begin(), text.end(), '\\', '/');
+  return text;
+}
+
+/// A printed command, with the program that the PATH has. Under Wine it names a Windows path.
+inline std::string from_path(const std::string& command) {
+  return "gouraud" + command.substr(command.find(" test "));
+}
 
 class SuiteTest : public CommandTest {
  protected:
