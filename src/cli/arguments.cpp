@@ -121,7 +121,8 @@ std::string overview(const std::vector<Command>& commands) {
   }
   return list_examples(examples) +
          "\n\nRun 'gouraud SUBCOMMAND --help' for its options.\n"
-         "Exit status: 0 fine, 1 images differ or a reference is missing, 2 any error.";
+         "Exit status: " +
+         kExitStatusHelp;
 }
 
 }  // namespace

@@ -26,6 +26,9 @@ namespace gouraud::cli {
 /// As diff's. A thrown Error is printed and ends the command with kError.
 enum class ExitStatus { kFine = 0, kDifferent = 1, kError = 2 };
 
+inline constexpr const char* kExitStatusHelp =
+    "0 if all is well, 1 if images differ or a reference is missing, and 2 for any error.";
+
 /// A whole number within bounds.
 struct Count {
   int* value;

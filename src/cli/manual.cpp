@@ -45,10 +45,8 @@ std::string manual_page(const std::vector<Command>& commands) {
   SharedOptions unused;
   roff += ".SH OPTIONS FOR EVERY SUBCOMMAND\n" + list_options(setting_options()) +
           list_options(general_options(unused));
-  return roff +
-         ".SH EXIT STATUS\n0 if all is well, 1 if pictures differ or a reference is missing, and 2 "
-         "for any error.\n"
-         ".SH SEE ALSO\nscene\\-file.md and command\\-line.md, in share/doc/gouraud.\n";
+  return roff + ".SH EXIT STATUS\n" + kExitStatusHelp +
+         "\n.SH SEE ALSO\nscene\\-file.md and command\\-line.md, in share/doc/gouraud.\n";
 }
 
 }  // namespace gouraud::cli

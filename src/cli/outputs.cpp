@@ -24,6 +24,8 @@ Error overwrite_error(const fs::path& output) {
        output.string()});
 }
 
+}  // namespace
+
 bool is_own_image(const fs::path& path) {
   std::error_code absent;
   if (!fs::is_regular_file(path, absent)) return false;
@@ -33,8 +35,6 @@ bool is_own_image(const fs::path& path) {
   const bool is_stub = start.size() < kMarkEnd && (png || start.empty());
   return is_stub && !fs::is_symlink(path, absent) && fs::file_size(path, absent) == start.size();
 }
-
-}  // namespace
 
 void check_output(const fs::path& path, std::string_view extension,
                   const std::vector<fs::path>& inputs) {
@@ -58,7 +58,7 @@ bool is_finished(const fs::path& path) {
   if (extension_of(path) == ".npy") {
     return npy_file_size(file_start(path, kStartSize)) == fs::file_size(path, absent);
   }
-  const std::optional<PngInfo> png = inspect_png(file_start(path, fs::file_size(path, absent)));
+  const std::optional<PngInfo> png = inspect_png(file_start(path));
   return png && png->whole && !png->text.contains(kIncompleteKeyword);
 }
 

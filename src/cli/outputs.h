@@ -24,6 +24,9 @@ inline constexpr const char* kIncompleteKeyword = "gouraud:incomplete";
 /// Whether `path` is a whole PNG or NumPy file, which --skip-existing need not draw again.
 bool is_finished(const std::filesystem::path& path);
 
+/// Whether `path` is a PNG that gouraud made, or too little of one to hold anything.
+bool is_own_image(const std::filesystem::path& path);
+
 /// Writes a batch's images, but never over one of its inputs. Safe to use from several threads.
 class OutputFiles {
  public:

@@ -108,7 +108,7 @@ Plan::Plan(const RenderRequest& request)
     }
     frames_per_input_ = std::min(frames_per_input_ * sweeps_.back().values.size(), kMaxFrames + 1);
   }
-  if (frames_per_input_ * inputs_.size() > kMaxFrames) {
+  if (frame_count() > kMaxFrames) {
     throw Error({fmt::format("one command draws at most {} frames; split the work", kMaxFrames)});
   }
   check_request();
@@ -168,7 +168,7 @@ Plan::Sweep Plan::parse_sweep(const std::string& text) {
 }
 
 std::vector<Output> Plan::all_outputs() const {
-  const std::size_t frames = frames_per_input_ * inputs_.size();
+  const std::size_t frames = frame_count();
   const std::size_t step = !request_.sheet ? 1 : names_.has("name") ? frames_per_input_ : frames;
   const bool shares_a_sheet = request_.sheet && !names_.has("show");
 

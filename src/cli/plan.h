@@ -69,6 +69,8 @@ class Plan {
   const std::vector<Show>& shows() const { return shows_; }
   std::size_t images_per_frame() const { return std::max<std::size_t>(shows_.size(), 1); }
 
+  /// Of the whole batch, in all its shards.
+  std::size_t frame_count() const { return frames_per_input_ * inputs_.size(); }
   Frame frame(std::size_t index) const;
 
   /// What tells an image from the others on its sheet, one line for each thing that varies.

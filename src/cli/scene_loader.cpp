@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <span>
 
 #include "base/strings.h"
 #include "gouraud/model.h"
@@ -40,10 +39,14 @@ class Replaced {
            folders_.contains(real_path(folder_of(input)));
   }
 
+  /// Whether one of the files is an image that gouraud could not draw again.
+  bool has_foreign_image() const { return has_foreign_image_; }
+
  private:
   void add(const fs::path& path) {
     std::error_code absent;
     if (!fs::is_regular_file(path, absent)) return;
+    has_foreign_image_ |= extension_of(path) != ".npy" && !is_own_image(path);
     for (fs::path folder = real_path(path).parent_path(); folders_.insert(folder).second;
          folder = folder.parent_path()) {
       is_in_any_reach_ |= lower_case(folder.filename().string()) == "textures";
@@ -52,6 +55,7 @@ class Replaced {
 
   std::set<fs::path> folders_;  ///< Every folder that has one of the files under it.
   bool is_in_any_reach_ = false;
+  bool has_foreign_image_ = false;
 };
 
 }  // namespace
@@ -73,14 +77,21 @@ void SceneLoader::protect_later_inputs() const {
   if (plan_.to_stdout()) return;
   const Replaced replaced(plan_, options_);
 
+  // Loading the scenes of all the other shards is slow, and only a foreign image is worth that.
+  const std::vector<Output> whole_batch = {{.frame_count = plan_.frame_count()}};
+  const std::vector<Output>& outputs = replaced.has_foreign_image() ? whole_batch : plan_.outputs();
+
   // The first output is written only when all its own scenes have been loaded.
-  std::vector<Frame> later;
   const Output& first = plan_.outputs().front();
-  std::size_t scene = plan_.frame(first.first_frame + first.frame_count - 1).scene;
-  for (const Output& output : std::span(plan_.outputs()).subspan(1)) {
+  std::set<std::size_t> scenes;
+  for (std::size_t i = 0; i < first.frame_count; ++i) {
+    scenes.insert(plan_.frame(first.first_frame + i).scene);
+  }
+  std::vector<Frame> later;
+  for (const Output& output : outputs) {
     for (std::size_t i = 0; i < output.frame_count; ++i) {
       const Frame frame = plan_.frame(output.first_frame + i);
-      if (std::exchange(scene, frame.scene) == frame.scene) continue;
+      if (!scenes.insert(frame.scene).second) continue;
       if (replaced.could_be_named_by(frame.input->path)) later.push_back(frame);
     }
   }

@@ -35,6 +35,14 @@ TEST_F(Files, NoInputIsEverOverwritten) {
   EXPECT_EQ(picture("textures/quad.png").width, 1);
 }
 
+TEST_F(Files, AShardLeavesTheTextureOfAnotherShardsModel) {
+  python("from PIL import Image; Image.new('RGB', (2, 2)).save('quad.png')");
+  write_model("late", "map_Kd quad.png");
+  expect_error("gouraud render quad.obj late.obj -o '{name}.png' --shard 1/2", "is an input");
+  expect_error("gouraud render late.obj quad.obj -o '{name}.png' --shard 2/2", "is an input");
+  EXPECT_EQ(picture("quad.png").width, 2);
+}
+
 TEST_F(Files, ADefaultNameReplacesOnlyWhatGouraudWrote) {
   // No MTL file names this texture.
   for (const std::string format : {"PNG", "BMP", "GIF"}) {
