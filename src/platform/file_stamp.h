@@ -8,16 +8,12 @@ namespace gouraud {
 
 struct FileStamp {
   std::uintmax_t size = 0;
-  std::filesystem::file_time_type time{};
+  std::int64_t time = 0;  ///< Of the last write, in the finest unit that the system has.
 
   bool operator==(const FileStamp&) const = default;
 };
 
 /// A file that is missing has a stamp too.
-inline FileStamp stamp_of(const std::filesystem::path& path) {
-  std::error_code missing;
-  return {std::filesystem::file_size(path, missing),
-          std::filesystem::last_write_time(path, missing)};
-}
+FileStamp stamp_of(const std::filesystem::path& path);
 
 }  // namespace gouraud

@@ -14,7 +14,7 @@ using Wanted = std::function<bool(const fs::path&)>;
 /// `ancestors` holds the real folders that lead here, so that a link back to one is not followed.
 void walk(const fs::path& folder, const std::string& prefix, const Wanted& wanted,
           std::vector<fs::path> ancestors, std::vector<std::string>& found) {
-  fs::path real = fs::canonical(folder);
+  fs::path real = real_path(folder);
   if (std::count(ancestors.begin(), ancestors.end(), real) > 0) return;
   ancestors.push_back(std::move(real));
 

@@ -29,8 +29,8 @@ bool is_stream(const std::filesystem::path& path);
 std::error_code append_to_stream(const std::filesystem::path& path, FileParts parts);
 
 /// Makes the new file `temporary`, in the folder of `target`, and renames it to `target` in one
-/// step. The new file takes the permissions and the owner of an earlier one. A read-only target is
-/// an error. `temporary` is locked while it exists, and does not exist afterwards.
+/// step. The new file takes the permissions of an earlier one, and on POSIX its owner. A read-only
+/// target is an error. `temporary` is locked while it exists, and does not exist afterwards.
 std::error_code replace_file(const std::filesystem::path& target,
                              const std::filesystem::path& temporary, FileParts parts,
                              Durability durability);

@@ -8,6 +8,7 @@ import tempfile
 import time
 import unittest
 import urllib.request
+from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
 
 from PIL import Image
@@ -15,6 +16,18 @@ from PIL import Image
 GOURAUD = Path(os.environ["GOURAUD_COMMAND_DIR"]) / "gouraud"
 QUAD = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nf 1/1 2/1 3/1 4/1\n"
 SMALL = ("--size", "16x16")
+
+
+def wait_until(condition: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + 60
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.05)
+
+
+def fetch(address: str, body: bytes | None = None) -> bytes:
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(address, body, timeout=30) as response:
+        return bytes(response.read())
 
 
 class Windows(unittest.TestCase):
@@ -91,12 +104,23 @@ class Windows(unittest.TestCase):
         self.assertEqual((self.folder / "link").read_text(), "earlier")
         self.assertEqual(sorted(os.listdir(self.folder)), ["a.obj", "link", "out.png"])
 
-    def test_an_input_is_safe_in_any_letter_case(self) -> None:
+    def test_an_input_is_safe_in_any_letter_case_and_through_a_junction(self) -> None:
         self.write("a.obj", "mtllib a.mtl\nusemtl a\n" + QUAD)
         self.write("a.mtl", "newmtl a\nmap_Kd wood.png\n")
         Image.new("RGB", (1, 1), "red").save(self.folder / "wood.png")
-        self.run_command("render", "a.obj", *SMALL, "-o", "WOOD.PNG", status=2)
-        self.assertEqual(self.image("wood.png").size, (1, 1))
+        (self.folder / "here").symlink_to(".")  # Wine shows this as a junction.
+        for name in ("WOOD.PNG", "here\\wood.png"):
+            self.run_command("render", "a.obj", *SMALL, "-o", name, status=2)
+            self.assertEqual(self.image("wood.png").size, (1, 1))
+
+    def test_a_model_reads_no_private_file_through_a_junction(self) -> None:
+        self.write("model/a.obj", "mtllib maps/a.mtl\nusemtl a\n" + QUAD)
+        self.write("private/a.mtl", "newmtl a\nKd 1 0 0\n")
+        (self.folder / "model/maps").symlink_to("../private")
+        command = ("render", "model/a.obj", *SMALL, "--strict")
+        self.assertIn(b"--asset-root", self.run_command(*command, status=2).stderr)
+        self.run_command(*command, "--asset-root", "private")
+        self.assert_red("a.png")
 
     def test_encodings(self) -> None:
         for name in ("木目表.png", "дуб.png"):
@@ -130,9 +154,7 @@ class Windows(unittest.TestCase):
     def test_ctrl_c_leaves_only_whole_files(self) -> None:
         self.write("a.obj")
         process = self.start("render", "a.obj", "--turntable", "100000", "-o", "out/")
-        deadline = time.monotonic() + 60
-        while len(list(self.folder.glob("out/*.png"))) < 3 and time.monotonic() < deadline:
-            time.sleep(0.05)
+        wait_until(lambda: len(list(self.folder.glob("out/*.png"))) >= 3)
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(timeout=30), 3)
         files = list((self.folder / "out").iterdir())
@@ -141,14 +163,26 @@ class Windows(unittest.TestCase):
             self.assertRegex(file.name, r"^a-\d+\.png$")
             self.image(f"out/{file.name}")
 
-    def test_the_viewer_is_in_the_same_program(self) -> None:
-        process = self.start("view", "--no-open")
+    def test_the_viewer_opens_the_browser(self) -> None:
+        # Wine hands an address to the first browser in this list.
+        browser = self.write("browser", '#!/bin/sh\necho "$1" >"$0.part"; mv "$0.part" "$0.txt"\n')
+        browser.chmod(0o755)
+        subprocess.run(["wine", "reg", "add", r"HKCU\Software\Wine\WineBrowser", "/f",
+                        "/v", "Browsers", "/d", browser], check=True, capture_output=True)
+        self.start("view")
+        wait_until((self.folder / "browser.txt").exists)
+        self.assertIn(b"<html", fetch((self.folder / "browser.txt").read_text().strip()))
+
+    def test_the_viewer_sees_two_saves_within_a_second(self) -> None:
+        model = self.write("a.obj")
+        process = self.start("view", "a.obj", "--no-open", "--json")
         assert process.stdout is not None
-        found = re.search(r"http://127\.0\.0\.1:\S+", process.stdout.readline().decode())
-        assert found is not None
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(found[0], timeout=30) as page:
-            self.assertIn(b"<html", page.read())
+        address = json.loads(process.stdout.readline())["address"]
+        revisions = set()
+        for seconds in (1_700_000_000.1, 1_700_000_000.2):
+            os.utime(model, (seconds, seconds))
+            revisions.add(json.loads(fetch(address + "status", b"{}"))["revision"])
+        self.assertEqual(len(revisions), 2)
 
 
 if __name__ == "__main__":

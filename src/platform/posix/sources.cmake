@@ -1,5 +1,6 @@
 target_sources(gouraud_io PRIVATE
   src/platform/posix/encoding.cpp
+  src/platform/posix/file_stamp.cpp
   src/platform/posix/input_file.cpp
   src/platform/posix/process.cpp
   src/platform/posix/resources.cpp

@@ -3,6 +3,7 @@
 
 #include <windows.h>
 
+#include <filesystem>
 #include <system_error>
 #include <utility>
 
@@ -36,5 +37,11 @@ class Handle {
  private:
   HANDLE handle_;
 };
+
+/// Opens the file or folder that `path` leads to, with no right to read it and in no one's way.
+inline Handle open_to_inspect(const std::filesystem::path& path) {
+  return Handle(CreateFileW(path.c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                            nullptr, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr));
+}
 
 }  // namespace gouraud

@@ -1,6 +1,7 @@
 target_sources(gouraud_io PRIVATE
   src/platform/windows/arguments.cpp
   src/platform/windows/encoding.cpp
+  src/platform/windows/file_stamp.cpp
   src/platform/windows/input_file.cpp
   src/platform/windows/process.cpp
   src/platform/windows/resources.cpp
