@@ -56,16 +56,30 @@ HWY_INLINE Mask operator|(Mask a, Mask b) { return {hn::Or(a.raw, b.raw)}; }
 HWY_INLINE Mask operator^(Mask a, Mask b) { return {hn::Xor(a.raw, b.raw)}; }
 HWY_INLINE Mask but_not(Mask a, Mask b) { return {hn::AndNot(b.raw, a.raw)}; }
 HWY_INLINE Mask operator!(Mask a) { return {hn::Not(a.raw)}; }
-HWY_INLINE bool any(Mask a) { return !hn::AllFalse(kFloats, a.raw); }
 HWY_INLINE bool all(Mask a) { return hn::AllTrue(kFloats, a.raw); }
-HWY_INLINE int count(Mask a) { return static_cast<int>(hn::CountTrue(kFloats, a.raw)); }
 
-/// Bit i is lane i.
+// In `bits`, bit i is lane i. In `look_up_bytes`, each byte of `places` names a byte of its own 16
+// in `a`, or is kZeroByte. WebAssembly has an instruction for each, but Highway 1.0 goes through
+// memory a lane or a byte at a time.
+#if HWY_TARGET == HWY_WASM
+HWY_INLINE unsigned bits(Mask a) { return wasm_i32x4_bitmask(a.raw.raw); }
+HWY_INLINE bool any(Mask a) { return wasm_v128_any_true(a.raw.raw); }
+HWY_INLINE int count(Mask a) { return std::popcount(bits(a)); }
+HWY_INLINE Int look_up_bytes(Int a, Int places) {
+  return decltype(a.raw){wasm_i8x16_swizzle(a.raw.raw, places.raw.raw)};
+}
+#else
 HWY_INLINE unsigned bits(Mask a) {
   std::uint64_t word = 0;
   hn::StoreMaskBits(kFloats, a.raw, reinterpret_cast<std::uint8_t*>(&word));
   return static_cast<unsigned>(word);
 }
+HWY_INLINE bool any(Mask a) { return !hn::AllFalse(kFloats, a.raw); }
+HWY_INLINE int count(Mask a) { return static_cast<int>(hn::CountTrue(kFloats, a.raw)); }
+HWY_INLINE Int look_up_bytes(Int a, Int places) {
+  return hn::TableLookupBytesOr0(a.raw, places.raw);
+}
+#endif
 
 /// The lowest lane that is set. There must be one.
 HWY_INLINE int first_lane(Mask a) { return std::countr_zero(bits(a)); }
@@ -93,8 +107,8 @@ HWY_INLINE Float select(Mask which, Float yes, Float no) {
 /// `yes` in the chosen lanes, and 0 in the others.
 HWY_INLINE Float only(Mask which, Float yes) { return hn::IfThenElseZero(which.raw, yes.raw); }
 
-// If either is NaN, min and max give b. That is what x86's own instructions do, and only those.
-#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
+// If either is NaN, min and max give b. Only x86 and WebAssembly have instructions that do so.
+#if (HWY_ARCH_X86 || HWY_ARCH_WASM) && HWY_TARGET != HWY_SCALAR
 HWY_INLINE Float min(Float a, Float b) { return hn::Min(a.raw, b.raw); }
 HWY_INLINE Float max(Float a, Float b) { return hn::Max(a.raw, b.raw); }
 #else
@@ -151,7 +165,7 @@ HWY_INLINE Int shuffle_bytes(Int a) {
     }
     return lanes;
   }();
-  return hn::TableLookupBytesOr0(a.raw, hn::LoadU(kInts, kBytes.data()));
+  return look_up_bytes(a, hn::LoadU(kInts, kBytes.data()));
 }
 
 // Conversions.

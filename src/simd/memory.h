@@ -44,7 +44,11 @@ HWY_INLINE void for_each_lane(Mask chosen, const Visit& visit) {
 
 /// Each lane takes the value of the lane that it names.
 HWY_INLINE Int pick(Int a, Int lane) {
+#if HWY_TARGET == HWY_WASM
+  return look_up_bytes(a, shuffle_bytes<0, 0, 0, 0>(lane << 2) + 0x03020100);
+#else
   return hn::TableLookupLanes(a.raw, hn::IndicesFromVec(kInts, lane.raw));
+#endif
 }
 
 HWY_INLINE Float pick(Float a, Int lane) { return as_float(pick(as_int(a), lane)); }
@@ -273,9 +277,8 @@ HWY_INLINE Int without_fourth_bytes(Int pixels) {
   alignas(16) static constexpr std::uint8_t kBytes[16] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
   static constexpr std::int32_t kWords[kMaxLanes] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
   const hn::ScalableTag<std::uint8_t> bytes;
-  const auto in_groups = hn::BitCast(
-      kInts, hn::TableLookupBytes(hn::BitCast(bytes, pixels.raw), hn::LoadDup128(bytes, kBytes)));
-  return pick(in_groups, load(kWords) & (kLanes - 1));
+  const Int in_groups = look_up_bytes(pixels, hn::BitCast(kInts, hn::LoadDup128(bytes, kBytes)));
+  return kGroups == 1 ? in_groups : pick(in_groups, load(kWords) & (kLanes - 1));
 }
 
 #endif
