@@ -107,9 +107,11 @@ class Recorder {
 
   // What the pixel stage reports.
 
-  void weights(const WeightPair& weights, const WeightPair& for_uv) {
+  void uv_weights(const WeightPair& weights) { fragment_.uv_weights = noted(weights); }
+
+  void weights(const WeightPair& weights, bool has_uv) {
     fragment_.weights = noted(weights);
-    fragment_.uv_weights = noted(for_uv);
+    if (!has_uv) uv_weights(weights);
   }
 
   void interpolated(const PipelineState& state, const Fragments& fragments) {
@@ -139,8 +141,8 @@ class Recorder {
         {.level = first_of(level),
          .width = mipmaps_->width_of(first_of(level)),
          .height = mipmaps_->height_of(first_of(level)),
-         .x = first_of(x) >> kTexelFractionBits,
-         .y = first_of(y) >> kTexelFractionBits,
+         .x = first_of(whole_part(x)) - 1,
+         .y = first_of(whole_part(y)) - 1,
          .texels = texels,
          .weights = {(1 - right) * (1 - up), right * (1 - up), (1 - right) * up, right * up},
          .share = first_of(low(share)) / double{kWholeShare} / texture_.probes});

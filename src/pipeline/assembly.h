@@ -21,6 +21,8 @@ class Assembler {
     draw_ = meshlet.draw;
     meshlet_ = &meshlet;
     region_ = region;
+    const auto edge = [](int pixel) { return pixel * kSubpixels - kSubpixels / 2; };
+    edges_ = {edge(region.left), edge(region.top), edge(region.right), edge(region.bottom)};
     statistics_ = &statistics;
     translucent_ = scene.states[meshlet.binned->state].pass == Pass::kTranslucent;
     list.size = 0;
@@ -38,7 +40,6 @@ class Assembler {
                    meshlet.vertex_count);
     }
     prefetch_all(&meshlets.corners[meshlet.first_primitive], meshlet.primitive_count);
-    prefetch_all(&meshlets.primitive_index[meshlet.first_primitive], meshlet.primitive_count);
   }
 
   TriangleList list;
@@ -65,12 +66,20 @@ class Assembler {
   HWY_INLINE void for_each_primitive(const Visit& visit) {
     const std::int32_t* words = &draw_->meshlets().corners[meshlet_->meshlet->first_primitive];
     const int first_number = meshlet_->first_number;
-    for (int first = 0, end = meshlet_->meshlet->primitive_count; first < end; first += kLanes) {
+    const int end = meshlet_->meshlet->primitive_count;
+
+    // Unpacking the indices beforehand shortens the wait for each vector's corners.
+    Lanes<std::int32_t> offsets[kMeshletPrimitives / kLanes][3];
+    for (int first = 0; first < end; first += kLanes) {
+      const Int word = select(lanes_below(end - first), load(words + first), 0);
+      for (int k = 0; k < 3; ++k)
+        offsets[first >> kLaneBits][k].set((word >> (kCornerBits * k) & kCornerMask) << 2);
+    }
+    for (int first = 0; first < end; first += kLanes) {
       const Mask in_use = lanes_below(end - first);
-      const Int word = select(in_use, load(words + first), 0);
       const auto corner = [&](int k) GOURAUD_INLINE {
-        const Lanes<std::int32_t> offsets((word >> (kCornerBits * k) & kCornerMask) << 2);
-        return load_float4([&](int lane) { return &vertices_[0][0] + offsets[lane]; });
+        return load_float4(
+            [&](int lane) { return &vertices_[0][0] + offsets[first >> kLaneBits][k][lane]; });
       };
       const Float4 corners[3] = {corner(0), corner(1), corner(2)};
       visit(in_use, corners, (lane_index() + (first_number + first)) << 1);
@@ -125,19 +134,20 @@ class Assembler {
 
   HWY_INLINE Mask touches_region(const ScreenVertex (&corners)[3]) const {
     const Box box = box_of(corners);
-    const auto edge = [](int pixel) { return pixel * kSubpixels - kSubpixels / 2; };
-    return (box.right > edge(region_.left)) & (box.left < edge(region_.right)) &
-           (box.bottom > edge(region_.top)) & (box.top < edge(region_.bottom));
+    return (box.right > edges_.left) & (box.left < edges_.right) & (box.bottom > edges_.top) &
+           (box.top < edges_.bottom);
   }
 
   /// Whether the triangle's bounding box holds a sample. In a dense mesh most do not.
   HWY_INLINE Mask may_cover_a_sample(const ScreenVertex (&corners)[3]) const {
     const Box box = box_of(corners);
     Mask holds = no_lanes();
-    for (const auto [x, y] : sample_pattern(scene_->samples)) {
-      holds = holds | ((pixel_from(box.left - x) < pixel_from(box.right - x)) &
-                       (pixel_from(box.top - y) < pixel_from(box.bottom - y)));
-    }
+    with_samples_known(scene_->samples, [&](int samples) GOURAUD_INLINE {
+      for (const auto [x, y] : sample_pattern(samples)) {
+        holds = holds | ((pixel_from(box.left - x) < pixel_from(box.right - x)) &
+                         (pixel_from(box.top - y) < pixel_from(box.bottom - y)));
+      }
+    });
     return holds;
   }
 
@@ -228,6 +238,7 @@ class Assembler {
   const Draw* draw_ = nullptr;
   const TileMeshlet* meshlet_ = nullptr;
   Rectangle region_{};
+  Box edges_;  ///< Of the region, in subpixels.
   bool translucent_ = false;
   Statistics* statistics_ = nullptr;
   alignas(kVectorAlignment) float vertices_[kMeshletVertices][4];

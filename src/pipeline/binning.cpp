@@ -22,7 +22,7 @@ void Bins::choose_tile_size(const PreparedScene& scene) {
     const int wide = width_bits_ > height_bits_;
     set_size(width_bits_ - wide, height_bits_ - 1 + wide);
   };
-  set_size(std::countr_zero(unsigned{kMaxTileWidth}), scene.samples > 2 ? 6 : 7);
+  set_size(std::countr_zero(unsigned{kMaxTileSide}), scene.samples > 2 ? 6 : 7);
   while (width_bits_ > 6 && tile_count() < kFewestTiles) halve();
   if (width_bits_ > 6 && tile_count() < kTilesPerThread * thread_count()) halve();
 }

@@ -121,7 +121,7 @@ template <class Observer>
 HWY_INLINE void write_buffers(std::span<const BufferWriter<Observer>> writers, const Int* ids,
                               const Records& records, PixelShader<Observer>& shader) {
   const CellGrid& grid = writers[0].grid;
-  Request requests[kBatch];
+  Request requests[kBatch] = {};
   for (int y = grid.tile.top; y < grid.tile.bottom; ++y) {
     for (int first = 0; first < grid.columns; first += kBatch) {
       const Int* const row = ids + grid.row_start(y) + first;
@@ -134,6 +134,7 @@ HWY_INLINE void write_buffers(std::span<const BufferWriter<Observer>> writers, c
         store(requests[i].ids.of, select(present(row[i]), row[i], any_id));
         requests[i].x = grid.x_of(first + i);
         requests[i].y = static_cast<float>(y);
+        requests[i].rows = 1;
       }
       const Fragments& fragments =
           shader.interpolate(kFetchWays - 1, false, writers[0].scene.buffer_state, records,

@@ -40,6 +40,9 @@ class ColorCells {
     return colors;
   }
 
+  /// Lets the first sample's colour stand for all.
+  void unite(int cell) { mixed_[cell] = 0; }
+
   /// Calls `write(color_of)`, where `color_of(i)` is the mean of each pixel's samples in the i-th
   /// cell from `first`.
   HWY_INLINE void resolve(int first, const auto& write) const {

@@ -15,7 +15,7 @@ struct DrawOrder {
 
   /// A face towards the camera beats one that faces away; otherwise the later in the scene wins.
   HWY_INLINE Int priority(Int id) const {
-    const Int order = gather(meshlets->order.data(), max(id, 0) >> 1);
+    const Int order = gather(meshlets->scene_order(), max(id, 0) >> 1);
     return select(faces_away(id), order, order | 1 << 30);
   }
 

@@ -48,7 +48,7 @@ class ImageWriter {
   HWY_INLINE void write_around(const Rectangle& tile, const Rectangle& inner,
                                const Color4& color) const {
     if (tile == inner) return;
-    std::uint8_t row[4 * kMaxTileWidth];
+    std::uint8_t row[4 * kMaxTileSide];
     for (int x = 0; x < tile.width(); x += kLanes) store_bytes(row + x * channels_, pack(color));
     const auto copy = [&](int y, int left, int right) {
       if (left < right) std::memcpy(address(left, y), row, (right - left) * channels_);

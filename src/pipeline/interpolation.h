@@ -69,33 +69,86 @@ class OuterWeights {
   Color4 most_;  ///< The most that can be multiplied by the gain.
 };
 
+/// Goes down the rows of a request, and starts a fragment for each.
+class RowWeigher {
+ public:
+  HWY_INLINE RowWeigher(const Request& request, const WeightPlanes& planes, Fragments& out)
+      : planes_(planes),
+        out_(out),
+        x_(request.x),
+        y_(request.y),
+        wanted_(request.wanted),
+        result_(request.result),
+        stride_(request.result_stride) {}
+
+  HWY_INLINE Barycentrics weigh_next(std::size_t fragment) {
+    const Barycentrics at = barycentrics(planes_, x_, y_);
+    out_.weights[fragment] = {at.weights.second, at.weights.third};
+    out_.wanted[fragment] = wanted_;
+    out_.results[fragment] = result_;
+    y_ = y_ + 1.F;
+    result_ += stride_;
+    return at;
+  }
+
+ private:
+  const WeightPlanes& planes_;
+  Fragments& out_;
+  Float x_, y_;
+  Mask wanted_;
+  Color4* result_;
+  std::ptrdiff_t stride_;
+};
+
 template <int Runs, bool Multisampled>
 class Interpolator {
  public:
   HWY_INLINE Interpolator(const Records& records, Requests requests, Fragments& fragments)
       : vertices_(records.vertices), requests_(requests), out_(fragments) {
-    std::size_t groups = 0;
-    for (std::size_t i = 0; i < requests.size(); ++i) {
-      if (Runs > 1 || i == 0 || requests[i].ids[0] != requests[i - 1].ids[0]) {
-        corners_[groups++] = {records, requests[i]};
-      }
-      if (Runs == 1) ends_[groups - 1] = i + 1;
-    }
+    for (std::size_t i = 0; i < requests.size(); ++i) corners_[i] = {records, requests[i]};
   }
 
   /// The first step: weighs the corners.
-  HWY_NOINLINE void weigh(const PipelineState& state) {
-    const Requests requests = requests_;
-    const bool wireframe = state.wireframe;
-    const bool slopes_too = state.needs_footprints || (Multisampled && !state.textures.empty());
+  HWY_NOINLINE void weigh() {
+    out_.size = for_each_request(
+        [&](const Request& request, const auto& corners, auto each) GOURAUD_INLINE {
+          const WeightPlanes planes = corners.planes();
+          RowWeigher rows(request, planes, out_);
+          each([&](std::size_t i) GOURAUD_INLINE { rows.weigh_next(i); });
+        });
+  }
+
+  /// The same, with texture coordinates and how fast they change: those need the planes too.
+  HWY_NOINLINE void weigh_with_uv(int offset, TexturePoint* points, auto& observer) {
+    const float* const varying = vertices_ + offset;
     Fragments& out = out_;
-    for_each_group([&](const auto& corners, auto each) GOURAUD_INLINE {
+    out.size = for_each_request([&](const Request& request, const auto& corners,
+                                    auto each) GOURAUD_INLINE {
       const WeightPlanes planes = corners.planes();
+      const auto [ua, va] = corners.first_two(varying, 0);
+      const auto [ub, vb] = corners.first_two(varying, 1);
+      const auto [uc, vc] = corners.first_two(varying, 2);
+      const CornerValues u(ua, ub, uc), v(va, vb, vc);
+      const ValueSlopes u_slopes(planes, u), v_slopes(planes, v);
+      RowWeigher rows(request, planes, out);
       each([&](std::size_t i) GOURAUD_INLINE {
-        const Barycentrics at = barycentrics(planes, requests[i].x, requests[i].y);
-        out.weights[i] = at.weights;
-        if (slopes_too) out.slopes[i] = slopes(planes, at);
-        if (wireframe) out.on_edge[i] = clamp01(1.F - distance_to_nearest_edge(planes, at));
+        const Barycentrics at = rows.weigh_next(i);
+        const auto [du_dx, du_dy] = u_slopes.at(planes, at, u.change(at.weights));
+        const auto [dv_dx, dv_dy] = v_slopes.at(planes, at, v.change(at.weights));
+        const bool moves = Multisampled && any(is_outside(at.weights));
+        const WeightPair inside = moves ? move_inside(at.weights, slopes(planes, at)) : at.weights;
+        points[i] = {u.at(inside), v.at(inside), du_dx, dv_dx, du_dy, dv_dy};
+        observer.uv_weights(inside);
+      });
+    });
+  }
+
+  HWY_NOINLINE void find_edges() {
+    for_each_request([&](const Request& request, const auto& corners, auto each) GOURAUD_INLINE {
+      const WeightPlanes planes = corners.planes();
+      RowWeigher rows(request, planes, out_);
+      each([&](std::size_t i) GOURAUD_INLINE {
+        out_.on_edge[i] = clamp01(1.F - distance_to_nearest_edge(planes, rows.weigh_next(i)));
       });
     });
   }
@@ -105,7 +158,7 @@ class Interpolator {
   HWY_NOINLINE void colors(int offset, bool flat, Color4* first, Color4* second) {
     const float* const varying = vertices_ + offset;
     Fragments& out = out_;
-    for_each_group([&](const auto& corners, auto each) GOURAUD_INLINE {
+    for_each_request([&](const Request&, const auto& corners, auto each) GOURAUD_INLINE {
       const Float4 a = corners.varying(varying, 0);
       const Float4 b = corners.varying(varying, 1);
       const Float4 c = corners.varying(varying, 2);
@@ -128,7 +181,7 @@ class Interpolator {
   HWY_NOINLINE void vectors(int offset, Vector SurfacePoint::*member) {
     const float* const varying = vertices_ + offset;
     Fragments& out = out_;
-    for_each_group([&](const auto& corners, auto each) GOURAUD_INLINE {
+    for_each_request([&](const Request&, const auto& corners, auto each) GOURAUD_INLINE {
       const Float4 a = corners.varying(varying, 0);
       const Float4 b = corners.varying(varying, 1);
       const Float4 c = corners.varying(varying, 2);
@@ -145,50 +198,29 @@ class Interpolator {
     });
   }
 
-  /// Texture coordinates, and if need be how fast they change.
-  HWY_NOINLINE void texture_points(int offset, bool footprints, TexturePoint* points) {
-    const float* const varying = vertices_ + offset;
-    Fragments& out = out_;
-    for_each_group([&](const auto& corners, auto each) GOURAUD_INLINE {
-      const auto [ua, va] = corners.first_two(varying, 0);
-      const auto [ub, vb] = corners.first_two(varying, 1);
-      const auto [uc, vc] = corners.first_two(varying, 2);
-      const CornerValues u(ua, ub, uc), v(va, vb, vc);
-      each([&](std::size_t i) GOURAUD_INLINE {
-        const WeightPair weights = out.weights[i];
-        points[i].u = u.at(weights);
-        points[i].v = v.at(weights);
-        if (!footprints) return;
-        const auto [per_x, per_y] = out.slopes[i];
-        points[i].du_dx = u.change(per_x);
-        points[i].dv_dx = v.change(per_x);
-        points[i].du_dy = u.change(per_y);
-        points[i].dv_dy = v.change(per_y);
-      });
-    });
-  }
-
  private:
-  /// Calls `visit(corners, each)` for each group of requests that have the same records, so that
-  /// it can prepare those once. `each(work)` then calls `work(index)` for each request in it.
+  /// Calls `visit(request, corners, each)` for each request, so that it can prepare the corners
+  /// once. `each(work)` then calls `work(index)` for each row. Returns the number of rows.
   template <class Visit>
-  HWY_INLINE void for_each_group(const Visit& visit) const {
-    for (std::size_t first = 0, group = 0, size = requests_.size(); first < size; ++group) {
-      const std::size_t end = Runs == 1 ? ends_[group] : first + 1;
-      visit(corners_[group], [=](const auto& work) GOURAUD_INLINE {
+  HWY_INLINE std::size_t for_each_request(const Visit& visit) const {
+    std::size_t first = 0;
+    const RecordFetcher<Runs>* corners = corners_;
+    for (const Request& request : requests_) {
+      const std::size_t end = first + (Runs == 1 ? request.rows : 1);
+      visit(request, *corners++, [=](const auto& work) GOURAUD_INLINE {
         std::size_t i = first;
         do work(i);
         while (++i < end);
       });
       first = end;
     }
+    return first;
   }
 
   const float* vertices_;
   Requests requests_;
   Fragments& out_;
   RecordFetcher<Runs> corners_[kBatch];
-  std::size_t ends_[kBatch];
 };
 
 /// Fills in each varying that the state declares.
@@ -197,8 +229,17 @@ void interpolate_varyings(const PipelineState& state, const Records& records, Re
                           Fragments& out, Observer& observer) {
   const Varyings& varyings = state.varyings;
   Interpolator<Runs, Multisampled> blend(records, requests, out);
-  blend.weigh(state);
-  const WeightPair at_centre = out.weights[0];
+
+  // The weights, and the texture coordinates.
+  bool weighed = false;
+  for (int source = 0; source < kUvSources; ++source) {
+    if (!varyings.uv[source]) continue;
+    blend.weigh_with_uv(varyings.uv[source], out.uv[source], observer);
+    weighed = true;
+  }
+  if (!weighed) blend.weigh();
+  if (state.wireframe) blend.find_edges();
+  observer.weights(out.weights[0], weighed);
 
   // The lit colours, or the geometry that is to be lit at the pixel.
   const bool flat = state.provoking_corner >= 0;
@@ -212,17 +253,6 @@ void interpolate_varyings(const PipelineState& state, const Records& records, Re
   if (varyings.normal) blend.vectors(varyings.normal, &SurfacePoint::normal);
   if (varyings.position) blend.vectors(varyings.position, &SurfacePoint::position);
   if (varyings.vertex_color) blend.vectors(varyings.vertex_color, &SurfacePoint::color);
-
-  // The texture coordinates.
-  for (std::size_t i = 0; Multisampled && !state.textures.empty() && i < requests.size(); ++i) {
-    if (any(is_outside(out.weights[i])))
-      out.weights[i] = move_inside(out.weights[i], out.slopes[i]);
-  }
-  for (int source = 0; source < kUvSources; ++source) {
-    if (!varyings.uv[source]) continue;
-    blend.texture_points(varyings.uv[source], state.needs_footprints, out.uv[source]);
-  }
-  observer.weights(at_centre, out.weights[0]);
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

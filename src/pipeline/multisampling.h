@@ -9,6 +9,7 @@
 
 #include "pipeline/color_cells.h"
 #include "pipeline/request_queues.h"
+#include "raster/runs.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
@@ -18,12 +19,22 @@ class SampleShader {
  public:
   SampleShader(Statistics& statistics, Observer& observer) : queues(statistics, observer) {}
 
-  /// `ids` has a vector for each sample. Once `finish` has returned, each sample that has a
-  /// primitive has its colour in this cell of `colors`, which is the same until then.
-  HWY_INLINE void request(const Int* ids, int samples, Float x, Float y, ColorCells& colors,
-                          int cell) {
-    if (samples > 1) list_extras(ids, samples, x, y, colors, cell);
-    queues.request(ids[0], x, y, colors.first(0) + cell * samples);
+  /// `ids` has a vector for each sample of each cell of `colors`. Once `finish` has returned, each
+  /// sample in the column that has a primitive has its colour. `x` and `top` are its first pixels'.
+  HWY_INLINE void request(const Int* ids, const CellColumn column, const CellRuns& runs,
+                          int samples, Float x, Float top, ColorCells& colors) {
+    Color4* const results = colors.first(0);
+    runs.for_each([&](int row, int rows) GOURAUD_INLINE {
+      const int cell = column.cell_at(row);
+      const Int* const here = ids + cell * samples;
+      const Float y = top + to_float(row);
+      if (samples > 1 && rows == 1) {
+        list_extras(here, samples, x, y, colors, cell);
+      } else if (samples > 1 && any(present(*here))) {
+        for (int i = 0; i < rows; ++i) colors.unite(column.cell_at(row + i));
+      }
+      queues.request(*here, x, y, results + cell * samples, rows, column.stride * samples);
+    });
   }
 
   HWY_NOINLINE void finish(int samples, ColorCells& colors) {
@@ -34,7 +45,9 @@ class SampleShader {
     }
     queues.finish();
     hand_back(colors);
-    for (const auto& [ids, cell] : mixed_cells_) share_colors(ids, samples, colors.first(cell));
+    with_samples_known(samples, [&](int known) GOURAUD_INLINE {
+      for (const auto& [ids, cell] : mixed_cells_) share_colors(ids, known, colors.first(cell));
+    });
     mixed_cells_.clear();
   }
 

@@ -35,16 +35,16 @@ class OutputMerger {
 
   /// Where a level's hits pass the alpha test, they take the depth test. The winners keep the
   /// colour that they already have.
-  HWY_INLINE void merge_alpha_tested(const Stack& stack, int level, int samples, ABuffer& hits,
+  HWY_INLINE void merge_alpha_tested(int place, int level, int samples, ABuffer& hits,
                                      const ColorCells& layers, DepthBuffer& depth,
                                      const DrawOrder& order) {
     if (!std::exchange(alpha_tested_, true)) {
       grow(colored_, size());
       fill(colored_.data(), size(), Int(kNoPrimitive));
     }
-    Color4* const samples_of_cell = colors.separate(stack.cell);
+    Color4* const samples_of_cell = colors.separate(place);
     for (int s = 0; s < samples; ++s) {
-      const int cell = stack.cell * samples + s;
+      const int cell = place * samples + s;
       const Hit hit = {hits.depths()[level * samples + s], hits.ids()[level * samples + s]};
       const Color4& layer = layers.at(level, s, samples);
       const Mask wins =
@@ -55,12 +55,12 @@ class OutputMerger {
   }
 
   /// The ids in the depth buffer that have no colour yet, for each sample cell.
-  std::span<const Int> uncolored(const DepthBuffer& depth) {
+  const Int* uncolored(const DepthBuffer& depth) {
     const Int* const ids = depth.ids();
-    if (!alpha_tested_) return {ids, ids + size()};
+    if (!alpha_tested_) return ids;
     for (int i = 0; i < size(); ++i)
       colored_[i] = select(ids[i] == colored_[i], kNoPrimitive, ids[i]);
-    return {colored_.data(), colored_.data() + size()};
+    return colored_.data();
   }
 
   /// Opaque colours are shaded straight into their samples, so little is left to do.
@@ -75,33 +75,16 @@ class OutputMerger {
   }
 
   /// Blends each stack's layers from the farthest to the nearest.
-  HWY_NOINLINE void merge_translucent(std::span<const Stack> stacks, const Int* ids,
+  HWY_NOINLINE void merge_translucent(std::span<const Stacks> all, const Int* ids,
                                       const ColorCells& layers, Statistics& statistics) {
     with_samples_known(grid_.samples, [&](int samples) GOURAUD_INLINE {
-      for (const Stack& stack : stacks) {
-        const int nearest = stack.first_level;
-        const int end = nearest + stack.height;
-        bool mixed = samples > 1 && colors.mixed(stack.cell);
-        for (int level = nearest; level < end && samples > 1; ++level) mixed |= layers.mixed(level);
-
-        Color4* const behind = mixed ? colors.separate(stack.cell) : colors.first(stack.cell);
-        for (int s = 0; s < (mixed ? samples : 1); ++s) {
-          Color4 color = behind[s];
-          for (int level = end; level-- > nearest;)
-            color = apply_layer(layers.at(level, s, samples), color);
-          behind[s] = color;
-        }
+      for (const Stacks stacks : all) {
+        for (int row = 0; row < stacks.cells.rows; ++row) blend_stack(stacks, row, samples, layers);
       }
     });
-
-    for (std::size_t i = 0; i < stacks.size() && (!statistics.bright || !front_.empty()); ++i) {
-      const Stack& stack = stacks[i];
-      for (int level = stack.first_level + stack.height; level-- > stack.first_level;) {
-        for (int s = 0; s < grid_.samples; ++s)
-          note_fragment(statistics, !no_lanes(), layers.at(level, s));
-        if (front_.empty()) continue;
-        front_[stack.cell] = select(shows(layers.at(level, 0)), ids[level], front_[stack.cell]);
-      }
+    for (std::size_t i = 0; i < all.size() && (!statistics.bright || !front_.empty()); ++i) {
+      for (int row = 0; row < all[i].cells.rows; ++row)
+        note_stack(all[i], row, ids, layers, statistics);
     }
   }
 
@@ -111,6 +94,35 @@ class OutputMerger {
 
  private:
   int size() const { return grid_.cell_count() * grid_.samples; }
+
+  HWY_INLINE void blend_stack(const Stacks& stacks, int row, int samples,
+                              const ColorCells& layers) {
+    const int cell = stacks.cells.cell_at(row);
+    bool mixed = samples > 1 && colors.mixed(cell);
+    for (int depth = 0; depth < stacks.height && samples > 1; ++depth)
+      mixed |= layers.mixed(stacks.level(row, depth));
+
+    Color4* const behind = mixed ? colors.separate(cell) : colors.first(cell);
+    for (int s = 0; s < (mixed ? samples : 1); ++s) {
+      Color4 color = behind[s];
+      for (int depth = stacks.height; depth-- > 0;)
+        color = apply_layer(layers.at(stacks.level(row, depth), s, samples), color);
+      behind[s] = color;
+    }
+  }
+
+  /// Notes whether anything in a stack shows, and for the buffers, what is nearest.
+  HWY_INLINE void note_stack(const Stacks& stacks, int row, const Int* ids,
+                             const ColorCells& layers, Statistics& statistics) {
+    for (int depth = stacks.height; depth-- > 0;) {
+      const int level = stacks.level(row, depth);
+      for (int s = 0; s < grid_.samples; ++s)
+        note_fragment(statistics, !no_lanes(), layers.at(level, s));
+      if (front_.empty()) continue;
+      Int& front = front_[stacks.cells.cell_at(row)];
+      front = select(shows(layers.at(level, 0)), ids[level], front);
+    }
+  }
 
   CellGrid grid_;
   bool alpha_tested_ = false;  ///< Whether `colored_` is in use in this layer.

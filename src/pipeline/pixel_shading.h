@@ -36,12 +36,12 @@ class PixelShader {
   HWY_NOINLINE void shade(const PreparedScene& scene, const PipelineState& state,
                           const Records& records, int way, Requests requests) {
     interpolate(way, scene.samples > 1, state, records, requests);
-    if (state.lit_per_pixel) light(scene, state, requests.size());
-    if (state.fog == FogRate::kPerPixel) find_fog(scene, requests.size());
+    if (state.lit_per_pixel) light(scene, state, fragments_.size);
+    if (state.fog == FogRate::kPerPixel) find_fog(scene, fragments_.size);
     observer_.interpolated(state, fragments_);
     if (state.alpha_test) fill(fragments_.alpha_ref, kBatch, Float(state.alpha_ref));
     if (!state.textures.empty()) texturer_.apply(state, requests, fragments_);
-    combine(scene, state, requests);
+    combine(scene, state);
   }
 
   HWY_INLINE const Fragments& interpolate(int way, bool multisampled, const PipelineState& state,
@@ -81,12 +81,11 @@ class PixelShader {
     }
   }
 
-  HWY_NOINLINE void combine(const PreparedScene& scene, const PipelineState& state,
-                            Requests requests) {
+  HWY_NOINLINE void combine(const PreparedScene& scene, const PipelineState& state) {
     const Color4 fog_color = to_fixed(scene.fog_color);
     const bool shiny = state.shiny;
     const auto loop = [&](bool opaque, bool has_extras) GOURAUD_INLINE {
-      for (std::size_t i = 0; i < requests.size(); ++i) {
+      for (std::size_t i = 0, size = fragments_.size; i < size; ++i) {
         Color4 color = fragments_.diffuse[i];
         if (shiny) color = color + without_alpha(fragments_.specular[i]);
         if (has_extras) color = add_extras(state, i, color, fog_color);
@@ -95,7 +94,8 @@ class PixelShader {
 
         if (!opaque) color = make_layer(color, has_extras ? state.blend : Blend::kOver);
         if (has_extras && state.wireframe) color = under_wireframe(color, fragments_.on_edge[i]);
-        *requests[i].result = select(requests[i].wanted, color, *requests[i].result);
+        Color4& result = *fragments_.results[i];
+        result = select(fragments_.wanted[i], color, result);
       }
     };
 

@@ -20,19 +20,12 @@ class RequestQueues {
   }
 
   /// Each lane of `result` that has a primitive in `ids` is shaded by the time `finish` returns.
-  HWY_INLINE void request(Int ids, Float x, Float y, Color4* result) {
-    if (all(ids == last_whole_)) return enqueue(0, 0, ids == ids, ids, x, y, result);
-    if (const Mask usual = in_range(ids); all(usual)) {
-      last_whole_ = broadcast(ids, 0);
-      return enqueue(usual, ids, x, y, result);
-    }
-    for (Mask left = present(ids); any(left);) {
-      const int first = lane_of(ids, first_lane(left));
-      if (first < range_.first || first >= range_.end) switch_to(meshlets_->range_of(first));
-      const Mask wanted = in_range(ids);
-      enqueue(wanted, select(wanted, ids, first), x, y, result);
-      left = left ^ wanted;
-    }
+  /// If every lane has the same, so are the `rows` - 1 vectors below, whose results are `stride`
+  /// apart.
+  HWY_INLINE void request(Int ids, Float x, Float y, Color4* result, int rows = 1, int stride = 0) {
+    const Mask wanted = in_range(ids);
+    if (HWY_LIKELY(all(wanted))) return enqueue(wanted, ids, x, y, result, rows, stride);
+    if (any(present(ids))) request_by_state(ids, x, y, result, rows, stride);
   }
 
   void finish() {
@@ -43,65 +36,93 @@ class RequestQueues {
   PixelShader<Observer> shader;
 
  private:
+  struct Batch {
+    Request* end = requests;
+    int room = kBatch;  ///< In rows.
+    Request requests[kBatch];
+  };
+
   /// A state's requests, for each way of fetching.
   struct Queue {
     int state = 0;
-    int sizes[kFetchWays] = {};
-    Request requests[kFetchWays][kBatch];
+    Batch batches[kFetchWays];
   };
 
   /// States share these in turn.
   static constexpr int kQueues = 16;
 
-  HWY_INLINE Mask in_range(Int ids) const { return but_not(ids < range_.end, ids < range_.first); }
+  HWY_INLINE Mask in_range(Int ids) const { return but_not(ids < end_id_, ids < first_id_); }
+  HWY_INLINE void leave_state() { first_id_ = end_id_ = 0; }
 
-  HWY_INLINE void leave_state() {
-    range_ = {};
-    last_whole_ = kNoPrimitive - 1;
+  HWY_NOINLINE void request_by_state(Int ids, Float x, Float y, Color4* result, int rows,
+                                     int stride) {
+    for (Mask left = present(ids); any(left);) {
+      const int first = lane_of(ids, first_lane(left));
+      if (!any(in_range(first))) switch_to(meshlets_->range_of(first));
+      const Mask wanted = in_range(ids);
+      enqueue(wanted, select(wanted, ids, first), x, y, result, rows, stride);
+      left = left ^ wanted;
+    }
   }
 
   HWY_NOINLINE void switch_to(const StateRange& range) {
-    leave_state();
-    range_ = range;
+    first_id_ = range.first;
+    end_id_ = range.end;
     queue_ = &queues_[range.state % kQueues];
     in_use_ |= 1U << range.state % kQueues;
     if (queue_->state != range.state) flush(*queue_);
     queue_->state = range.state;
   }
 
-  HWY_INLINE void enqueue(Mask wanted, Int ids, Float x, Float y, Color4* result) {
+  HWY_INLINE void enqueue(Mask wanted, Int ids, Float x, Float y, Color4* result, int rows,
+                          int stride) {
     const unsigned run_ends = find_run_ends(ids);
-    enqueue(choose_fetch(run_ends), run_ends, wanted, ids, x, y, result);
-  }
-
-  HWY_INLINE void enqueue(int way, unsigned run_ends, Mask wanted, Int ids, Float x, Float y,
-                          Color4* result) {
-    Queue& queue = *queue_;
-    const int size = ++queue.sizes[way];
-    Request& request = queue.requests[way][size - 1];
+    Batch& batch = queue_->batches[choose_fetch(run_ends)];
+    Request& request = *batch.end++;
+    const int room = batch.room -= rows;
     store(request.ids.of, ids);
     request.x = x;
     request.y = y;
     request.wanted = wanted;
     request.run_ends = run_ends;
+    request.rows = rows;
     request.result = result;
-    if (size == kBatch) flush(queue, way);
+    request.result_stride = stride;
+    if (HWY_UNLIKELY(room <= 0)) flush_full(batch);
   }
 
-  HWY_INLINE void flush(Queue& queue, int way) {
-    const Requests batch(queue.requests[way], std::exchange(queue.sizes[way], 0));
-    if (!batch.empty()) shader.shade(*scene_, scene_->states[queue.state], records_, way, batch);
+  /// The rows of the last request that do not fit begin the next batch.
+  HWY_NOINLINE void flush_full(Batch& batch) {
+    while (batch.room <= 0) {
+      Request& last = batch.end[-1];
+      const int over = -batch.room;
+      last.rows -= over;
+      flush(*queue_, batch);
+      if (over == 0) return;
+      Request& rest = *batch.end++ = last;
+      rest.y = rest.y + static_cast<float>(rest.rows);
+      rest.result += rest.rows * rest.result_stride;
+      rest.rows = over;
+      batch.room -= over;
+    }
+  }
+
+  HWY_INLINE void flush(const Queue& queue, Batch& batch) {
+    const Requests requests(batch.requests, std::exchange(batch.end, batch.requests));
+    batch.room = kBatch;
+    const auto way = static_cast<int>(&batch - queue.batches);
+    if (!requests.empty())
+      shader.shade(*scene_, scene_->states[queue.state], records_, way, requests);
   }
 
   void flush(Queue& queue) {
-    for (int way = 0; way < kFetchWays; ++way) flush(queue, way);
+    for (Batch& batch : queue.batches) flush(queue, batch);
   }
 
   const PreparedScene* scene_ = nullptr;
   const TileMeshlets* meshlets_ = nullptr;
   Records records_{};
-  StateRange range_{};  ///< The ids that `queue_` takes.
-  Int last_whole_;      ///< One of those, which may well fill the next vector.
+  Int first_id_, end_id_;  ///< The ids that `queue_` takes.
   Queue* queue_ = nullptr;
   unsigned in_use_ = 0;
   Queue queues_[kQueues];

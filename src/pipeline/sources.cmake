@@ -35,6 +35,8 @@ function(gouraud_use_instruction_set target name)
   # The code is vectors already. Packing its counters into more would only put them on a slow path.
   target_compile_options(${target} PRIVATE
     -Wno-psabi -fno-semantic-interposition -fno-tree-vectorize -fno-tree-slp-vectorize)
+  # Nor is there anything to gain by making a loop for each array that one loop fills.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribution>)
   # A header of plain structs has no function for Highway to mark.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-pragma-clang-attribute>)
   # g++ would copy a struct of vectors 16 bytes at a time, and the next load would then stall.

@@ -16,10 +16,10 @@ class StackShader {
   StackShader(SampleShader<Observer>& shader, ABuffer& hits) : shader_(shader), hits_(hits) {}
 
   /// Shades every hit.
-  HWY_NOINLINE void shade_all(std::span<Stack> stacks, const CellGrid& grid) {
+  HWY_NOINLINE void shade_all(std::span<Stacks> stacks, const CellGrid& grid) {
     with_samples_known(grid.samples, [&](int samples) GOURAUD_INLINE {
       shade_levels(
-          stacks, grid, samples, [](Stack&, int) {}, [](Stack&, int) { return true; }, false);
+          stacks, grid, samples, [](Stacks&, int) {}, [](Stacks&, int) { return true; }, false);
     });
     shader_.finish(grid.samples, layers);
   }
@@ -27,21 +27,24 @@ class StackShader {
   /// Of sorted stacks: shades each sample's hits down to the first that hides the rest. A level's
   /// depths have served their purpose, so each is overwritten with whether the sample is still
   /// open.
-  HWY_NOINLINE void shade_until_hidden(std::span<Stack> stacks, const CellGrid& grid) {
+  HWY_NOINLINE void shade_until_hidden(std::span<Stacks> stacks, const CellGrid& grid) {
     with_samples_known(grid.samples, [&](int samples) GOURAUD_INLINE {
       Float* const open = hits_.depths();
       Int* const ids = hits_.ids();
-      const auto drop_hidden = [=](const Stack& stack, int level) GOURAUD_INLINE {
-        for (int at = level * samples; at < (level + 1) * samples; ++at) {
-          open[at] = level == stack.first_level ? 1.F : open[at - samples];
+      const auto drop_hidden = [=](const Stacks& some, int depth) GOURAUD_INLINE {
+        const int size = some.cells.rows * samples;
+        for (int at = some.level(0, depth) * samples, end = at + size; at < end; ++at) {
+          open[at] = depth == 0 ? 1.F : open[at - size];
           ids[at] = select(open[at] > 0.F, ids[at], kNoPrimitive);
         }
       };
-      const auto shaded = [=, this](const Stack&, int level) GOURAUD_INLINE {
+      const auto shaded = [=, this](const Stacks& some, int depth) GOURAUD_INLINE {
         Mask still_open = no_lanes();
-        for (int s = 0, at = level * samples; s < samples; ++s, ++at) {
-          open[at] = select(hides_what_is_behind(layers.at(level, s, samples)), 0.F, open[at]);
-          still_open = still_open | (open[at] > 0.F);
+        for (int level = some.level(0, depth); level < some.level(0, depth + 1); ++level) {
+          for (int s = 0, at = level * samples; s < samples; ++s, ++at) {
+            open[at] = select(hides_what_is_behind(layers.at(level, s, samples)), 0.F, open[at]);
+            still_open = still_open | (open[at] > 0.F);
+          }
         }
         return any(still_open);
       };
@@ -49,31 +52,32 @@ class StackShader {
     });
   }
 
-  /// `drop_hidden(stack, level)` removes the hits that cannot be seen from a level, which is
-  /// numbered among all the A-buffer's. With `waits`, its colours are ready when `shaded(stack,
-  /// level)` is called. That returns whether any later level matters; if not, the stack is cut.
-  HWY_INLINE void shade_levels(std::span<Stack> stacks, const CellGrid grid, int samples,
+  /// `drop_hidden(stacks, depth)` removes the hits that cannot be seen from their levels at a
+  /// depth. With `waits`, those levels' colours are ready when `shaded(stacks, depth)` is called.
+  /// That returns whether any later level matters; if not, the stacks are cut.
+  HWY_INLINE void shade_levels(std::span<Stacks> stacks, const CellGrid grid, int samples,
                                const auto& drop_hidden, const auto& shaded, bool waits) {
     layers.clear(hits_.level_count(), samples, all_channels(0));
     open_.clear();
-    for (Stack& stack : stacks) open_.push_back(&stack);
+    for (Stacks& some : stacks) open_.push_back(&some);
 
     const Int* const ids = hits_.ids();
     std::span open = open_;
     for (int depth = 0; !open.empty(); ++depth) {
-      for (Stack* stack : open) {
-        const int level = stack->first_level + depth;
-        drop_hidden(*stack, level);
-        shader_.request(ids + level * samples, samples, grid.x_of(stack->column), stack->y, layers,
-                        level);
+      for (Stacks* some : open) {
+        drop_hidden(*some, depth);
+        CellRuns runs;
+        runs.find(ids, some->levels(depth), samples);
+        shader_.request(ids, some->levels(depth), runs, samples, grid.x_of(some->column), some->y,
+                        layers);
       }
       if (waits) shader_.finish(samples, layers);
 
       std::size_t kept = 0;
-      for (Stack* stack : open) {
-        if (!shaded(*stack, stack->first_level + depth)) stack->height = depth + 1;
-        open[kept] = stack;
-        kept += depth + 1 < stack->height;
+      for (Stacks* some : open) {
+        if (!shaded(*some, depth)) some->height = depth + 1;
+        open[kept] = some;
+        kept += depth + 1 < some->height;
       }
       open = open.first(kept);
     }
@@ -84,7 +88,7 @@ class StackShader {
  private:
   SampleShader<Observer>& shader_;
   ABuffer& hits_;
-  std::vector<Stack*> open_;
+  std::vector<Stacks*> open_;
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

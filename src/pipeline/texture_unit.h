@@ -12,6 +12,20 @@ namespace gouraud::HWY_NAMESPACE {
 /// Indices in a batch.
 using Chosen = std::span<const int>;
 
+/// The most that rounding each product down takes from one sample, and from a mean of several.
+inline constexpr int kLostInSample = 10;
+inline constexpr int kLostInMean = 36;
+
+/// Takes the low bytes out of the green and the alpha, and scales all to 15 bits. It makes up for
+/// `lost`, so that white stays white.
+HWY_INLINE Color4 color_of(const TexelSum& sum, int lost) {
+  const auto scale =
+      [gain = both((kFull << 16) / (0xFF00 - lost) + 1)](Pair channels)
+          GOURAUD_INLINE { return min_unsigned(multiply_high(channels, gain), both(kFull)); };
+  return {scale(sum.red_blue),
+          scale(subtract_unsigned_saturated(sum.green_alpha, shift_right<8>(sum.red_blue)))};
+}
+
 /// Calls `loop(texture)`. Most textures repeat and use mipmaps; for those, the compiler is shown as
 /// much, so that it makes a copy of the loop without the tests.
 HWY_INLINE void with_usual_case_known(Addressing texture, const auto& loop) {
@@ -34,61 +48,82 @@ class TextureUnit {
 
   /// Calls `use(index, texel)` for each chosen fragment.
   template <class Use>
-  HWY_INLINE void sample(const BoundTexture& texture, Requests requests, const TexturePoint* uv,
+  HWY_INLINE void sample(const BoundTexture& texture, const Mask* wanted, const TexturePoint* uv,
                          Chosen chosen, const Use& use) {
     const Texel* const texels = texture.sampler.mipmaps->texels.data();
     const bool probed = texture.sampler.addressing.filter == Filter::kAnisotropic;
     if (probed) {
-      sum_probes(texture.sampler, requests, uv, chosen);
+      sum_probes(texture.sampler, wanted, uv, chosen);
     } else if (!texture.shares_addresses || Observer::kWatching) {
-      find_addresses(texture.sampler, requests, uv, chosen);
+      find_addresses(texture.sampler, wanted, uv, chosen);
     }
-    const auto finish = [&](int i, const TexelSum& sum) GOURAUD_INLINE {
-      const Color4 texel = {shift_right<1>(sum.red_blue), shift_right<1>(sum.green_alpha)};
+    const auto finish = [&](int i, const Color4& texel) GOURAUD_INLINE {
       observer_.texel(texel);
       use(i, texel);
     };
     if (probed) {
-      for (const int i : chosen) finish(i, restore_rounding(sums_[i]));
+      for (const int i : chosen) finish(i, color_of(sums_[i], kLostInMean));
     } else {
-      for (const int i : chosen) finish(i, filter_texels(texels, addresses_[i]));
+      for (const int i : any_minified_ ? chosen : Chosen()) prefetch_texels(texels, addresses_[i]);
+      for (const int i : chosen)
+        finish(i, color_of(filter_texels(texels, addresses_[i]), kLostInSample));
     }
   }
 
   /// The mipmap level that would average as many texels as the last sample did.
   HWY_INLINE Float blur(const Addressing& texture, int i) const {
-    if (texture.filter != Filter::kAnisotropic) return to_float(points_[i].level) * 0x1p-16F;
-    return min(probes_[i].level + .5F * rough_log2(probes_[i].count), texture.last_level);
+    const bool probed = texture.filter == Filter::kAnisotropic;
+    const Int level =
+        probed ? probes_[i].level + level_for(texture, probes_[i].count) : points_[i].level;
+    return min(to_float(level) * (1.F / (1 << kLevelFractionBits)),
+               static_cast<float>(texture.last_level));
   }
 
  private:
   /// A level that the texture has not kept is noted, and the frame is then drawn again with it.
-  HWY_INLINE Float kept_level(const Sampler& sampler, Float level, Mask wanted) {
-    const float first = sampler.addressing.first_level;
+  HWY_INLINE Int kept_level(const Sampler& sampler, Int level, Mask wanted) {
+    const Int first = sampler.addressing.first_level << kLevelFractionBits;
     if (const Mask missing = wanted & (level < first); HWY_UNLIKELY(any(missing))) {
       note_missing(sampler, select(missing, level, first));
     }
     return max(level, first);
   }
 
-  HWY_NOINLINE void note_missing(const Sampler& sampler, Float level) {
-    const Lanes<float> levels(level);
-    const float finest = *std::min_element(levels.of, levels.of + kLanes);
-    statistics_.miss(sampler.mipmaps, static_cast<int>(finest));
+  HWY_NOINLINE void note_missing(const Sampler& sampler, Int level) {
+    const Lanes<std::int32_t> levels(level >> kLevelFractionBits);
+    statistics_.miss(sampler.mipmaps, *std::min_element(levels.of, levels.of + kLanes));
   }
 
-  HWY_NOINLINE void find_addresses(const Sampler& sampler, Requests requests,
+  HWY_NOINLINE void find_addresses(const Sampler& sampler, const Mask* wanted,
                                    const TexturePoint* uv, Chosen chosen) {
-    const float first_level = sampler.addressing.first_level;
+    const int first_level = sampler.addressing.first_level;
+    const MipLevels& levels = sampler.mipmaps->levels(sampler.addressing.origin);
+    int minified[kBatch];
+    std::size_t count = 0;
     with_usual_case_known(sampler.addressing, [&](const Addressing& texture) GOURAUD_INLINE {
+      const LevelLayout finest = layout_of(levels, 0, [](const auto* entry) { return *entry; });
       for (const int i : chosen) {
-        Float level = texture.uses_mipmaps() ? trilinear_level(texture, {texture, uv[i]}) : 0.F;
-        if (HWY_UNLIKELY(first_level > 0)) level = kept_level(sampler, level, requests[i].wanted);
-        points_[i] = sample_point(texture, uv[i].u, uv[i].v, level);
-        observer_.footprint(sampler, points_[i], Float(1.F));
+        const Float size =
+            texture.uses_mipmaps() ? Footprint(texture, uv[i]).longer_squared() : 0.F;
+        SamplePoint at = sample_point(texture, uv[i].u, uv[i].v, 0);
+
+        // Close by, every lane reads level 0 alone.
+        if (first_level == 0 && !any(size > 1.F)) {
+          points_[i].level = at.level;
+          observer_.footprint(sampler, at, Float(1.F));
+          addresses_[i].two_levels = false;
+          find_block(texture, at, 0, finest, both(kWholeShare), addresses_[i].blocks[0], observer_);
+          continue;
+        }
+        at.level = level_for(texture, size);
+        if (HWY_UNLIKELY(first_level > 0)) at.level = kept_level(sampler, at.level, wanted[i]);
+        observer_.footprint(sampler, at, Float(1.F));
+        points_[i] = {at.u, at.v, at.level};
+        minified[count++] = i;
       }
     });
-    find_blocks(sampler, chosen);
+    any_minified_ = count > 0;
+    if (any_minified_) find_blocks(sampler, {minified, count});
   }
 
   HWY_NOINLINE void find_blocks(const Sampler& sampler, Chosen chosen) {
@@ -99,7 +134,7 @@ class TextureUnit {
   }
 
   /// The anisotropic filter. Each round takes the next probe of every fragment that has one left.
-  HWY_NOINLINE void sum_probes(const Sampler sampler, Requests requests, const TexturePoint* uv,
+  HWY_NOINLINE void sum_probes(const Sampler sampler, const Mask* wanted, const TexturePoint* uv,
                                Chosen chosen) {
     const Addressing& texture = sampler.addressing;
     const Texel* const texels = sampler.mipmaps->texels.data();
@@ -107,7 +142,7 @@ class TextureUnit {
     std::size_t count = 0;
     for (const int i : chosen) {
       Probes& probes = probes_[i] = anisotropic_probes(texture, uv[i]);
-      probes.level = kept_level(sampler, probes.level, requests[i].wanted);
+      probes.level = kept_level(sampler, probes.level, wanted[i]);
       sums_[i] = {both(0), both(0)};
       unfinished[count++] = i;
       observer_.footprint(sampler, sample_point(texture, uv[i].u, uv[i].v, probes.level),
@@ -130,7 +165,7 @@ class TextureUnit {
             round_to_low_bits(only(done < total, min(0x1p16F / total + .49F, kWholeShare))));
         add_share(sums_[i], filter_texels(texels, addresses_[i]), share);
         unfinished[count] = i;
-        count += any(requests[i].wanted & (done + 1 < total));
+        count += any(wanted[i] & (done + 1 < total));
       }
     }
   }
@@ -139,6 +174,7 @@ class TextureUnit {
   Observer& observer_;
   SamplePoint points_[kBatch];
   TexelAddresses addresses_[kBatch];
+  bool any_minified_ = false;  ///< Some of those are not in level 0 alone.
   Probes probes_[kBatch];
   TexelSum sums_[kBatch];
 };

@@ -40,10 +40,10 @@ class Texturer {
   }
 
   HWY_NOINLINE void apply(const PipelineState& state, Requests requests, Fragments& out) {
-    const Chosen all(every_, requests.size());
+    const Chosen all(every_, out.size);
     for (const BoundTexture& texture : state.textures) {
       const auto sample = [&](Chosen chosen, const auto& use) GOURAUD_INLINE {
-        unit_.sample(texture, requests, out.uv[static_cast<int>(texture.uv)], chosen, use);
+        unit_.sample(texture, out.wanted, out.uv[static_cast<int>(texture.uv)], chosen, use);
       };
       switch (texture.use) {
         case TextureUse::kDiffuse:
@@ -51,7 +51,7 @@ class Texturer {
                           GOURAUD_INLINE { out.diffuse[i] = out.diffuse[i] * t; });
           break;
         case TextureUse::kSpecular:
-          sample(find_highlights(requests, out), [&](int i, const Color4& t) GOURAUD_INLINE {
+          sample(find_highlights(out), [&](int i, const Color4& t) GOURAUD_INLINE {
             out.specular[i] = out.specular[i] * with_full_alpha(t);
           });
           break;
@@ -60,16 +60,25 @@ class Texturer {
                  [&](int i, const Color4& t) GOURAUD_INLINE { apply_rarer(texture, t, out, i); });
       }
       observer_.textured(texture, out);
+      if (texture.thresholds) move_thresholds(state, texture, requests, out);
+    }
+  }
 
-      for (int i = 0; texture.thresholds && i < std::ssize(all); ++i) {
+ private:
+  HWY_INLINE void move_thresholds(const PipelineState& state, const BoundTexture& texture,
+                                  Requests requests, Fragments& out) const {
+    int i = 0;
+    for (const Request& request : requests) {
+      for (int row = 0; row < request.rows; ++row, ++i) {
         const Float level = unit_.blur(texture.sampler.addressing, i);
-        const Float moved = threshold_at(*texture.thresholds, level, requests[i].x, requests[i].y);
+        if (!any(level > 0.F)) continue;
+        const Float moved = threshold_at(*texture.thresholds, level, request.x,
+                                         request.y + static_cast<float>(row));
         out.alpha_ref[i] = select(level > 0.F, moved, state.alpha_ref);
       }
     }
   }
 
- private:
   static HWY_INLINE void apply_rarer(const BoundTexture& texture, const Color4& texel,
                                      Fragments& out, int i) {
     Color4& color = out.diffuse[i];
@@ -84,15 +93,15 @@ class Texturer {
   }
 
   /// A highlight under 1/16 of a level counts as none, so that its texels need not be fetched.
-  HWY_INLINE Chosen find_highlights(Requests requests, Fragments& out) {
+  HWY_INLINE Chosen find_highlights(Fragments& out) {
     constexpr int kVisibleBits = 0x7FF87FF8;
     std::size_t found = 0;
-    for (int i = 0; i < std::ssize(requests); ++i) {
+    for (int i = 0, size = static_cast<int>(out.size); i < size; ++i) {
       Color4& s = out.specular[i];
       const Mask dull = ((s.red_blue.bits | low(s.green_alpha)) & kVisibleBits) == 0;
       s = select(dull, with_alpha(all_channels(0), s), s);
       shining_[found] = i;
-      found += any(but_not(requests[i].wanted, dull)) || Observer::kWatching;
+      found += any(but_not(out.wanted[i], dull)) || Observer::kWatching;
     }
     return {shining_, found};
   }

@@ -35,6 +35,8 @@ void TileMeshlets::reset(const PreparedScene& scene, const Rectangle& tile,
   number_by_state(scene, tile, binned);
   sort_for_drawing(scene);
   verdicts_.clear();
+  enrolled_.clear();
+  ordered_count_ = 0;
 }
 
 /// A counting sort, which visits only the states that are here.
@@ -73,7 +75,7 @@ void TileMeshlets::number_by_state(const PreparedScene& scene, const Rectangle& 
     }
     range.end = 2 * number;
   }
-  grow(order, number);
+  grow(scene_order_, number);
   grow(record, number);
 }
 
@@ -95,6 +97,24 @@ void TileMeshlets::sort_for_drawing(const PreparedScene& scene) {
     }
     if (first == 0 || sortable_[first - 1].key >> 32 != key >> 32) layers_.emplace_back();
     layers_.back().passes[key >> 30 & 3] = {&in_drawing_order_[first], end - first};
+  }
+}
+
+void TileMeshlets::enrol(const TileMeshlet& meshlet) {
+  std::fill_n(&record[meshlet.first_number], round_up(meshlet.meshlet->primitive_count, kMaxLanes),
+              0);
+  enrolled_.push_back(&meshlet);
+}
+
+void TileMeshlets::find_scene_order() {
+  for (const TileMeshlet* one :
+       enrolled().subspan(std::exchange(ordered_count_, enrolled_.size()))) {
+    const std::int32_t* const index =
+        &one->draw->meshlets().primitive_index[one->meshlet->first_primitive];
+    const int first = one->draw->first_order + one->binned->part;
+    std::transform(
+        index, index + one->meshlet->primitive_count, &scene_order_[one->first_number],
+        [first, parts = one->draw->parts()](int in_mesh) { return first + parts * in_mesh; });
   }
 }
 

@@ -71,9 +71,18 @@ class TileMeshlets {
   /// Whether two primitives lie in one plane.
   bool coplanar(int id, int other);
 
-  /// By number. Stage 2 fills them in for the meshlets that it draws.
-  Buffer<std::int32_t> order;   ///< Its place among all of the scene's primitives.
-  Buffer<std::int32_t> record;  ///< Its PrimitiveRecord; or ~id while it waits for stage 4.
+  /// Makes a meshlet's ids known, now that it has triangles in the tile.
+  void enrol(const TileMeshlet& meshlet);
+  std::span<const TileMeshlet* const> enrolled() const { return enrolled_; }
+
+  /// By number: an enrolled primitive's place among all of the scene's. Few tiles need to know.
+  const std::int32_t* scene_order() {
+    if (ordered_count_ < enrolled_.size()) find_scene_order();
+    return scene_order_.data();
+  }
+
+  /// By number: an enrolled primitive's PrimitiveRecord; or ~id while it waits for stage 4.
+  Buffer<std::int32_t> record;
 
  private:
   struct Sortable {
@@ -89,6 +98,7 @@ class TileMeshlets {
   void number_by_state(const PreparedScene& scene, const Rectangle& tile,
                        std::span<const BinnedMeshlet> binned);
   void sort_for_drawing(const PreparedScene& scene);
+  void find_scene_order();
 
   Rectangle extent_{};
   std::vector<TileMeshlet> meshlets_;  ///< By number.
@@ -97,6 +107,9 @@ class TileMeshlets {
   std::vector<Sortable> sortable_;
   std::vector<const TileMeshlet*> in_drawing_order_;
   std::vector<TileLayer> layers_;
+  std::vector<const TileMeshlet*> enrolled_;
+  std::size_t ordered_count_ = 0;  ///< Of those.
+  Buffer<std::int32_t> scene_order_;
   std::vector<Verdict> verdicts_;  ///< Recent answers of `coplanar`, by a hash of the two numbers.
 };
 

@@ -12,6 +12,7 @@ struct Unobserved {
   void lit(const auto&...) {}
   void unlit(const auto&...) {}
   void hit(const auto&...) {}
+  void uv_weights(const auto&...) {}
   void weights(const auto&...) {}
   void interpolated(const auto&...) {}
   void footprint(const auto&...) {}

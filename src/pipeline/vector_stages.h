@@ -28,7 +28,6 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   void begin_tile(const PreparedScene& scene, std::span<const Output> outputs) override {
     scene_ = &scene;
     outputs_ = outputs;
-    drawn_.clear();
     shaded_count_ = 0;
     if (meshlets.extent().empty()) return;
     grid_ = CellGrid(meshlets.extent(), scene.samples);
@@ -40,7 +39,7 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     depth_.clear(grid_, scene_->tolerance);
     merger_.begin_layer();
     assembler_.folded.clear();
-    layer_start_ = drawn_.size();
+    layer_start_ = meshlets.enrolled().size();
   }
 
   bool assemble(const TileMeshlet& meshlet, const TileMeshlet* next,
@@ -51,32 +50,34 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     assembler_.assemble(*scene_, meshlet, region, statistics);
     if (assembler_.list.size == 0) return false;
     nearest_ = meshlet.binned->nearest;
-    enrol(meshlet);
+    meshlets.enrol(meshlet);
     return true;
   }
 
   void scan_convert(Pass pass, const Rectangle& region) override {
-    const auto scan = [&](const auto& visit) GOURAUD_INLINE {
-      HWY_NAMESPACE::scan_convert(assembler_.list, grid_, region, nearest_, visit);
+    const auto scan = [&](const auto& visitor_for) GOURAUD_INLINE {
+      HWY_NAMESPACE::scan_convert(assembler_.list, grid_, region, nearest_, visitor_for);
     };
     const auto depth = depth_.tester(assembler_.list.nearest(), order_);
     if (pass == Pass::kOpaque) {
-      return scan([depth](int cell, Mask covered, const Hit& hit)
-                      GOURAUD_INLINE { depth.test_and_write(cell, covered, hit); });
+      return scan([&](int /*most*/) GOURAUD_INLINE {
+        return [depth](int cell, Mask covered, const Hit& hit)
+                   GOURAUD_INLINE { depth.test_and_write(cell, covered, hit); };
+      });
     }
-    const auto keep = [this, record = meshlets.record.data()](int cell, Mask kept, const Hit& hit)
-                          GOURAUD_INLINE {
-                            if (!any(kept)) return;
-                            hits_.push(cell, kept, hit);
-                            mark_visible(first_of(hit.id), record);
-                          };
-    if (pass == Pass::kTranslucent) {
-      return scan([=](int cell, Mask covered, const Hit& hit)
-                      GOURAUD_INLINE { keep(cell, depth.shows(cell, covered, hit), hit); });
-    }
-    scan([=](int cell, Mask covered, const Hit& hit) GOURAUD_INLINE {
-      if (depth.clearly_loses(cell, covered, hit.depth)) return;
-      keep(cell, covered & depth.may_win(cell, hit.depth), hit);
+    scan([&](int most) GOURAUD_INLINE {
+      return [pass, depth, log = hits_.logger(most), record = meshlets.record.data()](
+                 int cell, Mask covered, const Hit& hit) GOURAUD_INLINE {
+        const auto keep = [&](Mask kept) GOURAUD_INLINE {
+          log.push(cell, kept, hit);
+          mark_visible(first_of(hit.id), record);
+        };
+        if (depth.clearly_wins(cell, covered, hit.depth)) return keep(covered);
+        if (depth.clearly_loses(cell, covered, hit.depth)) return;
+        const Mask kept = pass == Pass::kTranslucent ? depth.shows(cell, covered, hit)
+                                                     : covered & depth.may_win(cell, hit.depth);
+        if (any(kept)) keep(kept);
+      };
     });
   }
 
@@ -87,7 +88,7 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     if (pass == Pass::kOpaque) {
       depth_.settle_coplanar_faces(order_);
       opaque_ids_ = merger_.uncolored(depth_);
-      mark_visible(opaque_ids_, grid_.stride * grid_.samples, meshlets.record.data());
+      find_visible(opaque_ids_);
       return make_records(layer_start_);
     }
     stacks_ = hits_.make_stacks(grid_, region);
@@ -131,7 +132,7 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
       }
     }
     if (buffers.empty() || meshlets.extent().empty()) return;
-    mark_visible(merger_.front(), grid_.stride, meshlets.record.data());
+    find_visible(merger_.front().data());
     make_records(0, &scene_->buffer_state);
     write_buffers<Observer>(buffers, merger_.front().data(), records_, shader_.queues.shader);
   }
@@ -156,26 +157,23 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     return premultiplied(to_fixed(scene_->background, scene_->background_alpha));
   }
 
-  /// Makes a meshlet's ids known, now that it has triangles in the tile.
-  HWY_INLINE void enrol(const TileMeshlet& meshlet) {
-    const Draw& draw = *meshlet.draw;
-    const std::int32_t* index = &draw.meshlets().primitive_index[meshlet.meshlet->first_primitive];
-    std::int32_t* const order = &meshlets.order[meshlet.first_number];
-    std::int32_t* const record = &meshlets.record[meshlet.first_number];
-    const Int parts = draw.parts();
-    const Int first = draw.first_order + meshlet.binned->part;
-    for (int i = 0, end = meshlet.meshlet->primitive_count; i < end; i += kLanes) {
-      store(order + i, first + parts * load(index + i));
-      store(record + i, Int(0));
-    }
-    drawn_.push_back(&meshlet);
+  /// Finds the runs of the tile's ids, and marks their primitives.
+  HWY_NOINLINE void find_visible(const Int* ids) {
+    const CellGrid grid = grid_;
+    with_samples_known(grid.samples, [&](int samples) GOURAUD_INLINE {
+      for (int column = 0; column < grid.columns; ++column) {
+        runs_[column].find(ids, grid.cells_of(column), samples);
+        mark_visible(ids, grid.cells_of(column), runs_[column], samples, meshlets.record.data());
+      }
+    });
   }
 
-  /// Of the marked primitives, all of which belong to `drawn_` from `first_drawn` on.
+  /// Of the marked primitives, all of which belong to the enrolled meshlets from `first_drawn` on.
   void make_records(std::size_t first_drawn, const PipelineState* state = nullptr) {
-    candidates_.assign(drawn_.begin() + first_drawn, drawn_.end());
+    const std::span drawn = meshlets.enrolled();
+    candidates_.assign(drawn.begin() + first_drawn, drawn.end());
     std::sort(candidates_.begin(), candidates_.end());
-    shaded_count_ = drawn_.size();
+    shaded_count_ = drawn.size();
     records_ = geometry_.shade(*scene_, meshlets, candidates_, state, observer);
     shader_.queues.reset(*scene_, meshlets, records_);
     statistics.covered |= geometry_.found_any();
@@ -185,32 +183,29 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     // Few turned triangles hold a sample.
     std::vector<int>& folded = assembler_.folded;
     std::erase_if(folded, [&](int id) { return meshlets.record[id >> 1] >= 0; });
-    with_samples_known(grid_.samples, [&,
-                                       tolerance = scene_->tolerance](int samples) GOURAUD_INLINE {
-      for (const Stack& stack : stacks_) {
-        for (int at = stack.first_level * samples, end = at + samples; at < end; ++at) {
-          const HitColumn column = {hits_.depths() + at, hits_.ids() + at, samples, stack.height};
-          sort_nearest_first(column, tolerance, order_);
-          if (!folded.empty()) cancel_folds(column, folded, meshlets);
-        }
-      }
-    });
+    with_samples_known(
+        grid_.samples, [&, tolerance = scene_->tolerance](int samples) GOURAUD_INLINE {
+          for (const Stacks& stacks : stacks_) {
+            const int size = stacks.cells.rows * samples;
+            for (int at = stacks.first_level * samples, end = at + size; at < end; ++at) {
+              const HitColumn column = {hits_.depths() + at, hits_.ids() + at, size, stacks.height};
+              sort_nearest_first(column, tolerance, order_);
+              if (!folded.empty()) cancel_folds(column, folded, meshlets);
+            }
+          }
+        });
     folded.clear();
   }
 
   /// Going down each column of cells meets one triangle, and nearby texels, many times in a row.
   HWY_NOINLINE void shade_opaque() {
     const CellGrid grid = grid_;
-    const Int* const ids = opaque_ids_.data();
     const ImageWriter writer(*scene_, outputs_.front(), {});
     with_samples_known(grid.samples, [&](int samples) GOURAUD_INLINE {
       for (int column = 0; column < grid.columns; ++column) {
         writer.prefetch_share(grid.tile, column, grid.columns);
-        const Float x = grid.x_of(column);
-        Float y = static_cast<float>(grid.tile.top);
-        for (int cell = column; cell < grid.cell_count(); cell += grid.stride, y = y + 1.F) {
-          shader_.request(ids + cell * samples, samples, x, y, merger_.colors, cell);
-        }
+        shader_.request(opaque_ids_, grid.cells_of(column), runs_[column], samples,
+                        grid.x_of(column), static_cast<float>(grid.tile.top), merger_.colors);
       }
     });
     shader_.finish(grid.samples, merger_.colors);
@@ -219,16 +214,21 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   /// Each level writes its depth at once, and so hides what it can of the next.
   HWY_NOINLINE void shade_alpha_tested() {
     with_samples_known(grid_.samples, [&](int samples) GOURAUD_INLINE {
-      const auto drop_hidden = [&, depth = depth_.tester(0.F, order_)](const Stack& stack,
-                                                                       int level) GOURAUD_INLINE {
-        for (int s = 0, at = level * samples; s < samples; ++s, ++at) {
-          const Mask kept = depth.may_win(stack.cell * samples + s, hits_.depths()[at]);
-          hits_.ids()[at] = select(kept, hits_.ids()[at], kNoPrimitive);
+      const auto drop_hidden = [&, tester = depth_.tester(0.F, order_)](const Stacks& stacks,
+                                                                        int depth) GOURAUD_INLINE {
+        for (int row = 0, at = stacks.level(0, depth) * samples; row < stacks.cells.rows; ++row) {
+          for (int s = 0; s < samples; ++s, ++at) {
+            const Mask kept =
+                tester.may_win(stacks.cells.cell_at(row) * samples + s, hits_.depths()[at]);
+            hits_.ids()[at] = select(kept, hits_.ids()[at], kNoPrimitive);
+          }
         }
       };
-      const auto shaded = [&](const Stack& stack, int level) GOURAUD_INLINE {
-        merger_.merge_alpha_tested(stack, level, samples, hits_, stack_shader_.layers, depth_,
-                                   order_);
+      const auto shaded = [&](const Stacks& stacks, int depth) GOURAUD_INLINE {
+        for (int row = 0; row < stacks.cells.rows; ++row) {
+          merger_.merge_alpha_tested(stacks.cells.cell_at(row), stacks.level(row, depth), samples,
+                                     hits_, stack_shader_.layers, depth_, order_);
+        }
         return true;
       };
       stack_shader_.shade_levels(stacks_, grid_, samples, drop_hidden, shaded, true);
@@ -252,15 +252,15 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   DrawOrder order_ = {&meshlets};
 
   Assembler assembler_;
-  float nearest_ = 0;  ///< Of the meshlet that it holds.
-  std::vector<const TileMeshlet*> drawn_;
-  std::size_t layer_start_ = 0;   ///< In `drawn_`,
+  float nearest_ = 0;             ///< Of the meshlet that it holds.
+  std::size_t layer_start_ = 0;   ///< Among the enrolled meshlets,
   std::size_t shaded_count_ = 0;  ///< and where the meshlets of the hits that wait begin.
 
   DepthBuffer depth_;
-  std::span<const Int> opaque_ids_;
+  const Int* opaque_ids_ = nullptr;
+  CellRuns runs_[kMaxTileSide / kLanes];  ///< For each column.
   ABuffer hits_;
-  std::span<Stack> stacks_;
+  std::span<Stacks> stacks_;
 
   std::vector<const TileMeshlet*> candidates_;
   VisibleGeometry<Observer> geometry_;

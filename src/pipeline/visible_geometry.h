@@ -7,7 +7,7 @@
 #include "pipeline/primitive_setup.h"
 #include "pipeline/tile_meshlets.h"
 #include "pipeline/vertex_shading.h"
-#include "raster/cells.h"
+#include "raster/runs.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
@@ -24,28 +24,28 @@ struct Records {
 /// Marks a primitive as waiting for its record, in TileMeshlets::record.
 HWY_INLINE void mark_visible(int id, std::int32_t* record) { record[id >> 1] = ~id; }
 
-/// Marks each of these. An id that repeats the one before
-/// it, or the one `above` vectors earlier, adds nothing, which leaves few to mark.
-HWY_NOINLINE inline void mark_visible(std::span<const Int> ids, int above, std::int32_t* record) {
-  constexpr int kRun = 64;
-  std::int32_t fresh[(kRun + 1) * kLanes];
-  const auto* const lanes = reinterpret_cast<const std::int32_t*>(ids.data());
-  const auto size = static_cast<int>(ids.size());
-  for (int first = 0; first < size; first += kRun) {
-    int found = 0;
-    for (int i = first, end = std::min(first + kRun, size); i < end; ++i) {
-      Mask is_new = present(ids[i]);
-      if (i >= above) {
-        if (all(ids[i] == ids[i - above])) continue;
-        is_new =
-            but_not(is_new, (ids[i] == load(lanes + i * kLanes - 1)) | (ids[i] == ids[i - above]));
+/// Marks each id in a column. One that repeats an id just before it in memory, or in the cell
+/// above, adds nothing, which leaves few to mark.
+HWY_INLINE void mark_visible(const Int* ids, const CellColumn column, const CellRuns& runs,
+                             int samples, std::int32_t* record) {
+  std::int32_t fresh[(kMaxTileSide * kMaxSamples + 1) * kLanes];
+  std::size_t found = 0;
+  runs.for_each([&](int row, int /*rows*/) GOURAUD_INLINE {
+    const Int* const cell = ids + column.cell_at(row) * samples;
+    for (int s = 0; s < samples; ++s) {
+      const Int id = cell[s];
+      Mask is_new = present(id);
+      if (row > 0) {
+        const Int left = load(reinterpret_cast<const std::int32_t*>(cell + s) - 1);
+        is_new = but_not(is_new, (id == left) | (id == cell[s - column.stride * samples]));
       }
+      if (s > 0) is_new = but_not(is_new, id == cell[0]);
       const Packer pack(is_new);
-      pack(fresh + found, ids[i]);
+      pack(fresh + found, id);
       found += pack.size();
     }
-    for (const std::int32_t id : std::span(fresh, found)) mark_visible(id, record);
-  }
+  });
+  for (const std::int32_t id : std::span(fresh, found)) mark_visible(id, record);
 }
 
 /// Two-sided lighting turns the normals round if they point away from the side that is seen.

@@ -68,7 +68,6 @@ struct PipelineState {
   int lighting = 0;           ///< and by which of PreparedScene::lightings.
   bool shiny = false;         ///< S may be other than black.
   std::vector<BoundTexture> textures{};
-  bool needs_footprints = false;  ///< Some texture's mipmaps are used.
   FogRate fog = FogRate::kNone;
   bool has_alpha = false;  ///< False: alpha is 1, whatever the textures say.
   bool alpha_test = false;

@@ -46,8 +46,8 @@ Sampler TextureBinder::make_sampler(const TextureMap& map, MipmapRequest request
            .scale = narrowed(mapping.uv_scale),
            .offset = narrowed(mapping.uv_offset),
            .size = {static_cast<float>(mipmaps->width), static_cast<float>(mipmaps->height)},
-           .first_level = static_cast<float>(mipmaps->first_level),
-           .last_level = static_cast<float>(mipmaps->last_level),
+           .first_level = mipmaps->first_level,
+           .last_level = mipmaps->last_level,
            .anisotropy = filter == Filter::kAnisotropic ? static_cast<float>(anisotropy) : 1}};
 }
 
@@ -113,7 +113,6 @@ void TextureBinder::bind(const Material& material, Show term, PipelineState& sta
   share_addresses(state.textures);
   for (const BoundTexture& texture : state.textures) {
     state.varyings.declare(state.varyings.uv[static_cast<int>(texture.uv)]);
-    state.needs_footprints |= texture.sampler.addressing.uses_mipmaps();
   }
 }
 

@@ -12,46 +12,75 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// The levels of one cell. A level has a hit for each sample position, whose lanes may be empty.
-struct Stack {
-  int cell;
-  int column;  ///< Where the cell is.
+/// The stacks of some cells, one below the other, that are equally high. A level has a hit for each
+/// sample position, whose lanes may be empty.
+struct Stacks {
+  CellColumn cells;
+  int column;  ///< Where the top cell is.
   float y;
   int first_level;
   int height;
+
+  /// The level at one depth of each stack.
+  CellColumn levels(int depth) const { return {level(0, depth), 1, cells.rows}; }
+  int level(int row, int depth) const { return first_level + depth * cells.rows + row; }
 };
 
 class ABuffer {
+  /// What has been logged for one sample cell.
+  struct Pile {
+    int top = 0;           ///< In the log. While stacks are made, its first level's place,
+    int height = 0;        ///< and the step to the next.
+    unsigned taken = ~0U;  ///< A bit for each lane of the top that is not empty.
+  };
+
+  struct Place {
+    int sample_cell, level;
+  };
+
  public:
   void reset(const CellGrid& grid) {
     // `make_stacks` leaves every pile empty.
     assert(size() == 0);
     piles_.resize(std::max<std::size_t>(piles_.size(), grid.cell_count() * grid.samples));
-    if (room_ == 0) make_room();
-    log_[kFullEntry] = {0.F, 0};
   }
 
   /// How many vectors of hits have been logged since the last `make_stacks`.
-  int size() const { return size_ - kFirstEntry; }
+  int size() const { return size_; }
 
-  /// Where two triangles meet in a cell, the second's hit fits into the first's empty lanes.
-  HWY_INLINE void push(int sample_cell, Mask chosen, const Hit& hit) {
-    const int fresh = size_;
-    if (HWY_UNLIKELY(fresh >= room_)) make_room();
-    Pile& pile = piles_[sample_cell];
-    Hit* const log = log_.data();
-    if (Hit& top = log[pile.top]; !any(chosen & present(top.id))) {
-      top = select(chosen, hit, top);
-      return;
+  /// Logs hits. It is a small value that a loop can keep in registers.
+  struct Logger {
+    Pile* piles;
+    Hit* log;
+    Place* places;
+    int* size;
+
+    /// Where two triangles meet in a cell, the second's hit fits into the first's empty lanes.
+    HWY_INLINE void push(int sample_cell, Mask chosen, const Hit& hit) const {
+      Pile& pile = piles[sample_cell];
+      const unsigned lanes = bits(chosen);
+      if ((lanes & pile.taken) == 0) {
+        pile.taken |= lanes;
+        log[pile.top] = select(chosen, hit, log[pile.top]);
+        return;
+      }
+      const int fresh = (*size)++;
+      const int level = pile.height;
+      pile = {fresh, level + 1, lanes};
+      places[fresh] = {sample_cell, level};
+      log[fresh] = select(chosen, hit, no_hit());
     }
-    places_[fresh] = {sample_cell, pile.height};
-    pile = {fresh, pile.height + 1};
-    size_ = fresh + 1;
-    log[fresh] = select(chosen, hit, no_hit());
+  };
+
+  /// Good for `most` hits.
+  HWY_INLINE Logger logger(int most) {
+    grow(log_, size_ + most);
+    grow(places_, size_ + most);
+    return {piles_.data(), log_.data(), places_.data(), &size_};
   }
 
   /// Empties the log, all of whose hits lie in the region's rows.
-  std::span<Stack> make_stacks(const CellGrid& grid, const Rectangle& region) {
+  std::span<Stacks> make_stacks(const CellGrid& grid, const Rectangle& region) {
     with_samples_known(grid.samples, [&](int samples) GOURAUD_INLINE {
       measure_stacks(grid, region, samples);
       deal_out(samples);
@@ -65,40 +94,33 @@ class ABuffer {
   Int* ids() { return ids_.data(); }
 
  private:
-  /// The log begins with an entry that nothing fits into.
-  enum { kFullEntry, kFirstEntry };
-
-  struct Pile {
-    int top = kFullEntry;  ///< In the log. While stacks are made, its first level's place.
-    int height = 0;
-  };
-
-  struct Place {
-    int sample_cell, level;
-  };
-
-  HWY_NOINLINE void make_room() {
-    room_ = 2 * size_;
-    log_.resize(room_);
-    places_.resize(room_);
-  }
+  /// Keeps the levels of one stack in different sets of the cache.
+  static constexpr int kMostRows = 31;
 
   HWY_INLINE void measure_stacks(const CellGrid grid, const Rectangle region, int samples) {
     stacks_.clear();
-    int levels = 0;
+    level_count_ = 0;
     for (int column = 0; column < grid.columns; ++column) {
-      for (int y = region.top; y < region.bottom; ++y) {
+      const auto height_at = [&, piles = piles_.data()](int y) {
         const int cell = grid.row_start(y) + column;
-        Pile* const piles = &piles_[cell * samples];
         int height = 0;
-        for (int s = 0; s < samples; ++s) height = std::max(height, piles[s].height);
+        for (int s = 0; s < samples; ++s)
+          height = std::max(height, piles[cell * samples + s].height);
+        return height;
+      };
+      for (int top = region.top, bottom = 0; top < region.bottom; top = bottom) {
+        const int height = height_at(top);
+        const int end = std::min(top + kMostRows, region.bottom);
+        for (bottom = top + 1; bottom < end && height_at(bottom) == height;) ++bottom;
         if (height == 0) continue;
-        stacks_.push_back({cell, column, static_cast<float>(y), levels, height});
-        for (int s = 0; s < samples; ++s) piles[s].top = levels * samples + s;
-        levels += height;
+        stacks_.push_back({{grid.row_start(top) + column, grid.stride, bottom - top},
+                           column,
+                           static_cast<float>(top),
+                           level_count_,
+                           height});
+        level_count_ += (bottom - top) * height;
       }
     }
-    level_count_ = levels;
   }
 
   HWY_INLINE void deal_out(int samples) {
@@ -109,26 +131,35 @@ class ABuffer {
       ids[at] = hit.id;
     };
     Pile* const piles = piles_.data();
-    const Hit* hit = &log_[kFirstEntry];
-    for (const auto [sample_cell, level] : std::span(&places_[kFirstEntry], size())) {
-      set(piles[sample_cell].top + level * samples, *hit++);
-    }
-    for (const Stack& stack : stacks_) {
-      for (Pile& pile : std::span(piles + stack.cell * samples, samples)) {
-        for (int i = pile.height; i < stack.height; ++i) set(pile.top + i * samples, no_hit());
-        pile = {};
+    const auto for_each_pile = [&](const auto& visit) GOURAUD_INLINE {
+      for (const Stacks stacks : stacks_) {
+        for (int row = 0; row < stacks.cells.rows; ++row) {
+          for (int s = 0; s < samples; ++s)
+            visit(stacks, piles[stacks.cells.cell_at(row) * samples + s],
+                  stacks.level(row, 0) * samples + s);
+        }
       }
+    };
+    for_each_pile([&](const Stacks& stacks, Pile& pile, int first) GOURAUD_INLINE {
+      const int step = stacks.cells.rows * samples;
+      for (int i = pile.height; samples > 1 && i < stacks.height; ++i)
+        set(first + i * step, no_hit());
+      pile = {first, step};
+    });
+    const Hit* hit = log_.data();
+    for (const auto [sample_cell, level] : std::span(places_.data(), size())) {
+      set(piles[sample_cell].top + level * piles[sample_cell].height, *hit++);
     }
-    size_ = kFirstEntry;
+    for_each_pile([](const Stacks&, Pile& pile, int) { pile = {}; });
+    size_ = 0;
   }
 
-  int size_ = kFirstEntry;
-  int room_ = 0;
+  int size_ = 0;
   int level_count_ = 0;
   std::vector<Pile> piles_;  ///< For each sample cell.
   Buffer<Hit> log_;
   Buffer<Place> places_;
-  std::vector<Stack> stacks_;
+  std::vector<Stacks> stacks_;
   Buffer<Float> depths_;
   Buffer<Int> ids_;
 };

@@ -50,7 +50,7 @@ HWY_INLINE Barycentrics barycentrics(const WeightPlanes& planes, Float x, Float 
   const Float dx = x - planes.origin_x;
   const Float dy = y - planes.origin_y;
   const auto value = [&](const Plane& plane)
-                         GOURAUD_INLINE { return plane.x * dx + (plane.y * dy + plane.z); };
+                         GOURAUD_INLINE { return (plane.x * dx + plane.z) + plane.y * dy; };
   const Float scale = 1.F / value(planes.sum);
   return {{value(planes.second) * scale, value(planes.third) * scale}, scale};
 }
@@ -82,6 +82,25 @@ struct CornerValues {
 
   /// Equal corners give exactly their own value.
   HWY_INLINE Float at(const WeightPair& weights) const { return first + change(weights); }
+};
+
+/// How fast such a value changes on the screen. Its `change` is a plane over the sum's plane, so
+/// this is the quotient rule again.
+class ValueSlopes {
+ public:
+  HWY_INLINE ValueSlopes(const WeightPlanes& planes, const CornerValues& value)
+      : per_x_(value.change({planes.second.x, planes.third.x})),
+        per_y_(value.change({planes.second.y, planes.third.y})) {}
+
+  /// Over one pixel to the right, and one down.
+  HWY_INLINE std::array<Float, 2> at(const WeightPlanes& planes, const Barycentrics& pixel,
+                                     Float change) const {
+    return {(per_x_ - change * planes.sum.x) * pixel.scale,
+            (per_y_ - change * planes.sum.y) * pixel.scale};
+  }
+
+ private:
+  Float per_x_, per_y_;
 };
 
 /// With multisampling, a pixel's centre can lie outside the triangle, where a thin one would give a

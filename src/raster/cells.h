@@ -23,12 +23,22 @@ HWY_INLINE Hit select(Mask which, const Hit& yes, const Hit& no) {
   return {select(which, yes.depth, no.depth), select(which, yes.id, no.id)};
 }
 
-/// Calls `work(samples)`. One sample is the usual case, and the compiler is shown as much, so that
-/// it makes a copy of the work without the loops over samples.
+/// Calls `work(samples)`. One sample and four are the usual cases, and the compiler is shown as
+/// much, so that it makes copies of the work without the loops over samples.
 HWY_INLINE void with_samples_known(int samples, const auto& work) {
   if (samples == 1) return work(1);
+  if (samples == 4) return work(4);
   work(samples);
 }
+
+/// Cells one below the other.
+struct CellColumn {
+  int cell;    ///< The top one.
+  int stride;  ///< To the next.
+  int rows;
+
+  int cell_at(int row) const { return cell + row * stride; }
+};
 
 struct CellGrid {
   CellGrid() = default;
@@ -37,11 +47,13 @@ struct CellGrid {
         samples(samples_in_a_pixel),
         columns(round_up(tile.width(), kLanes) / kLanes),
         stride(columns | 1) {
-    assert(!tile.empty() && tile.width() <= kMaxTileWidth && samples <= kMaxSamples);
+    assert(!tile.empty() && std::max(tile.width(), tile.height()) <= kMaxTileSide &&
+           samples <= kMaxSamples);
   }
 
   int cell_count() const { return tile.height() * stride; }
   int row_start(int y) const { return (y - tile.top) * stride; }
+  CellColumn cells_of(int column) const { return {column, stride, tile.height()}; }
 
   /// The x of each pixel in a column of cells.
   HWY_INLINE Float x_of(int column) const {

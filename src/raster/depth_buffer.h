@@ -86,15 +86,20 @@ class DepthBuffer {
 
     /// Keeps the hit where it is in front, and returns those lanes.
     HWY_INLINE Mask test_and_write(int cell, Mask covered, const Hit& hit) const {
+      const Float depth = select(covered, hit.depth, kInfinitelyFar);
       const Float old = depths[cell];
-      const Float lead = hit.depth - old;
-      if (HWY_UNLIKELY(any(covered & (abs(lead) <= most_tolerance)))) {
+      if (HWY_UNLIKELY(any(abs(depth - old) <= most_tolerance))) {
         return buffer->decide_close_race(cell, covered, hit.depth, hit.id, *order);
       }
-      const Mask wins = covered & (lead > 0.F);
-      depths[cell] = select(wins, hit.depth, old);
+      const Mask wins = depth > old;
+      depths[cell] = max(depth, old);
       ids[cell] = select(wins, hit.id, ids[cell]);
       return wins;
+    }
+
+    /// Whether a hit is in front in all of its lanes, by more than any tolerance.
+    HWY_INLINE bool clearly_wins(int cell, Mask covered, Float depth) const {
+      return !any(covered & (depth - depths[cell] <= most_tolerance));
     }
 
     /// The lanes in which a translucent hit shows, once the opaque faces are settled.

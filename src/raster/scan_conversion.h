@@ -19,6 +19,8 @@ namespace gouraud::HWY_NAMESPACE {
 /// tile's top left pixel. It calls `drain()` whenever the queue is full.
 template <class Drain>
 struct Scanner {
+  static constexpr int kManyRows = 24;
+
   Int width;                ///< Of the tile.
   Int first_row, last_end;  ///< The tile's rows to scan.
   Int first_cell;           ///< The sample cell of the top left pixel,
@@ -67,10 +69,30 @@ struct Scanner {
     }
   }
 
+  /// A long slanting triangle is in the tile for only some of its rows. It strays from its tall
+  /// edge no further than its middle corner does, so those are where that edge is near the tile.
+  HWY_INLINE void skip_rows_beside_tile(const Outline& triangles, Int& top_row,
+                                        Int& end_row) const {
+    const Edge& tall = triangles.tall;
+    const Float height = to_float(tall.dy);
+    const Float stray =
+        abs(to_float(triangles.upper.dx) - tall.slope * to_float(triangles.upper.dy)) +
+        1.F * kSubpixels;
+    const Float drop_per_x = height / (to_float(tall.dx) + .5F);  // The half keeps it finite.
+    const Float at_left = drop_per_x * (-stray - to_float(tall.x));
+    const Float at_right = drop_per_x * (stray + to_float((width << kSubpixelBits) - tall.x));
+    const auto row_at = [&](Float drop) GOURAUD_INLINE {
+      return round_to_int((to_float(tall.y) + clamp(drop, 0.F, height)) * (1.F / kSubpixels));
+    };
+    top_row = max(top_row, row_at(min(at_left, at_right)) - 1);
+    end_row = min(end_row, row_at(max(at_left, at_right)) + 2);
+  }
+
   HWY_INLINE void scan(const Outline& triangles, Mask listed) const {
     const Edge& tall = triangles.tall;
-    const Int top_row = select(listed, max(pixel_from(tall.y), first_row), 0);
-    const Int end_row = select(listed, min(pixel_from(tall.y + tall.dy), last_end), 0);
+    Int top_row = select(listed, max(pixel_from(tall.y), first_row), 0);
+    Int end_row = select(listed, min(pixel_from(tall.y + tall.dy), last_end), 0);
+    if (any(end_row - top_row > kManyRows)) skip_rows_beside_tile(triangles, top_row, end_row);
 
     const Int row = scan_side_by_side(triangles, top_row, end_row);
     for_each_lane(row < end_row, [&](int lane) GOURAUD_INLINE {
@@ -79,12 +101,16 @@ struct Scanner {
   }
 };
 
-/// Calls `visit` as `walk_spans` does, for all that the triangles cover in the region's rows.
-template <class Visit>
+/// Walks all the spans that the triangles have in the region's rows, some at a time. Each time,
+/// `visitor_for(the most cells that they can have)` gives what `walk_spans` calls.
+template <class Visitors>
 HWY_NOINLINE void scan_convert(TriangleList& list, const CellGrid grid, const Rectangle region,
-                               float most_depth, const Visit& visit) {
+                               float most_depth, const Visitors& visitor_for) {
   SpanQueue queue;
-  const auto drain = [&] { walk_spans(queue, list, grid.samples, most_depth, visit); };
+  const auto drain = [&]() GOURAUD_INLINE {
+    walk_spans(queue, list, grid.samples, most_depth,
+               visitor_for(static_cast<int>(queue.size) * grid.columns));
+  };
   const Rectangle& tile = grid.tile;
   Scanner<decltype(drain)> scanner = {tile.width(),
                                       region.top - tile.top,

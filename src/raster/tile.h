@@ -17,7 +17,7 @@ inline constexpr int kSubpixels = 1 << kSubpixelBits;
 inline constexpr int kGuardBand = 16000 * kSubpixels;
 
 inline constexpr int kMaxSamples = 8;
-inline constexpr int kMaxTileWidth = 128;
+inline constexpr int kMaxTileSide = 128;
 
 /// What a sample holds before anything covers it.
 inline constexpr std::int32_t kNoPrimitive = -1;

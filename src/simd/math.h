@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-#include "simd/lanes.h"
+#include "simd/pairs.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
@@ -87,12 +87,14 @@ HWY_INLINE Float log2(Float x) {
   return t * slope + to_float(e);
 }
 
-/// For x >= 1, within 0.008, and exact at powers of 2. A float's bits, read as a number, are its
-/// exponent e plus its fraction t; a parabola bends the straight line t into log2(1 + t).
-HWY_INLINE Float rough_log2(Float x) {
-  const Float e_plus_t = to_float(as_int(x) - as_int(1.F)) * 0x1p-23F;
-  const Float t = as_float((as_int(x) & 0x7FFFFF) | as_int(1.F)) - 1.F;
-  return e_plus_t + 0.3466F * (t - t * t);
+/// For x >= 1, with 15 bits after the point. It is within 0.008, and exact at powers of 2. A
+/// float's bits, read as a number, are its exponent e plus its fraction t; a parabola bends the
+/// straight line t into log2(1 + t), which is about t + 0.3466 t (1 - t).
+HWY_INLINE Int rough_log2(Float x) {
+  const Int e_plus_t = (as_int(x) - as_int(1.F)) >> 8;
+  const Pair t = {e_plus_t + e_plus_t};  // In the low half, out of 2^16.
+  const Pair bend = {static_cast<int>(0.3466 * 0x1p15)};
+  return e_plus_t + multiply_high(multiply_high(t, both(0) - t), bend).bits;
 }
 
 /// For x <= 0, with a relative error under 4e-7. It stops at 2^-60, clear of slow subnormals.

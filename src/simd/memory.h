@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "simd/lanes.h"
 
@@ -229,8 +230,19 @@ HWY_INLINE Float4 load_few_float4(const auto& address, Int which) {
   }
 }
 
+/// In each group of four lanes: words `First` and `First` + 2 of `a`, and then of `b`. Highway 1.0
+/// has no such shuffle, so this is the compilers' own.
+template <int First, int... Lane>
+HWY_INLINE Float every_other(auto a, auto b, std::integer_sequence<int, Lane...> /*lanes*/) {
+  using Words [[gnu::vector_size(sizeof(Float))]] = float;
+  return __builtin_bit_cast(
+      Float,
+      __builtin_shufflevector(__builtin_bit_cast(Words, a), __builtin_bit_cast(Words, b),
+                              (Lane / 4 * 4 + Lane % 2 * 2 + First + Lane / 2 % 2 * kLanes)...));
+}
+
 HWY_INLINE Float2Lanes load_float2(const auto& address) {
-  const auto every_other = [&](int first) GOURAUD_INLINE {
+  const auto two_lanes_of_each_group = [&](int first) GOURAUD_INLINE {
     return join_groups([&](int group) GOURAUD_INLINE {
       // Written as two doubles, this becomes one load and one load into the upper half.
       const auto as_double = [&](int lane) GOURAUD_INLINE {
@@ -239,12 +251,13 @@ HWY_INLINE Float2Lanes load_float2(const auto& address) {
         return hn::Set(hn::FixedTag<decltype(words), 2>(), words);
       };
       return hn::BitCast(hn::FixedTag<float, 4>(),
-                         hn::InterleaveLower(as_double(first), as_double(first + 2)));
+                         hn::InterleaveLower(as_double(first), as_double(first + 1)));
     });
   };
-  const auto even = every_other(0);
-  const auto odd = every_other(1);
-  return {hn::OddEven(hn::DupEven(odd), even), hn::OddEven(odd, hn::DupOdd(even))};
+  const auto a = two_lanes_of_each_group(0);
+  const auto b = two_lanes_of_each_group(2);
+  constexpr auto kEach = std::make_integer_sequence<int, kLanes>();
+  return {every_other<0>(a, b, kEach), every_other<1>(a, b, kEach)};
 }
 
 template <int Count>

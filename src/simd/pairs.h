@@ -47,6 +47,8 @@ GOURAUD_PAIR_OPERATION(multiply_rounded, std::int16_t, MulFixedPoint15)  // a b 
 
 // Unsigned halves.
 GOURAUD_PAIR_OPERATION(add_unsigned_saturated, std::uint16_t, SaturatedAdd)
+GOURAUD_PAIR_OPERATION(subtract_unsigned_saturated, std::uint16_t, SaturatedSub)
+GOURAUD_PAIR_OPERATION(min_unsigned, std::uint16_t, Min)
 GOURAUD_PAIR_OPERATION(multiply_high, std::uint16_t, MulHigh)  // a b / 2^16, rounded down
 GOURAUD_PAIR_OPERATION(mean, std::uint16_t, AverageRound)
 
@@ -57,6 +59,12 @@ template <int By>
 HWY_INLINE Pair shift_right(Pair a) {
   return on_halves<std::uint16_t>(
       a, a, [](auto x, auto) GOURAUD_INLINE { return hn::ShiftRight<By>(x); });
+}
+
+template <int By>
+HWY_INLINE Pair shift_left(Pair a) {
+  return on_halves<std::uint16_t>(a, a,
+                                  [](auto x, auto) GOURAUD_INLINE { return hn::ShiftLeft<By>(x); });
 }
 
 HWY_INLINE Pair both(int each) { return {static_cast<std::int32_t>((each & 0xFFFFU) * 0x10001)}; }

@@ -8,6 +8,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
+/// Levels are fixed-point numbers. The bits after the point are the next level's share.
+inline constexpr int kLevelFractionBits = 16;
+
 /// Texture coordinates, and how much they change from one pixel to the next.
 struct TexturePoint {
   Float u, v;
@@ -29,26 +32,22 @@ struct Footprint {
 
   HWY_INLINE Float across_squared() const { return across_u * across_u + across_v * across_v; }
   HWY_INLINE Float down_squared() const { return down_u * down_u + down_v * down_v; }
+  /// The trilinear filter reads the level that fits this, which blurs a surface seen at a slant.
+  HWY_INLINE Float longer_squared() const { return max(across_squared(), down_squared()); }
   HWY_INLINE Float across_dot_down() const { return across_u * down_u + across_v * down_v; }
   HWY_INLINE Float area() const { return abs(across_u * down_v - across_v * down_u); }
 };
 
-/// The level whose texels are as large as a length, given its square.
-HWY_INLINE Float level_for(const Addressing& texture, Float length_squared) {
-  return min(.5F * rough_log2(max(length_squared, 1.F)), texture.last_level);
-}
-
-/// The trilinear filter reads the level that fits the footprint's longer side, which blurs a
-/// surface that is seen at a slant.
-HWY_INLINE Float trilinear_level(const Addressing& texture, const Footprint& footprint) {
-  return level_for(texture, max(footprint.across_squared(), footprint.down_squared()));
+/// The level whose texels are as large as a length, given its square: half of the square's log2.
+HWY_INLINE Int level_for(const Addressing& texture, Float length_squared) {
+  return min(rough_log2(max(length_squared, 1.F)), texture.last_level << kLevelFractionBits);
 }
 
 /// A row of trilinear samples along the footprint's longest axis.
 struct Probes {
   Float count;
   Float step_u, step_v;  ///< From one to the next, in the coordinates of TexturePoint.
-  Float level;
+  Int level;
 };
 
 /// The anisotropic filter reads the level that fits the footprint's width, and covers its length

@@ -141,7 +141,7 @@ void lay_out(Mipmaps& mipmaps) {
     levels.u_span[index] = static_cast<float>(mipmaps.width_of(level) * kTexelOne);
     levels.v_span[index] = static_cast<float>(mipmaps.height_of(level) * kTexelOne);
     levels.band_gap[index] = band - kBandWidth;
-    levels.origin[index] = index == level ? size + kRowStride : levels.origin[level];
+    levels.origin[index] = index == level ? size : levels.origin[level];
     if (index == level) size += (mipmaps.width_of(level) / kBandWidth + 1) * band;
   }
   mipmaps.texels.resize(size);
@@ -149,7 +149,7 @@ void lay_out(Mipmaps& mipmaps) {
   mipmaps.from_top = levels;
   for (int index = 0; index < MipLevels::kRoom; ++index) {
     const int height = mipmaps.height_of(std::min(index, mipmaps.last_level));
-    mipmaps.from_top.origin[index] += (height - 2) * kRowStride;
+    mipmaps.from_top.origin[index] += height * kRowStride;
   }
 }
 

@@ -29,7 +29,7 @@ inline constexpr int kBandBits = 5;
 inline constexpr int kBandWidth = 1 << kBandBits;
 inline constexpr int kRowStride = kBandWidth + 1;
 
-/// Each array has an entry for each level. With x counted from the left border, texel (x, y) is at
+/// Each array has an entry for each level. With x and y counted from the border, texel (x, y) is at
 /// origin + x + y kRowStride + (x / kBandWidth) band_gap. The last level is repeated, so that each
 /// has a next, and a vector can be loaded from any.
 struct MipLevels {
@@ -55,7 +55,7 @@ struct Mipmaps {
   /// Texel (x, y), counted from the bottom left. Each may be -1. The next in memory is (x + 1, y).
   const Texel* at(int level, int x, int y) const {
     const int band = (x + 1) >> kBandBits;
-    return &texels[from_bottom.origin[level] + (x + 1) + y * kRowStride +
+    return &texels[from_bottom.origin[level] + (x + 1) + (y + 1) * kRowStride +
                    band * from_bottom.band_gap[level]];
   }
 

@@ -17,8 +17,8 @@ struct Addressing {
   Float2 scale{};
   Float2 offset{};
   Float2 size{};  ///< Of level 0, in texels.
-  float first_level = 0;
-  float last_level = 0;
+  int first_level = 0;
+  int last_level = 0;
   float anisotropy = 1;
 
   bool uses_mipmaps() const { return filter >= Filter::kTrilinear; }

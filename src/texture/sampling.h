@@ -3,8 +3,7 @@
 #pragma once
 
 #include "simd/memory.h"
-#include "simd/pairs.h"
-#include "texture/sampler.h"
+#include "texture/footprint.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
@@ -15,7 +14,7 @@ inline constexpr int kWholeShare = 0xFFFF;
 /// A place in the pyramid of levels.
 struct SamplePoint {
   Float u, v;  ///< In 0..1.
-  Int level;   ///< With 16 bits after the point, which are the next level's share.
+  Int level;
 };
 
 /// A 2x2 block of texels in one level.
@@ -29,7 +28,8 @@ struct TexelAddresses {
   bool two_levels;
 };
 
-/// A sum of weighted texels, with 0xFFFF as full.
+/// A sum of weighted texels, with 0xFF00 as full. To save a step for each texel, the green is still
+/// followed by its red as a low byte, and the alpha by its blue.
 struct TexelSum {
   Pair red_blue, green_alpha;
 };
@@ -50,21 +50,22 @@ HWY_INLINE Float sample_coordinate(const Addressing& texture, int axis, Float u)
   return wrap(mapped, texture.wrap[axis]);
 }
 
-HWY_INLINE SamplePoint sample_point(const Addressing& texture, Float u, Float v, Float level) {
-  return {sample_coordinate(texture, 0, u), sample_coordinate(texture, 1, v),
-          round_to_int(level * (kWholeShare + 1.F))};
+HWY_INLINE SamplePoint sample_point(const Addressing& texture, Float u, Float v, Int level) {
+  return {sample_coordinate(texture, 0, u), sample_coordinate(texture, 1, v), level};
 }
 
-/// u n - 1/2 + shift, in fixed point: the whole part is the texel before u, and the rest is the
-/// next one's weight.
-HWY_INLINE Int texel_coordinate(const Addressing& texture, int axis, Float u, Float span,
-                                int shift) {
+/// u n + 1/2, in fixed point in the low three bytes. The whole part is the texel before u, counted
+/// from the border, and the rest is the next one's weight.
+HWY_INLINE Int texel_coordinate(const Addressing& texture, int axis, Float u, Float span) {
   constexpr float kHalf = kTexelOne / 2.F;
   Float x = u * span;
   if (texture.wrap[axis] != Wrap::kRepeat) x = clamp(x, kHalf, span - kHalf);
-  const Int fixed =
-      as_int(x + (kRoundingShift - kHalf)) - (as_int(kRoundingShift) - shift * kTexelOne);
+  const Int fixed = as_int(x + (0x1p23F + kHalf));  // Adding 2^23 rounds, as kRoundingShift does.
   return texture.filter == Filter::kNearest ? (fixed + kTexelOne / 2) & -kTexelOne : fixed;
+}
+
+HWY_INLINE Int whole_part(Int coordinate) {
+  return shuffle_bytes<1, 2, kZeroByte, kZeroByte>(coordinate);
 }
 
 /// A coordinate's fraction, out of 2^16, in both halves.
@@ -78,18 +79,22 @@ struct LevelLayout {
   Int band_gap, origin;
 };
 
+/// `look_up` takes a table from entry `first` on.
+HWY_INLINE LevelLayout layout_of(const MipLevels& levels, int first, const auto& look_up) {
+  return {look_up(&levels.u_span[first]), look_up(&levels.v_span[first]),
+          look_up(&levels.band_gap[first]), look_up(&levels.origin[first])};
+}
+
 /// `share` is this level's share of the sample.
 template <class Observer>
 HWY_INLINE void find_block(const Addressing& texture, const SamplePoint& at, Int index,
                            const LevelLayout& level, Pair share, Block& block, Observer& observer) {
   const bool flipped = texture.origin == UvOrigin::kTop;
-  const Int x = texel_coordinate(texture, 0, at.u, level.u_span, 1);
-  const Int y = texel_coordinate(texture, 1, at.v, level.v_span, 0);
-  const Int row = y >> kTexelFractionBits;
-  const Int up = (row << kBandBits) + row;
-  const Int across =
-      (x >> kTexelFractionBits) + (x >> (kTexelFractionBits + kBandBits)) * level.band_gap;
-  block.first.set((flipped ? level.origin - up : level.origin + up) + across);
+  const Int x = texel_coordinate(texture, 0, at.u, level.u_span);
+  const Int y = texel_coordinate(texture, 1, at.v, level.v_span);
+  const Int column = whole_part(x);
+  const Int up = whole_part(y) * (flipped ? -kRowStride : kRowStride);
+  block.first.set(level.origin + column + up + (column >> kBandBits) * level.band_gap);
 
   const Pair right = fraction(x);
   const Pair next = multiply_high(share, fraction(y));
@@ -99,20 +104,19 @@ HWY_INLINE void find_block(const Addressing& texture, const SamplePoint& at, Int
   block.weights[0] = lower - block.weights[1];
   block.weights[3] = multiply_high(upper, right);
   block.weights[2] = upper - block.weights[3];
-  observer.block(index, x - kTexelOne, y, share, flipped, block);
+  observer.block(index, x, y, share, flipped, block);
 }
 
 template <class Observer>
 HWY_INLINE void find_texels(const Addressing& texture, const MipLevels& levels,
                             const SamplePoint& at, TexelAddresses& found, Observer& observer) {
-  const Int level = at.level >> 16;
+  const Int level = at.level >> kLevelFractionBits;
   const Pair coarser = both_low(at.level);
   found.two_levels = !all(coarser.bits == 0);
   const auto find_blocks = [&](const auto& look_up) GOURAUD_INLINE {
     const auto find = [&](int next, Pair share) GOURAUD_INLINE {
-      const LevelLayout layout = {look_up(&levels.u_span[next]), look_up(&levels.v_span[next]),
-                                  look_up(&levels.band_gap[next]), look_up(&levels.origin[next])};
-      find_block(texture, at, level + next, layout, share, found.blocks[next], observer);
+      find_block(texture, at, level + next, layout_of(levels, next, look_up), share,
+                 found.blocks[next], observer);
     };
     find(0, both(kWholeShare) - coarser);
     if (found.two_levels) find(1, coarser);
@@ -128,11 +132,22 @@ HWY_INLINE void find_texels(const Addressing& texture, const MipLevels& levels,
   }
 }
 
-/// A byte repeated in 16 bits is the same share of full: 0xFF becomes 0xFFFF.
-HWY_INLINE void add_texel(TexelSum& sum, Float texel, Pair weight) {
-  sum.red_blue = sum.red_blue + multiply_high({shuffle_bytes<0, 0, 2, 2>(as_int(texel))}, weight);
-  sum.green_alpha =
-      sum.green_alpha + multiply_high({shuffle_bytes<1, 1, 3, 3>(as_int(texel))}, weight);
+/// Sends for the texels at the two ends of a vector, which are nearly all its cache lines. The
+/// filter could wait for only a few vectors' worth at once. A magnified texture is soon cached.
+HWY_INLINE void prefetch_texels(const Texel* texels, const TexelAddresses& addresses) {
+  if (!addresses.two_levels) return;
+  for (const Block& block : addresses.blocks) {
+    __builtin_prefetch(texels + block.first[0]);
+    __builtin_prefetch(texels + block.first[kLanes - 1] + kRowStride);
+  }
+  __builtin_prefetch(texels + addresses.blocks[0].first[0] + kRowStride);
+  __builtin_prefetch(texels + addresses.blocks[0].first[kLanes - 1]);
+}
+
+HWY_INLINE void add_texel(TexelSum& sum, Float bytes, Pair weight) {
+  const Pair texel = {as_int(bytes)};
+  sum.red_blue = sum.red_blue + multiply_high(shift_left<8>(texel), weight);
+  sum.green_alpha = sum.green_alpha + multiply_high(texel, weight);
 }
 
 HWY_INLINE void add_block(TexelSum& sum, const Texel* texels, const Block& block) {
@@ -142,12 +157,6 @@ HWY_INLINE void add_block(TexelSum& sum, const Texel* texels, const Block& block
   const auto upper = load_float2([&](int lane) { return texels + kRowStride + block.first[lane]; });
   add_texel(sum, upper.x, block.weights[2]);
   add_texel(sum, upper.y, block.weights[3]);
-}
-
-/// The products of a sum were rounded down. This makes that good, so that white stays white.
-HWY_INLINE TexelSum restore_rounding(const TexelSum& sum) {
-  return {add_unsigned_saturated(sum.red_blue, shift_right<12>(sum.red_blue)),
-          add_unsigned_saturated(sum.green_alpha, shift_right<12>(sum.green_alpha))};
 }
 
 /// Adds one of several samples to their mean.
@@ -162,7 +171,7 @@ HWY_INLINE TexelSum filter_texels(const Texel* texels, const TexelAddresses& add
   TexelSum sum = {both(0), both(0)};
   add_block(sum, texels, addresses.blocks[0]);
   if (addresses.two_levels) add_block(sum, texels, addresses.blocks[1]);
-  return restore_rounding(sum);
+  return sum;
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -19,7 +19,7 @@ namespace gouraud::HWY_NAMESPACE {
 namespace {
 
 HWY_NOINLINE float log2_of(float x) { return first_of(log2(x)); }
-HWY_NOINLINE float rough_log2_of(float x) { return first_of(rough_log2(x)); }
+HWY_NOINLINE float rough_log2_of(float x) { return first_of(to_float(rough_log2(x))) * 0x1p-15F; }
 HWY_NOINLINE float exp2_of(float x) { return first_of(exp2(x)); }
 HWY_NOINLINE float pow_of(float base, float exponent) { return first_of(Power(exponent)(base)); }
 
