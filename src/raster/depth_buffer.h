@@ -81,7 +81,7 @@ class DepthBuffer {
 
     /// A cheaper test, which may also be false for a hit that only just loses.
     HWY_INLINE bool clearly_loses(int cell, Mask covered, Float depth) const {
-      return !any(covered & (depth + most_tolerance >= depths[cell]));
+      return !any(but_not(covered, depths[cell] - depth > most_tolerance));
     }
 
     /// Keeps the hit where it is in front, and returns those lanes.
@@ -99,7 +99,7 @@ class DepthBuffer {
 
     /// Whether a hit is in front in all of its lanes, by more than any tolerance.
     HWY_INLINE bool clearly_wins(int cell, Mask covered, Float depth) const {
-      return !any(covered & (depth - depths[cell] <= most_tolerance));
+      return !any(but_not(covered, depth - depths[cell] > most_tolerance));
     }
 
     /// The lanes in which a translucent hit shows, once the opaque faces are settled.

@@ -53,6 +53,37 @@ TEST(Coverage, IsExactlyTheTopLeftRuleAtEverySize) {
   }
 }
 
+TEST(Coverage, OfALongThinTriangleIsExactInEveryTileThatItCrosses) {
+  constexpr int kSide = 300;
+  Random random(2);
+  for (int round = 0; round < 60; ++round) {
+    Scene scene = pixel_space(kSide, kSide);
+    const int reach = std::array{200, 600, 7000}[round % 3] * kSubpixels;
+    const int width = std::array{1, 3, 40, 1}[round % 4] * kSubpixels;
+    const auto within = [&](int most) { return random.below(2 * most) - most; };
+
+    // It passes through the picture. One in five is exactly upright.
+    const Point middle = {random.below(kSide * kSubpixels), random.below(kSide * kSubpixels)};
+    const Point half = {round % 5 == 0 ? 0 : within(reach), within(reach)};
+    const std::array<Point, 3> corners = {
+        Point{middle[0] - half[0], middle[1] - half[1]},
+        Point{middle[0] + half[0], middle[1] + half[1]},
+        Point{middle[0] + half[0] / 2 + within(width), middle[1] + half[1] / 2 + within(width)}};
+    MeshData mesh{.triangles = {{0, 1, 2}}};
+    for (const Point& corner : corners)
+      mesh.positions.push_back({corner[0] / 256.F, corner[1] / 256.F, 0.5});
+    add(scene, mesh, unlit(grey(1)));
+
+    const Image image = render(scene);
+    for (int i = 0; i < kSide * kSide; ++i) {
+      const int x = i % kSide;
+      const int y = i / kSide;
+      ASSERT_EQ(image.at(x, y)[0] != 0, covers(corners, {x * 256 + 128, y * 256 + 128}))
+          << round << " " << i;
+    }
+  }
+}
+
 /// At half opacity, a sample covered once is 128, twice 191, and never 0.
 TEST(Coverage, SharedEdgesCoverEachSampleOnceAlsoAfterClipping) {
   Random random(2);

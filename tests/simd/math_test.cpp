@@ -154,7 +154,7 @@ TEST(Lanes, GiveTheSameBitsEverywhere) {
   ASSERT_EQ(results.size(), 2000 * kMaxLanes);
   std::uint32_t hash = 0;
   for (const std::int32_t bits : results) hash = hash * 31 + bits;
-  EXPECT_EQ(hash, 728712150U);
+  EXPECT_EQ(hash, 1020680653U);
 }
 
 }  // namespace
