@@ -84,13 +84,18 @@ class DepthBuffer {
       return !any(but_not(covered, depths[cell] - depth > most_tolerance));
     }
 
+    /// Two infinite depths, whose difference is NaN, are close too.
+    HWY_INLINE bool any_close(Mask covered, Float lead) const {
+      return any(but_not(covered, abs(lead) > most_tolerance));
+    }
+
     /// Keeps the hit where it is in front, and returns those lanes.
     HWY_INLINE Mask test_and_write(int cell, Mask covered, const Hit& hit) const {
-      const Float depth = select(covered, hit.depth, kInfinitelyFar);
       const Float old = depths[cell];
-      if (HWY_UNLIKELY(any(abs(depth - old) <= most_tolerance))) {
+      if (HWY_UNLIKELY(any_close(covered, hit.depth - old))) {
         return buffer->decide_close_race(cell, covered, hit.depth, hit.id, *order);
       }
+      const Float depth = select(covered, hit.depth, kInfinitelyFar);
       const Mask wins = depth > old;
       depths[cell] = max(depth, old);
       ids[cell] = select(wins, hit.id, ids[cell]);
@@ -105,7 +110,7 @@ class DepthBuffer {
     /// The lanes in which a translucent hit shows, once the opaque faces are settled.
     HWY_INLINE Mask shows(int cell, Mask covered, const Hit& hit) const {
       const Float lead = hit.depth - depths[cell];
-      if (HWY_LIKELY(!any(covered & (abs(lead) <= most_tolerance)))) return covered & (lead > 0.F);
+      if (HWY_LIKELY(!any_close(covered, lead))) return covered & (lead > 0.F);
       return buffer->shows_when_close(cell, covered, hit.depth, hit.id, *order);
     }
   };

@@ -44,7 +44,7 @@ HWY_INLINE void merge_exchange(const HitColumn column, const Compare& goes_first
 
 /// The lanes where `hit` is not clearly behind `depth`.
 HWY_INLINE Mask not_behind(const Hit& hit, Float depth, const DepthTolerance& tolerance) {
-  return present(hit.id) & (depth - hit.depth <= tolerance_at(tolerance, hit.depth));
+  return but_not(present(hit.id), depth - hit.depth > tolerance_at(tolerance, hit.depth));
 }
 
 HWY_INLINE bool is_clearly_sorted(const HitColumn column, const DepthTolerance& tolerance) {

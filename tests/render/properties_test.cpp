@@ -213,7 +213,7 @@ TEST(AnyScene, FitsInsideThePictureFromEveryTurntableFrameAndNearlyFillsOne) {
 
 TEST(AnyScene, SurvivesHugeAndTinyNumbersWithTheSamePixelsEverywhere) {
   const std::array extremes = {0., 1e-38, 1e-20, 1., -1., 1e7, 1e19, -3e38, 3e38};
-  for (unsigned seed = 0; seed < 60; ++seed) {
+  for (unsigned seed = 0; seed < 200; ++seed) {
     Scene scene = random_scene(seed);
     Random random(seed);
     const auto extreme = [&] { return extremes[random.below(extremes.size())]; };
