@@ -75,12 +75,12 @@ std::string frame(LiveScene& live, const LoadedScene& loaded, const Request& req
   for (const Warnings* list : {&loaded.warnings, &drawing_warnings}) {
     for (const Diagnostic& each : *list) warnings.push_back(locate(loaded, each).text("warning"));
   }
-  const Json facts = {{"values", values(loaded)},
-                      {"camera", camera_facts(renderer.camera(), loaded.scene.image)},
-                      {"meshes", mesh_facts(loaded.scene)},
-                      {"warnings", warnings},
-                      {"command", live.command(request.settings)},
-                      {"scene", scene_file_facts(live, request.settings)}};
+  Json facts = {{"values", values(loaded)},
+                {"camera", camera_facts(renderer.camera(), loaded.scene.image)},
+                {"meshes", mesh_facts(loaded.scene)},
+                {"warnings", warnings},
+                {"command", live.command(request.settings)}};
+  if (!request.raw) facts["scene"] = scene_file_facts(live, request.settings);
   std::string out = json_text(facts) + '\n';
   if (request.raw) {
     append_rgba(image, out);
@@ -105,16 +105,21 @@ Answer refusal(const Diagnostic& diagnostic) {
 }  // namespace
 
 void append_rgba(const Image& image, std::string& bytes) {
-  const std::size_t start = bytes.size();
   const std::size_t count = image.pixels.size() / image.channels;
   if (image.channels == 4) {
     bytes.append(reinterpret_cast<const char*>(image.pixels.data()), 4 * count);
     return;
   }
-  bytes.resize(start + 4 * count, '\xFF');
-  char* const to = &bytes[start];
-  const std::uint8_t* const from = image.pixels.data();
-  for (std::size_t i = 0; i < count; ++i) std::memcpy(to + 4 * i, from + 3 * i, 3);
+  // A row at a time, since the WebAssembly library's `resize` fills a string byte by byte.
+  bytes.reserve(bytes.size() + 4 * count);
+  const auto width = static_cast<std::size_t>(image.width);
+  std::string row(4 * width, '\xFF');
+  char* const to = row.data();
+  for (std::size_t first = 0; first < count; first += width) {
+    const std::uint8_t* const from = &image.pixels[3 * first];
+    for (std::size_t x = 0; x < width; ++x) std::memcpy(to + 4 * x, from + 3 * x, 3);
+    bytes += row;
+  }
 }
 
 Answer answer_or_refusal(const std::function<std::string()>& work) {

@@ -22,7 +22,8 @@ struct Answer {
 ///
 ///   status   the input's name, the revision of its files and the limits
 ///   values   every value in effect, in the scene file's layout
-///   frame    the values, camera, warnings, command and scene file, and then the image
+///   frame    the values, camera, warnings and command, and then the image. A PNG also comes with
+///            the scene file.
 ///   explain  `explain --pixel --json`, with its text as "text"
 Answer answer(LiveScene& live, std::string_view question, std::string_view body);
 

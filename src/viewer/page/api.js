@@ -25,9 +25,9 @@ import { readAnswer, readImage } from "./answer.js";
  * @property {{triangles: number, has_colors: boolean}[]} meshes One for each object.
  * @property {string[]} warnings
  * @property {string} command
- * @property {{text?: string, error?: string}} scene As a scene file.
- * @property {Blob} [png]
- * @property {ImageBitmap} bitmap
+ * @property {ImageBitmap | ImageData} image
+ * @property {Blob} [png] A raw frame has neither this nor `scene`.
+ * @property {{text?: string, error?: string}} [scene] As a scene file.
  */
 
 /** @param {string} question */
@@ -47,6 +47,6 @@ export const getWorking = async (settings, x, y) =>
 export async function getFrame(settings, raw = wantsRawPixels) {
   const { facts, rest } = await ask("frame", { settings, raw });
   const png = raw ? undefined : new Blob([rest], { type: "image/png" });
-  const bitmap = await createImageBitmap(png ?? readImage(rest, facts.values.image));
-  return { ...facts, values: withMaterialsApart(facts.values), settings, png, bitmap };
+  const image = png ? await createImageBitmap(png) : readImage(rest, facts.values.image);
+  return { ...facts, values: withMaterialsApart(facts.values), settings, png, image };
 }

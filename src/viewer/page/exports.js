@@ -10,6 +10,10 @@ let side = 0;
 
 const chosenFrame = () => state.frames[side] ?? state.frames[0];
 
+/** A raw frame is drawn again, for its PNG and its scene file. @param {Frame} frame */
+const withFiles = async (frame) =>
+  /** @type {Required<Frame>} */ (frame.png ? frame : await getFrame(frame.settings, false));
+
 /** The name differs from the input's, so that saving beside it replaces nothing. */
 function download(/** @type {Blob} */ blob, /** @type {string} */ extension) {
   const name = `${state.status?.name.replace(/\.[^.]*$/, "")}-view.${extension}`;
@@ -59,11 +63,10 @@ export function startExports() {
   }
   onDrawn(show);
   onPress("copy", "Copied", (frame) => navigator.clipboard.writeText(frame.command));
-  onPress("save-scene", "Saved", ({ scene }) => {
+  onPress("save-scene", "Saved", async (frame) => {
+    const { scene } = await withFiles(frame);
     if (scene.text === undefined) throw new Error(scene.error);
     download(new Blob([scene.text], { type: "application/toml" }), "toml");
   });
-  onPress("save-png", "Saved", async ({ png, settings }) =>
-    download(png ?? /** @type {Blob} */ ((await getFrame(settings, false)).png), "png"),
-  );
+  onPress("save-png", "Saved", async (frame) => download((await withFiles(frame)).png, "png"));
 }

@@ -28,6 +28,9 @@ export async function send(question, request) {
   return { isRefusal: !response.ok, bytes: new Uint8Array(await response.arrayBuffer()) };
 }
 
+/** Frees an image that is no longer shown. @param {ImageBitmap | ImageData} image */
+export const release = (image) => /** @type {ImageBitmap} */ (image).close();
+
 /**
  * Lets the changes outlive the viewer. When it is run again on the same input and port, the old
  * page and the new one find each other. Otherwise the user pastes in the new address.

@@ -73,7 +73,9 @@ function fromAddress(hash) {
   }
 }
 
+/** It waits for the end of a drag, since a new address costs a browser as much as a frame. */
 const writeAddress = latestOnly(async () => {
+  if (isPressed) return;
   const hash = same(setup, firstSetup) ? "" : toAddress(setup);
   if (hash !== location.hash)
     history.replaceState(null, "", location.pathname + location.search + hash);
@@ -150,6 +152,7 @@ export function startSetup(listener) {
     if (!event.isPrimary) return;
     isPressed = isDown;
     if (isDown) endStep();
+    else writeAddress();
   };
   addEventListener("pointerdown", press(true), { capture: true });
   addEventListener("pointerup", press(false), { capture: true });

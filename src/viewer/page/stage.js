@@ -15,7 +15,7 @@ const tags = [...pictures.querySelectorAll(".tag")];
 /** Of the image's width, for one press of an arrow key. */
 const DIVIDER_STEP = 0.03;
 
-/** @type {ImageBitmap[]} */
+/** @type {unknown[]} The image on each canvas. */
 const painted = [];
 
 const latestView = () => new View(latestCamera());
@@ -25,9 +25,9 @@ function showFrames() {
   update(pictures.dataset, { layout: state.frames.length > 1 ? setup.layout : "single" });
   pictures.style.setProperty("--split", `${100 * setup.split}%`);
   divider.ariaValueNow = `${Math.round(100 * setup.split)}`;
-  state.frames.forEach(({ bitmap, values }, side) => {
-    const [canvas, { width, height }] = [canvases[side], bitmap];
-    if (painted[side] !== bitmap) paint(canvas, (painted[side] = bitmap));
+  state.frames.forEach(({ image, values }, side) => {
+    const [canvas, { width, height }] = [canvases[side], image];
+    if (painted[side] !== image) paint(canvas, (painted[side] = image));
     canvas.classList.toggle("coarse", width < 400);
     canvas.classList.toggle("see-through", values.image.background.length > 3);
     update(tags[side], { textContent: sideName(side) });

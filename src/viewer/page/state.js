@@ -13,7 +13,7 @@ import {
   stack,
   withEdit,
 } from "./edits.js";
-import { wantsDrafts } from "./link.js";
+import { release, wantsDrafts } from "./link.js";
 import { latestOnly, pause } from "./pacing.js";
 import { adjust, change, isPressed, rewriteEdits, setup } from "./setup.js";
 
@@ -113,7 +113,7 @@ async function drawFrames(isDraft) {
     const pinned = cameraSettings({ position, target, ...(height && { height }) });
     frames[1] = await getFrame(pinned.reduce(withEdit, wanted[1]));
   }
-  for (const frame of state.frames) if (!frames.includes(frame)) frame.bitmap.close();
+  for (const frame of state.frames) if (!frames.includes(frame)) release(frame.image);
   Object.assign(state, { frames, isDraft, error: "" });
   if (isDraft) draftTimer = setTimeout(redraw, DRAFT_MS);
   drawn = from;

@@ -97,7 +97,7 @@ function showNothing(pick) {
 
 const explain = latestOnly(async () => {
   const [{ pick }, { frames, error }] = [setup, state];
-  if (state.isDraft) return;
+  if (state.isDraft) return refill(byId("outline")); // It would stay behind as the scene turns.
   const isNewPick = pick !== shown.pick;
   const areNewFrames = [0, 1].some((side) => frames[side] !== shown.frames[side]);
   if (!isNewPick && (error || !areNewFrames)) return;

@@ -1,7 +1,13 @@
 // The renderer in WebAssembly, with the files that it may read. ../exports.cpp is the other end.
 // It runs in the site's worker, and in Node when the site is built and checked.
 
+/** A frame's first line varies in length, so its buffer has this many bytes to spare. */
+const SLACK = 4096;
+
 export class Engine {
+  /** @type {ArrayBuffer[]} */
+  #spares = [];
+
   /** @param {string | URL} script Where Emscripten's gouraud-web.js is. */
   static async load(script) {
     const { default: makeModule } = await import(`${script}`);
@@ -30,6 +36,20 @@ export class Engine {
   }
 
   /**
+   * Keeps an old answer's memory for a later one, since new memory is slow to write to.
+   * @param {ArrayBuffer} buffer
+   */
+  reuse(buffer) {
+    this.#spares = [buffer, ...this.#spares.slice(0, 1)]; // One for each side of the viewer.
+  }
+
+  /** @param {number} size */
+  #bufferFor(size) {
+    const at = this.#spares.findIndex(({ byteLength: room }) => size <= room && room < 2 * size);
+    return at < 0 ? new ArrayBuffer(size + SLACK) : this.#spares.splice(at, 1)[0];
+  }
+
+  /**
    * @param {string} question @param {object} request
    * @returns {{isRefusal: boolean, bytes: Uint8Array<ArrayBuffer>}}
    */
@@ -39,6 +59,8 @@ export class Engine {
     const isRefusal = module.ccall("gouraud_ask", "boolean", ["string", "string"], words);
     const start = module._gouraud_answer() >>> 0;
     const size = module._gouraud_answer_size() >>> 0;
-    return { isRefusal, bytes: module.HEAPU8.slice(start, start + size) };
+    const bytes = new Uint8Array(this.#bufferFor(size), 0, size);
+    bytes.set(module.HEAPU8.subarray(start, start + size));
+    return { isRefusal, bytes };
   }
 }

@@ -11,7 +11,7 @@ import { inWorker } from "./renderer.js";
 
 /** Nothing is gained by compressing a frame for the way from the worker. */
 export const wantsRawPixels = true;
-/** One thread cannot follow a drag with several samples in each pixel. */
+/** One thread follows a drag more closely with one sample in each pixel. */
 export const wantsDrafts = true;
 
 const SCENE = /\.toml$/i;
@@ -38,6 +38,9 @@ export async function send(question, request) {
   await opened;
   return inWorker("ask", question, request);
 }
+
+/** Gives an old image's memory back to the worker. @param {ImageData} image */
+export const release = ({ data }) => void inWorker("reuse", data.buffer);
 
 /**
  * Another file starts with no changes. The Back button returns to those of the last one.

@@ -21,12 +21,13 @@ worker.onerror = () => {
 };
 
 /**
- * Runs one of the worker's CALLS.
+ * Runs one of the worker's CALLS. A value that is an ArrayBuffer is given away.
  * @param {string} call @param {unknown[]} values @returns {Promise<any>}
  */
 export const inWorker = (call, ...values) =>
   new Promise((resolve, reject) => {
     if (fatal) return reject(fatal);
     waiting.push({ resolve, reject });
-    worker.postMessage({ call, values });
+    const transfer = values.filter((value) => value instanceof ArrayBuffer);
+    worker.postMessage({ call, values }, { transfer });
   });

@@ -65,6 +65,7 @@ async function openScene(engine, input, settings) {
 /** @type {Record<string, (engine: Engine, ...values: any[]) => unknown>} */
 const CALLS = {
   ask: (engine, question, request) => engine.ask(question, request),
+  reuse: (engine, buffer) => engine.reuse(buffer),
   addFiles,
   replaceFiles,
   openScene,
