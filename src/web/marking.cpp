@@ -1,5 +1,8 @@
 #include "web/marking.h"
 
+#include <optional>
+#include <utility>
+
 #include "base/json_text.h"
 #include "gouraud/marking.h"
 #include "viewer/answers.h"
@@ -10,10 +13,11 @@ std::string mark(const Scene& scene, const std::filesystem::path& reference,
                  const std::filesystem::path& image) {
   const Image expected = load_image(reference);
   const Image actual = load_image(image);
-  const Findings findings = examine(scene, expected, actual, scene.test);
+  Findings findings = examine(scene, expected, actual, scene.test);
 
   Json facts = Json::parse(to_json(findings));
-  facts["text"] = findings.text();
+  const std::optional<Diagnosis> diagnosis = std::exchange(findings.diagnosis, std::nullopt);
+  facts["text"] = (diagnosis ? diagnosis->text() + "\n\n" : "") + findings.text();
   std::string pixels;
   const Image difference = diff_image(expected, actual, scene.test);
   for (const Image* each : {&expected, &actual, &difference}) {

@@ -8,9 +8,9 @@
 
 namespace gouraud::web {
 
-/// One line of JSON: what `compare --scene --json` prints, with its text as "text" and the three
-/// sizes as "images". Then the RGBA bytes of the reference, the image and their difference.
-/// Throws Error.
+/// One line of JSON: what `compare --scene --json` prints, with its text, the diagnosis first, as
+/// "text" and the three sizes as "images". Then the RGBA bytes of the reference, the image and
+/// their difference. Throws Error.
 std::string mark(const Scene& scene, const std::filesystem::path& reference,
                  const std::filesystem::path& image);
 

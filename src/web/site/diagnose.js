@@ -10,10 +10,13 @@ import { inWorker } from "./renderer.js";
 const CAPTIONS = ["The reference", "Yours", "Where they differ"];
 
 const menu = /** @type {HTMLSelectElement} */ (document.querySelector("#scene"));
-const [verdict, images] = [byId("verdict"), byId("images")];
+const images = byId("images");
 
 /** @type {Dropped | undefined} */
 let image;
+
+/** @param {string} className @param {string} textContent */
+const say = (className, textContent) => Object.assign(byId("verdict"), { className, textContent });
 
 /** @param {string} caption @param {Node} content */
 const captioned = (caption, content) =>
@@ -25,7 +28,7 @@ const examine = latestOnly(async () => {
   byId("view-scene").setAttribute("href", `viewer/${location.search}`);
   refill(images, captioned(CAPTIONS[0], make("img", { src: reference, alt: CAPTIONS[0] })));
   if (!image) return;
-  Object.assign(verdict, { className: "", textContent: `Looking at ${image.path}…` });
+  say("", `Looking at ${image.path}. This can take a few seconds.`);
   try {
     const { facts, rest } = readAnswer(await inWorker("mark", scene, reference, image));
     let pixels = rest;
@@ -36,16 +39,10 @@ const examine = latestOnly(async () => {
       return captioned(caption, canvas);
     });
     refill(images, ...figures);
-    Object.assign(verdict, {
-      className: facts.match ? "right" : "wrong",
-      textContent: facts.text,
-    });
+    say(facts.match ? "right" : "wrong", facts.text);
   } catch (error) {
     const { reason, message } = Object(error);
-    Object.assign(verdict, {
-      className: "wrong",
-      textContent: `${image.path}: ${reason ?? message}`,
-    });
+    say("wrong", `${image.path}: ${reason ?? message}`);
   }
 });
 
