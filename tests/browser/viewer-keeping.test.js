@@ -54,6 +54,20 @@ test("a reload, the Back button and a copied address keep every change", async (
   await turns(page, 255, 0, 0);
 });
 
+test("the address follows a drag that rests, even if its button is never released", async (context) => {
+  const { page } = await view(context, { "scene.toml": cube("#ff0000") });
+  const { x, y } = await placeOf(page, 5, 5);
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + 40, y, { steps: 5 });
+  const position = await settingOf(page, "camera.position");
+  assert.equal(position.length, 3);
+  await addressed(page);
+  await page.reload();
+  await loaded(page);
+  assert.deepEqual(await settingOf(page, "camera.position"), position);
+});
+
 test("Undo takes back one drag, one value, a removed light or Reset", async (context) => {
   const { page } = await view(context, { "scene.toml": cube("#ff0000") });
   const command = async () => settled(page).then(() => page.innerText("#command"));

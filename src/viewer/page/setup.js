@@ -48,7 +48,7 @@ export let isPressed = false;
 let onChange = () => {};
 
 /** The parts that are not blank, as JSON in base64url. @param {Setup} whole */
-export function toAddress(whole) {
+function toAddress(whole) {
   const parts = Object.entries(whole).filter(([name, part]) => !same(part, Object(BLANK)[name]));
   const bytes = new TextEncoder().encode(JSON.stringify(Object.fromEntries(parts)));
   const text = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
@@ -73,9 +73,9 @@ function fromAddress(hash) {
   }
 }
 
-/** It waits for the end of a drag, since a new address costs a browser as much as a frame. */
 const writeAddress = latestOnly(async () => {
-  if (isPressed) return;
+  // A new address costs a browser as much as a frame, so it waits until a drag rests.
+  for (let seen; isPressed && seen !== setup; await pause(ADDRESS_MS)) seen = setup;
   const hash = same(setup, firstSetup) ? "" : toAddress(setup);
   if (hash !== location.hash)
     history.replaceState(null, "", location.pathname + location.search + hash);
@@ -152,7 +152,6 @@ export function startSetup(listener) {
     if (!event.isPrimary) return;
     isPressed = isDown;
     if (isDown) endStep();
-    else writeAddress();
   };
   addEventListener("pointerdown", press(true), { capture: true });
   addEventListener("pointerup", press(false), { capture: true });
