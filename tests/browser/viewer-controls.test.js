@@ -62,6 +62,19 @@ test("two models' materials of one name are two materials", async (context) => {
   await checkExports(page, temporaryFolder());
 });
 
+test("two models whose files have one name can be told apart in the menus", async (context) => {
+  const model = `mtllib m.mtl\nusemtl paint\n${QUAD}`;
+  const { page } = await view(context, {
+    "scene.toml": 'object = [{mesh = "a/m.obj"}, {mesh = "b/m.obj"}]',
+    "a/m.obj": model,
+    "a/m.mtl": "newmtl paint\nKd 1 0 0\n",
+    "b/m.obj": model,
+    "b/m.mtl": "newmtl paint\nKd 0 1 0\n",
+  });
+  const names = await page.locator("#chosen-material option").allTextContents();
+  assert.deepEqual(names, ["paint (m.obj 0)", "paint (m.obj 1)"]);
+});
+
 test("a tint takes the place of vertex colours, which can be turned on again", async (context) => {
   const files = { "a.obj": QUAD.replace(/^(v .*)$/gm, "$1 0 1 0") };
   const { page } = await view(context, files, "--size", "64x48", "-D", "material.*.lit=false");

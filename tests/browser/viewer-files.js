@@ -13,7 +13,7 @@ process.setMaxListeners(0); // One for each temporary folder.
 export const browser = await launchBrowser();
 after(() => browser.close());
 
-/** A image of one texel. @param {number[]} rgb */
+/** An image of one texel. @param {number[]} rgb */
 export const texel = (...rgb) => Buffer.concat([Buffer.from("P6 1 1 255\n"), Buffer.from(rgb)]);
 
 /** A cube that fills the middle of the image with an unlit colour. @param {string} color */

@@ -89,7 +89,8 @@ test("on a phone, fingers move the camera, and the image stays in view", async (
     assert.ok(await isOnScreen(page, selector), selector);
   }
   await page.tap("#show-working");
-  await page.getByText("The whole working, as text").scrollIntoViewIfNeeded();
+  await page.getByText("The whole working, as text").waitFor();
+  await page.locator("#steps").evaluate((steps) => steps.scrollIntoView({ block: "end" }));
   assert.ok(await isOnScreen(page, "canvas"));
   assert.equal(await page.isVisible("#controls"), false);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);

@@ -1,6 +1,6 @@
 // The site from a plain host, in each browser.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, afterEach, before, describe, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -8,6 +8,7 @@ import { gzipSync } from "node:zlib";
 import { PNG } from "pngjs";
 import { root, temporaryFolder } from "../browser/browser.js";
 import { BROWSERS, siteFolder, startHost } from "./host.js";
+import { glb, mtl, OBJ, PLY, STL } from "./models.js";
 
 /** @import { Browser, ElementHandle, Page } from "puppeteer-core" */
 
@@ -26,6 +27,16 @@ test("every link and image leads to a file of the site", () => {
     }
   }
 });
+
+/** Writes them into a new folder. @param {Record<string, string | Buffer>} files */
+function saved(files) {
+  const folder = temporaryFolder();
+  for (const [path, bytes] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), bytes);
+  }
+  return folder;
+}
 
 for (const [name, start] of Object.entries(BROWSERS)) {
   const host = await startHost();
@@ -61,10 +72,16 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       return PNG.sync.read(Buffer.from(url.split(",")[1], "base64"));
     };
 
+    const middle = () =>
+      shown().then(({ data }) => [...data.subarray(4 * (300 * 800 + 400)).subarray(0, 3)]);
+
+    /** The channels of the middle pixel that are bright, as in "rg". */
+    const brightChannels = async () =>
+      (await middle()).map((level, k) => (level > 110 ? "rgb"[k] : "")).join("");
+
     /** @param {string} selector @param {Record<string, string | Buffer>} files */
     async function give(selector, files) {
-      const folder = temporaryFolder();
-      for (const [path, bytes] of Object.entries(files)) writeFileSync(join(folder, path), bytes);
+      const folder = saved(files);
       const dialog = /** @type {ElementHandle<HTMLInputElement>} */ (await page.$(selector));
       await dialog.uploadFile(...Object.keys(files).map((path) => join(folder, path)));
     }
@@ -107,13 +124,7 @@ for (const [name, start] of Object.entries(BROWSERS)) {
         const texture = PNG.sync.write(
           Object.assign(new PNG({ width: 1, height: 1 }), { data: Buffer.from([200, 0, 0, 255]) }),
         );
-        const model = {
-          "моя model.obj":
-            "mtllib a.mtl\nusemtl a\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n",
-          "a.mtl": "newmtl a\nKd 1 1 1\nmap_Kd textures/a.png\n",
-        };
-        const middle = async () =>
-          shown().then(({ data }) => [...data.subarray(4 * (300 * 800 + 400)).subarray(0, 3)]);
+        const model = { "моя model.obj": OBJ, "a.mtl": mtl("textures/a.png") };
         await page.goto(`${host.address}viewer/`);
         await says("#surface", "floor");
         await give("#open-files", { "a.png": texture });
@@ -141,6 +152,80 @@ for (const [name, start] of Object.entries(BROWSERS)) {
         await says("#error", "broken.obj:2: error");
       },
     );
+
+    test("GLB, PLY, STL and JPEG files open, and a JPEG that is cut short is named", async () => {
+      await page.goto(`${host.address}viewer/`);
+      await says("#surface", "floor");
+      const url = await page.evaluate(() => {
+        const canvas = document.createElement("canvas");
+        const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+        context.fillStyle = "blue";
+        context.fillRect(0, 0, canvas.width, canvas.height);
+        return canvas.toDataURL("image/jpeg");
+      });
+      const jpeg = Buffer.from(url.split(",")[1], "base64");
+      const textured = { "a.obj": OBJ, "a.mtl": mtl("a.jpg"), "a.jpg": jpeg };
+      const models = { r: { "a.glb": glb() }, g: { "a.ply": PLY }, rgb: { "a.STL": STL } };
+      for (const [channels, files] of Object.entries({ ...models, b: textured })) {
+        await give("#open-files", files);
+        await says("#command", Object.keys(files)[0]);
+        assert.equal(await brightChannels(), channels, `${await middle()}`);
+      }
+      await give("#open-files", { ...textured, "a.jpg": jpeg.subarray(0, -100) });
+      await says("#error", "texture a.jpg");
+    });
+
+    const skip = name === "Firefox" && "its driver cannot give a page a folder";
+    test("a dropped folder opens, and each model in it has its own changes", { skip }, async () => {
+      await page.goto(`${host.address}viewer/`);
+      await says("#surface", "floor");
+      const folder = saved({
+        "kit/model.obj": OBJ,
+        "kit/a.mtl": mtl("textures/a.ppm"),
+        "kit/textures/a.ppm": Buffer.from("P6 1 1 255\n\xFF\xFF\0", "latin1"),
+        "kit/backup/model.obj": OBJ,
+      });
+      const session = await page.createCDPSession();
+      const data = { items: [], files: [join(folder, "kit")], dragOperationsMask: 1 };
+      for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+        await session.send("Input.dispatchDragEvent", { type, x: 600, y: 300, data });
+      }
+      await says("#command", "kit/model.obj");
+      assert.equal(await brightChannels(), "rg");
+
+      await page.click('[id="image.wireframe"]');
+      await page.waitForFunction(() => location.hash !== "");
+      await page.select("#dropped", "kit/backup/model.obj");
+      await says("#command", "kit/backup/model.obj");
+      assert.doesNotMatch(await page.$eval("#command", (it) => `${it.textContent}`), /wireframe/);
+    });
+
+    test("after a drag, the PNG and the scene that are saved are those of the true image", async () => {
+      await page.goto(`${host.address}viewer/`);
+      await says("#surface", "floor");
+      await page.mouse.move(400, 150);
+      await page.mouse.down();
+      await page.mouse.move(460, 170, { steps: 10 });
+      await page.mouse.up();
+      /** @param {string} id Of the button. */
+      const download = (id) =>
+        page.evaluate(async (button) => {
+          const address = await new Promise((resolve) => {
+            HTMLAnchorElement.prototype.click = function () {
+              resolve(this.href);
+            };
+            document.getElementById(button)?.click();
+          });
+          return [...new Uint8Array(await (await fetch(address)).arrayBuffer())];
+        }, id);
+      const png = PNG.sync.read(Buffer.from(await download("save-png")));
+      assert.ok(png.data.equals((await shown()).data));
+      const scene = Buffer.from(await download("save-scene"));
+      assert.match(`${scene}`, /samples = 4/);
+      await give("#open-files", { "saved.toml": scene });
+      await says("#command", "saved.toml");
+      assert.ok(png.data.equals((await shown()).data));
+    });
 
     test("a lesson's figure follows its controls", async () => {
       const lesson = pages.find((path) => textOf(path).includes("choices"));
@@ -173,6 +258,7 @@ for (const [name, start] of Object.entries(BROWSERS)) {
         "out.ppm": Buffer.concat([Buffer.from(`P6 ${width} ${height} 255\n`), flipped]),
       });
       await says("#verdict.wrong", "upside down");
+      assert.match(await page.$eval("#verdict", (it) => `${it.textContent}`), /^first wrong stage/);
       assert.equal((await page.$$("#images canvas")).length, 3);
 
       await give("#image", { "notes.png": "This is no image." });

@@ -1,5 +1,8 @@
 // Camera geometry for the pointer: orbiting, and where a point falls in the image. The matrices
 // are the renderer's.
+import { clamp } from "./dom.js";
+
+/** @import { Setting } from "./edits.js" */
 
 /** @typedef {number[]} Vector */
 
@@ -26,9 +29,13 @@ const cross = ([x, y, z], [u, v, w]) => [y * w - z * v, z * u - x * w, x * v - y
 
 /** Rounds to about a thousandth of `size`, which keeps commands short. @param {Vector} a */
 export function tidy(a, size = 1) {
-  const places = Math.min(Math.max(3 - Math.floor(Math.log10(size)), 0), 100);
+  const places = clamp(3 - Math.floor(Math.log10(size)), 0, 100);
   return a.map((value) => Number(value.toFixed(places)));
 }
+
+/** @param {Partial<Camera>} camera @returns {Setting[]} */
+export const cameraSettings = (camera) =>
+  Object.entries(camera).map(([name, value]) => [["camera", name], value]);
 
 /** Short of the pole, where `up` would give the picture no top. */
 const MAX_ELEVATION = 1.55;
@@ -43,6 +50,8 @@ export class View {
     this.camera = camera;
     const offset = add(camera.position, camera.target, -1);
     this.distance = Math.hypot(...offset);
+    /** About the scene's size, as a round number for the ends of sliders. */
+    this.size = Number(this.distance.toPrecision(1));
     this.back = unit(offset);
     const [x, y, z] = camera.world_to_view.map((row) => row.slice(0, 3));
     /** The axes of view space, in the world. */
@@ -84,8 +93,8 @@ export class View {
     const across = unit(cross(pole, this.back));
     const ahead = scale(cross(across, pole), Math.cos(right));
     const level = add(ahead, across, -this.hand * Math.sin(right));
-    const now = Math.asin(Math.min(Math.max(dot(this.back, pole), -1), 1));
-    const elevation = Math.min(Math.max(now - up, -MAX_ELEVATION), MAX_ELEVATION);
+    const now = Math.asin(clamp(dot(this.back, pole), -1, 1));
+    const elevation = clamp(now - up, -MAX_ELEVATION, MAX_ELEVATION);
     const back = add(scale(level, Math.cos(elevation)), pole, Math.sin(elevation));
     return this.#moved(this.camera.target, back, 1);
   }
@@ -108,7 +117,7 @@ export class View {
   /** @param {Vector} target @param {Vector} back @param {number} zoom @returns {Partial<Camera>} */
   #moved(target, back, zoom) {
     const { height } = this.camera;
-    const distance = Math.min(Math.max((height ? 1 : zoom) * this.distance, 1e-9), 1e30);
+    const distance = clamp((height ? 1 : zoom) * this.distance, 1e-9, 1e30);
     const position = tidy(add(target, back, distance), distance);
     // A fitted height would be fitted again for each direction, and the scene would pulse.
     return height ? { position, height: Number((height * zoom).toPrecision(4)) } : { position };

@@ -16,6 +16,7 @@ import {
   segments,
   slider,
   toggle,
+  upTo,
   when,
 } from "./fields.js";
 import { isModel, lightFields } from "./light-controls.js";
@@ -89,13 +90,13 @@ const objectMenu = (id, objects) =>
   list(
     "Object",
     { ...numeric(chooser("object")), id },
-    Object.fromEntries(objects.map(objectName).entries()),
+    Object.fromEntries(objects.map((_, index) => [index, objectName(objects, index)])),
   );
 
 /** @param {Values[]} objects */
 function meshFields(objects) {
   const fieldOf = (/** @type {number} */ index) => {
-    const [{ shape }, name] = [objects[index], objectName(objects[index])];
+    const [{ shape }, name] = [objects[index], objectName(objects, index)];
     const normals = { file: "File's normals", smooth: "Smooth normals", face: "Face normals" };
     if (!shape) return list(name, bind("object", index, "normals"), normals);
     const min = shape === "plane" || shape === "cube" ? 1 : 3;
@@ -143,7 +144,7 @@ function objectFields({ object: objects, light: lights }) {
 /** @param {Frame} frame */
 function fogFields({ camera, values }) {
   const key = (/** @type {string} */ name) => bind("fog", name);
-  const size = Number(new View(camera).distance.toPrecision(1));
+  const size = new View(camera).size;
   /** Fog that the files do not have. It thickens across the target. @type {Binding} */
   const added = {
     id: "fog",
@@ -167,11 +168,6 @@ function fogFields({ camera, values }) {
   const onOff = plan().saved.fog ? [] : [toggle("Fog", added)];
   if (!values.fog) return onOff;
 
-  const upTo = (/** @type {number} */ max) => ({
-    min: 0,
-    max,
-    step: 10 ** Math.floor(Math.log10(max) - 2),
-  });
   const isLinear = () => key("mode").get() === "linear";
   return [
     ...onOff,

@@ -1,5 +1,5 @@
 // Form fields. Each is bound to a value, most often one key of the scene.
-import { box, hex, make, update } from "./dom.js";
+import { ARROWS, box, clamp, hex, make, update } from "./dom.js";
 import { edit, valueOf } from "./state.js";
 
 /** @import { Key } from "./edits.js" */
@@ -15,6 +15,9 @@ export const bind = (...key) => ({
   get: () => valueOf(key),
   set: (value) => edit(key, value),
 });
+
+/** From 0, in at least a hundred round steps. @param {number} max @returns {Range} */
+export const upTo = (max) => ({ min: 0, max, step: 10 ** Math.floor(Math.log10(max) - 2) });
 
 /** @param {number} value */
 const short = (value) => Number(value.toPrecision(4));
@@ -147,11 +150,11 @@ export function track(label, value, { min, max, step, log }) {
   };
   // On a logarithmic track an arrow key's step may round away to nothing.
   element.onkeydown = (event) => {
-    const sign = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
-    if (!log || !sign) return;
+    const arrow = ARROWS[event.key];
+    if (!log || !arrow) return;
     event.preventDefault();
     const now = Math.min(Number(value.get()), max);
-    value.set(nearest(Math.min(Math.max(now + sign * Math.max(step, now / 10), min), max)));
+    value.set(nearest(clamp(now + (arrow[0] + arrow[1]) * Math.max(step, now / 10), min, max)));
   };
   return {
     element,

@@ -13,6 +13,7 @@ import {
   slider,
   toggle,
   triple,
+  upTo,
   when,
 } from "./fields.js";
 import { lightName } from "./names.js";
@@ -98,14 +99,8 @@ function oneLightFields(index, { camera, values }) {
   const isType = (/** @type {string} */ type) => key("type").get() === type;
   const isPlaced = () => !isType("directional");
 
-  // Lengths slide over about the scene's size, rounded so that the tracks' steps are round too.
   const view = new View(camera);
-  const size = Number(view.distance.toPrecision(1));
-  const upTo = (/** @type {number} */ max) => ({
-    min: 0,
-    max,
-    step: 10 ** Math.round(Math.log10(max) - 2.5),
-  });
+  const { size } = view;
   const { step } = upTo(2 * size);
   const centre = values.light[index].space === "world" ? camera.target : view.centre;
   const places = centre.map((at) => Math.round(at / step) * step);

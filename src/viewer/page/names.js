@@ -45,18 +45,26 @@ const KEY_NAMES = {
 };
 
 /** @param {string} path */
-const fileName = (path) => path.split(/[/\\]/).pop();
+export const fileName = (path) => path.replace(/^.*[/\\]/s, "");
 
 /** @param {Values} light @param {number} index @returns {string} */
 export const lightName = (light, index) => light?.name || `light ${index}`;
 
-/** @param {Values} object @returns {string} */
-export const objectName = (object) => object.name || object.shape || fileName(object.mesh);
+/**
+ * Its own name, or else its shape or file. If another has that too, its index follows.
+ * @param {Values[]} objects @param {number} index @returns {string}
+ */
+export function objectName(objects, index) {
+  if (objects[index].name) return objects[index].name;
+  const kindOf = (/** @type {Values} */ it) => it.name || it.shape || fileName(it.mesh);
+  const kind = kindOf(objects[index]);
+  return objects.some((it, k) => k !== index && kindOf(it) === kind) ? `${kind} ${index}` : kind;
+}
 
 /** @param {Values} values @param {string | number} id @returns {string} */
 export function materialName(values, id) {
   const { name, objects, hasNamesake } = values.material[id];
-  const owner = hasNamesake ? ` (${objectName(values.object[objects[0]])})` : "";
+  const owner = hasNamesake ? ` (${objectName(values.object, objects[0])})` : "";
   return (name || "unnamed") + owner;
 }
 
@@ -69,7 +77,7 @@ export function keyName([table, ...rest], values) {
   let owner = table === "image" || table === "lighting" ? "" : table;
   if (table === "material" && values.material[id]) owner = materialName(values, id);
   else if (table === "light" && typeof id === "number") owner = lightName(values.light[id], id);
-  else if (table === "object" && typeof id === "number") owner = objectName(values.object[id]);
+  else if (table === "object" && typeof id === "number") owner = objectName(values.object, id);
   else if (rest.length > 1) owner = `${id}`.replace(/^=/, "");
   const words = rest.slice(rest.length > 1 ? 1 : 0).map((part) => KEY_NAMES[part] ?? part);
   return [owner, ...words].join(" ").replaceAll("_", " ").trim();

@@ -2,6 +2,7 @@
 // page shows the new frames.
 import { Refusal } from "./answer.js";
 import { getFrame, getStatus, getValues } from "./api.js";
+import { cameraSettings } from "./camera.js";
 import {
   followSave,
   forRenderer,
@@ -194,10 +195,6 @@ export function edit(key, value) {
     change({ edits: withEdit(setup.edits, [lasting, value, replacedBy(saved, key)]) });
   }
 }
-
-/** @param {Partial<Camera>} camera @returns {Setting[]} */
-const cameraSettings = (camera) =>
-  Object.entries(camera).map(([name, value]) => [["camera", name], value]);
 
 /** The camera, with the moves that are not drawn yet. @returns {Camera} */
 export function latestCamera() {

@@ -1,6 +1,6 @@
 // Makes the lessons' figures live. Each names a scene, and has controls that are `-D` settings.
 import { readAnswer, readImage } from "./answer.js";
-import { View } from "./camera.js";
+import { cameraSettings, View } from "./camera.js";
 import { box, make, paint } from "./dom.js";
 import { steerCamera } from "./orbit.js";
 import { latestOnly } from "./pacing.js";
@@ -68,10 +68,9 @@ function startFigure(figure) {
     const all = [...settings, ...fields.map((field) => field.setting())];
     const query = new URLSearchParams([["scene", scene], ...all.map((it) => ["D", it])]);
     link.href = new URL(`./?${query}`, import.meta.url).href;
-    const moved = Object.entries(moves).map(([name, value]) => [["camera", name], value]);
     try {
       const { facts, rest } = readAnswer(
-        await inWorker("draw", scene, all, { settings: moved, raw: true }),
+        await inWorker("draw", scene, all, { settings: cameraSettings(moves), raw: true }),
       );
       paint(canvas, readImage(rest, facts.values.image));
       if (!camera) steerCamera(canvas, () => new View({ ...camera, ...moves }), move);

@@ -2,9 +2,10 @@
 // src/viewer/page/link.js. The address says what is shown, as the command line would:
 //
 //   ?scene=PATH&D=KEY=VALUE    one of the site's scenes, with any number of settings
-//   ?file=NAME                 the user's own file, which must be dropped on the page
+//   ?file=PATH                 the user's own file, which must be dropped on the page
 import { byId, make, refill } from "./dom.js";
 import { onFiles } from "./drop.js";
+import { fileName } from "./names.js";
 import { inWorker } from "./renderer.js";
 
 /** @import { Dropped } from "./drop.js" */
@@ -21,12 +22,12 @@ const inputs = make("select", { id: "dropped", ariaLabel: "File to show", hidden
 let search = location.search;
 const query = new URLSearchParams(search);
 
-/** @param {string} path */
-const fileName = (path) => path.slice(path.lastIndexOf("/") + 1);
-
 async function openAddress() {
   const file = query.get("file");
-  if (file) throw new Error(`Drop ${file} here, with its textures. Your changes to it are kept.`);
+  if (file)
+    throw new Error(
+      `Drop ${file} here, or open it, with its textures. Your changes to it are kept.`,
+    );
   await inWorker("openScene", query.get("scene") ?? "", query.getAll("D"));
 }
 
@@ -42,16 +43,21 @@ export async function send(question, request) {
 /** Gives an old image's memory back to the worker. @param {ImageData} image */
 export const release = ({ data }) => void inWorker("reuse", data.buffer);
 
+/** The path of the dropped file that the changes are for. */
+let changed = query.get("file") ?? "";
+let isFirstFile = true;
+
+/** After a reload, the file may come back without its folder. @param {string} path */
+const isChanged = (path) => (isFirstFile ? fileName(path) === fileName(changed) : path === changed);
+
 /**
  * Another file starts with no changes. The Back button returns to those of the last one.
  * @param {string} input
  */
 async function openFile(input) {
   await inWorker("ask", "open", { input });
-  const file = fileName(input);
-  if (new URLSearchParams(search).get("file") === file) return;
-  history.pushState(null, "", `?${new URLSearchParams({ file })}`);
-  search = location.search;
+  if (!isChanged(input)) history.pushState(null, "", `?${new URLSearchParams({ file: input })}`);
+  [search, changed, isFirstFile] = [location.search, input, false];
 }
 
 /**
@@ -60,15 +66,16 @@ async function openFile(input) {
  */
 async function openDropped(reading) {
   const files = await reading;
+  const depth = (/** @type {string} */ path) => path.split("/").length;
   const paths = files.map(({ path }) => path).sort();
+  paths.sort((a, b) => depth(a) - depth(b));
   const choices = [SCENE, MODEL].flatMap((kind) => paths.filter((path) => kind.test(path)));
   if (choices.length === 0 && inputs.length > 0) return inWorker("addFiles", files);
   if (choices.length === 0) {
     throw new Error("Drop a scene file or a model: .toml, .obj, .gltf, .glb, .stl or .ply.");
   }
   refill(inputs, ...choices.map((path) => new Option(path)));
-  const awaited = new URLSearchParams(search).get("file");
-  inputs.value = choices.find((path) => fileName(path) === awaited) ?? choices[0];
+  inputs.value = choices.includes(changed) ? changed : (choices.find(isChanged) ?? choices[0]);
   inputs.hidden = choices.length < 2;
   await inWorker("replaceFiles", files);
   await openFile(inputs.value);
@@ -86,7 +93,8 @@ const ways = [
   dialogButton("Open folder", { id: "open-folder", webkitdirectory: true }),
 ];
 const home = make("a", { href: ".." }, "Lessons");
-byId("undo").before(inputs, home, ...ways.flatMap(({ dialog, button }) => [dialog, button]));
+const buttons = ways.flatMap(({ dialog, button }) => [dialog, button]);
+byId("undo").before(make("nav", {}, inputs, home, ...buttons));
 onFiles(
   ways.map(({ dialog }) => dialog),
   (reading) => {
