@@ -25,8 +25,4 @@ enum class Durability {
 void write_file(const std::filesystem::path& path, std::string_view bytes,
                 Durability durability = Durability::kCached);
 
-/// Whether `path` is a PNG file that `save_png` or `encode_png` did not make, going by how it
-/// starts.
-bool is_foreign_png(const std::filesystem::path& path);
-
 }  // namespace gouraud

@@ -25,6 +25,7 @@ target_sources(gouraud_io PRIVATE
   src/io/image/bmp_reader.cpp
   src/io/image/dds_reader.cpp
   src/io/image/image_readers.cpp
+  src/io/image/isal.cpp
   src/io/image/jpeg_reader.cpp
   src/io/image/load_image.cpp
   src/io/image/pixels.cpp

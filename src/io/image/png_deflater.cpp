@@ -10,6 +10,8 @@
 #include <new>
 #include <numeric>
 
+#include "io/image/isal.h"
+
 namespace gouraud {
 namespace {
 
@@ -158,7 +160,7 @@ std::size_t deflate_with_repeats(std::span<std::uint8_t> rows, Reach reach, std:
   stream.next_out = std::ranges::copy(first_block, out).out;
   stream.avail_out = deflate_capacity(rows.size()) - first_block.size();
   const bool is_done = isal_deflate_set_dict(&stream, rows.data(), 1) == COMP_OK &&
-                       isal_deflate(&stream) == COMP_OK && stream.avail_out > 0;
+                       call_isal(isal_deflate, &stream) == COMP_OK && stream.avail_out > 0;
   return is_done ? first_block.size() + stream.total_out : 0;
 }
 

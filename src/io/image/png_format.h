@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/image/isal.h"
+
 namespace gouraud {
 
 inline constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1A\n";
@@ -26,8 +28,8 @@ enum PngFilter : std::uint8_t { kNoFilter, kSubFilter, kUpFilter, kAverageFilter
 
 /// The checksum that follows a chunk's type and data.
 inline std::uint32_t png_crc(std::string_view type_and_data) {
-  return crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(type_and_data.data()),
-                         type_and_data.size());
+  return call_isal(crc32_gzip_refl, 0, reinterpret_cast<const unsigned char*>(type_and_data.data()),
+                   type_and_data.size());
 }
 
 /// Four bytes, the most significant first.

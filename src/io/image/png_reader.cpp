@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "io/image/image_readers.h"
+#include "io/image/isal.h"
 #include "io/image/png_chunks.h"
 #include "io/image/png_filters.h"
 #include "io/image/png_format.h"
@@ -92,7 +93,8 @@ std::vector<std::uint8_t> inflate_rows(const Png& png) {
     deflated.insert(deflated.end(), part.begin(), part.end());
   state->next_in = deflated.data();
   state->avail_in = deflated.size();
-  if (isal_inflate(state.get()) != ISAL_DECOMP_OK || state->block_state != ISAL_BLOCK_FINISH) {
+  if (call_isal(isal_inflate, state.get()) != ISAL_DECOMP_OK ||
+      state->block_state != ISAL_BLOCK_FINISH) {
     throw image_is_damaged("its compressed data is corrupt");
   }
   if (state->total_out < least) throw image_ends_early();

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <span>
 
+#include "io/image/isal.h"
 #include "io/image/png_format.h"
 
 namespace gouraud {
@@ -51,7 +52,7 @@ void filter_again(const StripRows& rows, PngFilter filter, std::uint8_t* out) {
 
 CompressedStrip compress_strip(const StripRows& rows, std::uint8_t* filtered, std::uint8_t* out) {
   const std::span bytes(filtered, rows.filtered_size());
-  const auto checksum = [&] { return isal_adler32(1, bytes.data(), bytes.size()); };
+  const auto checksum = [&] { return call_isal(isal_adler32, 1, bytes.data(), bytes.size()); };
   const Differences differences = sample_differences(rows);
 
   // Textures: many changes, of a moderate size. On a floor the left neighbour predicts better.

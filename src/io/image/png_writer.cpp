@@ -16,6 +16,7 @@
 #include "gouraud/error.h"
 #include "gouraud/file.h"
 #include "gouraud/image.h"
+#include "io/image/isal.h"
 #include "io/image/png_format.h"
 #include "io/image/png_strip.h"
 #include "platform/file_start.h"
@@ -60,7 +61,7 @@ unsigned char* deflate_strip(unsigned char* rows, int size, int* deflated_size, 
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
 #define STBIW_ZLIB_COMPRESS gouraud::deflate_strip
-#define STBIW_CRC32(bytes, size) crc32_gzip_refl(0, bytes, size)
+#define STBIW_CRC32(bytes, size) gouraud::call_isal(crc32_gzip_refl, 0, bytes, size)
 #include <stb_image_write.h>
 
 namespace gouraud {
@@ -148,11 +149,6 @@ std::vector<std::uint8_t> encode_png(const Image& image, const PngText& text) {
   bytes.reserve(size);
   for (const std::string& part : parts) bytes.insert(bytes.end(), part.begin(), part.end());
   return bytes;
-}
-
-bool is_foreign_png(const std::filesystem::path& path) {
-  const std::optional<PngInfo> png = inspect_png(file_start(path, 4096));
-  return png && !png->by_gouraud;
 }
 
 void save_png(const Image& image, const std::filesystem::path& path, const PngText& text) {
