@@ -31,10 +31,10 @@ class ColorCells {
   }
 
   /// Gives each sample a colour of its own, and returns them.
-  HWY_INLINE Color4* separate(int cell) {
-    Color4* const colors = first(cell);
-    if (samples_ > 1 && !mixed(cell)) {
-      fill(colors + 1, samples_ - 1, colors[0]);
+  HWY_INLINE Color4* separate(int cell, int samples) {
+    Color4* const colors = &colors_[cell * samples];
+    if (samples > 1 && !mixed(cell)) {
+      fill(colors + 1, samples - 1, colors[0]);
       mixed_[cell] = 1;
     }
     return colors;

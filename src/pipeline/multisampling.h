@@ -68,7 +68,7 @@ class SampleShader {
     for (int s = 2; s < samples; ++s) alike = alike & (ids[s] == ids[0]);
     if (all(alike) && !colors.mixed(cell)) return;
 
-    colors.separate(cell);
+    colors.separate(cell, samples);
     mixed_cells_.push_back({ids, cell});
     if (extra_count_ + kMaxSamples * kLanes > std::ssize(extra_ids_)) make_room();
     for (int s = 1; s < samples; ++s) {

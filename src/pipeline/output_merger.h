@@ -35,22 +35,28 @@ class OutputMerger {
 
   /// Where a level's hits pass the alpha test, they take the depth test. The winners keep the
   /// colour that they already have.
-  HWY_INLINE void merge_alpha_tested(int place, int level, int samples, ABuffer& hits,
-                                     const ColorCells& layers, DepthBuffer& depth,
+  HWY_INLINE void merge_alpha_tested(const Stacks stacks, int depth, int samples, ABuffer& hits,
+                                     const ColorCells& layers, DepthBuffer& buffer,
                                      const DrawOrder& order) {
     if (!std::exchange(alpha_tested_, true)) {
       grow(colored_, size());
       fill(colored_.data(), size(), Int(kNoPrimitive));
     }
-    Color4* const samples_of_cell = colors.separate(place);
-    for (int s = 0; s < samples; ++s) {
-      const int cell = place * samples + s;
-      const Hit hit = {hits.depths()[level * samples + s], hits.ids()[level * samples + s]};
-      const Color4& layer = layers.at(level, s, samples);
-      const Mask wins =
-          depth.tester(hit.depth, order).test_and_write(cell, hides_what_is_behind(layer), hit);
-      samples_of_cell[s] = select(wins, layer, samples_of_cell[s]);
-      colored_[cell] = select(wins, hit.id, colored_[cell]);
+    auto tester = buffer.tester(0.F, order);
+    const Float* depths = hits.depths() + stacks.level(0, depth) * samples;
+    const Int* ids = hits.ids() + stacks.level(0, depth) * samples;
+    Int* const colored = colored_.data();
+    for (int row = 0; row < stacks.cells.rows; ++row) {
+      const int place = stacks.cells.cell_at(row);
+      Color4* const samples_of_cell = colors.separate(place, samples);
+      for (int s = 0, cell = place * samples; s < samples; ++s, ++cell) {
+        const Hit hit = {*depths++, *ids++};
+        const Color4& layer = layers.at(stacks.level(row, depth), s, samples);
+        tester.most_tolerance = buffer.tolerance(hit.depth);
+        const Mask wins = tester.test_and_write(cell, hides_what_is_behind(layer), hit);
+        samples_of_cell[s] = select(wins, layer, samples_of_cell[s]);
+        colored[cell] = select(wins, hit.id, colored[cell]);
+      }
     }
   }
 
@@ -102,7 +108,7 @@ class OutputMerger {
     for (int depth = 0; depth < stacks.height && samples > 1; ++depth)
       mixed |= layers.mixed(stacks.level(row, depth));
 
-    Color4* const behind = mixed ? colors.separate(cell) : colors.first(cell);
+    Color4* const behind = mixed ? colors.separate(cell, samples) : colors.first(cell);
     for (int s = 0; s < (mixed ? samples : 1); ++s) {
       Color4 color = behind[s];
       for (int depth = stacks.height; depth-- > 0;)

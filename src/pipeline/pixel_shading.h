@@ -26,6 +26,18 @@ HWY_INLINE Color4 under_wireframe(const Color4& layer, Float on_edge) {
   return select(layer.green_alpha.bits < 0, with_alpha(lined, layer), lined);
 }
 
+/// Which of its steps the end of the pixel stage takes.
+struct Combiner {
+  bool emissive = false;
+  bool fog = false;
+  bool alpha_test = false;
+  bool blends = false;
+  Blend blend = Blend::kOver;
+  bool wireframe = false;
+
+  bool operator==(const Combiner&) const = default;
+};
+
 template <class Observer>
 class PixelShader {
  public:
@@ -84,37 +96,42 @@ class PixelShader {
   HWY_NOINLINE void combine(const PreparedScene& scene, const PipelineState& state) {
     const Color4 fog_color = to_fixed(scene.fog_color);
     const bool shiny = state.shiny;
-    const auto loop = [&](bool opaque, bool has_extras) GOURAUD_INLINE {
+    const bool has_alpha = state.has_alpha && state.pass != Pass::kOpaque;
+    const Int least_alpha = has_alpha ? 0 : kFull << 16;
+    const auto loop = [&](const Combiner how) GOURAUD_INLINE {
       for (std::size_t i = 0, size = fragments_.size; i < size; ++i) {
         Color4 color = fragments_.diffuse[i];
         if (shiny) color = color + without_alpha(fragments_.specular[i]);
-        if (has_extras) color = add_extras(state, i, color, fog_color);
-        if (opaque) color = with_full_alpha(color);
+        if (how.emissive) color = color + without_alpha(fragments_.emissive[i]);
+        if (how.fog) color = apply_fog(color, alpha_of(fragments_.specular[i]), fog_color);
+        color.green_alpha.bits = color.green_alpha.bits | least_alpha;
+        if (how.alpha_test) color = test_alpha(color, fragments_.alpha_ref[i]);
         observer_.combined(state, fragments_, color);
 
-        if (!opaque) color = make_layer(color, has_extras ? state.blend : Blend::kOver);
-        if (has_extras && state.wireframe) color = under_wireframe(color, fragments_.on_edge[i]);
+        if (how.blends) color = make_layer(color, how.blend);
+        if (how.wireframe) color = under_wireframe(color, fragments_.on_edge[i]);
         Color4& result = *fragments_.results[i];
         result = select(fragments_.wanted[i], color, result);
       }
     };
 
-    // The two commonest states each get a copy of the loop without the others' tests.
-    const bool opaque = state.pass == Pass::kOpaque;
-    const bool has_extras = state.varyings.emissive || state.fog != FogRate::kNone ||
-                            state.alpha_test || state.blend != Blend::kOver || state.wireframe;
-    if (has_extras) return loop(opaque, true);
-    opaque ? loop(true, false) : loop(false, false);
-  }
+    // The commonest states each get a copy of the loop without the others' tests.
+    const Combiner how = {.emissive = state.varyings.emissive != 0,
+                          .fog = state.fog != FogRate::kNone,
 
-  HWY_INLINE Color4 add_extras(const PipelineState& state, std::size_t i, Color4 color,
-                               const Color4& fog_color) const {
-    if (state.varyings.emissive) color = color + without_alpha(fragments_.emissive[i]);
-    if (state.fog != FogRate::kNone) {
-      color = apply_fog(color, alpha_of(fragments_.specular[i]), fog_color);
-    }
-    if (!state.has_alpha) return with_full_alpha(color);
-    return state.alpha_test ? test_alpha(color, fragments_.alpha_ref[i]) : color;
+                          .alpha_test = has_alpha && state.alpha_test,
+                          .blends = state.pass == Pass::kTranslucent,
+                          .blend = state.blend,
+                          .wireframe = state.wireframe};
+    constexpr Combiner kOpaque = {};
+    constexpr Combiner kCutOut = {.alpha_test = true};
+    constexpr Combiner kTranslucent = {.blends = true};
+    constexpr Combiner kAdditive = {.blends = true, .blend = Blend::kAdd};
+    if (how == kOpaque) return loop(kOpaque);
+    if (how == kCutOut) return loop(kCutOut);
+    if (how == kTranslucent) return loop(kTranslucent);
+    if (how == kAdditive) return loop(kAdditive);
+    loop(how);
   }
 
   Fragments fragments_{};

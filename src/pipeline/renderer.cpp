@@ -22,7 +22,7 @@ bool draw_layer(const TileLayer& layer, const Rectangle& tile, int samples, Stag
     for (std::size_t i = 0; i < meshlets.size() && !stages.overfull(); ++i) {
       const TileMeshlet* next = i + 1 < meshlets.size() ? meshlets[i + 1] : nullptr;
       if (!stages.assemble(*meshlets[i], next, region)) continue;  // 2. Transform, cull and clip.
-      stages.scan_convert(pass, region);                           // 3. Scan, and test depth.
+      stages.scan_convert(pass);                                   // 3. Scan, and test depth.
       if (pass == Pass::kAlphaTested && stages.waiting_hits() > kHitsToShade) shade(pass, region);
     }
   };

@@ -30,7 +30,7 @@ class Stages {
                         const Rectangle& region) = 0;
 
   /// Stage 3. Scan-converts those triangles, and tests their depth.
-  virtual void scan_convert(Pass pass, const Rectangle& region) = 0;
+  virtual void scan_convert(Pass pass) = 0;
   virtual int waiting_hits() const = 0;  ///< Vectors of them, in the A-buffer.
   virtual bool overfull() const = 0;     ///< The tile must be split.
 

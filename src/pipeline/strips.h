@@ -10,13 +10,13 @@ namespace gouraud {
 
 /// Vectors of alpha-tested hits. Fewer would shade small batches; more would hide less, since
 /// hits write depth only once they are shaded.
-inline constexpr int kHitsToShade = 1024;
+inline constexpr int kHitsToShade = 128;
 
 /// Every translucent hit at a sample must be known before any is blended. So the tile is cut into
 /// strips of rows whose hits, going by the meshlets' boxes, will stay in a core's cache.
 inline std::vector<Rectangle> cut_into_strips(const Rectangle& tile, int samples,
                                               std::span<const TileMeshlet* const> translucent) {
-  constexpr std::int64_t kHitsInAStrip = 131072;
+  constexpr std::int64_t kHitsInAStrip = 65536;
   std::int64_t hits = 0;
   for (const TileMeshlet* meshlet : translucent) {
     const Rectangle box = intersection(meshlet->binned->box(), tile);

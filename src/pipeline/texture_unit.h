@@ -64,7 +64,9 @@ class TextureUnit {
     if (probed) {
       for (const int i : chosen) finish(i, color_of(sums_[i], kLostInMean));
     } else {
-      for (const int i : any_minified_ ? chosen : Chosen()) prefetch_texels(texels, addresses_[i]);
+      if (any_minified_ && texture.sampler.mipmaps->texels.size() > kTexelsInCache) {
+        for (const int i : chosen) prefetch_texels(texels, addresses_[i]);
+      }
       for (const int i : chosen)
         finish(i, color_of(filter_texels(texels, addresses_[i]), kLostInSample));
     }
@@ -80,6 +82,8 @@ class TextureUnit {
   }
 
  private:
+  static constexpr std::size_t kTexelsInCache = 32768;  ///< So few need no prefetching.
+
   /// A level that the texture has not kept is noted, and the frame is then drawn again with it.
   HWY_INLINE Int kept_level(const Sampler& sampler, Int level, Mask wanted) {
     const Int first = sampler.addressing.first_level << kLevelFractionBits;

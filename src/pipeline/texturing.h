@@ -15,6 +15,8 @@ HWY_INLINE Color4 grey_of(const Color4& color) {
   return all_channels((rgb.x + rgb.y + rgb.z) / 3.F);
 }
 
+inline constexpr float kLeastThreshold = 1.F / 512;
+
 /// The alpha test's threshold for a texture sampled at this mipmap level.
 HWY_INLINE Float threshold_at(const AlphaThresholds& table, Float level, Float x, Float y) {
   const Float place = level * static_cast<float>(AlphaThresholds::kStepsInALevel);
@@ -28,7 +30,7 @@ HWY_INLINE Float threshold_at(const AlphaThresholds& table, Float level, Float x
   // Roberts's R2 sequence spreads the thresholds evenly over any patch of pixels.
   const Float pattern = 0.75487767F * x + 0.56984029F * y;
   const Float dither = (pattern - floor(pattern) - .5F) * look_up(table.dither);
-  return max(look_up(table.threshold) + dither, 1.F / 512);
+  return clamp(look_up(table.threshold) + dither, kLeastThreshold, 1.F);
 }
 
 template <class Observer>
@@ -67,11 +69,14 @@ class Texturer {
  private:
   HWY_INLINE void move_thresholds(const PipelineState& state, const BoundTexture& texture,
                                   Requests requests, Fragments& out) const {
+    // Every threshold keeps an alpha of 1 and drops one of 0, and most vectors hold no other.
+    const bool skips = !Observer::kWatching && state.alpha_ref >= kLeastThreshold;
     int i = 0;
     for (const Request& request : requests) {
       for (int row = 0; row < request.rows; ++row, ++i) {
+        const Int alpha = alpha_bits(out.diffuse[i]);
+        if (skips && all((alpha == 0) | (alpha == kFull))) continue;
         const Float level = unit_.blur(texture.sampler.addressing, i);
-        if (!any(level > 0.F)) continue;
         const Float moved = threshold_at(*texture.thresholds, level, request.x,
                                          request.y + static_cast<float>(row));
         out.alpha_ref[i] = select(level > 0.F, moved, state.alpha_ref);

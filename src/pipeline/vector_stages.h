@@ -45,18 +45,22 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   bool assemble(const TileMeshlet& meshlet, const TileMeshlet* next,
                 const Rectangle& region) override {
     const Rectangle box = intersection(meshlet.binned->box(), region);
-    if (box.empty() || depth_.hides(box, meshlet.binned->nearest)) return false;
+    if (box.empty()) return false;
+    with_samples_known(grid_.samples, [&](int samples) GOURAUD_INLINE {
+      open_ = depth_.open_part(box, meshlet.binned->nearest, samples);
+    });
+    if (open_.empty()) return false;
     if (next) Assembler::prefetch(*next);
-    assembler_.assemble(*scene_, meshlet, region, statistics);
+    assembler_.assemble(*scene_, meshlet, open_, statistics);
     if (assembler_.list.size == 0) return false;
     nearest_ = meshlet.binned->nearest;
     meshlets.enrol(meshlet);
     return true;
   }
 
-  void scan_convert(Pass pass, const Rectangle& region) override {
+  void scan_convert(Pass pass) override {
     const auto scan = [&](const auto& visitor_for) GOURAUD_INLINE {
-      HWY_NAMESPACE::scan_convert(assembler_.list, grid_, region, nearest_, visitor_for);
+      HWY_NAMESPACE::scan_convert(assembler_.list, grid_, open_, nearest_, visitor_for);
     };
     const auto depth = depth_.tester(assembler_.list.nearest(), order_);
     if (pass == Pass::kOpaque) {
@@ -225,10 +229,8 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
         }
       };
       const auto shaded = [&](const Stacks& stacks, int depth) GOURAUD_INLINE {
-        for (int row = 0; row < stacks.cells.rows; ++row) {
-          merger_.merge_alpha_tested(stacks.cells.cell_at(row), stacks.level(row, depth), samples,
-                                     hits_, stack_shader_.layers, depth_, order_);
-        }
+        merger_.merge_alpha_tested(stacks, depth, samples, hits_, stack_shader_.layers, depth_,
+                                   order_);
         return true;
       };
       stack_shader_.shade_levels(stacks_, grid_, samples, drop_hidden, shaded, true);
@@ -252,7 +254,8 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   DrawOrder order_ = {&meshlets};
 
   Assembler assembler_;
-  float nearest_ = 0;             ///< Of the meshlet that it holds.
+  float nearest_ = 0;             ///< Of the meshlet that it holds,
+  Rectangle open_{};              ///< and where that may be seen.
   std::size_t layer_start_ = 0;   ///< Among the enrolled meshlets,
   std::size_t shaded_count_ = 0;  ///< and where the meshlets of the hits that wait begin.
 

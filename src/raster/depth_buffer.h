@@ -42,25 +42,45 @@ class DepthBuffer {
   const Int* ids() const { return ids_.data(); }
   const Float* depths() const { return depths_.data(); }
 
-  /// Occlusion culling: whether every sample in `box` already holds something clearly nearer.
-  bool hides(const Rectangle& box, float nearest) const {
-    const Rectangle part = intersection(box, grid_.tile);
+  /// Occlusion culling: the box, less its outer rows and columns in which every sample already
+  /// holds something clearly nearer than `nearest`. It may be empty.
+  HWY_INLINE Rectangle open_part(const Rectangle& box, float nearest, int samples) const {
+    const Rectangle& tile = grid_.tile;
+    Rectangle part = intersection(box, tile);
     const Float reach = nearest + tolerance_at(tolerance_, nearest);
-    const int first = part.left - grid_.tile.left;
-    const int end = part.right - grid_.tile.left;
-    const int samples = grid_.samples;
     const int stride = grid_.stride * samples;
-    for (int x = first & -kLanes; x < end; x += kLanes) {
-      const Mask inside = but_not(lanes_below(end - x), lanes_below(first - x));
-      const Float* const top = &depths_[(grid_.row_start(part.top) + x / kLanes) * samples];
+
+    // A bit for each pixel of a column of cells that is open in any of the rows.
+    const auto open_lanes = [&](int column, int top, int bottom) GOURAUD_INLINE {
+      const Float* const cells = &depths_[(grid_.row_start(top) + column) * samples];
       Float farthest = -kInfinitelyFar;
-      for (int s = 0; s < samples; ++s) {
-        HWY_UNROLL(4)
-        for (int y = 0; y < part.height(); ++y) farthest = min(farthest, top[y * stride + s]);
-        if (any(but_not(inside, farthest > reach))) return false;
+      HWY_UNROLL(4)
+      for (int y = 0; y < bottom - top; ++y) {
+        for (int s = 0; s < samples; ++s) farthest = min(farthest, cells[y * stride + s]);
       }
-    }
-    return true;
+      const int x = tile.left + column * kLanes;
+      return bits(but_not(but_not(lanes_below(part.right - x), lanes_below(part.left - x)),
+                          farthest > reach));
+    };
+
+    int first = (part.left - tile.left) >> kLaneBits;
+    int last = (part.right - 1 - tile.left) >> kLaneBits;
+    unsigned lanes = 0;
+    for (; first <= last && (lanes = open_lanes(first, part.top, part.bottom)) == 0;) ++first;
+    if (lanes == 0) return {};
+    part.left = tile.left + first * kLanes + std::countr_zero(lanes);
+    for (; (lanes = open_lanes(last, part.top, part.bottom)) == 0;) --last;
+    part.right = tile.left + last * kLanes + static_cast<int>(std::bit_width(lanes));
+
+    const auto is_closed = [&](int y) GOURAUD_INLINE {
+      for (int column = first; column <= last; ++column) {
+        if (open_lanes(column, y, y + 1) != 0) return false;
+      }
+      return true;
+    };
+    while (is_closed(part.top)) ++part.top;
+    while (is_closed(part.bottom - 1)) --part.bottom;
+    return part;
   }
 
   HWY_INLINE Float tolerance(Float depth) const { return tolerance_at(tolerance_, depth); }

@@ -11,11 +11,16 @@ namespace gouraud::HWY_NAMESPACE {
 struct HitColumn {
   Float* depths;
   Int* ids;
-  int stride;
+  std::ptrdiff_t stride;
   int height;
 
-  HWY_INLINE Hit get(int level) const { return {depths[level * stride], ids[level * stride]}; }
-  HWY_INLINE void set(int level, const Hit& hit) const {
+  HWY_INLINE HitColumn from(int level) const {
+    return {depths + level * stride, ids + level * stride, stride, height - level};
+  }
+  HWY_INLINE Hit get(std::ptrdiff_t level) const {
+    return {depths[level * stride], ids[level * stride]};
+  }
+  HWY_INLINE void set(std::ptrdiff_t level, const Hit& hit) const {
     depths[level * stride] = hit.depth;
     ids[level * stride] = hit.id;
   }
@@ -31,12 +36,13 @@ HWY_INLINE void merge_exchange(const HitColumn column, const Compare& goes_first
   for (int p = half; p > 0; p /= 2) {
     for (int q = half, r = 0, d = p; d > 0; d = q - p, q /= 2, r = p) {
       // Each i whose bit p is r, in order.
-      for (int i = r; i < n - d; i += 1 + (((i + 1) & p) ^ r)) {
-        const Hit a = column.get(i);
-        const Hit b = column.get(i + d);
+      const HitColumn later = column.from(d);
+      for (std::ptrdiff_t i = r; i < n - d; i += 1 + (((i + 1) & p) ^ r)) {
+        Hit a = column.get(i);
+        Hit b = later.get(i);
         const Mask swap = goes_first(b, a);
         column.set(i, select(swap, b, a));
-        column.set(i + d, select(swap, a, b));
+        later.set(i, select(swap, a, b));
       }
     }
   }
@@ -51,7 +57,7 @@ HWY_INLINE bool is_clearly_sorted(const HitColumn column, const DepthTolerance& 
   Float before = -kInfinitelyFar;
   Mask in_doubt = no_lanes();
   for (int level = 0; level < column.height; ++level) {
-    const Hit hit = column.get(level);
+    Hit hit = column.get(level);
     in_doubt = in_doubt | not_behind(hit, before, tolerance);
     before = select(present(hit.id), hit.depth, before);
   }

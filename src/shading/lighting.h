@@ -106,7 +106,7 @@ HWY_NOINLINE void add_light(const EyeLight light, const EyeLighting& lighting, b
     Incident& sum = point.incident;
 
     // How much of the light gets here.
-    const LightPath path = path_to<Type>(light, cone_power, point.position);
+    LightPath path = path_to<Type>(light, cone_power, point.position);
     const Float reach = path.attenuation * path.spot;
     if (Type == LightType::kSpot && !Observer::kWatching && !any(path.spot > 0.F)) continue;
 
@@ -122,7 +122,7 @@ HWY_NOINLINE void add_light(const EyeLight light, const EyeLighting& lighting, b
     // The highlight is the costly part.
     const Float possible = lighting.highlight_needs_lit_side ? diffuse : reach;
     if (!Observer::kWatching && !(shiny && any(possible > 0.F))) continue;
-    const SpecularTerm highlight =
+    SpecularTerm highlight =
         specular_term(lighting, point.normal, path.to_light, point.to_viewer, n_dot_l, power);
     const Float specular = reach * highlight.strength;
     sum.specular = sum.specular + specular * Rgb(light.specular);
