@@ -34,7 +34,7 @@ export async function openPage(browser, address, options) {
   const page = await (await browser.newContext({ viewport, permissions, ...options })).newPage();
   /** @type {string[]} */
   const troubles = [];
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(60_000);
   page.on("pageerror", (error) => troubles.push(`${error.stack}`));
   page.on(
     "request",

@@ -35,9 +35,9 @@ test("everything fits and can be read, and every control has a name", async () =
       const all = (/** @type {string} */ selector) => [...document.querySelectorAll(selector)];
       return [
         ...all("html, header, footer, main, aside, [type=number], .tag").filter(
-          (it) => it.scrollWidth > it.clientWidth,
+          (it) => it.scrollWidth > it.clientWidth + 1, // Each is rounded.
         ),
-        ...all("html, header, footer, main").filter((it) => it.scrollHeight > it.clientHeight),
+        ...all("html, header, footer, main").filter((it) => it.scrollHeight > it.clientHeight + 1),
         ...all("#steps *").filter((it) => parseFloat(getComputedStyle(it).fontSize) < 11),
       ].map((it) => it.id || it.tagName);
     });
