@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace gouraud::diagnosis {
 namespace {
@@ -22,11 +23,7 @@ Probe probe_at(const Image& real, const Image& seen, int x, int y) {
   Probe probe{own, own, own, real.at(x, y), {}};
   for (int row = std::max(y - 1, 0); row < std::min(y + 2, seen.height); ++row) {
     for (int column = std::max(x - 1, 0); column < std::min(x + 2, seen.width); ++column) {
-      const Rgba neighbor = seen.at(column, row);
-      for (int c = 0; c < 4; ++c) {
-        probe.low[c] = std::min(probe.low[c], neighbor[c]);
-        probe.high[c] = std::max(probe.high[c], neighbor[c]);
-      }
+      probe.include(seen.at(column, row));
     }
   }
   probe.slack += contrast(probe.low, probe.high) / 32;
@@ -39,6 +36,13 @@ int contrast(const Rgba& a, const Rgba& b) {
   int most = 0;
   for (int c = 0; c < 4; ++c) most = std::max(most, std::abs(a[c] - b[c]));
   return most;
+}
+
+void Probe::include(const Rgba& neighbor) {
+  for (int c = 0; c < 4; ++c) {
+    low[c] = std::min(low[c], neighbor[c]);
+    high[c] = std::max(high[c], neighbor[c]);
+  }
 }
 
 int Probe::error(const Rgba& drawn) const {
@@ -57,7 +61,15 @@ bool Probe::far_off(const Rgba& drawn) const {
 Drawing Probes::draw(const Recipe& recipe, const Coverage& coverage) const {
   Drawing drawing = diagnosis::draw(recipe, pixels, coverage);
   for (std::size_t i = 0; i < size(); ++i) {
-    if (drawing[i].rgba == known[i].plain) drawing[i].rgba = known[i].real;
+    DrawnPixel& drawn = drawing[i];
+    const Probe& probe = known[i];
+    if (drawn.rgba == probe.plain) {
+      drawn.rgba = probe.real;
+      continue;
+    }
+    for (const Rgba& other : drawn.tied) {
+      if (other != probe.plain && probe.error(other) < probe.error(drawn.rgba)) drawn.rgba = other;
+    }
   }
   return drawing;
 }
@@ -174,6 +186,32 @@ Recipe Case::recipe(const Guess& guess) const {
   Recipe changed = right;
   for (const std::size_t index : guess) catalog.mistakes[index].edit.apply(changed);
   return changed;
+}
+
+Probes Case::choose_probes(const std::vector<Rgba>& colors) const {
+  std::set<std::size_t> chosen;
+  const auto take = [&](std::size_t count, const auto& wanted) {
+    std::vector<std::size_t> pool;
+    for (std::size_t i = 0; i < grid.size(); ++i) {
+      if (wanted(i)) pool.push_back(i);
+    }
+    // Steps of the golden ratio spread evenly, and follow no pattern in the image.
+    for (std::size_t k = 0; k < count && !pool.empty(); ++k) {
+      const double place = std::fmod(static_cast<double>(k) * 0.6180339887498949, 1);
+      chosen.insert(pool[static_cast<std::size_t>(place * static_cast<double>(pool.size()))]);
+    }
+  };
+  take(250, [](std::size_t) { return true; });
+  take(300, [&](std::size_t i) { return right_drawing[i].object >= 0; });
+  take(300, [&](std::size_t i) { return grid.known[i].off(colors[i]); });
+  take(150, [&](std::size_t i) { return grid.known[i].far_off(colors[i]); });
+
+  Probes probes;
+  for (const std::size_t i : chosen) {
+    probes.pixels.push_back(grid.pixels[i]);
+    probes.known.push_back(grid.known[i]);
+  }
+  return probes;
 }
 
 int Case::excess(const Misfit& misfit, Edges edges) const {

@@ -28,6 +28,9 @@ struct Probe {
   Rgba plain;          ///< From the plain rasterizer, with no mistake.
   int slack = kSlack;  ///< More where the colour changes quickly, or depends on the mipmap level.
 
+  /// Widens `low` and `high` to hold this colour.
+  void include(const Rgba& neighbor);
+
   int error(const Rgba& drawn) const;
   bool off(const Rgba& drawn) const { return error(drawn) > slack; }
 
@@ -43,7 +46,8 @@ struct Probes {
   std::size_t size() const { return pixels.size(); }
 
   /// Where a mistake leaves a pixel as it was, the real renderer's pixel stands. So a feature that
-  /// the plain rasterizer lacks is no difference.
+  /// the plain rasterizer lacks is no difference. Where a mistake uncovers two surfaces at one
+  /// depth, the one that the image has stands.
   Drawing draw(const Recipe& recipe, const Coverage& coverage) const;
   Drawing draw(const Recipe& recipe) const { return draw(recipe, find_coverage(recipe, pixels)); }
 };
@@ -66,6 +70,10 @@ class Case {
   Case(const Scene& placed, const Image& real, const Image& seen);
 
   Recipe recipe(const Guess& guess) const;
+
+  /// About a thousand pixels from all over the grid, and more of them where these colours are off.
+  /// A small mistake would be missed otherwise.
+  Probes choose_probes(const std::vector<Rgba>& colors) const;
 
   /// The pixels that are off, but for the few at edges that any two renderers disagree on.
   int excess(const Misfit& misfit, Edges edges = Edges::kExact) const;

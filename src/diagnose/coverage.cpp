@@ -21,23 +21,40 @@ struct Vertex {
 
 Vertex project(const Recipe& recipe, const Vector4d& eye) {
   const Vector4d clip = recipe.projection * eye;
-  const Vector2d screen =
-      recipe.screen_offset + recipe.screen_scale.cwiseProduct(clip.head<2>()) / clip.w();
-  return {eye, (screen * recipe.snap_steps + recipe.snap_bias).array().floor() / recipe.snap_steps,
+  const double divisor = recipe.has(kDividedByClipZ) ? clip.z() : clip.w();
+  Eigen::Array2d screen =
+      recipe.screen_offset + recipe.screen_scale.cwiseProduct(clip.head<2>()) / divisor;
+  if (recipe.has(kVerticesKeptOnScreen)) {
+    screen =
+        screen.max(0).min(Eigen::Array2d(recipe.scene.image.width, recipe.scene.image.height) - 1);
+  }
+  if (recipe.has(kSnappedTowardsZero)) screen = (screen < 0).select(screen.ceil(), screen);
+  return {eye, (screen * recipe.snap_steps + recipe.snap_bias.array()).floor() / recipe.snap_steps,
           clip.w(), recipe.near_plane.dot(eye) >= 0 && recipe.far_plane.dot(eye) >= 0};
 }
 
-/// Sutherland and Hodgman's clipping. Points are weights of a triangle's vertices, which lie at
-/// these distances inside the plane.
-std::vector<Vector3d> clip(const std::vector<Vector3d>& polygon, const Vector3d& distances) {
-  std::vector<Vector3d> kept;
+/// A corner of a clipped triangle, as weights of the triangle's vertices.
+struct Corner {
+  Vector3d position;
+  Vector3d attributes = position;
+};
+
+/// Sutherland and Hodgman's clipping. The triangle's vertices lie at these distances inside the
+/// plane.
+std::vector<Corner> clip(const Recipe& recipe, const std::vector<Corner>& polygon,
+                         const Vector3d& distances) {
+  std::vector<Corner> kept;
   for (std::size_t i = 0; i < polygon.size(); ++i) {
-    const Vector3d& from = polygon[i];
-    const Vector3d& to = polygon[(i + 1) % polygon.size()];
-    const double start = distances.dot(from);
-    const double end = distances.dot(to);
+    const Corner& from = polygon[i];
+    const Corner& to = polygon[(i + 1) % polygon.size()];
+    const double start = distances.dot(from.position);
+    const double end = distances.dot(to.position);
     if (start >= 0) kept.push_back(from);
-    if ((start >= 0) != (end >= 0)) kept.emplace_back(from + start / (start - end) * (to - from));
+    if ((start >= 0) == (end >= 0)) continue;
+    const double t = (recipe.has(kCrossingFromOtherEnd) ? -end : start) / (start - end);
+    const double attribute_t = recipe.has(kCrossingKeepsAttributes) ? 0 : t;
+    kept.push_back({from.position + t * (to.position - from.position),
+                    from.attributes + attribute_t * (to.attributes - from.attributes)});
   }
   return kept;
 }
@@ -65,7 +82,8 @@ class Scanner {
       vertices_.push_back(project(recipe_, to_eye * position.homogeneous()));
     }
     const std::size_t step = recipe_.has(kOddTrianglesDropped) ? 2 : 1;
-    for (triangle_ = 0; triangle_ < mesh.triangles.size(); triangle_ += step) {
+    const std::size_t dropped = recipe_.has(kLastTriangleDropped) ? 1 : 0;
+    for (triangle_ = 0; triangle_ + dropped < mesh.triangles.size(); triangle_ += step) {
       const auto& [a, b, c] = mesh.triangles[triangle_];
       add_triangle(vertices_[a], vertices_[b], vertices_[c]);
     }
@@ -89,28 +107,29 @@ class Scanner {
     std::uint32_t piece;
   };
 
-  bool on_screen(const Vertex& v) const {
-    return v.inside && v.screen.minCoeff() >= 0 && v.screen.x() <= recipe_.scene.image.width &&
-           v.screen.y() <= recipe_.scene.image.height;
+  bool on_screen(const Vertex& a, const Vertex& b, const Vertex& c) const {
+    const Vector2d most = a.screen.cwiseMax(b.screen).cwiseMax(c.screen);
+    return a.screen.cwiseMin(b.screen).cwiseMin(c.screen).minCoeff() >= 0 &&
+           most.x() <= recipe_.scene.image.width && most.y() <= recipe_.scene.image.height;
   }
 
   void add_triangle(const Vertex& a, const Vertex& b, const Vertex& c) {
-    if (recipe_.has(kOffScreenDropped) && !(on_screen(a) && on_screen(b) && on_screen(c))) return;
     const bool whole = a.inside && b.inside && c.inside;
+    if (recipe_.has(kOffScreenDropped) && !(whole && on_screen(a, b, c))) return;
     if (whole || recipe_.has(kNoClipping)) return add_piece(a, b, c, Matrix3d::Identity(), !whole);
 
     Eigen::Matrix<double, 4, 3> eye;
     eye << a.eye, b.eye, c.eye;
     const Vector3d inside_near = eye.transpose() * recipe_.near_plane;
     if (inside_near.minCoeff() < 0 && recipe_.has(kCrossingDropped)) return;
-    const std::vector<Vector3d> polygon =
-        clip(clip({Vector3d::UnitX(), Vector3d::UnitY(), Vector3d::UnitZ()}, inside_near),
-             eye.transpose() * recipe_.far_plane);
+    std::vector<Corner> polygon = {{Vector3d::UnitX()}, {Vector3d::UnitY()}, {Vector3d::UnitZ()}};
+    polygon =
+        clip(recipe_, clip(recipe_, polygon, inside_near), eye.transpose() * recipe_.far_plane);
+    const auto vertex = [&](std::size_t i) { return project(recipe_, eye * polygon[i].position); };
     for (std::size_t i = 2; i < polygon.size(); ++i) {
       Matrix3d corners;
-      corners << polygon[0], polygon[i - 1], polygon[i];
-      add_piece(project(recipe_, eye * polygon[0]), project(recipe_, eye * polygon[i - 1]),
-                project(recipe_, eye * polygon[i]), corners, true);
+      corners << polygon[0].attributes, polygon[i - 1].attributes, polygon[i].attributes;
+      add_piece(vertex(0), vertex(i - 1), vertex(i), corners, true);
       if (recipe_.has(kClippedHalfDropped)) break;
     }
   }
@@ -131,6 +150,7 @@ class Scanner {
                  bool clipped) {
     const double area = edge_function(a.screen, b.screen, c.screen);
     if (area == 0 || !std::isfinite(area)) return;
+    if (recipe_.has(kOffScreenPieceDropped) && !on_screen(a, b, c)) return;
 
     // The box of pixels to test: `low` is in it, and `high` is not.
     const ImageSettings& image = recipe_.scene.image;
@@ -143,6 +163,7 @@ class Scanner {
     Eigen::Array2d high = (most - center + reach).floor() + 1;
     if (recipe_.has(kBoxStartsLate)) low = least.ceil();
     if (recipe_.has(kBoxEndsEarly)) high = most.floor();
+    if (recipe_.has(kImageEndsEarly)) high = high.min(size - 1);
     const Eigen::Array2i first = low.max(0).min(size).cast<int>();
     const Eigen::Array2i last = high.max(0).min(size).cast<int>();
 

@@ -29,7 +29,7 @@ std::int64_t distance(const Image& a, const Image& b, int slack) {
 }
 
 /// So many mistakes give an image of one colour that none of them is worth naming as the cause.
-bool explain_empty_image(const Case& problem, Diagnosis& diagnosis) {
+bool explain_empty_image(Case& problem, Diagnosis& diagnosis) {
   const Rgba color = problem.grid.known[0].seen;
   const auto has_color = [&](const Probe& probe) { return probe.seen == color; };
   if (!std::ranges::all_of(problem.grid.known, has_color)) return false;
@@ -145,7 +145,7 @@ void note_partial_findings(const Case& problem, const Explanation& found, const 
   }
 }
 
-void explain(const Case& problem, Diagnosis& diagnosis) {
+void explain(Case& problem, Diagnosis& diagnosis) {
   const Misfit misfit = measure(problem.grid, problem.right_drawing);
   if (problem.excess(misfit) <= problem.allowance()) {
     return explain_rounding(problem, misfit, diagnosis);
@@ -155,7 +155,7 @@ void explain(const Case& problem, Diagnosis& diagnosis) {
   const Exhibit exhibit(problem, problem.observed);
   const Explanation found = search(problem, edges_misplaced(exhibit));
   name_causes(problem, found, diagnosis);
-  if (found.edges == Edges::kLoose) {
+  if (found.edges == Edges::kLoose && edges_misplaced(Exhibit(problem, found.guess))) {
     diagnosis.stage = PipelineStage::kGeometry;
     diagnosis.notes.insert(diagnosis.notes.begin(), "Edges lie up to a pixel from their places.");
     return;
@@ -198,7 +198,8 @@ Diagnosis diagnose(const Scene& scene, const Image& expected, const Image& actua
   }
 
   Threads(options.threads).run([&] {
-    diagnosis::explain(diagnosis::Case(placed, real, wrong), result);
+    diagnosis::Case problem(placed, real, wrong);
+    diagnosis::explain(problem, result);
   });
   return result;
 }

@@ -11,6 +11,8 @@ namespace {
 
 using Eigen::Array4d;
 
+constexpr std::size_t kMostTied = 8;
+
 Vector3d to_vector(const Float3& v) { return {v[0], v[1], v[2]}; }
 
 Vector3d reordered(const Vector3d& weights, const std::array<int, 3>& order) {
@@ -21,6 +23,7 @@ Vector3d reordered(const Vector3d& weights, const std::array<int, 3>& order) {
 Vector3d vertex_weights(const Recipe& recipe, const Piece& piece, const Vector2d& point,
                         bool affine) {
   Vector3d screen = piece.screen_weights(point);
+  if (recipe.has(kWeightsEqual)) screen.setConstant(1.0 / 3);
   if (!recipe.has(kWeightsMixedLate)) screen = reordered(screen, recipe.weight_order);
   const Vector3d over_w = screen.cwiseQuotient(piece.w);
   Vector3d weights = over_w / over_w.sum();
@@ -57,11 +60,11 @@ class Shader {
  public:
   explicit Shader(const Recipe& recipe) : recipe_(recipe), lighting_(recipe) {
     for (const Matrix4d& model : recipe.to_world) {
-      Matrix4d to_eye = recipe.lighting_view * model;
-      if (recipe.has(kPositionInWorld)) to_eye = model;
-      if (recipe.has(kPositionInObject)) to_eye = recipe.lighting_view;
-      if (recipe.has(kPositionViewedTwice)) to_eye = recipe.lighting_view * to_eye;
-      transforms_.push_back({to_eye, recipe.normal_transform(model, recipe.lighting_view)});
+      const Matrix4d& view = recipe.lighting_view;
+      const Matrix4d position = recipe.position_transform(model, view);
+      transforms_.push_back(
+          {position, recipe.has(kViewerFromRightPosition) ? Matrix4d(view * model) : position,
+           recipe.normal_transform(model, view)});
     }
   }
 
@@ -92,6 +95,7 @@ class Shader {
  private:
   struct Transforms {
     Matrix4d position;
+    Matrix4d position_for_viewer;
     Matrix4d normal;
   };
 
@@ -112,6 +116,8 @@ class Shader {
       const Float2 uv = mesh.uvs.empty() ? Float2{} : mesh.uvs[index];
       uvs_.col(i) = Vector2d(uv[0], uv[1]);
     }
+    if (recipe_.has(kFirstNormal)) normals_.colwise() = Vector3d(normals_.col(0));
+    if (recipe_.has(kPositionAsNormal)) normals_ = own_positions;
     const Vector3d face = (own_positions.col(1) - own_positions.col(0))
                               .cross(own_positions.col(2) - own_positions.col(0))
                               .normalized();
@@ -119,7 +125,9 @@ class Shader {
     const bool turned =
         recipe_.scene.objects[piece.object].two_sided && piece.front != normals_in_front;
     for (int i = 0; i < 3; ++i) {
-      positions_.col(i) = (to_eye.position * own_positions.col(i).homogeneous()).head<3>();
+      const Vector4d position = own_positions.col(i).homogeneous();
+      positions_.col(i) = Vector4d(to_eye.position * position).hnormalized();
+      positions_for_viewer_.col(i) = Vector4d(to_eye.position_for_viewer * position).hnormalized();
       const Vector3d own = recipe_.has(kFaceNormals) ? face : Vector3d(normals_.col(i));
       Vector3d normal = (to_eye.normal * own.homogeneous()).head<3>();
       if (recipe_.scene.lighting.normalize) normal.normalize();
@@ -128,7 +136,8 @@ class Shader {
   }
 
   LitColors light_between_vertices(const Vector3d& weights) const {
-    SurfacePoint point{positions_ * weights, normals_ * weights, std::nullopt};
+    SurfacePoint point{positions_ * weights, normals_ * weights, positions_for_viewer_ * weights,
+                       std::nullopt};
     if (recipe_.scene.lighting.normalize && !recipe_.has(kPixelNormalNotUnit)) {
       point.normal.normalize();
     }
@@ -147,6 +156,7 @@ class Shader {
     for (int i = 0; i < 3; ++i) {
       fog_[i] = fog_factor(recipe_, positions_.col(i));
       Vector3d where = Vector3d::Unit(shading == Shading::kFlat ? (takes_last ? 2 : 0) : i);
+      if (recipe_.has(kFlatAfterClipping)) where = piece.corners * where;
       if (recipe_.has(kFlatAtCentroid)) where.setConstant(1.0 / 3);
       const LitColors lit =
           shading == Shading::kPhong ? LitColors{} : light_between_vertices(where);
@@ -191,6 +201,7 @@ class Shader {
     Rgb color = lit.diffuse * td + highlight;
     if (has_diffuse) {
       if (recipe_.has(kTextureAdded)) color = lit.diffuse + td + highlight;
+      if (recipe_.has(kTextureAveraged)) color = (lit.diffuse + td) / 2 + highlight;
       if (recipe_.has(kTextureReplaces)) color = td + highlight;
       if (recipe_.has(kTextureAlone)) color = td;
       if (recipe_.has(kSpecularTextured)) color = (lit.diffuse + highlight) * td;
@@ -215,7 +226,7 @@ class Shader {
   // The latest triangle, with a column for each vertex.
   const Piece* piece_ = nullptr;
   const Material* material_ = nullptr;
-  Matrix3d positions_, normals_, colors_, diffuse_, specular_;
+  Matrix3d positions_, positions_for_viewer_, normals_, colors_, diffuse_, specular_;
   Eigen::Matrix<double, 2, 3> uvs_;
   Vector3d fog_;
 };
@@ -277,7 +288,26 @@ Array4d background_layer(const Recipe& recipe) {
   return color;
 }
 
+/// Whether a layer is so close to the front one that two renderers may order them differently.
+bool are_tied(const Layer& front, const Layer& next) {
+  const auto [layer, depth, order] = front.rank;
+  const auto [next_layer, next_depth, next_order] = next.rank;
+  return layer == next_layer && next_depth - depth < 2e-4 * std::abs(depth);
+}
+
+Rgba to_bytes(const Recipe& recipe, const Rgb& value, double alpha) {
+  const Rgb color = recipe.pixel_curve ? recipe.pixel_curve(value) : value;
+  return {to_byte(recipe, color[0]), to_byte(recipe, color[1]), to_byte(recipe, color[2]),
+          recipe.constant_alpha.value_or(to_byte(recipe, alpha))};
+}
+
 }  // namespace
+
+std::vector<Rgba> colors_of(const Drawing& drawing) {
+  std::vector<Rgba> colors(drawing.size());
+  std::ranges::transform(drawing, colors.begin(), &DrawnPixel::rgba);
+  return colors;
+}
 
 Drawing draw(const Recipe& recipe, std::span<const Pixel> pixels, const Coverage& coverage) {
   const int samples = recipe.scene.image.samples;
@@ -311,11 +341,17 @@ Drawing draw(const Recipe& recipe, std::span<const Pixel> pixels, const Coverage
     }
 
     drawn.color = sum[3] > 0 ? Rgb(sum.head<3>() / sum[3]) : to_rgb(recipe.scene.image.background);
-    const Rgb color = recipe.pixel_curve ? recipe.pixel_curve(drawn.color) : drawn.color;
-    drawn.rgba = {to_byte(recipe, color[0]), to_byte(recipe, color[1]), to_byte(recipe, color[2]),
-                  to_byte(recipe, sum[3] / samples)};
-    if (drawn.object < 0 && recipe.empty_pixel) drawn.rgba = *recipe.empty_pixel;
-    if (recipe.constant_alpha) drawn.rgba[3] = *recipe.constant_alpha;
+    drawn.rgba = to_bytes(recipe, drawn.color, sum[3] / samples);
+    if (drawn.object < 0 && recipe.empty_pixel) {
+      drawn.rgba = *recipe.empty_pixel;
+      drawn.rgba[3] = recipe.constant_alpha.value_or(drawn.rgba[3]);
+    }
+    if (samples > 1 || recipe.has(kDepthWhole)) continue;
+    for (std::size_t k = 1;
+         k < std::min(layers.size(), kMostTied) && are_tied(layers[0], layers[k]); ++k) {
+      const Array4d other = shader.shade(*layers[k].piece, center);
+      if (other[3] == 1) drawn.tied.push_back(to_bytes(recipe, other.head<3>(), 1));
+    }
   }
   return drawing;
 }

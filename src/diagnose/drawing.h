@@ -14,6 +14,8 @@ namespace gouraud::diagnosis {
 
 struct DrawnPixel {
   Rgba rgba{};
+  /// Where surfaces lie at one depth, rounding decides. These are the pixel if another one wins.
+  std::vector<Rgba> tied{};
   Rgb color = Rgb::Zero();  ///< Before it became bytes.
   int object = -1;          ///< The nearest at the first sample that has one; -1 if there is none.
   bool textured = false;    ///< Whether that surface has a texture.
@@ -22,6 +24,8 @@ struct DrawnPixel {
 };
 
 using Drawing = std::vector<DrawnPixel>;
+
+std::vector<Rgba> colors_of(const Drawing& drawing);
 
 /// `coverage` is of these pixels, from a recipe with the same geometry.
 Drawing draw(const Recipe& recipe, std::span<const Pixel> pixels, const Coverage& coverage);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "diagnose/mistakes.h"
 
@@ -23,7 +24,20 @@ Edit moved_objects(const std::function<void(Object&)>& change) {
   });
 }
 
+/// Each object's matrix is multiplied onto the one before, on the right or on the left.
+Edit accumulated(bool on_right) {
+  return [on_right](Recipe& r) {
+    std::partial_sum(r.to_world.begin(), r.to_world.end(), r.to_world.begin(),
+                     [on_right](const Matrix4d& before, const Matrix4d& own) -> Matrix4d {
+                       return on_right ? before * own : own * before;
+                     });
+  };
+}
+
 void add_model_mistakes(Catalog& c) {
+  c.add("model_matrix_not_reset",
+        "an object's model matrix includes those of the objects before it",
+        {accumulated(true), accumulated(false)});
   c.add("model_matrix_missing", "the objects' model matrices are not applied to their positions",
         {models([](const Object&) { return Matrix4d::Identity(); })});
   c.add("translation_missing", "objects are not translated; a position needs w = 1",
@@ -135,10 +149,16 @@ void add_view_mistakes(Catalog& c) {
         }}));
   c.add("view_axes_not_normalized", "the camera's axes are not normalised",
         views({[](const Recipe& r) {
-          Matrix3d axes = axes_of(r);
-          axes.topRows<2>() *= to_eigen(r.scene.camera.up).cross(Vector3d(axes.row(2))).norm();
-          return looking_from_eye(r, axes);
-        }}));
+                 Matrix3d axes = axes_of(r);
+                 axes.topRows<2>() *=
+                     to_eigen(r.scene.camera.up).cross(Vector3d(axes.row(2))).norm();
+                 return looking_from_eye(r, axes);
+               },
+               [](const Recipe& r) {
+                 const double distance = (eye_of(r) - to_eigen(*r.scene.camera.target)).norm();
+                 return looking_from_eye(r,
+                                         Vector3d(1, distance, distance).asDiagonal() * axes_of(r));
+               }}));
   c.add("model_view_order", "the view matrix is applied before the model matrix; it comes after",
         {[](Recipe& r) {
           for (Matrix4d& model : r.to_world) model = r.view.inverse() * model * r.view;
@@ -171,14 +191,15 @@ void add_perspective_mistakes(Catalog& c) {
         {focal_length([](double fov) { return 1 / std::tan(fov / 4); })});
   c.add("fov_formula", "the projection does not scale x and y by 1 / tan(fov / 2)",
         {focal_length([](double fov) { return std::tan(fov / 2); }),
-
          focal_length([](double fov) { return 2 / std::tan(fov); }),
          focal_length([](double) { return 1.0; })});
   c.add("perspective_divide_missing", "x and y are not divided by w",
         {[](Recipe& r) { r.projection.row(3) << 0, 0, 0, 1; }});
   c.add("divided_by_z", "x and y are divided by clip z; divide them by w",
-        {[](Recipe& r) { r.projection.row(3) = r.projection.row(2); },
+        {kDividedByClipZ, [](Recipe& r) { r.projection.row(3) = r.projection.row(2); },
          [](Recipe& r) { r.projection.row(3) = 2 * r.projection.row(2) - r.projection.row(3); }});
+  c.add("projection_w", "w is too large by 1; the last element of the perspective matrix is 0",
+        {[](Recipe& r) { r.projection(3, 3) = 1; }});
   c.add("projection_transposed", "the projection matrix is transposed",
         {[](Recipe& r) { r.projection.transposeInPlace(); },
          [](Recipe& r) {
@@ -208,11 +229,17 @@ void add_viewport_mistakes(Catalog& c) {
          [](Recipe& r) {
            r.screen_offset = {0, r.scene.image.height};
          }});
-  c.add("viewport_sides_swapped", "the viewport has its width and its height swapped",
-        {[](Recipe& r) {
-          r.screen_offset.reverseInPlace();
-          r.screen_scale = {r.screen_offset.x(), -r.screen_offset.y()};
-        }});
+  const auto sides = [](int across, int down) -> Edit {
+    return [across, down](Recipe& r) {
+      r.screen_offset = Vector2d(r.screen_offset[across], r.screen_offset[down]);
+      r.screen_scale = {r.screen_offset.x(), -r.screen_offset.y()};
+    };
+  };
+  c.add("viewport_sides_swapped",
+        "the viewport uses the width in place of the height, or the other way round",
+        {sides(1, 0), sides(0, 0), sides(1, 1)});
+  c.add("vertices_clamped", "vertices are moved into the image; limit the bounding box instead",
+        {kVerticesKeptOnScreen});
 }
 
 Edit sampled_at(double x, double y) {
@@ -240,13 +267,17 @@ void add_sampling_mistakes(const Recipe& right, Catalog& c) {
   c.add("viewport_one_less", "the viewport is scaled by width - 1 and height - 1",
         {smaller, smaller.then(sampled_at(-center, -center))});
 
-  // Cut off, cut off with y counted from the bottom, or rounded.
-  std::vector<Edit> snapped;
-  for (const Vector2d& bias : {Vector2d(1e-9, 1e-9), {1e-9, 1 - 1e-9}, {0.5, 0.5}}) {
-    const Edit snap = [bias](Recipe& r) {
+  // Rounded down, cut off, rounded down with y counted from the bottom, or rounded.
+  const auto whole = [](double x_bias, double y_bias) -> Edit {
+    return [x_bias, y_bias](Recipe& r) {
       r.snap_steps = 1;
-      r.snap_bias = bias;
+      r.snap_bias = {x_bias, y_bias};
     };
+  };
+  const Edit down = whole(1e-9, 1e-9);
+  std::vector<Edit> snapped;
+  for (const Edit& snap :
+       {down, down.then(kSnappedTowardsZero), whole(1e-9, 1 - 1e-9), whole(0.5, 0.5)}) {
     for (const Edit& sampling :
          {sampled_at(0, 0), sampled_at(-center, -center), sampled_at(-center, 1 - center)}) {
       snapped.push_back(snap.then(sampling));
@@ -260,8 +291,10 @@ void add_sampling_mistakes(const Recipe& right, Catalog& c) {
         "a sample exactly on an edge belongs to the triangle only at a top or left edge",
         {kEdgesExcluded, kEdgesIncluded});
   c.add("bounding_box", "each triangle's bounding box leaves out a row and a column of pixels",
-        {kBoxEndsEarly, kBoxStartsLate, Edit(kBoxEndsEarly).then(kBoxStartsLate)});
+        {kBoxEndsEarly, Edit(kBoxEndsEarly).then(kImageEndsEarly), kImageEndsEarly, kBoxStartsLate,
+         Edit(kBoxEndsEarly).then(kBoxStartsLate)});
   c.add("triangles_missing", "every second triangle is missing", {kOddTrianglesDropped});
+  c.add("triangles_missing", "each mesh's last triangle is missing", {kLastTriangleDropped});
   c.add("multisampling_missing",
         fmt::format("edges are not multisampled; the scene takes {} samples a pixel",
                     right.scene.image.samples),

@@ -13,6 +13,8 @@ double positive_power(double base, double exponent) {
   return base > 0 ? std::pow(base, exponent) : 0;
 }
 
+Rgb wrapped_as_byte(const Rgb& color) { return color - (color * 255 / 256).floor() * 256 / 255; }
+
 }  // namespace
 
 EyeLighting::EyeLighting(const Recipe& recipe)
@@ -52,6 +54,7 @@ double EyeLighting::spot_factor(const EyeLight& light, double rho) const {
   }
 
   double ramp = (rho - light.cos_outer) / (light.cos_inner - light.cos_outer);
+  if (recipe_.has(kRampIsCosine)) return ramp > 0 ? positive_power(rho, light.light->falloff) : 0;
   if (recipe_.has(kRampNotCapped)) return positive_power(ramp, light.light->falloff);
   if (recipe_.has(kRampUnordered)) return positive_power(std::min(ramp, 1.0), light.light->falloff);
   if (rho > light.cos_inner) return 1;
@@ -70,12 +73,17 @@ EyeLighting::Path EyeLighting::path_to(const EyeLight& light, const Vector3d& po
   Vector3d offset = light.position - position;
   if (recipe_.has(kPointLightNegated)) offset = -offset;
   Path path{recipe_.has(kPointLightNotUnit) ? offset : offset.normalized()};
+  if (recipe_.has(kLightFromEye)) path.to_light = light.position.normalized();
+  if (recipe_.has(kLightFromWorldOrigin)) {
+    path.to_light = (light.position - recipe_.lighting_view.col(3).head<3>()).normalized();
+  }
 
   double d = recipe_.has(kDistanceFromEye) ? position.norm() : offset.norm();
   if (recipe_.has(kDistanceSquared)) d *= d;
   const auto& [a0, a1, a2] = light.light->attenuation;
   const double divisor = std::max(a0 + a1 * d + a2 * d * d, 1e-18);
   path.attenuation = recipe_.has(kAttenuationMultiplies) ? divisor : 1 / divisor;
+  if (recipe_.has(kAttenuationTwice)) path.attenuation /= divisor;
   if (recipe_.has(kAttenuationClamped)) path.attenuation = std::min(path.attenuation, 1.0);
   if (model_ == LightingModel::kD3d9 && d > light.light->range) path.attenuation = 0;
 
@@ -100,10 +108,12 @@ double EyeLighting::highlight(const Vector3d& n, Vector3d l, const Vector3d& v,
   }
   double cosine = direction.dot(halfway != recipe_.has(kHighlightAgainstOther) ? n : v);
   if (recipe_.has(kHighlightOfNDotL)) cosine = n_dot_l;
+  if (recipe_.has(kHighlightOfNDotV)) cosine = n.dot(v);
   if (recipe_.has(kHighlightCosineAbsolute)) cosine = std::abs(cosine);
 
-  const double s =
-      recipe_.has(kPowerMultiplies) ? std::fmax(cosine, 0) * power : positive_power(cosine, power);
+  double s = positive_power(cosine, power);
+  if (recipe_.has(kPowerMultiplies)) s = std::fmax(cosine, 0) * power;
+  if (recipe_.has(kPowerAsBase) && cosine > 0) s = std::pow(power, cosine);
   return std::min(s, 1e30) * (recipe_.has(kHighlightTimesNDotL) ? n_dot_l : 1);
 }
 
@@ -115,10 +125,11 @@ LitColors EyeLighting::light_point(const SurfacePoint& point, const Object& obje
   };
   const Rgb md = reflectance(material.diffuse, material.vertex_color.diffuse);
   if (!material.lit) return {clamp01(md)};
-  const Rgb ms = reflectance(material.specular, material.vertex_color.specular);
+  Rgb ms = reflectance(material.specular, material.vertex_color.specular);
+  if (recipe_.has(kPowerAfterColor)) ms = ms.max(0).pow(material.power);
 
   // The light that arrives, sorted by the material colour that will reflect it.
-  const Vector3d v = to_viewer(point.position);
+  const Vector3d v = to_viewer(point.position_for_viewer);
   Rgb global_ambient = to_rgb(recipe_.scene.lighting.ambient);
   Rgb ambient = Rgb::Zero();
   Rgb diffuse = Rgb::Zero();
@@ -139,7 +150,10 @@ LitColors EyeLighting::light_point(const SurfacePoint& point, const Object& obje
     double n_dot_l = point.normal.dot(path.to_light);
     if (recipe_.has(kNDotLAbsolute)) n_dot_l = std::abs(n_dot_l);
     if (recipe_.has(kNDotLMissing)) n_dot_l = 1;
+    if (recipe_.has(kNDotLSign)) n_dot_l = n_dot_l > 0 ? 1 : 0;
+    if (recipe_.has(kNDotLRescaled)) n_dot_l = (n_dot_l + 1) / 2;
     if (!recipe_.has(kNDotLSigned)) n_dot_l = std::max(n_dot_l, 0.0);
+    if (recipe_.has(kAmbientTimesNDotL)) global_ambient *= n_dot_l;
     diffuse += reach(false, false) * n_dot_l * to_rgb(light.diffuse);
 
     const double share =
@@ -152,11 +166,19 @@ LitColors EyeLighting::light_point(const SurfacePoint& point, const Object& obje
   // A term that the texture does not multiply travels with S.
   LitColors lit{md * diffuse, ms * specular};
   if (recipe_.has(kGlobalAmbientAlone)) lit.diffuse += std::exchange(global_ambient, Rgb::Zero());
-  (recipe_.has(kAmbientUntextured) ? lit.specular : lit.diffuse) +=
+  const Rgb ambient_term =
       reflectance(*material.ambient, material.vertex_color.ambient) * (global_ambient + ambient);
+  if (recipe_.has(kAmbientMultiplies)) {
+    lit.diffuse *= ambient_term;
+  } else {
+    (recipe_.has(kAmbientUntextured) ? lit.specular : lit.diffuse) += ambient_term;
+  }
   (recipe_.has(kEmissiveUntextured) ? lit.specular : lit.diffuse) +=
       reflectance(material.emissive, material.vertex_color.emissive);
   if (recipe_.has(kSummedAtVertices)) lit = {lit.diffuse + lit.specular};
+  if (recipe_.has(kVertexBytesWrap))
+    return {wrapped_as_byte(lit.diffuse), wrapped_as_byte(lit.specular)};
+  if (recipe_.has(kVertexRescaled)) lit.diffuse /= std::max(lit.diffuse.maxCoeff(), 1.0);
   if (recipe_.has(kVertexNotClamped)) return lit;
   return {clamp01(lit.diffuse), clamp01(lit.specular)};
 }

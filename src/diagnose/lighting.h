@@ -12,6 +12,7 @@ namespace gouraud::diagnosis {
 struct SurfacePoint {
   Vector3d position;
   Vector3d normal;
+  Vector3d position_for_viewer;  ///< The same as `position`, unless a mistake moves only that.
   std::optional<Rgb> color;
 };
 

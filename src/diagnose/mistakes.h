@@ -51,6 +51,18 @@ struct Mistake {
   bool interpolates = false;
 };
 
+/// A mistake that may have any amount in a range.
+struct FittedMistake {
+  std::string id;
+  PipelineStage stage;
+  double least;  ///< Above 0.
+  double most;
+  std::function<void(Recipe&, double)> apply;
+  std::function<std::string(double)> describe;
+};
+
+std::vector<FittedMistake> fitted_mistakes(const Recipe& right);
+
 /// Mistakes that are made together are applied in the order of this list.
 class Catalog {
  public:

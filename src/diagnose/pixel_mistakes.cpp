@@ -18,11 +18,12 @@ void add_shading_mistakes(const Lighting& lighting, Catalog& c) {
   const Edit flat = shaded(Shading::kFlat);
   const char* const one_vertex = "shading is flat: each triangle has its {} vertex's colours";
   c.add("flat_shading", fmt::format(fmt::runtime(one_vertex), takes_last ? "last" : "first"),
-        {flat});
+        {flat, flat.then(kFlatAfterClipping)});
   c.add("flat_shading", fmt::format(fmt::runtime(one_vertex), takes_last ? "first" : "last"),
-        {flat.then(kFlatOtherVertex)});
+        {flat.then(kFlatOtherVertex), flat.then(kFlatOtherVertex).then(kFlatAfterClipping)});
   c.add("flat_shading", "shading is flat: each triangle has the mean of its vertices",
-        {shaded(Shading::kGouraud).then(kFlatMean), flat.then(kFlatAtCentroid)});
+        {shaded(Shading::kGouraud).then(kFlatMean), flat.then(kFlatAtCentroid), kWeightsEqual});
+  c.add("flat_shading", "every vertex of a triangle has the normal of its first", {kFirstNormal});
   c.add("flat_shading",
         "shading is flat: each triangle is lit by its face's normal; use each vertex's own",
         {kFaceNormals, flat.then(kFaceNormals), flat.then(kFaceNormals).then(kFlatAtCentroid)});
@@ -66,10 +67,14 @@ void add_addressing_mistakes(Catalog& c) {
   const Edit unmoved = each_map([](TextureMap& map) { map.mapping.uv_offset = {0, 0}; });
   c.add("uv_transform_ignored", "`uv_scale` or `uv_offset` is ignored",
         {unscaled, unmoved, unscaled.then(unmoved)});
+  c.add("uv_scale_divides", "u and v are divided by `uv_scale`; multiply them by it",
+        {each_map([](TextureMap& map) {
+          for (double& factor : map.mapping.uv_scale) factor = 1 / factor;
+        })});
 
   // Counting rows from the top reverses a shift in v.
   std::vector<Edit> off_center;
-  for (const double shift : {-0.5, 0.0, 0.5}) {
+  for (const double shift : {-0.5, 0.0, 0.5, 1.0}) {
     for (const double v_sign : {1, -1}) {
       const Edit shifted = [shift, v_sign](Recipe& r) { r.texel_shift = {shift, v_sign * shift}; };
       if (shift != 0) off_center.push_back(shifted);
@@ -132,7 +137,9 @@ void add_combining_mistakes(Catalog& c) {
         {each_material([](Material& material) { material.specular_texture = {}; })});
   c.add("texture_replaces_lighting", "the texel replaces the lit colour; it multiplies D",
         {kTextureReplaces, kTextureAlone});
-  c.add("texture_added", "the texel is added to the lit colour; it multiplies D", {kTextureAdded});
+  c.add("texture_added",
+        "the texel is added to the lit colour, or averaged with it; it multiplies D",
+        {kTextureAdded, kTextureAveraged});
   c.add("texture_replaces_material", "the texel replaces the material's colour; it multiplies D",
         {each_material([](Material& m) {
           if (m.diffuse_texture.texture) m.ambient = m.diffuse = grey(1);
@@ -147,8 +154,13 @@ void add_combining_mistakes(Catalog& c) {
         {texels_through([](const Rgb& v) -> Rgb { return 255 * v; })});
   c.add("texture_red_blue_swapped", "red and blue are swapped in textures",
         {texels_through(red_blue_swapped)});
-  c.add("texture_gamma", "texels are decoded from sRGB; a texel is just its byte / 255",
-        {texels_through(to_the_power(2.2)), texels_through(decoded_from_srgb)});
+  c.add("texture_one_channel", "only the red channel of a texture is read",
+        {texels_through([](const Rgb& v) -> Rgb { return Rgb::Constant(v[0]); })});
+  for (const Edit& decoded :
+       {texels_through(to_the_power(2.2)), texels_through(decoded_from_srgb)}) {
+    c.add("texture_gamma", "texels are decoded from sRGB; a texel is just its byte / 255",
+          {decoded, decoded.then(kCurveBeforeFilter)});
+  }
 }
 
 /// A mistake in the file writer changes the background too; one in the shader does not.
@@ -196,6 +208,25 @@ void add_texture_mistakes(const Recipe& right, Catalog& catalog) {
 void add_output_mistakes(Catalog& c) {
   c.add("red_blue_swapped", "red and blue are swapped; BMP and TGA files store blue first",
         output_through(red_blue_swapped));
+  for (int code = 0; code < 27; ++code) {
+    // The channels that red, green and blue are taken from. One may be copied onto one other or
+    // both.
+    const std::array from = {code / 9, code / 3 % 3, code % 3};
+    if (from == std::array{0, 1, 2} || from == std::array{2, 1, 0}) continue;
+    const bool copies_itself = std::ranges::all_of(from, [&](int i) { return from[i] == i; });
+    if (!copies_itself && !std::ranges::is_permutation(from, std::array{0, 1, 2})) continue;
+    constexpr std::array kNames = {"red", "green", "blue"};
+    c.add("channels_mixed",
+          fmt::format("the channels are mixed up: red, green and blue hold {}, {} and {}",
+                      kNames[from[0]], kNames[from[1]], kNames[from[2]]),
+          {output_through(
+              [from](const Rgb& v) { return Rgb(v[from[0]], v[from[1]], v[from[2]]); })[0]});
+  }
+  for (const Edit& compressed : output_through([](const Rgb& v) -> Rgb { return v / (1 + v); })) {
+    const Edit unclamped = compressed.then(kPixelNotClamped);
+    c.add("tone_mapping", "colours are compressed by value / (1 + value); clamp them instead",
+          {compressed, unclamped, unclamped.then(kVertexNotClamped)});
+  }
   const auto gamma = [&](const char* name, const Curve& curve) {
     c.add("gamma", fmt::format("gamma is applied ({}); a byte is just round(255 x value)", name),
           output_through(curve));
@@ -208,11 +239,14 @@ void add_output_mistakes(Catalog& c) {
 
   const Edit wraps = Edit(kPixelNotClamped).then(kBytesWrap);
   c.add("byte_overflow", "bright colours overflow their bytes; clamp to 0..1 before converting",
-        {wraps, wraps.then(kVertexNotClamped), wraps.then([](Recipe& r) {
+        {wraps, wraps.then(kVertexNotClamped), kVertexBytesWrap,
+         Edit(kVertexBytesWrap).then(kSummedAtVertices), wraps.then([](Recipe& r) {
            r.pixel_curve = [](const Rgb& v) -> Rgb { return (clamp01(v) * 256).floor() / 255; };
          })});
   c.add("bytes_not_scaled", "colours are not multiplied by 255 before they become bytes",
         output_through([](const Rgb& v) -> Rgb { return v / 255; }));
+  c.add("surfaces_white", "every surface is white: its colour is 1 or more in each channel",
+        {[](Recipe& r) { r.fragment_curve = [](const Rgb&) -> Rgb { return Rgb::Ones(); }; }});
   c.add("bytes_scaled_twice", "colours are multiplied by 255 twice",
         output_through([](const Rgb& v) -> Rgb { return v * 255; }));
   c.add("rounded_before_scaling", "colours become whole numbers before they are multiplied by 255",
@@ -222,7 +256,7 @@ void add_output_mistakes(Catalog& c) {
     r.fragment_curve = [](const Rgb& v) -> Rgb { return v / std::max(v.maxCoeff(), 1.0); };
   });
   c.add("rescaled_not_clamped", "bright colours are scaled down; clamp each channel on its own",
-        {rescaled, rescaled.then(kVertexNotClamped)});
+        {rescaled, rescaled.then(kVertexNotClamped), kVertexRescaled});
 
   c.add("blending_missing", "translucent surfaces are drawn as opaque",
         {each_material([](Material& material) { material.alpha = AlphaMode::kOpaque; })});

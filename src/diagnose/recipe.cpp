@@ -47,6 +47,9 @@ Recipe::Recipe(Scene placed, std::shared_ptr<const Assets> scene_assets)
   pixel_center.setConstant(scene.image.pixel_center);
   front_sign = forward * projection(0, 0) * projection(1, 1) > 0 ? 1 : -1;
 
+  position_transform = [](const Matrix4d& model, const Matrix4d& to_view) -> Matrix4d {
+    return to_view * model;
+  };
   normal_transform = [](const Matrix4d& model, const Matrix4d& to_view) -> Matrix4d {
     return linear_part(to_view * model).inverse().transpose();
   };

@@ -34,10 +34,18 @@ enum Slip {
   kEdgesIncluded,
   kBoxEndsEarly,
   kBoxStartsLate,
+  kImageEndsEarly,
+  kSnappedTowardsZero,
+  kVerticesKeptOnScreen,
+  kDividedByClipZ,
   kOddTrianglesDropped,
+  kLastTriangleDropped,
   kOffScreenDropped,
+  kOffScreenPieceDropped,
   kCrossingDropped,
   kClippedHalfDropped,
+  kCrossingFromOtherEnd,
+  kCrossingKeepsAttributes,
   kNoClipping,
   kBehindEyeKept,
   kMirroringIgnored,
@@ -56,18 +64,22 @@ enum Slip {
   kAffineColors,
   kAffineUv,
   kWeightsMixedLate,
+  kWeightsEqual,
   kWeightsTimesW,
   kWeightsNotRescaled,
   kWeightsNotDivided,
   kFlatOtherVertex,
+  kFlatAfterClipping,
   kFlatMean,
   kFlatAtCentroid,
   kFaceNormals,
+  kFirstNormal,
+  kPositionAsNormal,
   kPixelNormalNotUnit,
   // The vectors of the lighting equation.
-  kPositionInWorld,
-  kPositionInObject,
-  kPositionViewedTwice,
+  kViewerFromRightPosition,
+  kLightFromWorldOrigin,
+  kLightFromEye,
   kPointLightNegated,
   kDirectionNotUnit,
   kSpotAxisNotUnit,
@@ -83,17 +95,24 @@ enum Slip {
   kHighlightLightNegated,
   kHighlightAgainstOther,
   kHighlightOfNDotL,
+  kHighlightOfNDotV,
   // Its terms.
   kNDotLSigned,
   kNDotLAbsolute,
   kNDotLMissing,
+  kNDotLSign,
+  kNDotLRescaled,
+  kAmbientTimesNDotL,
   kHighlightOnUnlitSide,
   kHighlightCosineAbsolute,
   kHighlightTimesNDotL,
   kPowerMultiplies,
+  kPowerAsBase,
+  kPowerAfterColor,
   kVertexColorMultiplies,
   kAttenuationMultiplies,
   kAttenuationClamped,
+  kAttenuationTwice,
   kDistanceSquared,
   kDistanceFromEye,
   kSpecularNotAttenuated,
@@ -106,7 +125,11 @@ enum Slip {
   kRampNotCapped,
   kRampOfAngles,
   kRampSmooth,
+  kRampIsCosine,
   kVertexNotClamped,
+  kVertexBytesWrap,
+  kVertexRescaled,
+  kAmbientMultiplies,
   kFogReversed,
   // Textures.
   kSpecularTextured,
@@ -117,9 +140,11 @@ enum Slip {
   kTextureReplaces,
   kTextureAlone,
   kTextureAdded,
+  kTextureAveraged,
   kTextureAtVertices,
   kUvSwapped,
   kTexelsSpanOneLess,
+  kCurveBeforeFilter,
   kTexelWeightsSwapped,
   kTexelWeightsReversed,
   // Output.
@@ -138,6 +163,9 @@ struct Assets {
   std::map<const PreparedMesh*, MeshData> meshes;
   std::map<const TextureLevels*, std::vector<Image>> mipmaps;  ///< Each has its bottom row first.
 };
+
+/// Makes a matrix for the lighting from the model and the view matrices.
+using LightingTransform = std::function<Matrix4d(const Matrix4d&, const Matrix4d&)>;
 
 using Curve = std::function<Rgb(const Rgb&)>;
 
@@ -173,8 +201,8 @@ struct Recipe {
 
   std::array<int, 3> weight_order = {0, 1, 2};  ///< Vertex i gets the weight meant for this one.
   double weight_scale = 1;
-  /// From the model and the view matrices. It is applied to (normal, 1).
-  std::function<Matrix4d(const Matrix4d&, const Matrix4d&)> normal_transform;
+  LightingTransform position_transform;  ///< Its result is divided by its w.
+  LightingTransform normal_transform;    ///< It is applied to (normal, 1).
 
   Eigen::Array2d texel_shift = {0, 0};  ///< In texels.
   double level_bias = 0;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/parallel.h"
+#include "diagnose/fitting.h"
 
 namespace gouraud::diagnosis {
 namespace {
@@ -30,12 +31,17 @@ Guess with(Guess guess, std::size_t mistake) {
   return guess;
 }
 
-/// Mistakes of one family change the same number. Two of them together could fit almost any value
-/// of it by chance, so a guess has one at most.
+/// Mistakes of one family change the same number, or only take triangles away. Two of them together
+/// could fit many another mistake by chance, so a guess has one at most.
 std::string_view family(const Mistake& mistake) {
   const std::string_view id = mistake.id;
   if (id.starts_with("fov_") || id == "viewport_scale") return "zoom";
-  return id.starts_with("power_") ? "power" : id;
+  if (id == "half_pixel" || id == "whole_pixel_vertices") return "sampling";
+  static const std::set<std::string_view> removals = {
+      "wrong_culling",           "object_missing",         "only_one_object",
+      "triangles_missing",       "near_triangles_dropped", "off_screen_triangles_dropped",
+      "clipped_triangle_missing"};
+  return removals.contains(id) ? "removal" : id;
 }
 
 Guess without(Guess guess, std::size_t mistake) {
@@ -70,7 +76,8 @@ struct Trial {
 
 class Search {
  public:
-  explicit Search(const Case& problem) : problem_(problem), mistakes_(problem.catalog.mistakes) {}
+  explicit Search(Case& problem)
+      : problem_(problem), mistakes_(problem.catalog.mistakes), listed_(mistakes_.size()) {}
 
   Explanation run(bool edges_misplaced) {
     Explanation found;
@@ -108,6 +115,9 @@ class Search {
       append(beam, outlines);
     }
 
+    const Guess best = best_drawn();
+    if (round_count() > 1 && (excess(best) > problem_.allowance() || guessed(best) > 1))
+      fit_amounts();
     if (!conclude(Edges::kExact, found) && edges_misplaced) conclude(Edges::kLoose, found);
     return found;
   }
@@ -132,6 +142,7 @@ class Search {
       const Mistake& mistake = mistakes_[trial.added];
       const bool names_one = mistake.id == "light_missing" || mistake.id == "object_missing";
       const std::string& kind = names_one ? mistake.description : mistake.id;
+      if (edges == Edges::kLoose && moves_surfaces(trial.added)) continue;
       if (!as_good(trial.misfit, quick, 1) || kinds.contains(kind)) continue;
       if (!as_good(whole(trial.guess).misfit, full, problem_.allowance())) continue;
       kinds.insert(kind);
@@ -153,8 +164,8 @@ class Search {
     if (is_new) {
       const Drawing drawing =
           guess.empty() ? problem_.right_drawing : problem_.grid.draw(problem_.recipe(guess));
+      entry->second.colors = colors_of(drawing);
       for (const DrawnPixel& pixel : drawing) {
-        entry->second.colors.push_back(pixel.rgba);
         if (pixel.object >= 0) entry->second.objects.insert(pixel.object);
       }
       entry->second.misfit = measure(problem_.grid, drawing);
@@ -175,40 +186,49 @@ class Search {
     return mistakes_[mistake].stage <= PipelineStage::kVisibility;
   }
 
+  /// How many of its mistakes were not read from the background.
+  std::ptrdiff_t guessed(const Guess& guess) const {
+    return std::ranges::count_if(
+        guess, [&](std::size_t i) { return std::ranges::count(problem_.observed, i) == 0; });
+  }
+
   int round_count() const {
     std::size_t size = kTrianglesPerLight * problem_.right.scene.lights.size();
     for (const Object& object : problem_.right.scene.objects) size += object.mesh.triangle_count();
     return size > kLargeScene ? 1 : 3;
   }
 
-  /// Pixels from all over the image, and more from where a guess is still off. A small mistake
-  /// would be missed otherwise.
-  Probes choose_probes(const Guess& guess) {
-    const Probes& grid = problem_.grid;
-    const std::vector<Rgba>& colors = whole(guess).colors;
-    std::set<std::size_t> chosen;
-    const auto take = [&](std::size_t count, const auto& wanted) {
-      std::vector<std::size_t> pool;
-      for (std::size_t i = 0; i < grid.size(); ++i) {
-        if (wanted(i)) pool.push_back(i);
-      }
-      // Steps of the golden ratio spread evenly, and follow no pattern in the image.
-      for (std::size_t k = 0; k < count && !pool.empty(); ++k) {
-        const double place = std::fmod(static_cast<double>(k) * 0.6180339887498949, 1);
-        chosen.insert(pool[static_cast<std::size_t>(place * static_cast<double>(pool.size()))]);
-      }
-    };
-    take(250, [](std::size_t) { return true; });
-    take(300, [&](std::size_t i) { return problem_.right_drawing[i].object >= 0; });
-    take(300, [&](std::size_t i) { return grid.known[i].off(colors[i]); });
-    take(150, [&](std::size_t i) { return grid.known[i].far_off(colors[i]); });
+  Probes choose_probes(const Guess& guess) { return problem_.choose_probes(whole(guess).colors); }
 
-    Probes probes;
-    for (const std::size_t i : chosen) {
-      probes.pixels.push_back(grid.pixels[i]);
-      probes.known.push_back(grid.known[i]);
+  /// Fits each amount, alone and beside the best guess's mistakes in other stages. Within one
+  /// stage, an amount could make up for a wrong guess.
+  void fit_amounts() {
+    const Guess best = best_drawn();
+    const std::vector<FittedMistake> kinds = fitted_mistakes(problem_.right);
+    std::vector<std::pair<Guess, const FittedMistake*>> jobs;
+    std::map<Guess, Probes> probes;
+    for (const FittedMistake& kind : kinds) {
+      Guess others = best;
+      std::erase_if(others, [&](std::size_t i) {
+        return mistakes_[i].stage == kind.stage && std::ranges::count(problem_.observed, i) == 0;
+      });
+      const Guess alone = kind.stage == PipelineStage::kOutput ? Guess() : problem_.observed;
+      for (const Guess& parent : std::set{alone, others}) {
+        if (!probes.contains(parent)) probes[parent] = choose_probes(parent);
+        jobs.emplace_back(parent, &kind);
+      }
     }
-    return probes;
+
+    std::vector<std::optional<Mistake>> fitted(jobs.size());
+    for_each_index(jobs.size(), [&](std::size_t i) {
+      const auto& [parent, kind] = jobs[i];
+      fitted[i] = fit(problem_, parent, probes.at(parent), *kind);
+    });
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      if (!fitted[i]) continue;
+      mistakes_.push_back(*fitted[i]);
+      whole(with(jobs[i].first, mistakes_.size() - 1));
+    }
   }
 
   /// Tries each mistake with the first parent, and the useful ones with the others.
@@ -300,11 +320,28 @@ class Search {
   /// An object that is out of sight says nothing of where it went, and many pairs of mistakes can
   /// hide one. So a mistake in geometry must leave something in sight, and in a pair, most objects.
   bool hides_its_evidence(const Guess& guess) {
-    if (guess.empty() || mistakes_[guess.front()].stage != PipelineStage::kGeometry) return false;
-    const auto guessed = std::ranges::count_if(
-        guess, [&](std::size_t i) { return std::ranges::count(problem_.observed, i) == 0; });
+    const auto in_geometry = [&](std::size_t i) {
+      return mistakes_[i].stage == PipelineStage::kGeometry;
+    };
+    if (std::ranges::none_of(guess, in_geometry)) return false;
     const std::size_t seen = whole(guess).objects.size();
-    return seen == 0 || (guessed > 1 && 2 * seen <= whole({}).objects.size());
+    return seen == 0 || (guessed(guess) > 1 && 2 * seen <= whole({}).objects.size());
+  }
+
+  /// The pixels of the image that are unlike everything within a pixel of them in a drawing. Among
+  /// stripes or noise, any colour is like a neighbour in the image, so that test alone is too weak.
+  int unlike_drawing(const Guess& guess) {
+    const std::vector<Rgba>& colors = whole(guess).colors;
+    const std::size_t columns = problem_.columns;
+    int unlike = 0;
+    for (std::size_t i = columns + 1; i + columns + 1 < colors.size(); ++i) {
+      Probe drawn = {colors[i], colors[i], colors[i], colors[i], {}, problem_.grid.known[i].slack};
+      for (const std::size_t row : {i - columns, i, i + columns}) {
+        for (const std::size_t k : {row - 1, row, row + 1}) drawn.include(colors[k]);
+      }
+      unlike += drawn.far_off(problem_.grid.known[i].seen) ? 1 : 0;
+    }
+    return unlike;
   }
 
   /// Takes the best guess that reproduces the image and has no mistake to spare.
@@ -330,7 +367,11 @@ class Search {
     });
 
     for (const Guess& guess : ranked) {
-      if (hides_its_evidence(guess)) continue;
+      // Some amount comes close to many an image, so a fitted mistake must leave nothing over.
+      const bool fitted = !guess.empty() && guess.back() >= listed_;
+      if (hides_its_evidence(guess) || (fitted && excess(guess, edges) > problem_.allowance()))
+        continue;
+      if (edges == Edges::kLoose && unlike_drawing(guess) > most_left) continue;
       std::vector<Group> groups;
       for (const std::size_t mistake : guess) {
         if (const std::optional<Group> group = confirm(guess, mistake, edges))
@@ -352,18 +393,19 @@ class Search {
     return false;
   }
 
-  const Case& problem_;
-  const std::vector<Mistake>& mistakes_;
+  Case& problem_;
+  std::vector<Mistake>& mistakes_;
+  std::size_t listed_;  ///< The mistakes from here on are fitted.
   std::map<Guess, Whole> drawn_;
 };
 
 }  // namespace
 
-Explanation search(const Case& problem, bool edges_misplaced) {
+Explanation search(Case& problem, bool edges_misplaced) {
   return Search(problem).run(edges_misplaced);
 }
 
-std::vector<std::size_t> reproducing_mistakes(const Case& problem) {
+std::vector<std::size_t> reproducing_mistakes(Case& problem) {
   return Search(problem).equivalents({}, {}, Edges::kExact);
 }
 

@@ -25,9 +25,10 @@ struct Explanation {
 };
 
 /// Edges::kLoose is tried as well if the image's edges are seen to be slightly misplaced.
-Explanation search(const Case& problem, bool edges_misplaced);
+/// Mistakes whose amounts are read from the image are added to the case's catalog.
+Explanation search(Case& problem, bool edges_misplaced);
 
 /// The mistakes that each give the image alone.
-std::vector<std::size_t> reproducing_mistakes(const Case& problem);
+std::vector<std::size_t> reproducing_mistakes(Case& problem);
 
 }  // namespace gouraud::diagnosis

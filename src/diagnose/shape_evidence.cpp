@@ -56,7 +56,33 @@ int extra_count(const Exhibit& e) {
   return e.count([&](std::size_t i) { return extra(e, i); });
 }
 
+/// Whether surfaces reach the background's colour by degrees, as they do where they are too dark on
+/// black or too bright on white. A part that is missing ends at a step instead.
+bool fades_to_background(const Exhibit& e) {
+  int gradual = 0;
+  int steps = 0;
+  const auto tally = [&](std::size_t gone, std::size_t shown) {
+    if (e.probe(gone).error(e.background) > 1 || e.probe(shown).error(e.background) <= 1) return;
+    if (contrast(e.drawn[gone].rgba, e.background) <= kPlainContrast) return;
+    // The pixel that shows is right if the other was cut away, and nearly as wrong if it faded.
+    const int change = contrast(e.drawn[gone].rgba, e.background);
+    ++(2 * e.probe(shown).error(e.drawn[shown].rgba) > change &&
+               e.probe(shown).error(e.background) < change
+           ? gradual
+           : steps);
+  };
+  for (std::size_t a = 0; a + e.problem.columns < e.size(); ++a) {
+    for (const std::size_t b : {a + 1, a + e.problem.columns}) {
+      if (!e.covered(a) || e.drawn[a].object != e.drawn[b].object) continue;
+      tally(a, b);
+      tally(b, a);
+    }
+  }
+  return gradual > 2 * steps;
+}
+
 int missing_count(const Exhibit& e) {
+  if (fades_to_background(e)) return 0;
   return e.count([&](std::size_t i) { return missing(e, i); });
 }
 

@@ -5,6 +5,8 @@ target_sources(gouraud PRIVATE
   src/diagnose/diagnose.cpp
   src/diagnose/drawing.cpp
   src/diagnose/evidence.cpp
+  src/diagnose/fitted_mistakes.cpp
+  src/diagnose/fitting.cpp
   src/diagnose/geometry_mistakes.cpp
   src/diagnose/lighting.cpp
   src/diagnose/mistakes.cpp
@@ -23,5 +25,5 @@ target_sources(gouraud PRIVATE
 set_source_files_properties(
   src/diagnose/geometry_mistakes.cpp src/diagnose/mistakes.cpp src/diagnose/pixel_mistakes.cpp
   src/diagnose/tell_apart.cpp src/diagnose/term_mistakes.cpp src/diagnose/vector_mistakes.cpp
-  src/diagnose/visibility_mistakes.cpp src/diagnose/wording.cpp
+  src/diagnose/visibility_mistakes.cpp src/diagnose/wording.cpp src/diagnose/fitted_mistakes.cpp
   PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)

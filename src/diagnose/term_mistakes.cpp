@@ -16,6 +16,10 @@ Color light_count(const Recipe& r) {
 void add_missing_terms(Catalog& c) {
   c.add("lighting_missing", "surfaces are not lit: each has its diffuse colour as it is",
         {each_material([](Material& m) { m.lit = false; })});
+  c.add("lit_ignored", "a material with `lit = false` is lit",
+        {each_material([](Material& m) { m.lit = true; })});
+  c.add("surfaces_black", "every surface is black: no term of its colour reaches the image",
+        {[](Recipe& r) { r.fragment_curve = [](const Rgb&) -> Rgb { return Rgb::Zero(); }; }});
   c.add("emissive_missing", "the emissive term is missing", {no_emissive()});
   c.add("ambient_missing", "the ambient term is missing", {no_ambient()});
   c.add("ambient_missing", "the global ambient light is missing",
@@ -34,6 +38,7 @@ void add_sums_of_lights(const std::vector<Light>& lights, Catalog& c) {
           {[i](Recipe& r) { r.scene.lights[i].enabled = false; }});
   }
   if (lights.size() < 2) return;
+  c.add("direct_light_missing", "no light adds a diffuse or a specular term", {no_direct_light()});
   c.add("only_first_light", "only the first light is used",
         {[](Recipe& r) { r.scene.lights.resize(1); }});
 
@@ -82,6 +87,17 @@ void add_wrong_factors(Catalog& c) {
   c.add("ambient_times_diffuse", "ambient light is multiplied by Md; it takes Ma alone",
         {each_material([](Material& m) { m.ambient = m.diffuse; }),
          each_material([](Material& m) { m.ambient = product(*m.ambient, m.diffuse); })});
+  c.add("ambient_from_diffuse_light", "the ambient term takes a light's Ld; it takes G and La",
+        {each_light([](Light& l) { l.ambient = l.diffuse; }).then([](Recipe& r) {
+           r.scene.lighting.ambient = grey(0);
+         }),
+         [](Recipe& r) {
+           if (r.scene.lights.empty()) return;
+           r.scene.lighting.ambient = product(r.scene.lighting.ambient, r.scene.lights[0].diffuse);
+         }});
+  c.add("ambient_times_n_dot_l", "ambient light is multiplied by N.L", {kAmbientTimesNDotL});
+  c.add("ambient_multiplies", "the ambient term multiplies the diffuse term; add them",
+        {kAmbientMultiplies});
   c.add("ambient_attenuated", "the global ambient light is attenuated like a light's own",
         {kGlobalAmbientAttenuated});
   c.add("emissive_multiplied", "the emissive colour is multiplied by another; it is only added",
@@ -92,6 +108,10 @@ void add_wrong_factors(Catalog& c) {
          }});
   c.add("diffuse_without_material", "diffuse light is not multiplied by the material's Md",
         {each_material([](Material& m) { m.diffuse = grey(1); })});
+  c.add("diffuse_wrong_color",
+        "diffuse light is multiplied by Ma, or by Md twice; it takes Md once",
+        {each_material([](Material& m) { m.diffuse = *m.ambient; }),
+         each_material([](Material& m) { m.diffuse = product(m.diffuse, m.diffuse); })});
   c.add("diffuse_over_pi", "the diffuse term is divided by pi",
         {each_light([](Light& l) { l.diffuse = product(l.diffuse, grey(std::numbers::inv_pi)); })});
   c.add("specular_without_material", "highlights are not multiplied by the material's Ms",
@@ -122,21 +142,18 @@ void add_cosine_mistakes(Catalog& c) {
         {kNDotLSigned, Edit(kNDotLSigned).then(kVertexNotClamped)});
   c.add("n_dot_l_absolute", "the diffuse term uses |N.L|; use max(N.L, 0)",
         {kNDotLAbsolute, Edit(kNDotLAbsolute).then(kHighlightOnUnlitSide)});
-  c.add("n_dot_l_missing", "the diffuse term is not multiplied by N.L", {kNDotLMissing});
+  c.add("n_dot_l_missing", "the diffuse term is not multiplied by N.L",
+        {kNDotLMissing, kNDotLSign});
+  c.add("n_dot_l_rescaled", "the diffuse term uses (N.L + 1) / 2; use max(N.L, 0)",
+        {kNDotLRescaled});
   c.add("highlight_on_unlit_side", "there are highlights where N.L <= 0", {kHighlightOnUnlitSide});
   c.add("highlight_not_clamped", "a negative cosine is raised to the power; clamp it to 0 first",
         {kHighlightCosineAbsolute, Edit(kHighlightCosineAbsolute).then(kHighlightOnUnlitSide)});
   c.add("highlight_times_n_dot_l", "highlights are multiplied by N.L", {kHighlightTimesNDotL});
   c.add("power_missing", "the highlight's cosine is not raised to the material's power",
-        {each_material([](Material& m) { m.power = 1; }), kPowerMultiplies});
-  for (const double power : {8, 10, 16, 32, 64, 128}) {
-    c.add("power_fixed", "highlights have one fixed power; use each material's own",
-          {each_material([power](Material& m) { m.power = power; })});
-  }
-  for (const double factor : {0.25, 0.5, 2.0, 4.0}) {
-    c.add("power_scaled", "the material's power is scaled before it is used",
-          {each_material([factor](Material& m) { m.power *= factor; })});
-  }
+        {each_material([](Material& m) { m.power = 1; }), kPowerMultiplies, kPowerAsBase});
+  c.add("power_after_color", "Ms is raised to the power too; raise only the cosine",
+        {kPowerAfterColor});
   c.add("vertex_clamp_missing",
         "D and S are not clamped to 0..1 where they are lit, before interpolation and texturing",
         {kVertexNotClamped});
@@ -195,6 +212,7 @@ void add_attenuation_mistakes(Catalog& c) {
         {kDistanceFromEye});
   c.add("attenuation_clamped", "attenuation is clamped to 1; it may be more",
         {kAttenuationClamped});
+  c.add("attenuation_twice", "attenuation is applied twice", {kAttenuationTwice});
   c.add("specular_not_attenuated", "highlights are not multiplied by att and spot",
         {kSpecularNotAttenuated, kSpecularOutsideCone,
          Edit(kSpecularNotAttenuated).then(kSpecularOutsideCone)});
@@ -231,7 +249,7 @@ void add_spot_mistakes(Catalog& c) {
         {each_light([](Light& l) { l.falloff = l.exponent = 1; }),
          each_light([](Light& l) { l.exponent = 0; })});
   c.add("spot_ramp", "the ramp between a spot light's cones has the wrong formula",
-        {kRampNotCapped, kRampOfAngles, kRampSmooth});
+        {kRampNotCapped, kRampOfAngles, kRampSmooth, kRampIsCosine});
 }
 
 void add_fog_mistakes(Catalog& c) {

@@ -20,7 +20,7 @@ int wrapped(double index, int size, Wrap wrap) {
 
 /// The four texels from `corner` up and to the right, mixed by the weights of the later ones.
 Array4d bilinear(const Image& level, const TextureMapping& mapping, const Array2d& corner,
-                 const Array2d& later) {
+                 const Array2d& later, const Curve& curve = {}) {
   Array4d sum = Array4d::Zero();
   for (const int up : {0, 1}) {
     for (const int right : {0, 1}) {
@@ -29,7 +29,9 @@ Array4d bilinear(const Image& level, const TextureMapping& mapping, const Array2
       const Rgba texel =
           level.at(wrapped(corner.x() + right, level.width, mapping.wrap),
                    wrapped(corner.y() + up, level.height, mapping.wrap_v.value_or(mapping.wrap)));
-      sum += weight * Array4d(texel[0], texel[1], texel[2], texel[3]);
+      Array4d value(texel[0], texel[1], texel[2], texel[3]);
+      if (curve) value.head<3>() = 255 * curve(value.head<3>() / 255);
+      sum += weight * value;
     }
   }
   return sum;
@@ -50,7 +52,9 @@ Array4d sample_level(const Recipe& recipe, const Image& level, const TextureMapp
   if (recipe.has(kTexelWeightsSwapped)) std::swap(later.x(), later.y());
   if (recipe.has(kTexelWeightsReversed)) later = 1 - later;
   if (filter == Filter::kNearest) later.setZero();
-  return bilinear(level, mapping, at.floor(), later) / 255;
+  return bilinear(level, mapping, at.floor(), later,
+                  recipe.has(kCurveBeforeFilter) ? recipe.texel_curve : Curve()) /
+         255;
 }
 
 /// Each texel is sampled from the finer level at its own centre.
@@ -105,7 +109,9 @@ Array4d sample_texture(const Recipe& recipe, const Material& material, const Tex
     texel +=
         share * (sample_level(recipe, levels[finer + 1], map.mapping, material.filter, uv) - texel);
   }
-  if (recipe.texel_curve) texel.head<3>() = recipe.texel_curve(texel.head<3>());
+  if (recipe.texel_curve && !recipe.has(kCurveBeforeFilter)) {
+    texel.head<3>() = recipe.texel_curve(texel.head<3>());
+  }
   return texel;
 }
 

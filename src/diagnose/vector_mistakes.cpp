@@ -4,9 +4,24 @@
 namespace gouraud::diagnosis {
 namespace {
 
-using Transform = Matrix4d (*)(const Matrix4d& model, const Matrix4d& view);
+/// Lights a point or a normal that has gone through the projection too.
+Edit projected(LightingTransform Recipe::*transform, bool divided) {
+  return [transform, divided](Recipe& r) {
+    Matrix4d projection = r.projection;
+    if (!divided) projection.row(3) << 0, 0, 0, 1;
+    const bool is_normal = transform == &Recipe::normal_transform;
+    r.*transform = [projection, is_normal](const Matrix4d& model, const Matrix4d& view) {
+      const Matrix4d matrix = projection * view * model;
+      return is_normal ? linear_part(matrix) : matrix;
+    };
+  };
+}
 
-Edit normals_by(Transform transform) {
+Edit positions_by(const LightingTransform& transform) {
+  return [transform](Recipe& r) { r.position_transform = transform; };
+}
+
+Edit normals_by(const LightingTransform& transform) {
   return [transform](Recipe& r) { r.normal_transform = transform; };
 }
 
@@ -41,6 +56,17 @@ void add_normal_mistakes(Catalog& c) {
         "N is in world space and the other vectors are in view space, or the other way round",
         {normals_by([](M model, M) { return inverse_transpose(model); }),
          normals_by([](M model, M view) { return inverse_transpose(view * view * model); })});
+  c.add("normal_projected", "normals go through the projection matrix; light them in view space",
+        {projected(&Recipe::normal_transform, false)});
+  c.add("normal_from_position", "a vertex's position is used as its normal", {kPositionAsNormal});
+  for (const int axis : {1, 2}) {
+    c.add("normal_mirrored", "N has the wrong sign in its y or its z alone",
+          {normals_by([axis](M model, M view) {
+            Matrix4d matrix = inverse_transpose(view * model);
+            matrix.row(axis) *= -1;
+            return matrix;
+          })});
+  }
   c.add("normal_translated", "normals are translated like points; a direction has w = 0",
         {normals_by([](M model, M view) -> Matrix4d { return view * model; }),
          normals_by([](M model, M view) -> Matrix4d { return linear_part(view) * model; }),
@@ -130,9 +156,19 @@ void add_light_mistakes(Catalog& c) {
   };
   c.add("light_position_as_direction",
         "a light's position is used as L; subtract the surface's position from it first",
-        {world_lights(as_directional)});
-  c.add("position_in_wrong_space", "P, the point that is lit, is not in the space of the lights",
-        {kPositionInWorld, kPositionInObject, kPositionViewedTwice});
+        {world_lights(as_directional), kLightFromWorldOrigin, kLightFromEye});
+
+  // V may still come from the right P.
+  for (const Edit& moved :
+       {positions_by([](M model, M) { return model; }),
+        positions_by([](M, M view) { return view; }),
+        positions_by([](M, M) -> Matrix4d { return Matrix4d::Identity(); }),
+        positions_by([](M model, M view) -> Matrix4d { return view * view * model; }),
+        projected(&Recipe::position_transform, false),
+        projected(&Recipe::position_transform, true)}) {
+    c.add("position_in_wrong_space", "P, the point that is lit, is not in the space of the lights",
+          {moved, moved.then(kViewerFromRightPosition)});
+  }
 }
 
 void add_viewer_mistakes(const Lighting& lighting, Catalog& c) {
@@ -173,8 +209,14 @@ void add_highlight_mistakes(const Lighting& lighting, Catalog& c) {
         {kHalfNotUnit, kHalfIsMean});
   c.add("highlight_light_negated", "L has the wrong sign in H = unit(L + V) or R = 2 (N.L) N - L",
         {kHighlightLightNegated});
+  if (lighting.highlight == Highlight::kHalf) {
+    c.add("reflection_negated", "highlights use R.V with R negated; use the half vector, N.H",
+          {reflection.then(kHighlightLightNegated),
+           reflection.then(kHighlightLightNegated).then(kHighlightOnUnlitSide)});
+  }
   c.add("highlight_wrong_vectors", "the highlight is the dot product of the wrong two vectors",
-        {kHighlightAgainstOther, reflection.then(kHighlightAgainstOther), kHighlightOfNDotL});
+        {kHighlightAgainstOther, reflection.then(kHighlightAgainstOther), kHighlightOfNDotL,
+         kHighlightOfNDotV});
 }
 
 }  // namespace

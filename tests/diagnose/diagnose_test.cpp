@@ -145,7 +145,9 @@ TEST_F(Diagnose, InventsNoCause) {
                  [&](double v) { return v + 0.001 * (static_cast<int>(random() % 101) - 50); }),
       with_curve(right, [](double v) { return v - 0.1; }),
       changed([](Scene& s) { s.objects[2].materials[0].diffuse[1] = 0.3; }),
-      changed([](Scene& s) { s.objects[1].materials[0].power = 21; }),
+      changed([](Scene& s) {
+        s.objects[1].materials[0].specular = {0.7, 0.3, 0.7};
+      }),
       changed([](Scene& s) { s.objects[1].translate[0] += 0.05; }),
       changed([](Scene& s) { s.lights[1].position[0] = 1; }),
       changed([](Scene& s) { s.objects = {{.mesh = Mesh(make_shape(Shape::kTorus))}}; })};
@@ -156,12 +158,50 @@ TEST_F(Diagnose, InventsNoCause) {
   }
 }
 
-TEST_F(Diagnose, MeasuresWhatItCannotName) {
+TEST_F(Diagnose, ReadsTheAmountOfAMistakeFromTheImage) {
   // tan(22.5) / tan(27.5) = 0.7957
   EXPECT_THAT(of(changed([](Scene& s) { s.camera.fov = 55; })).text(),
-              testing::ContainsRegex("scaled by 0.(79|80)"));
-  EXPECT_THAT(of(changed([](Scene& s) { s.lighting.ambient = grey(0.06); })).text(),
-              HasSubstr("40% of the ambient term, and all of the other terms"));
+              HasSubstr("by 0.80 times what it should, as if the field of view were 55.0 degrees"));
+  EXPECT_THAT(of(changed([](Scene& s) { s.objects[1].materials[0].power = 21; })).text(),
+              HasSubstr("a power of about 21;"));
+  const Diagnosis pair =
+      of(upside_down(changed([](Scene& s) { s.lighting.ambient = grey(0.06); })));
+  EXPECT_THAT(pair.text(), HasSubstr("upside down"));
+  EXPECT_THAT(pair.text(), HasSubstr("the global ambient term is 0.40 times"));
+}
+
+TEST_F(Diagnose, MeasuresWhatItCannotName) {
+  const Diagnosis diagnosis = of(changed([](Scene& s) {
+    s.lighting.ambient = grey(0.06);
+    s.lights[0].diffuse = grey(0.3);
+  }));
+  EXPECT_THAT(ids_of(diagnosis), IsEmpty());
+  EXPECT_THAT(diagnosis.text(), HasSubstr("40% of the ambient term, 50% of the diffuse term of"));
+}
+
+TEST_F(Diagnose, TakesSurfacesThatFadeToABlackBackgroundForLighting) {
+  const Image dark = with_curve(changed([](Scene& s) { s.lights[1].position[0] = 1; }),
+                                [](double v) { return v - 0.4; });
+  EXPECT_EQ(of(dark).stage, PipelineStage::kLighting);
+}
+
+TEST_F(Diagnose, FindsNoCauseInStripes) {
+  // Any colour lies between those of a pixel's neighbours here.
+  const Image stripes = redrawn(render(scene), [](int x, int) {
+    return x % 2 == 0 ? Rgba{0, 0, 0, 255} : Rgba{255, 255, 255, 255};
+  });
+  EXPECT_THAT(ids_of(of(stripes)), IsEmpty());
+}
+
+TEST_F(Diagnose, NamesAMistakeThatUncoversTwoSurfacesAtOneDepth) {
+  // The cube's base lies in the floor. In the image, rounding has put the floor in front.
+  scene.objects[0].cull = Cull::kNone;
+  scene.objects[2].translate[1] = 0.4;
+  const Image image = changed([](Scene& s) {
+    s.objects[0].translate[1] = 1e-5;
+    s.objects[1].cull = s.objects[2].cull = Cull::kFront;
+  });
+  EXPECT_THAT(ids_of(of(image)), ElementsAre("wrong_culling"));
 }
 
 TEST_F(Diagnose, SeesThatAnImageIsUpsideDownThoughItsColoursHaveNoKnownCause) {
