@@ -196,7 +196,8 @@ void add_perspective_mistakes(Catalog& c) {
   c.add("perspective_divide_missing", "x and y are not divided by w",
         {[](Recipe& r) { r.projection.row(3) << 0, 0, 0, 1; }});
   c.add("divided_by_z", "x and y are divided by clip z; divide them by w",
-        {kDividedByClipZ, [](Recipe& r) { r.projection.row(3) = r.projection.row(2); },
+        {kDividedByClipZ, Edit(kDividedByClipZ).then(kLastWins),
+         [](Recipe& r) { r.projection.row(3) = r.projection.row(2); },
          [](Recipe& r) { r.projection.row(3) = 2 * r.projection.row(2) - r.projection.row(3); }});
   c.add("projection_w", "w is too large by 1; the last element of the perspective matrix is 0",
         {[](Recipe& r) { r.projection(3, 3) = 1; }});

@@ -115,9 +115,7 @@ class Search {
       append(beam, outlines);
     }
 
-    const Guess best = best_drawn();
-    if (round_count() > 1 && (excess(best) > problem_.allowance() || guessed(best) > 1))
-      fit_amounts();
+    if (round_count() > 1) fit_amounts();
     if (!conclude(Edges::kExact, found) && edges_misplaced) conclude(Edges::kLoose, found);
     return found;
   }
@@ -177,6 +175,23 @@ class Search {
     return problem_.excess(whole(guess).misfit, edges);
   }
 
+  /// How many pixels of the right image a guess changes by more than rounding does.
+  int changed_pixels(const Guess& guess) {
+    const std::vector<Rgba>& right = whole({}).colors;
+    const std::vector<Rgba>& colors = whole(guess).colors;
+    int changed = 0;
+    for (std::size_t i = 0; i < colors.size(); ++i)
+      changed += contrast(right[i], colors[i]) > problem_.grid.known[i].slack ? 1 : 0;
+    return changed;
+  }
+
+  /// The largest excess of a guess that reproduces the image.
+  int most_left(Edges edges) {
+    const int differing = std::min(excess({}, edges), excess(problem_.observed, edges));
+    const double share_left = edges == Edges::kExact ? kMostLeft : kMostLeftIfLoose;
+    return problem_.allowance() + static_cast<int>(share_left * differing);
+  }
+
   Guess best_drawn() const {
     return std::ranges::min_element(drawn_, {}, [](const auto& e) { return e.second.misfit.cost; })
         ->first;
@@ -204,7 +219,12 @@ class Search {
   /// stage, an amount could make up for a wrong guess.
   void fit_amounts() {
     const Guess best = best_drawn();
-    const std::vector<FittedMistake> kinds = fitted_mistakes(problem_.right);
+    std::vector<FittedMistake> kinds = fitted_mistakes(problem_.right);
+    if (excess(best) <= problem_.allowance() && guessed(best) <= 1) {
+      // One listed mistake is enough. But another power can imitate a highlight's wrong vectors.
+      std::erase_if(kinds,
+                    [](const FittedMistake& kind) { return !kind.id.starts_with("power_"); });
+    }
     std::vector<std::pair<Guess, const FittedMistake*>> jobs;
     std::map<Guess, Probes> probes;
     for (const FittedMistake& kind : kinds) {
@@ -214,6 +234,8 @@ class Search {
       });
       const Guess alone = kind.stage == PipelineStage::kOutput ? Guess() : problem_.observed;
       for (const Guess& parent : std::set{alone, others}) {
+        // An amount is no cause if it only takes up the little that another mistake leaves.
+        if (guessed(parent) > 0 && excess(parent) <= most_left(Edges::kExact)) continue;
         if (!probes.contains(parent)) probes[parent] = choose_probes(parent);
         jobs.emplace_back(parent, &kind);
       }
@@ -227,6 +249,12 @@ class Search {
     for (std::size_t i = 0; i < jobs.size(); ++i) {
       if (!fitted[i]) continue;
       mistakes_.push_back(*fitted[i]);
+      // An amount so near the right one that it does not show alone is only rounding.
+      if (changed_pixels({mistakes_.size() - 1}) < kLeastChanged) {
+        drawn_.erase(Guess{mistakes_.size() - 1});
+        mistakes_.pop_back();
+        continue;
+      }
       whole(with(jobs[i].first, mistakes_.size() - 1));
     }
   }
@@ -346,10 +374,6 @@ class Search {
 
   /// Takes the best guess that reproduces the image and has no mistake to spare.
   bool conclude(Edges edges, Explanation& found) {
-    const int differing = std::min(excess({}, edges), excess(problem_.observed, edges));
-    const double share_left = edges == Edges::kExact ? kMostLeft : kMostLeftIfLoose;
-    const int most_left = problem_.allowance() + static_cast<int>(share_left * differing);
-
     // A guess with a mistake to spare may reproduce the image without it.
     std::set<Guess> fitting;
     std::vector<Guess> pending;
@@ -357,7 +381,7 @@ class Search {
     while (!pending.empty()) {
       const Guess guess = std::move(pending.back());
       pending.pop_back();
-      if (excess(guess, edges) > most_left || !fitting.insert(guess).second) continue;
+      if (excess(guess, edges) > most_left(edges) || !fitting.insert(guess).second) continue;
       for (const std::size_t mistake : guess) pending.push_back(without(guess, mistake));
     }
     std::vector<Guess> ranked(fitting.begin(), fitting.end());
@@ -371,7 +395,7 @@ class Search {
       const bool fitted = !guess.empty() && guess.back() >= listed_;
       if (hides_its_evidence(guess) || (fitted && excess(guess, edges) > problem_.allowance()))
         continue;
-      if (edges == Edges::kLoose && unlike_drawing(guess) > most_left) continue;
+      if (edges == Edges::kLoose && unlike_drawing(guess) > most_left(edges)) continue;
       std::vector<Group> groups;
       for (const std::size_t mistake : guess) {
         if (const std::optional<Group> group = confirm(guess, mistake, edges))
