@@ -134,8 +134,8 @@ class PlantedMistakes(unittest.TestCase):
         print(f"{len(found)} images: {len(wrong_cause)} wrong causes, {len(wrong_stage)} wrong "
               f"stages; {len(known) - len(unnamed)} of {len(known)} known mistakes named")
         self.assertEqual(wrong_cause, [])
-        self.assertLessEqual(len(wrong_stage), (1 - right_stage) * len(found), wrong_stage)
-        self.assertLessEqual(len(unnamed), (1 - named) * len(known), unnamed)
+        self.assertGreaterEqual(1 - len(wrong_stage) / len(found), right_stage, wrong_stage)
+        self.assertGreaterEqual(len(known) - len(unnamed), named * len(known), unnamed)
 
     def test_a_right_renderer_has_no_wrong_stage(self) -> None:
         for scene in self.scenes:
