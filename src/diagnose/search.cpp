@@ -207,6 +207,8 @@ class Search {
         guess, [&](std::size_t i) { return std::ranges::count(problem_.observed, i) == 0; });
   }
 
+  bool has_fitted(const Guess& guess) const { return !guess.empty() && guess.back() >= listed_; }
+
   int round_count() const {
     std::size_t size = kTrianglesPerLight * problem_.right.scene.lights.size();
     for (const Object& object : problem_.right.scene.objects) size += object.mesh.triangle_count();
@@ -385,15 +387,16 @@ class Search {
       for (const std::size_t mistake : guess) pending.push_back(without(guess, mistake));
     }
     std::vector<Guess> ranked(fitting.begin(), fitting.end());
+    // A fitted amount also takes up rounding, so its lower cost must not put a listed mistake out.
     std::ranges::stable_sort(ranked, {}, [&](const Guess& guess) {
       return std::tuple(std::max(excess(guess, edges), problem_.allowance()), guess.size(),
-                        whole(guess).misfit.cost);
+                        has_fitted(guess), whole(guess).misfit.cost);
     });
 
     for (const Guess& guess : ranked) {
       // Some amount comes close to many an image, so a fitted mistake must leave nothing over.
-      const bool fitted = !guess.empty() && guess.back() >= listed_;
-      if (hides_its_evidence(guess) || (fitted && excess(guess, edges) > problem_.allowance()))
+      if (hides_its_evidence(guess) ||
+          (has_fitted(guess) && excess(guess, edges) > problem_.allowance()))
         continue;
       if (edges == Edges::kLoose && unlike_drawing(guess) > most_left(edges)) continue;
       std::vector<Group> groups;
