@@ -19,8 +19,9 @@ ExitStatus run_on_threads(const Command& command, const SharedOptions& shared) {
   return status;
 }
 
-ExitStatus run(const std::vector<std::string>& words) {
+ExitStatus run(int argc, char** argv) {
   try {
+    const std::vector<std::string> words = prepare_process(argc, argv);
     const std::vector<Command> commands = all_commands();
     SharedOptions shared;
     if (!words.empty()) shared.program = words.front();
@@ -53,5 +54,5 @@ ExitStatus run(const std::vector<std::string>& words) {
 
 int main(int argc, char** argv) {
   std::set_terminate(gouraud::cli::exit_on_uncaught_exception);
-  return static_cast<int>(gouraud::cli::run(gouraud::prepare_process(argc, argv)));
+  return static_cast<int>(gouraud::cli::run(argc, argv));
 }

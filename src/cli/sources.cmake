@@ -34,7 +34,8 @@ set_target_properties(gouraud_command PROPERTIES OUTPUT_NAME gouraud EXPORT_NAME
 target_include_directories(gouraud_command PRIVATE src)
 target_include_directories(gouraud_command SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_definitions(gouraud_command PRIVATE
-  GOURAUD_VERSION="${PROJECT_VERSION}" GOURAUD_DESCRIPTION="${PROJECT_DESCRIPTION}")
+  GOURAUD_VERSION="${PROJECT_VERSION}"
+  $<$<COMPILE_LANGUAGE:CXX>:GOURAUD_DESCRIPTION="${PROJECT_DESCRIPTION}">)
 target_link_libraries(gouraud_command PRIVATE
   gouraud CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 

@@ -11,6 +11,7 @@ namespace gouraud {
 /// Called first in `main`. Returns the arguments as UTF-8, with the program's name first.
 /// Afterwards the standard streams carry bytes unchanged, a terminal shows UTF-8 and obeys escape
 /// codes, Ctrl-C goes to `on_interrupt`, and a closed pipe or a file too large is a failed write.
+/// Throws Error for an argument that this system cannot take.
 std::vector<std::string> prepare_process(int argc, char** argv);
 
 enum class Stream { kOutput, kError };

@@ -79,6 +79,12 @@ class Windows(unittest.TestCase):
         self.assert_red(f"{folder}/出力/椅子.png")
         self.assertIn("無い.obj", self.run_command("render", "無い.obj", status=2).stderr.decode())
 
+    def test_a_network_path_is_refused_and_not_taken_for_a_local_one(self) -> None:
+        self.write("a.obj")
+        for words in (("-o", r"\\localhost\share\a.png"), ("--output=//localhost/share/",)):
+            result = self.run_command("render", "a.obj", *words, status=2)
+            self.assertIn(b"net use", result.stderr)
+
     def test_wildcards(self) -> None:
         for name in ("b.obj", "A.OBJ", "[c].obj", "d.objx", ".e.obj", "in/f/g.obj"):
             self.write(name)

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "gouraud/error.h"
 #include "platform/wildcard.h"
 
 namespace gouraud {
@@ -62,6 +63,14 @@ std::vector<fs::path> expand(const fs::path& pattern) {
   return paths;
 }
 
+/// GCC's std::filesystem takes \\server\share for a folder on the current drive.
+void refuse_network_path(const std::string& word) {
+  const std::string path = word.substr(word.starts_with("--") ? word.find('=') + 1 : 0);
+  if (!path.starts_with(R"(\\)") && !path.starts_with("//")) return;
+  throw Error(
+      {R"(a path cannot start with \\; give the share a letter with net use, and use that)", path});
+}
+
 }  // namespace
 
 std::vector<std::string> expanded_arguments() {
@@ -70,6 +79,7 @@ std::vector<std::string> expanded_arguments() {
       CommandLineToArgvW(GetCommandLineW(), &count), LocalFree);
   std::vector<std::string> arguments;
   for (int i = 0; i < count; ++i) {
+    if (i > 0) refuse_network_path(narrow(words[i]));
     // PowerShell drops the user's quotes, so they cannot protect a pattern of test names.
     const bool is_pattern = i > 0 && has_wildcard(words[i]) && arguments.back() != "--filter";
     const std::vector<fs::path> paths = is_pattern ? expand(words[i]) : std::vector<fs::path>();

@@ -7,7 +7,7 @@
 namespace gouraud {
 
 /// As UTF-8, with the program's name first. A word with * or ? becomes the paths that it matches,
-/// in sorted order, or stays as it is if there are none.
+/// in sorted order, or stays as it is if there are none. Throws Error for a network path.
 std::vector<std::string> expanded_arguments();
 
 }  // namespace gouraud
