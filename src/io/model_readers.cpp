@@ -31,6 +31,13 @@ Vec3 choose_origin(std::span<const Vec3> samples) {
   return origin;
 }
 
+std::vector<Vec3> spread_samples(std::span<const Vec3> positions) {
+  std::vector<Vec3> samples;
+  for (std::size_t i = 0; i < positions.size(); i += positions.size() / kOriginSamples + 1)
+    samples.push_back(positions[i]);
+  return samples;
+}
+
 void check_limit(std::uint64_t count, std::size_t limit, const char* what) {
   if (count <= limit) return;
   throw Error(

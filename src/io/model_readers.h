@@ -37,6 +37,9 @@ Vec3 choose_origin(std::span<const Vec3> samples);
 /// How many positions `choose_origin` needs.
 inline constexpr std::size_t kOriginSamples = 4096;
 
+/// Up to that many of `positions`, at even steps.
+std::vector<Vec3> spread_samples(std::span<const Vec3> positions);
+
 /// Throws Error if `count` triangles or vertices are over their `limit`.
 void check_limit(std::uint64_t count, std::size_t limit, const char* what);
 

@@ -74,6 +74,19 @@ TEST_F(Formats, TextAndBinaryStlGiveTheSameSharedVertices) {
   EXPECT_THAT(refusal("m.stl", "solid\nvertex 1 nan 2\n"), HasSubstr("m.stl:2:"));
 }
 
+TEST_F(Formats, AnStlSolidsNameMayHoldAnyWord) {
+  const std::string facet =
+      "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 "
+      "0\nendloop\nendfacet\n";
+  for (const std::string name : {"solid", "solid cube", "solid1 vertex", "the end"}) {
+    for (const char* ending : {"endsolid", "end solid"}) {
+      const std::string solid = fmt::format("solid {0}\n{1}{2} {0}\n", name, facet, ending);
+      EXPECT_EQ(read("m.stl", solid + solid).triangles.size(), 2) << solid;
+      EXPECT_EQ(model.mesh.part_name(1), name);
+    }
+  }
+}
+
 std::string ply(const std::string& format, const std::string& declarations) {
   return fmt::format("ply\nformat {} 1.0\n{}end_header\n", format, declarations);
 }
@@ -202,6 +215,14 @@ TEST_F(Gltf, NodesScaleThenRotateThenTranslateAndAMirrorKeepsTheFront) {
   EXPECT_THAT(mesh.positions[2], is_near({3, 0, 4}));
   EXPECT_THAT(mesh.triangles, ElementsAre(Triangle{0, 2, 1}));
   EXPECT_EQ(model.mesh.part_name(0), "arm");
+}
+
+TEST_F(Gltf, ARequiredExtensionThatOnlyAddsLightsOrAFinishIsIgnored) {
+  const MeshData mesh = load(one("}", R"(
+      "extensionsRequired": ["KHR_lights_punctual", "KHR_materials_specular"],
+      "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point"}]}},
+      "nodes": [{"mesh": 0}, {"extensions": {"KHR_lights_punctual": {"light": 0}}}])"));
+  EXPECT_THAT(mesh.triangles, ElementsAre(Triangle{0, 1, 2}));
 }
 
 TEST_F(Gltf, MorphsComeBeforeSkinsAndASkinnedNodesOwnTransformIsIgnored) {

@@ -16,7 +16,7 @@ class ModelAssets;
 using Gltf = tinygltf::Model;
 
 /// Reads the model and its buffers. An image in a data URI is left undecoded in its `image`.
-/// Throws Error if the file is broken, or requires an extension that is not read.
+/// Throws Error if the file is broken, or requires an extension that it cannot be drawn without.
 Gltf parse_gltf(ModelAssets& assets);
 
 Error gltf_is_broken(std::string_view how);

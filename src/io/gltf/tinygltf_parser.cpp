@@ -29,6 +29,15 @@ constexpr std::array<std::string_view, 7> kExtensionsRead = {"EXT_mesh_gpu_insta
                                                              "KHR_mesh_quantization",
                                                              "KHR_texture_transform"};
 
+/// These add only lights, animation or a surface's finish, which are not drawn in any file. Blender
+/// lists KHR_lights_punctual as required whenever it exports a light.
+constexpr std::array<std::string_view, 13> kExtensionsIgnored = {
+    "EXT_lights_ies",           "EXT_lights_image_based",   "KHR_animation_pointer",
+    "KHR_lights_punctual",      "KHR_materials_anisotropy", "KHR_materials_clearcoat",
+    "KHR_materials_dispersion", "KHR_materials_ior",        "KHR_materials_iridescence",
+    "KHR_materials_sheen",      "KHR_materials_specular",   "KHR_materials_variants",
+    "KHR_materials_volume"};
+
 Error old_version() {
   return Error(
       {"this is not glTF 2, and other versions are not read; convert it with: assimp export FILE "
@@ -85,6 +94,7 @@ std::deque<BufferFile> survey(std::string_view text, bool has_lines) {
       throw old_version();
     for (const std::string& name : root.value("extensionsRequired", std::vector<std::string>())) {
       if (std::ranges::count(kExtensionsRead, name) > 0) continue;
+      if (std::ranges::count(kExtensionsIgnored, name) > 0) continue;
       throw Error({fmt::format(
           "the model requires the extension {}, which is not read; export it without that",
           quote(name))});

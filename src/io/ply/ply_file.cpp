@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 #include <charconv>
 #include <cstring>
 #include <optional>
@@ -131,7 +132,8 @@ void PlyFile::check_size() const {
                       ? 2
                       : size_of(property.is_list ? property.count_type : property.type);
     }
-    if (row_size > 0 && element.count > left / row_size) throw model_ends_early();
+    assert(row_size > 0);
+    if (element.count > left / row_size) throw model_ends_early();
     left -= element.count * row_size;
   }
 }

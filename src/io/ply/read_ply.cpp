@@ -44,6 +44,10 @@ std::vector<std::size_t> find_vector(
   return columns;
 }
 
+Column find_indices(const PlyElement& element) {
+  return find_column(element, {"vertex_indices", "vertex_index"}, true);
+}
+
 std::vector<std::size_t> find_color(const PlyElement& element) {
   return find_vector(element, {{"red", "r", "diffuse_red"},
                                {"green", "g", "diffuse_green"},
@@ -159,7 +163,7 @@ class PlyReader {
   }
 
   void read_faces(const PlyElement& element) {
-    const Column indices = find_column(element, {"vertex_indices", "vertex_index"}, true);
+    const Column indices = find_indices(element);
     const Column uvs = find_column(element, {"texcoord"}, true);
     const auto texture = find_vector(element, {{"texnumber"}});
     const auto color = find_color(element);
@@ -213,7 +217,7 @@ class PlyReader {
 
   /// An index of -1 starts a new strip.
   std::vector<Triangle> read_strips(const PlyElement& element) {
-    const Column indices = find_column(element, {"vertex_indices", "vertex_index"}, true);
+    const Column indices = find_indices(element);
     if (!indices) throw Error({"the strips have no vertex_indices; export the model again"});
     std::vector<Triangle> triangles;
     for (std::size_t i = 0; i < element.count; ++i) {
@@ -258,10 +262,7 @@ class PlyReader {
       std::ranges::replace_if(positions_, std::not_fn(is_finite), Vec3(*good));
     }
 
-    std::vector<Vec3> samples;
-    for (std::size_t i = 0; i < positions_.size(); i += positions_.size() / kOriginSamples + 1)
-      samples.push_back(positions_[i]);
-    mesh_.origin = choose_origin(samples);
+    mesh_.origin = choose_origin(spread_samples(positions_));
     mesh_.positions.reserve(positions_.size());
     for (const Vec3& position : positions_)
       mesh_.positions.push_back(relative_to(mesh_.origin, position));

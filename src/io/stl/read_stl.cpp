@@ -86,6 +86,11 @@ MeshData read_binary(InputFile& file, std::size_t facets) {
   return mesh;
 }
 
+/// The name after "solid" or "endsolid" may hold any word. It ends with its line, or at a facet.
+std::size_t name_size(std::string_view line) {
+  return std::min(line.find("facet normal"), line.size());
+}
+
 /// Reads the words that matter, however they are cut into lines.
 class TextReader {
  public:
@@ -105,7 +110,8 @@ class TextReader {
   void read_line(std::string_view line) {
     if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
     while (!line.empty()) {
-      const std::string word = lower_case(take_word(line));
+      std::string word = lower_case(take_word(line));
+      if (word == "end") word += lower_case(take_word(line));
       if (word == "vertex") {
         add_corner(line);
       } else if (word == "endfacet" || word == "endsolid") {
@@ -116,13 +122,12 @@ class TextReader {
         facet_start_ = corners_.size();
         check_limit(corners_.size() / 3, kMaxTriangles, "triangles");
         is_closed_ = word == "endsolid";
-        if (is_closed_ && line.find("solid") == std::string_view::npos) return;
+        if (is_closed_ && name_size(line) == line.size()) return;
       } else if (word == "solid") {
         is_closed_ = false;
-        const std::size_t name_size = std::min(line.find("facet normal"), line.size());
-        if (name_size > 0)
-          parts_.push_back({std::string(trim(line.substr(0, name_size))), corners_.size() / 3});
-        line.remove_prefix(name_size);
+        const std::string_view name = line.substr(0, name_size(line));
+        if (!name.empty()) parts_.push_back({std::string(trim(name)), corners_.size() / 3});
+        line.remove_prefix(name.size());
       }
     }
   }
@@ -144,10 +149,7 @@ class TextReader {
   }
 
   MeshData make_mesh() {
-    std::vector<Vec3> samples;
-    for (std::size_t i = 0; i < corners_.size(); i += corners_.size() / kOriginSamples + 1)
-      samples.push_back(corners_[i]);
-    MeshData mesh{.origin = choose_origin(samples), .parts = std::move(parts_)};
+    MeshData mesh{.origin = choose_origin(spread_samples(corners_)), .parts = std::move(parts_)};
     const auto merge = [&](std::size_t begin, std::size_t end) {
       std::vector<Float3> corners;
       for (std::size_t i = begin; i < end; ++i)
