@@ -34,7 +34,7 @@ class Assembler {
       const ObjectEntry& entry = description_.objects[i];
       meshes_.push_back(requests_.ask_for_mesh(entry, i));
       use_material(kEveryMaterial);
-      if (entry.material) use_material(*entry.material);
+      use_material(fallback_of(entry));
       if (entry.default_material) use_material(*entry.default_material);
       for (const auto& [name, table] : entry.materials) ask_for_textures(own_key(i, name), table);
     }
@@ -67,13 +67,12 @@ class Assembler {
     }
     for (const auto& [name, entry] : description_.materials) {
       if (used_.contains(name) || name == kEveryMaterial || name.empty()) continue;
-      for_each_path("material." + key_part(name), entry,
-                    [&](const std::string& written, const std::string& key) {
-                      requests_.existing_file(written, key);
-                    });
+      const std::string key = "material." + key_part(name);
+      for_each_path(key, entry, [&](const std::string& written, const std::string& path_key) {
+        requests_.existing_file(written, path_key);
+      });
       const bool from_setting = is_from_setting(*document_.table()["material"][name].node());
       if (!from_setting && !nearest_name(name, unchanged)) continue;
-      const std::string key = "material." + key_part(name);
       const std::string advice =
           unchanged.empty() ? "name it in an object's `material`" : suggest(name, unchanged);
       warnings.push_back({.message = fmt::format("nothing uses {}; {}", key, advice), .key = key});
@@ -95,6 +94,11 @@ class Assembler {
   }
 
  private:
+  /// The name of the material for faces that have none of their own. It may be "".
+  static std::string fallback_of(const ObjectEntry& entry) {
+    return entry.material.value_or(entry.default_material.value_or(""));
+  }
+
   static std::string own_key(std::size_t object, const std::string& name) {
     return fmt::format("object.{}.materials.{}", object, key_part(name));
   }
@@ -133,7 +137,7 @@ class Assembler {
   SharedList<Material> materials_of(std::size_t object) {
     const ObjectEntry& entry = description_.objects[object];
     const std::size_t mesh = meshes_[object];
-    const std::string fallback = entry.material.value_or(entry.default_material.value_or(""));
+    const std::string fallback = fallback_of(entry);
     const auto make = [&] {
       const Material plain = {.name = fallback,
                               .filter = entry.rules.default_filter.value_or(Material().filter)};

@@ -63,6 +63,14 @@ TEST_F(Loading, ABareMeshIsGreyOnlyWhereItHasNoMaterial) {
   EXPECT_EQ(first_material(load_scene(write_model("red", "Kd 1 0 0"))).diffuse, (Color{1, 0, 0}));
 }
 
+TEST_F(Loading, TheTableWithNoNameGivesAShapeItsTexture) {
+  write_texel("red.png", {255, 0, 0, 255});
+  const LoadedScene loaded =
+      load("object = [{shape = 'cube'}]\nmaterial.''.diffuse_texture = 'red.png'");
+  EXPECT_EQ(first_material(loaded).diffuse_texture.texture.image().at(0, 0),
+            (Rgba{255, 0, 0, 255}));
+}
+
 TEST_F(Loading, AMisspeltMaterialIsAWarningButASpareOneIsNot) {
   write_model("a", "Kd 1 0 0");
   const std::string object = "object = [{mesh = 'a.obj'}]\n";
