@@ -8,10 +8,12 @@ set(scene_file_sources
   src/scene_file/formats.cpp
   src/scene_file/load.cpp
   src/scene_file/parse_toml.cpp
+  src/scene_file/printer.cpp
   src/scene_file/reader.cpp
   src/scene_file/settings.cpp
+  src/scene_file/spelling.cpp
   src/scene_file/studio.cpp
-  src/scene_file/writer.cpp)
+  src/scene_file/values.cpp)
 target_sources(gouraud_io PRIVATE ${scene_file_sources})
 target_link_libraries(gouraud_io PRIVATE tomlplusplus::tomlplusplus)
 
