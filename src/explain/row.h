@@ -26,7 +26,7 @@ struct RowPixel {
   std::optional<RowSurface> surface{};  ///< Of the chief fragment.
 };
 
-/// Throws Error if the scene is not valid or the picture has no such row.
+/// Throws Error if the scene is not valid or the image has no such row.
 std::vector<RowPixel> explain_row(const Scene& scene, int y);
 
 }  // namespace gouraud::teaching

@@ -28,8 +28,7 @@ std::vector<Layer> layers_of(const Scene& scene, const PixelWorking& pixel,
                              const SampleWorking& sample) {
   std::vector<Layer> layers;
   if (sample.sees_background) {
-    const bool is_buffer = shows_buffer(scene);
-    layers.push_back({"the background", is_buffer ? kBlack : scene.image.background,
+    layers.push_back({"the background", shows_buffer(scene) ? kBlack : scene.image.background,
                       scene.image.background_alpha.value_or(1)});
   }
   for (auto i = sample.fragments.rbegin(); i != sample.fragments.rend(); ++i) {

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "explain/json.h"
+#include "prepare/preparation.h"
 
 namespace gouraud::teaching {
 namespace {
@@ -74,11 +75,7 @@ std::string number(double value, int precision) {
   return text == "-0" ? "0" : text;
 }
 
-bool shows_buffer(const Scene& scene) {
-  const Show show = scene.image.show;
-  return show == Show::kNormal || show == Show::kUv || show == Show::kDepth ||
-         show == Show::kObject;
-}
+bool shows_buffer(const Scene& scene) { return is_buffer(scene.image.show); }
 
 std::string_view object_name(const Scene& scene, std::size_t object) {
   if (object >= scene.objects.size()) return "marker";

@@ -6,7 +6,9 @@
 
 #include "base/parallel.h"
 #include "gouraud/obj.h"
+#include "io/git_lfs.h"
 #include "io/model_readers.h"
+#include "mesh/prepared_mesh.h"
 #include "mesh/specks.h"
 #include "platform/file_start.h"
 
@@ -54,7 +56,8 @@ void choose_filters(Model& model, const MaterialRules& rules) {
     if (!rules.crisp_pixel_art || !texture) continue;
     const int side = std::max(texture.width(), texture.height());
     if (side > kLargestPixelArt) continue;
-    if (repeats.empty()) repeats = texture_repeats(model.mesh.data(), model.materials.size());
+    if (repeats.empty())
+      repeats = texture_repeats(model.mesh.prepared()->data(), model.materials.size());
     const double scale = std::max(std::abs(mapping.uv_scale[0]), std::abs(mapping.uv_scale[1]));
     if (side * scale * repeats[i] <= kMostTexelsAcross) material.filter = Filter::kNearest;
   }
@@ -76,8 +79,7 @@ Model assemble(ModelContents contents, ModelAssets& assets) {
       const auto [x, y, z] = *speck;
       model.framing_warnings.push_back(
           {fmt::format("a part at ({:g}, {:g}, {:g}) is so far from the rest that a view of both "
-                       "shows only dots; "
-                       "delete it, or give camera.position and camera.target",
+                       "shows only dots; delete it, or give camera.position and camera.target",
                        x, y, z),
            assets.model.string()});
     }
@@ -90,12 +92,6 @@ Model assemble(ModelContents contents, ModelAssets& assets) {
   return model;
 }
 
-/// A clone that was made without Git LFS has a few lines of text in place of each large file.
-bool is_lfs_pointer(const fs::path& path) {
-  constexpr std::string_view kStart = "version https://git-lfs";
-  return file_start(path, kStart.size()) == kStart;
-}
-
 Model load_as(ModelFormat format, const fs::path& path, const ModelOptions& options,
               const LoadContext& context) {
   try {
@@ -103,7 +99,7 @@ Model load_as(ModelFormat format, const fs::path& path, const ModelOptions& opti
     return assemble(read(format, assets), assets);
   } catch (const Error& error) {
     Diagnostic fault = error.diagnostic();
-    if (is_lfs_pointer(path))
+    if (file_start(path, kLfsPointerStart.size()) == kLfsPointerStart)
       fault = {"this is a Git LFS pointer, not the model; run `git lfs pull`"};
     if (fault.file.empty()) fault.file = path.string();
     throw Error(fault);

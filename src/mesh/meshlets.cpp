@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "base/algebra.h"
 #include "base/parallel.h"
+#include "mesh/vectors.h"
 
 namespace gouraud {
 namespace {
@@ -17,8 +17,6 @@ void resize_padded(Buffer<T>& buffer, std::size_t size) {
   buffer.resize(size + kMaxLanes);
   std::fill_n(&buffer[size], kMaxLanes, T{});
 }
-
-Vector3d widened(const Float3& v) { return {v[0], v[1], v[2]}; }
 
 /// As it is, unless its square would leave a float's range.
 Float3 bounded_normal(const Float3& normal) {
@@ -121,7 +119,7 @@ void study_faces(std::size_t index, Meshlets& meshlets) {
   for (int i = 0; i < meshlet.primitive_count; ++i) {
     std::int32_t& word = meshlets.corners[meshlet.first_primitive + i];
     const auto at = [&](Attribute attribute, int k) {
-      return widened(meshlets.vector(attribute, meshlet.first_vertex + corner_of(word, k)));
+      return widen(meshlets.vector(attribute, meshlet.first_vertex + corner_of(word, k)));
     };
     const Vector3d to_b = at(kPosition, 1) - at(kPosition, 0);
     const Vector3d to_c = at(kPosition, 2) - at(kPosition, 0);

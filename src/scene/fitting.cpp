@@ -12,7 +12,7 @@ namespace {
 
 using Eigen::Vector3d;
 
-/// How much of the picture's width or height a fitted scene takes up.
+/// How much of the image's width or height a fitted scene takes up.
 constexpr double kFill = 0.9;
 
 /// The margin covers what lies between this many views of a longer turntable.
@@ -28,7 +28,7 @@ Vector3d bearing(const Camera& camera) {
 
   const SineCosine azimuth = sin_cos(camera.azimuth);
   SineCosine elevation = sin_cos(camera.elevation);
-  // From straight above, `up` would give the picture no top; the least tilt lets azimuth do so.
+  // From straight above, `up` would give the image no top; the least tilt lets azimuth do so.
   if (std::abs(elevation.cos) < 1e-9) elevation.cos = 1e-9;
   return elevation.cos * (azimuth.cos * front + azimuth.sin * up.cross(front)) + elevation.sin * up;
 }

@@ -1,4 +1,4 @@
-// Placing a camera so that the whole scene is in the picture.
+// Placing a camera so that the whole scene is in the image.
 #pragma once
 
 #include "gouraud/scene.h"

@@ -94,7 +94,7 @@ class Checker {
          "its last row must be [0, 0, 0, 1], so transpose a matrix made for row vectors");
   }
 
-  // A colour that goes into the picture as it is, and so cannot be brighter than white.
+  // A colour that goes into the image as it is, and so cannot be brighter than white.
   void displayable(std::string_view name, const Color& color) const {
     finite(name, color);
     const auto [low, high] = std::minmax({color[0], color[1], color[2]});

@@ -1,7 +1,7 @@
 // The camera as matrices: world space to view space, and view space to raster space.
 //
 // Raster space is homogeneous, (X, Y, D, W). X/W and Y/W count 1/256 pixels right and down from the
-// centre of the picture's middle pixel. D/W is the reversed depth: it grows towards the eye, and is
+// centre of the image's middle pixel. D/W is the reversed depth: it grows towards the eye, and is
 // linear on the screen. Under perspective it is 1/W, which a float holds equally well at any
 // distance.
 #pragma once

@@ -57,10 +57,7 @@ std::optional<std::array<double, N>> read_hex(const toml::node& node) {
 
 std::vector<std::string_view> split_words(std::string_view words) {
   std::vector<std::string_view> list;
-  while (!words.empty()) {
-    list.push_back(words.substr(0, words.find(' ')));
-    words.remove_prefix(std::min(list.back().size() + 1, words.size()));
-  }
+  while (!words.empty()) list.push_back(take_word(words));
   return list;
 }
 

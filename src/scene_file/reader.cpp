@@ -28,13 +28,17 @@ constexpr std::size_t kLongestQuote = 80;
                    looks_numeric ? " (numbers are written 0.5 or [0, 1, 0], without quotes)" : ""));
 }
 
+bool contains(const auto& names, std::string_view name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
 // Collects the names of a table's keys.
 struct KeyNames {
   std::vector<std::string> names;
 
   template <class... Rest>
   void operator()(std::string_view name, const Rest&...) {
-    if (std::find(names.begin(), names.end(), name) == names.end()) names.emplace_back(name);
+    if (!contains(names, name)) names.emplace_back(name);
   }
 };
 
@@ -44,10 +48,6 @@ std::vector<std::string> key_names() {
   KeyNames collector;
   visit_keys(fields, collector);
   return collector.names;
-}
-
-bool contains(const std::vector<std::string>& names, std::string_view name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
 }
 
 void read_stages(const toml::node& list, const std::string& key, MaterialEntry& entry);
@@ -80,9 +80,7 @@ class TableReader {
   /// A key of the table that no field took.
   std::optional<std::string> unknown_key() const {
     for (auto&& [name, node] : table_) {
-      if (std::find(read_.begin(), read_.end(), name.str()) == read_.end()) {
-        return std::string(name.str());
-      }
+      if (!contains(read_, name.str())) return std::string(name.str());
     }
     return std::nullopt;
   }

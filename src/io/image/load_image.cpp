@@ -6,6 +6,7 @@
 
 #include "gouraud/file.h"
 #include "gouraud/limits.h"
+#include "io/git_lfs.h"
 #include "io/image/image_readers.h"
 #include "io/image/png_format.h"
 
@@ -30,7 +31,7 @@ Reader reader_for(std::string_view bytes) {
   if (looks_like_tga(bytes)) return read_tga;
 
   if (bytes.empty()) throw Error({"the image file is empty; copy or save it again"});
-  if (bytes.starts_with("version https://git-lfs")) {
+  if (bytes.starts_with(kLfsPointerStart)) {
     throw Error({"this is a Git LFS pointer, not the image; run `git lfs pull`"});
   }
   constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kUnread = {

@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "gouraud/image.h"
+#include "io/image/image_readers.h"
 #include "io/image/png_format.h"
 
 namespace gouraud {
@@ -14,12 +15,11 @@ PngChunks split_png(std::string_view bytes) {
   constexpr std::size_t kFraming = 12;
   PngChunks png;
   while (bytes.size() >= kFraming) {
-    std::size_t size = 0;
-    for (const char byte : bytes.substr(0, 4)) size = size << 8 | static_cast<std::uint8_t>(byte);
+    const std::size_t size = big_endian(bytes, 0, 4);
     if (size > bytes.size() - kFraming) break;
 
     const PngChunk chunk = {bytes.substr(4, 4), bytes.substr(8, size)};
-    if (png_number(png_crc(bytes.substr(4, 4 + size))) == bytes.substr(8 + size, 4)) {
+    if (png_crc(bytes.substr(4, 4 + size)) == big_endian(bytes, 8 + size, 4)) {
       if (chunk.type == "IEND") return {std::move(png.chunks), PngChunks::End::kWhole};
       png.chunks.push_back(chunk);
     } else if (chunk.is_critical() || chunk.type == "tRNS") {

@@ -1,4 +1,4 @@
-// Chooses how to filter and deflate a strip of a picture's rows, from a sample of its pixels.
+// Chooses how to filter and deflate a strip of an image's rows, from a sample of its pixels.
 #pragma once
 
 #include <cstddef>

@@ -1,6 +1,6 @@
 // PNG files, written a strip of rows at a time, in parallel.
 //
-// stb_image_write encodes each strip as if it were a picture: it filters the rows, has our hook
+// stb_image_write encodes each strip as if it were an image: it filters the rows, has our hook
 // deflate them, and wraps the result in an IDAT chunk. A strip's deflate blocks end on a whole
 // byte and are not marked final, so the chunks of all the strips, in order, are one zlib stream.
 #include <isa-l/crc.h>
@@ -19,7 +19,6 @@
 #include "io/image/isal.h"
 #include "io/image/png_format.h"
 #include "io/image/png_strip.h"
-#include "platform/file_start.h"
 #include "platform/write_file.h"
 
 namespace gouraud {

@@ -68,8 +68,7 @@ std::string_view keyword_meant_by(const std::string& keyword) {
       "illum", "newmtl", "map_Kd", "map_Ks", "map_Ka", "map_Ke", "map_d"};
   constexpr std::string_view kOthers =
       " ni tf kt km kr kn ts td tt tl pr pm ps pc ft ia ie ir is it map_ns map_kn map_km map_kr "
-      "map_kt"
-      " map_kb map_ps map_tr map_ao map_b map_n map_r map_m ";
+      "map_kt map_kb map_ps map_tr map_ao map_b map_n map_r map_m ";
   constexpr std::size_t kLongest = 8;
   if (keyword.empty() || keyword.size() > kLongest ||
       kOthers.find(' ' + keyword + ' ') != std::string_view::npos)
