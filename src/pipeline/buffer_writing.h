@@ -42,7 +42,7 @@ struct BufferWriter {
     const int right = std::min(left + row.column_count * kLanes, grid.tile.right);
     if (output.bytes) {
       return ImageWriter(scene, output, {})
-          .write_row(row.y, left, right, [&](int i) GOURAUD_INLINE {
+          .write({left, row.y, right, row.y + 1}, [&](int /*y*/, int i) GOURAUD_INLINE {
             return any(present(row.ids[i])) ? color(row, i) : background();
           });
     }

@@ -43,16 +43,15 @@ class ColorCells {
   /// Lets the first sample's colour stand for all.
   void unite(int cell) { mixed_[cell] = 0; }
 
-  /// Calls `write(color_of)`, where `color_of(i)` is the mean of each pixel's samples in the i-th
-  /// cell from `first`.
-  HWY_INLINE void resolve(int first, const auto& write) const {
+  /// Calls `write(color_of)`, where `color_of(cell)` is the mean of each pixel's samples.
+  HWY_INLINE void resolve(const auto& write) const {
     const int samples = samples_;
-    const Color4* const colors = &colors_[first * samples];
-    if (samples == 1) return write([=](int i) GOURAUD_INLINE { return colors[i]; });
-    write([=, mixed = &mixed_[first]](int i) GOURAUD_INLINE {
-      const Color4* const cell = colors + i * samples;
-      if (!mixed[i]) return cell[0];
-      return samples == 2 ? mean_of<2>(cell) : samples == 4 ? mean_of<4>(cell) : mean_of<8>(cell);
+    const Color4* const colors = colors_.data();
+    if (samples == 1) return write([=](int cell) GOURAUD_INLINE { return colors[cell]; });
+    write([=, mixed = mixed_.data()](int cell) GOURAUD_INLINE {
+      const Color4* const all = colors + cell * samples;
+      if (!mixed[cell]) return all[0];
+      return samples == 2 ? mean_of<2>(all) : samples == 4 ? mean_of<4>(all) : mean_of<8>(all);
     });
   }
 

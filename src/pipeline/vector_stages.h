@@ -241,11 +241,11 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     const ImageWriter writer(*scene_, output, scene_->background);
     const Rectangle& inner = meshlets.extent();
     writer.write_around(tile, inner, background());
-    for (int y = inner.top; y < inner.bottom; ++y) {
-      merger_.colors.resolve(grid_.row_start(y), [&](const auto& color_of) GOURAUD_INLINE {
-        writer.write_row(y, inner.left, inner.right, color_of);
-      });
-    }
+    if (inner.empty()) return;
+    merger_.colors.resolve([&, grid = grid_](const auto& color_of) GOURAUD_INLINE {
+      writer.write(inner, [&](int y, int column)
+                              GOURAUD_INLINE { return color_of(grid.row_start(y) + column); });
+    });
   }
 
   const PreparedScene* scene_ = nullptr;
