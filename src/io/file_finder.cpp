@@ -6,6 +6,7 @@
 
 #include "base/strings.h"
 #include "io/obj/statements.h"
+#include "platform/folder.h"
 
 namespace gouraud {
 namespace {
@@ -38,9 +39,10 @@ bool is_absolute(std::string_view name, std::string_view first_part) {
 }
 
 /// With links followed. Empty if there is no such file or folder.
-fs::path real_path(const fs::path& path) {
+fs::path existing_path(const fs::path& path) {
   std::error_code ignored;
-  return fs::canonical(path.empty() ? "." : path, ignored);
+  const fs::path given = path.empty() ? "." : path;
+  return fs::exists(given, ignored) ? real_path(given) : fs::path();
 }
 
 bool is_name(const std::string& part) { return part != "." && part != ".."; }
@@ -63,19 +65,17 @@ std::string without_escapes(std::string_view name) {
 
 FileFinder::FileFinder(const fs::path& model, std::span<const fs::path> roots, FolderIndex& index)
     : model_folder_(model.parent_path()),
-      roots_{real_path(model_folder_), real_path(model).parent_path()},
+      roots_{existing_path(model_folder_), existing_path(model).parent_path()},
       given_roots_(roots),
       index_(index) {
-  for (const fs::path& root : roots) roots_.push_back(real_path(root));
+  for (const fs::path& root : roots) roots_.push_back(existing_path(root));
 }
 
 /// A link counts as the file that it leads to, since an archive can hold links too.
 bool FileFinder::is_allowed(const fs::path& file, bool by_relative_name) const {
-  const fs::path folder = real_path(file).parent_path();
+  const fs::path folder = existing_path(file).parent_path();
   const auto holds_file = [&](const fs::path& root) {
-    return !root.empty() &&
-           std::mismatch(root.begin(), root.end(), folder.begin(), folder.end()).first ==
-               root.end();
+    return !root.empty() && is_within(folder, root);
   };
   if (std::ranges::any_of(roots_, holds_file)) return true;
   const fs::path way = folder.lexically_relative(roots_.front());
