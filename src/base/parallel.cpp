@@ -31,8 +31,6 @@ void run_apart(const Algorithm& algorithm) {
 
 int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 
-int thread_index() { return std::max(tbb::this_task_arena::current_thread_index(), 0); }
-
 void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work) {
   if (count == 1) return work(0);
 

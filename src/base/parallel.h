@@ -15,9 +15,6 @@ namespace gouraud {
 /// How many threads a loop that starts here may use.
 int thread_count();
 
-/// Which of them this is, from 0. It is valid within a loop.
-int thread_index();
-
 /// Calls `work(begin, end)`, in parallel, on consecutive ranges of at most `step` that cover
 /// 0..count. If any throw, the exception of the earliest range is the one that is passed on.
 void for_each_range(std::size_t count, std::size_t step,

@@ -10,8 +10,6 @@ namespace gouraud {
 
 int thread_count() { return 1; }
 
-int thread_index() { return 0; }
-
 void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work) {
   for (std::size_t index = 0; index < count; ++index) work(index);
 }

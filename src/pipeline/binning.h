@@ -47,7 +47,7 @@ class Bins {
   std::vector<Share> shares_;
 };
 
-/// All six stages, for the whole image.
+/// All six stages, for the whole image. It is in renderer.cpp.
 Statistics draw_frame(const PreparedScene& scene, Outputs& outputs, Bins& bins, Workers& workers);
 
 }  // namespace gouraud

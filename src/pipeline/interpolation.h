@@ -42,6 +42,7 @@ class OuterWeights {
  public:
   HWY_INLINE explicit OuterWeights(const WeightPair& weights) {
     const Float size = abs(weights.second) + abs(weights.third);
+    // Keeping only a float's exponent rounds it down to a power of two.
     const Float gain = 2.F * as_float(as_int(clamp(size, .5F, 32.F)) & 0x7F800000);
     const Float scale = static_cast<float>(kFull) / max(size, gain);
     const auto fixed = [](Float value) GOURAUD_INLINE {

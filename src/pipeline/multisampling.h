@@ -99,6 +99,7 @@ class SampleShader {
     const auto* const shaded = reinterpret_cast<const std::int32_t*>(extra_colors_.data());
     const std::int32_t* const home_of = extra_homes_.data();
     for (unsigned i = 0; i < count; ++i) {
+      // Each whole vector before this lane takes two vectors of words.
       const std::int32_t* from = shaded + i + (i & -kLanes);
       std::int32_t* to = homes + home_of[i];
       std::memcpy(to, from, sizeof *to);

@@ -35,7 +35,7 @@ class OutputMerger {
 
   /// Where a level's hits pass the alpha test, they take the depth test. The winners keep the
   /// colour that they already have.
-  HWY_INLINE void merge_alpha_tested(const Stacks stacks, int depth, int samples, ABuffer& hits,
+  HWY_INLINE void merge_alpha_tested(const Stacks stacks, int rank, int samples, ABuffer& hits,
                                      const ColorCells& layers, DepthBuffer& buffer,
                                      const DrawOrder& order) {
     if (!std::exchange(alpha_tested_, true)) {
@@ -43,15 +43,15 @@ class OutputMerger {
       fill(colored_.data(), size(), Int(kNoPrimitive));
     }
     auto tester = buffer.tester(0.F, order);
-    const Float* depths = hits.depths() + stacks.level(0, depth) * samples;
-    const Int* ids = hits.ids() + stacks.level(0, depth) * samples;
+    const Float* depths = hits.depths() + stacks.level(0, rank) * samples;
+    const Int* ids = hits.ids() + stacks.level(0, rank) * samples;
     Int* const colored = colored_.data();
     for (int row = 0; row < stacks.cells.rows; ++row) {
       const int place = stacks.cells.cell_at(row);
       Color4* const samples_of_cell = colors.separate(place, samples);
       for (int s = 0, cell = place * samples; s < samples; ++s, ++cell) {
         const Hit hit = {*depths++, *ids++};
-        const Color4& layer = layers.at(stacks.level(row, depth), s, samples);
+        const Color4& layer = layers.at(stacks.level(row, rank), s, samples);
         tester.most_tolerance = buffer.tolerance(hit.depth);
         const Mask wins = tester.test_and_write(cell, hides_what_is_behind(layer), hit);
         samples_of_cell[s] = select(wins, layer, samples_of_cell[s]);
@@ -105,14 +105,14 @@ class OutputMerger {
                               const ColorCells& layers) {
     const int cell = stacks.cells.cell_at(row);
     bool mixed = samples > 1 && colors.mixed(cell);
-    for (int depth = 0; depth < stacks.height && samples > 1; ++depth)
-      mixed |= layers.mixed(stacks.level(row, depth));
+    for (int rank = 0; rank < stacks.height && samples > 1; ++rank)
+      mixed |= layers.mixed(stacks.level(row, rank));
 
     Color4* const behind = mixed ? colors.separate(cell, samples) : colors.first(cell);
     for (int s = 0; s < (mixed ? samples : 1); ++s) {
       Color4 color = behind[s];
-      for (int depth = stacks.height; depth-- > 0;)
-        color = apply_layer(layers.at(stacks.level(row, depth), s, samples), color);
+      for (int rank = stacks.height; rank-- > 0;)
+        color = apply_layer(layers.at(stacks.level(row, rank), s, samples), color);
       behind[s] = color;
     }
   }
@@ -120,8 +120,8 @@ class OutputMerger {
   /// Notes whether anything in a stack shows, and for the buffers, what is nearest.
   HWY_INLINE void note_stack(const Stacks& stacks, int row, const Int* ids,
                              const ColorCells& layers, Statistics& statistics) {
-    for (int depth = stacks.height; depth-- > 0;) {
-      const int level = stacks.level(row, depth);
+    for (int rank = stacks.height; rank-- > 0;) {
+      const int level = stacks.level(row, rank);
       for (int s = 0; s < grid_.samples; ++s)
         note_fragment(statistics, !no_lanes(), layers.at(level, s));
       if (front_.empty()) continue;

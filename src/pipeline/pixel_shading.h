@@ -1,7 +1,8 @@
 // Stage 5: the colour of a primitive at a pixel.
 //
-//   pixel = fog(clamp01(stages(D x diffuse texture) + S x specular texture + Me x emissive
-//   texture))
+//   pixel = fog(clamp01(stages(D x Td) + S x Ts + Me x Te))
+//
+// Td, Ts and Te are the diffuse, specular and emissive textures.
 #pragma once
 
 #include "pipeline/interpolation.h"
@@ -20,8 +21,9 @@ HWY_INLINE Color4 test_alpha(const Color4& color, Float reference) {
 }
 
 HWY_INLINE Color4 under_wireframe(const Color4& layer, Float on_edge) {
-  constexpr Float3 kWire = {kWireframeColor[0], static_cast<float>(kWireframeColor[1]),
-                            kWireframeColor[2]};
+  constexpr Float3 kWire = {static_cast<float>(kWireframeColor[0]),
+                            static_cast<float>(kWireframeColor[1]),
+                            static_cast<float>(kWireframeColor[2])};
   const Color4 lined = over(premultiplied(to_fixed(kWire, on_edge)), layer);
   return select(layer.green_alpha.bits < 0, with_alpha(lined, layer), lined);
 }
@@ -118,7 +120,6 @@ class PixelShader {
     // The commonest states each get a copy of the loop without the others' tests.
     const Combiner how = {.emissive = state.varyings.emissive != 0,
                           .fog = state.fog != FogRate::kNone,
-
                           .alpha_test = has_alpha && state.alpha_test,
                           .blends = state.pass == Pass::kTranslucent,
                           .blend = state.blend,

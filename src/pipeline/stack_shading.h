@@ -31,16 +31,16 @@ class StackShader {
     with_samples_known(grid.samples, [&](int samples) GOURAUD_INLINE {
       Float* const open = hits_.depths();
       Int* const ids = hits_.ids();
-      const auto drop_hidden = [=](const Stacks& some, int depth) GOURAUD_INLINE {
+      const auto drop_hidden = [=](const Stacks& some, int rank) GOURAUD_INLINE {
         const int size = some.cells.rows * samples;
-        for (int at = some.level(0, depth) * samples, end = at + size; at < end; ++at) {
-          open[at] = depth == 0 ? 1.F : open[at - size];
+        for (int at = some.level(0, rank) * samples, end = at + size; at < end; ++at) {
+          open[at] = rank == 0 ? 1.F : open[at - size];
           ids[at] = select(open[at] > 0.F, ids[at], kNoPrimitive);
         }
       };
-      const auto shaded = [=, this](const Stacks& some, int depth) GOURAUD_INLINE {
+      const auto shaded = [=, this](const Stacks& some, int rank) GOURAUD_INLINE {
         Mask still_open = no_lanes();
-        for (int level = some.level(0, depth); level < some.level(0, depth + 1); ++level) {
+        for (int level = some.level(0, rank); level < some.level(0, rank + 1); ++level) {
           for (int s = 0, at = level * samples; s < samples; ++s, ++at) {
             open[at] = select(hides_what_is_behind(layers.at(level, s, samples)), 0.F, open[at]);
             still_open = still_open | (open[at] > 0.F);
@@ -52,8 +52,8 @@ class StackShader {
     });
   }
 
-  /// `drop_hidden(stacks, depth)` removes the hits that cannot be seen from their levels at a
-  /// depth. With `waits`, those levels' colours are ready when `shaded(stacks, depth)` is called.
+  /// `drop_hidden(stacks, rank)` removes the hits that cannot be seen from their levels at a
+  /// rank. With `waits`, those levels' colours are ready when `shaded(stacks, rank)` is called.
   /// That returns whether any later level matters; if not, the stacks are cut.
   HWY_INLINE void shade_levels(std::span<Stacks> stacks, const CellGrid grid, int samples,
                                const auto& drop_hidden, const auto& shaded, bool waits) {
@@ -63,21 +63,21 @@ class StackShader {
 
     const Int* const ids = hits_.ids();
     std::span open = open_;
-    for (int depth = 0; !open.empty(); ++depth) {
+    for (int rank = 0; !open.empty(); ++rank) {
       for (Stacks* some : open) {
-        drop_hidden(*some, depth);
+        drop_hidden(*some, rank);
         CellRuns runs;
-        runs.find(ids, some->levels(depth), samples);
-        shader_.request(ids, some->levels(depth), runs, samples, grid.x_of(some->column), some->y,
+        runs.find(ids, some->levels(rank), samples);
+        shader_.request(ids, some->levels(rank), runs, samples, grid.x_of(some->column), some->y,
                         layers);
       }
       if (waits) shader_.finish(samples, layers);
 
       std::size_t kept = 0;
       for (Stacks* some : open) {
-        if (!shaded(*some, depth)) some->height = depth + 1;
+        if (!shaded(*some, rank)) some->height = rank + 1;
         open[kept] = some;
-        kept += depth + 1 < some->height;
+        kept += rank + 1 < some->height;
       }
       open = open.first(kept);
     }

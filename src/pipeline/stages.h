@@ -46,7 +46,7 @@ class Stages {
   Statistics statistics;
 };
 
-/// Stages 2 to 6 for one tile. `binned` holds every meshlet that touches it.
+/// Stages 2 to 6 for one tile, in renderer.cpp. `binned` holds every meshlet that touches it.
 void draw_tile(const PreparedScene& scene, const Rectangle& tile,
                std::span<const BinnedMeshlet> binned, std::span<const Output> outputs,
                Stages& stages);

@@ -23,7 +23,7 @@ inline std::vector<Rectangle> cut_into_strips(const Rectangle& tile, int samples
     hits += box.width() * box.height() * samples;
   }
   if (hits == 0) return {};
-  const auto rows = static_cast<int>(std::min(tile.height() * kHitsInAStrip / hits, hits)) + 1;
+  const auto rows = static_cast<int>(tile.height() * kHitsInAStrip / hits) + 1;
   std::vector<Rectangle> strips;
   for (int top = tile.top; top < tile.bottom; top += rows) {
     strips.push_back({tile.left, top, tile.right, std::min(top + rows, tile.bottom)});

@@ -16,8 +16,8 @@ using Chosen = std::span<const int>;
 inline constexpr int kLostInSample = 10;
 inline constexpr int kLostInMean = 36;
 
-/// Takes the low bytes out of the green and the alpha, and scales all to 15 bits. It makes up for
-/// `lost`, so that white stays white.
+/// Subtracts the red and blue that a TexelSum leaves under its green and alpha, and scales all to
+/// 15 bits. It makes up for `lost`, so that white stays white.
 HWY_INLINE Color4 color_of(const TexelSum& sum, int lost) {
   const auto scale =
       [gain = both((kFull << 16) / (0xFF00 - lost) + 1)](Pair channels)

@@ -1,4 +1,5 @@
-// The stages for one instruction set. This file only hands each stage what the one before has made.
+// The stages for one instruction set. This file holds a thread's buffers, and runs the steps of
+// each pass over them.
 #pragma once
 
 #include <algorithm>
@@ -219,8 +220,8 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   HWY_NOINLINE void shade_alpha_tested() {
     with_samples_known(grid_.samples, [&](int samples) GOURAUD_INLINE {
       const auto drop_hidden = [&, tester = depth_.tester(0.F, order_)](const Stacks& stacks,
-                                                                        int depth) GOURAUD_INLINE {
-        for (int row = 0, at = stacks.level(0, depth) * samples; row < stacks.cells.rows; ++row) {
+                                                                        int rank) GOURAUD_INLINE {
+        for (int row = 0, at = stacks.level(0, rank) * samples; row < stacks.cells.rows; ++row) {
           for (int s = 0; s < samples; ++s, ++at) {
             const Mask kept =
                 tester.may_win(stacks.cells.cell_at(row) * samples + s, hits_.depths()[at]);
@@ -228,8 +229,8 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
           }
         }
       };
-      const auto shaded = [&](const Stacks& stacks, int depth) GOURAUD_INLINE {
-        merger_.merge_alpha_tested(stacks, depth, samples, hits_, stack_shader_.layers, depth_,
+      const auto shaded = [&](const Stacks& stacks, int rank) GOURAUD_INLINE {
+        merger_.merge_alpha_tested(stacks, rank, samples, hits_, stack_shader_.layers, depth_,
                                    order_);
         return true;
       };

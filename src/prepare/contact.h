@@ -1,6 +1,6 @@
 // Triangles that pass through the eye. Such a triangle is seen edge-on and covers nothing; but the
 // default near plane cuts almost nothing away, so the least rounding would put it just above or
-// below the eye, where it would fill half of the picture.
+// below the eye, where it would fill half of the image.
 #pragma once
 
 #include <array>
@@ -16,7 +16,7 @@ struct Eye {
   double negligible = 0;  ///< A length that is nothing beside the distance to the target.
 };
 
-/// How close to the eye a point must be for rounding to move it in the picture by a good part of a
+/// How close to the eye a point must be for rounding to move it in the image by a good part of a
 /// pixel, as a share of the lengths that were summed to place it.
 inline constexpr double kCloseShare = 0x1p-10;
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/algebra.h"
+#include "mesh/vectors.h"
 
 namespace gouraud {
 namespace {
@@ -16,7 +17,7 @@ struct WorldPrimitive {
     linear = to_world.topLeftCorner<3, 3>();
     Vector3d size = Vector3d::Zero();
     for (int k = 0; k < 3; ++k) {
-      const Vector3d corner = Eigen::Vector3f(primitive.corners[k].data()).cast<double>();
+      const Vector3d corner = widen(primitive.corners[k]);
       corners[k] = linear * corner + to_world.topRightCorner<3, 1>();
       size = size.cwiseMax(corner.cwiseAbs());
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/algebra.h"
+#include "mesh/vectors.h"
 #include "raster/tile.h"
 
 namespace gouraud {
@@ -14,7 +15,7 @@ using Eigen::Vector3d;
 /// Past this many, spikes would hide the mesh, and only every so many vertices get one.
 constexpr std::size_t kMostNormalMarkers = 100'000;
 
-/// As shares of the picture's shorter side.
+/// As shares of the image's shorter side.
 constexpr double kBallRadius = 0.015;
 constexpr double kSpikeLength = 0.13;
 
@@ -51,7 +52,7 @@ Matrix4 marker_matrix(const Vector3d& position, double size, double depth, const
   return to_rows<double>(to_world.translate(position).scale(size * Vector3d(1, 1, depth)).matrix());
 }
 
-/// What the picture shows of the plane at one view z, in View::unit.
+/// What the image shows of the plane at one view z, in View::unit.
 struct Window {
   Vector3d centre;
   double side;  ///< The shorter one.
@@ -95,7 +96,7 @@ std::vector<Object> light_markers(const std::vector<Light>& lights, const ImageS
     const Vector3d position = directional ? start_of_spike(axis, image, view)
                                           : to_eigen(view.point(light.position, light.space));
 
-    // A marker is as large in the picture wherever it is. A directional light's is pressed flat.
+    // A marker is as large in the image wherever it is. A directional light's is pressed flat.
     const double side = window_at(position.z(), image, view).side;
     const auto add = [&](const Mesh& mesh, double size) {
       markers.push_back(
@@ -123,8 +124,8 @@ Object normal_markers(const World& world) {
     const Eigen::Affine3d to_world(to_eigen(instance.to_world));
     const Eigen::Matrix3d for_normals = normal_matrix(to_world.linear());
     for (std::size_t i = 0; i < instance.mesh->normals.size(); i += step) {
-      const Vector3d position = Eigen::Vector3f(instance.mesh->positions[i].data()).cast<double>();
-      const Vector3d normal = Eigen::Vector3f(instance.mesh->normals[i].data()).cast<double>();
+      const Vector3d position = widen(instance.mesh->positions[i]);
+      const Vector3d normal = widen(instance.mesh->normals[i]);
       add_spike(spikes, to_world * position,
                 0.05 * size_of(world) * (for_normals * normal).stableNormalized());
     }

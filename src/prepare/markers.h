@@ -10,7 +10,7 @@
 namespace gouraud {
 
 /// For each enabled light, in its colour: a ball where it is, and a spike the way that it shines.
-/// A directional light has no place, so its spike lies over the picture, on the side it comes from.
+/// A directional light has no place, so its spike lies over the image, on the side it comes from.
 std::vector<Object> light_markers(const std::vector<Light>& lights, const ImageSettings& image,
                                   const View& view);
 

@@ -21,9 +21,9 @@ struct Stacks {
   int first_level;
   int height;
 
-  /// The level at one depth of each stack.
-  CellColumn levels(int depth) const { return {level(0, depth), 1, cells.rows}; }
-  int level(int row, int depth) const { return first_level + depth * cells.rows + row; }
+  /// One level of each stack. Once they are sorted, rank 0 is the nearest.
+  CellColumn levels(int rank) const { return {level(0, rank), 1, cells.rows}; }
+  int level(int row, int rank) const { return first_level + rank * cells.rows + row; }
 };
 
 class ABuffer {

@@ -1,4 +1,4 @@
-// The piece of the picture that one thread works on, and where its samples lie.
+// The piece of the image that one thread works on, and where its samples lie.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +12,7 @@ namespace gouraud {
 inline constexpr int kSubpixelBits = 8;
 inline constexpr int kSubpixels = 1 << kSubpixelBits;
 
-/// Triangles are clipped to this many subpixels either way, well outside the largest picture.
+/// Triangles are clipped to this many subpixels either way, well outside the largest image.
 /// Within it, edge crossings are exact in 32-bit integers.
 inline constexpr int kGuardBand = 16000 * kSubpixels;
 
@@ -49,7 +49,7 @@ inline std::span<const SampleOffset> sample_pattern(int samples) {
   return std::span(kPatterns).subspan(samples - 1, samples);
 }
 
-/// Pixels, counted from the picture's middle one. `right` and `bottom` are the first outside.
+/// Pixels, counted from the image's middle one. `right` and `bottom` are the first outside.
 struct Rectangle {
   int left, top, right, bottom;
 

@@ -132,15 +132,12 @@ HWY_INLINE Int operator&(Int a, Int b) { return hn::And(a.raw, b.raw); }
 HWY_INLINE Int operator|(Int a, Int b) { return hn::Or(a.raw, b.raw); }
 HWY_INLINE Int operator<<(Int a, int by) { return hn::ShiftLeftSame(a.raw, by); }
 HWY_INLINE Int operator>>(Int a, int by) { return hn::ShiftRightSame(a.raw, by); }
-HWY_INLINE Int operator>>(Int a, Int by) { return hn::Shr(a.raw, by.raw); }
 HWY_INLINE Mask operator<(Int a, Int b) { return {hn::RebindMask(kFloats, hn::Lt(a.raw, b.raw))}; }
 HWY_INLINE Mask operator==(Int a, Int b) { return {hn::RebindMask(kFloats, hn::Eq(a.raw, b.raw))}; }
 HWY_INLINE Mask operator!=(Int a, Int b) { return {hn::RebindMask(kFloats, hn::Ne(a.raw, b.raw))}; }
 HWY_INLINE Mask operator>(Int a, Int b) { return b < a; }
-HWY_INLINE Mask operator>=(Int a, Int b) { return !(a < b); }
 HWY_INLINE Int min(Int a, Int b) { return hn::Min(a.raw, b.raw); }
 HWY_INLINE Int max(Int a, Int b) { return hn::Max(a.raw, b.raw); }
-HWY_INLINE Int clamp(Int a, Int low, Int high) { return min(max(a, low), high); }
 
 /// 0, 1, 2, ...
 HWY_INLINE Int lane_index() {

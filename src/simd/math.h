@@ -118,9 +118,6 @@ class Power {
                    ? static_cast<unsigned>(exponent)
                    : 0) {}
 
-  /// Whether any base is large enough to give more than 0.
-  HWY_INLINE Mask counts(Float base) const { return base > least_base_; }
-
   HWY_INLINE Float operator()(Float base) const {
     const Float bounded = min(base, 1.F);
     if (whole_ != 0) return by_squaring(only(counts(base), bounded));
@@ -129,6 +126,9 @@ class Power {
 
  private:
   static constexpr float kMostWhole = 256;
+
+  /// Whether any base is large enough to give more than 0.
+  HWY_INLINE Mask counts(Float base) const { return base > least_base_; }
 
   /// Most exponents are whole: x^24 is five products, where log2 and exp2 take 35 operations.
   HWY_INLINE Float by_squaring(Float base) const {

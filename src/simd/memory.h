@@ -79,7 +79,6 @@ class Packer {
   }
 
   HWY_INLINE int size() const { return size_; }
-  HWY_INLINE Int operator()(Int a) const { return pick(a, lanes_); }
 
   /// These may overwrite a whole vector's worth.
   HWY_INLINE void operator()(std::int32_t* to, Int a) const { store(to, pick(a, lanes_)); }
