@@ -106,9 +106,20 @@ void name_causes(const Case& problem, Explanation found, Diagnosis& diagnosis) {
       const Mistake& mistake = problem.catalog.mistakes[index];
       const PipelineStage stage =
           mistake.interpolates && group.on_textures ? PipelineStage::kTexturing : mistake.stage;
+      diagnosis.stage = std::min(diagnosis.stage.value_or(stage), stage);
+      if (group.doubt != Doubt::kNone) continue;
       diagnosis.causes.push_back({mistake.id, mistake.description,
                                   found.share * group.changed_pixels / changed, stage, number});
-      diagnosis.stage = std::min(diagnosis.stage.value_or(stage), stage);
+    }
+    if (group.doubt != Doubt::kNone) {
+      diagnosis.notes.push_back(fmt::format(
+          "{}: {}.",
+          group.doubt == Doubt::kInexact ? "One mistake gives nearly this image, but not exactly, "
+                                           "so the real one may only be like it"
+                                         : "One more mistake completes the image, but it shows "
+                                           "only where another does, so it is not certain",
+          problem.catalog.mistakes[group.mistakes[0]].description));
+      continue;
     }
     if (group.mistakes.size() > 1) {
       diagnosis.notes.push_back(fmt::format("In this scene, {} mistakes give the same image. {}",

@@ -76,8 +76,12 @@ std::optional<Mistake> fit(const Case& problem, const Guess& others, const Probe
   for (int i = 0; i <= kScanSteps; ++i) rough.consider(mistake.least * std::pow(step, i));
   rough.refine(step);
   double amount = rough.best();
-  if (4 * measure(probes, rough.draw(amount)).off >= measure(probes, probes.draw(recipe)).off) {
-    return std::nullopt;
+  const int off = measure(probes, rough.draw(amount)).off;
+  if (4 * off >= measure(probes, probes.draw(recipe)).off) return std::nullopt;
+
+  // If an end of the range does as well, the image shows no amount, only that something is gone.
+  for (const double end : {mistake.least, mistake.most}) {
+    if (measure(probes, rough.draw(end)).off <= off) return std::nullopt;
   }
 
   // The last digits show only at a few edges, which are among the pixels that are still off.

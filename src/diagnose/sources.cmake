@@ -17,7 +17,9 @@ target_sources(gouraud PRIVATE
   src/diagnose/tell_apart.cpp
   src/diagnose/term_mistakes.cpp
   src/diagnose/texels.cpp
+  src/diagnose/trials.cpp
   src/diagnose/vector_mistakes.cpp
+  src/diagnose/verdict.cpp
   src/diagnose/visibility_mistakes.cpp
   src/diagnose/wording.cpp)
 

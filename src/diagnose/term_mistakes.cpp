@@ -26,15 +26,15 @@ void add_missing_terms(Catalog& c) {
         {[](Recipe& r) { r.scene.lighting.ambient = grey(0); }});
   c.add("ambient_missing", "the lights' own ambient colours are missing",
         {each_light([](Light& l) { l.ambient = grey(0); })});
-  c.add("diffuse_missing", "the diffuse term is missing",
+  c.add("diffuse_missing", "the diffuse term is missing, or comes out as 0",
         {each_light([](Light& l) { l.diffuse = grey(0); })});
-  c.add("specular_missing", "the specular term is missing",
+  c.add("specular_missing", "no highlight shows: the specular term is missing, or comes out as 0",
         {each_light([](Light& l) { l.specular = grey(0); })});
 }
 
 void add_sums_of_lights(const std::vector<Light>& lights, Catalog& c) {
   for (std::size_t i = 0; i < lights.size(); ++i) {
-    c.add("light_missing", label("light", lights[i].name, i) + " adds nothing",
+    c.add("light_missing", label("light", lights[i].name, i) + " adds nothing that shows",
           {[i](Recipe& r) { r.scene.lights[i].enabled = false; }});
   }
   if (lights.size() < 2) return;

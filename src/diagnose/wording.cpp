@@ -24,6 +24,10 @@ std::string Diagnosis::text() const {
       stage ? fmt::format("first wrong stage in the {} image: {}",
                           examined_expected ? "expected" : "actual", stage_name(*stage))
             : "no stage was found to be wrong";
+  // Nothing in an empty image shows whether its surfaces were misplaced or hidden.
+  if (stage == PipelineStage::kGeometry && !causes.empty() && causes[0].id == "empty_image") {
+    text += " or visibility";
+  }
   for (std::size_t i = 0; i < causes.size(); ++i) {
     const Cause& cause = causes[i];
     const bool alternative = i > 0 && causes[i - 1].group == cause.group;
@@ -32,7 +36,7 @@ std::string Diagnosis::text() const {
     if (!alternative) text += fmt::format(" (explains {})", percent(cause.share));
   }
   if (stage && causes.empty()) {
-    text += fmt::format("\n  {:<12}no known mistake reproduces the image", "cause");
+    text += fmt::format("\n  {:<12}the image does not prove any known mistake", "cause");
   }
   for (const std::string& note : notes) text += fmt::format("\n  {:<12}{}", "note", note);
   return text;

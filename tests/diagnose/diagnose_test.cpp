@@ -212,9 +212,59 @@ TEST_F(Diagnose, SeesThatAnImageIsUpsideDownThoughItsColoursHaveNoKnownCause) {
   EXPECT_THAT(diagnosis.text(), HasSubstr("not the same colours: the image is upside down"));
 }
 
-TEST_F(Diagnose, BlamesAnEmptyImageOnNoOneMistake) {
-  EXPECT_THAT(ids_of(of(with_curve(render(scene), [](double) { return 0; }))),
-              ElementsAre("empty_image"));
+TEST_F(Diagnose, BlamesAnEmptyImageOnNoOneMistakeOrStage) {
+  const Diagnosis diagnosis = of(with_curve(render(scene), [](double) { return 0; }));
+  EXPECT_THAT(ids_of(diagnosis), ElementsAre("empty_image"));
+  EXPECT_THAT(diagnosis.text(), HasSubstr("geometry or visibility"));
+}
+
+TEST_F(Diagnose, NamesNoMistakeThatFitsLessCloselyThanTheRendererRounds) {
+  // The highlights are not gone: they are up to two levels high, and tinted.
+  scene.objects[1].materials[0].power = 2;
+  const Diagnosis diagnosis = of(changed([](Scene& s) {
+    s.objects[1].materials[0].specular = {0, 0, 0.008};
+  }));
+  EXPECT_THAT(ids_of(diagnosis), IsEmpty());
+  EXPECT_EQ(diagnosis.stage, PipelineStage::kLighting);
+  EXPECT_THAT(diagnosis.text(), HasSubstr("nearly this image"));
+}
+
+TEST_F(Diagnose, NamesNoMistakeThatShowsOnlyWhereAnotherDoes) {
+  const Diagnosis diagnosis = of(changed([](Scene& s) {
+    s.lighting.ambient = grey(0);
+    s.lighting.highlight = Highlight::kReflection;
+  }));
+  EXPECT_THAT(ids_of(diagnosis), ElementsAre("ambient_missing"));
+  EXPECT_THAT(diagnosis.text(), HasSubstr("not certain: highlights use the reflection vector"));
+}
+
+TEST_F(Diagnose, ListsAFixedAmountBesideAMistakeThatGivesIt) {
+  // A program that always takes 90 degrees draws what one draws that does not halve 45.
+  EXPECT_THAT(ids_of(of(changed([](Scene& s) { s.camera.fov = 90; }))),
+              testing::IsSupersetOf({"fov_not_halved", "projection_scale"}));
+}
+
+TEST_F(Diagnose, BlamesNoKnownMistakeForAFeatureThatItDoesNotDraw) {
+  const Scene plain = scene;
+  const Image without_feature = render(plain);
+  const Texture tint(Image{1, 1, 3, {200, 150, 100}});
+  const std::vector<std::function<void(Object&)>> features = {
+      [&](Object& o) { o.materials[0].stages = {{.texture = {tint}}}; },
+      [&](Object& o) { o.materials[0].stages = {{.texture = {tint}, .op = StageOp::kAdd}}; },
+      [](Object& o) { o.materials[0].blend = Blend::kAdd; },
+      [](Object& o) { o.materials[0].blend = Blend::kMultiply; },
+      [](Object& o) { o.fill = Fill::kWireframe; }};
+  for (std::size_t i = 0; i < features.size(); ++i) {
+    scene = plain;
+    features[i](scene.objects[2]);
+    const Diagnosis diagnosis = of(without_feature);
+    EXPECT_THAT(ids_of(diagnosis), IsEmpty()) << i;
+    EXPECT_NE(diagnosis.stage, std::nullopt) << i;
+  }
+
+  // A mistake that shows elsewhere is still named.
+  EXPECT_THAT(ids_of(of(changed([](Scene& s) { s.objects[1].materials[0].specular = grey(0); }))),
+              ElementsAre("specular_missing"));
 }
 
 TEST_F(Diagnose, TakesTheImagesInEitherOrderAndAtAnySize) {
