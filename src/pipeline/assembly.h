@@ -43,7 +43,8 @@ class Assembler {
   }
 
   TriangleList list;
-  std::vector<int> folded;  ///< The ids of translucent triangles that snapping turned over.
+  std::vector<int> folded;   ///< The ids of translucent triangles that snapping turned over.
+  bool kept_a_back = false;  ///< Of a translucent triangle.
 
  private:
   /// Fills `vertices_` with what `make(point in raster space)` gives.
@@ -160,6 +161,7 @@ class Assembler {
     const Mask kept = side == Cull::kNone ? front | back : side == Cull::kBack ? front : back;
     statistics_->in_view = true;
     statistics_->culled |= any((front | back) ^ kept);
+    kept_a_back |= translucent_ && any(kept & back);
     id = select(back, id | 1, id);
     return kept;
   }

@@ -20,12 +20,16 @@ class RequestQueues {
   }
 
   /// Each lane of `result` that has a primitive in `ids` is shaded by the time `finish` returns.
-  /// If every lane has the same, so are the `rows` - 1 vectors below, whose results are `stride`
+  /// If they all have the same, so are the `rows` - 1 vectors below, whose results are `stride`
   /// apart.
   HWY_INLINE void request(Int ids, Float x, Float y, Color4* result, int rows = 1, int stride = 0) {
     const Mask wanted = in_range(ids);
-    if (HWY_LIKELY(all(wanted))) return enqueue(wanted, ids, x, y, result, rows, stride);
-    if (any(present(ids))) request_by_state(ids, x, y, result, rows, stride);
+    if (!all(wanted)) {
+      if (any(present(ids) ^ wanted)) return request_by_state(ids, x, y, result, rows, stride);
+      if (!any(wanted)) return;
+      ids = select(wanted, ids, broadcast(ids, first_lane(wanted)));
+    }
+    enqueue(wanted, ids, x, y, result, rows, stride);
   }
 
   void finish() {

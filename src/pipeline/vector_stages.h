@@ -56,6 +56,9 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     if (assembler_.list.size == 0) return false;
     nearest_ = meshlet.binned->nearest;
     meshlets.enrol(meshlet);
+    const PipelineState& state = scene_->states[meshlet.binned->state];
+    only_additions_ &=
+        state.pass != Pass::kTranslucent || (state.blend == Blend::kAdd && !state.wireframe);
     return true;
   }
 
@@ -188,6 +191,12 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     // Few turned triangles hold a sample.
     std::vector<int>& folded = assembler_.folded;
     std::erase_if(folded, [&](int id) { return meshlets.record[id >> 1] >= 0; });
+
+    // Light may be added in any order, unless one hit cancels another. A buffer needs the nearest.
+    const bool has_backs = std::exchange(assembler_.kept_a_back, false);
+    const bool only_adds = std::exchange(only_additions_, true) && folded.empty() && !has_backs;
+    if (only_adds && !Observer::kWatching && !is_buffer(outputs_.back().show)) return;
+
     with_samples_known(
         grid_.samples, [&, tolerance = scene_->tolerance](int samples) GOURAUD_INLINE {
           for (const Stacks& stacks : stacks_) {
@@ -265,6 +274,7 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   CellRuns runs_[kMaxTileSide / kLanes];  ///< For each column.
   ABuffer hits_;
   std::span<Stacks> stacks_;
+  bool only_additions_ = true;  ///< Among the translucent hits that wait.
 
   std::vector<const TileMeshlet*> candidates_;
   VisibleGeometry<Observer> geometry_;

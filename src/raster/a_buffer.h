@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// The stacks of some cells, one below the other, that are equally high. A level has a hit for each
+/// The stacks of some cells, one below the other, padded to one height. A level has a hit for each
 /// sample position, whose lanes may be empty.
 struct Stacks {
   CellColumn cells;
@@ -109,9 +109,16 @@ class ABuffer {
         return height;
       };
       for (int top = region.top, bottom = 0; top < region.bottom; top = bottom) {
-        const int height = height_at(top);
+        // Take rows as long as padding them to one height wastes no more than an eighth.
+        int height = height_at(top);
+        int used = height;
         const int end = std::min(top + kMostRows, region.bottom);
-        for (bottom = top + 1; bottom < end && height_at(bottom) == height;) ++bottom;
+        for (bottom = top + 1; bottom < end; ++bottom) {
+          const int next = height_at(bottom);
+          used += next;
+          if (7 * std::max(height, next) * (bottom + 1 - top) > 8 * used) break;
+          height = std::max(height, next);
+        }
         if (height == 0) continue;
         stacks_.push_back({{grid.row_start(top) + column, grid.stride, bottom - top},
                            column,
@@ -142,8 +149,7 @@ class ABuffer {
     };
     for_each_pile([&](const Stacks& stacks, Pile& pile, int first) GOURAUD_INLINE {
       const int step = stacks.cells.rows * samples;
-      for (int i = pile.height; samples > 1 && i < stacks.height; ++i)
-        set(first + i * step, no_hit());
+      for (int i = pile.height; i < stacks.height; ++i) set(first + i * step, no_hit());
       pile = {first, step};
     });
     const Hit* hit = log_.data();

@@ -1,6 +1,8 @@
 // Texture stages, blend modes, layers and the other pipeline states, against values worked by hand.
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "render/helpers.h"
 
 namespace gouraud {
@@ -89,6 +91,44 @@ TEST(BlendModes, LightAddedToATransparentBackgroundShows) {
   Scene scene = one_pixel({.diffuse = {0.4, 0.1, 0}, .lit = false, .blend = Blend::kAdd});
   scene.image.background_alpha = 0;
   EXPECT_EQ(render(scene).at(0, 0), (Rgba{255, 64, 0, 102}));
+}
+
+TEST(BlendModes, AddedLightIsTheSumInAnyOrderAndAFaceWithABackCountsOnce) {
+  const auto glow = [](double level) {
+    return Material{.diffuse = grey(level), .lit = false, .blend = Blend::kAdd};
+  };
+  Scene scene = pixel_space(3, 1);
+  add(scene, rectangle(0, 0, 3, 1, 0.5F, 0.5F), glow(0.2));
+  add(scene, rectangle(1, 0, 3, 1, 0.9F, 0.1F), glow(0.4));
+  add(scene, rectangle(2, 0, 3, 1, 0.4F, 0.4F), glow(0.6));
+  EXPECT_EQ(reds(scene), (std::vector{51, 153, 255}));
+
+  MeshData back = rectangle(0, 0, 3, 1, 0.5F, 0.5F);
+  for (auto& triangle : back.triangles) std::swap(triangle[1], triangle[2]);
+  add(scene, back, glow(0.2));
+  for (Object& object : scene.objects) object.cull = Cull::kNone;
+  EXPECT_EQ(reds(scene), (std::vector{51, 153, 255}));
+}
+
+TEST(Cutouts, ALayerBehindANearlySolidOneShowsThroughEachHole) {
+  constexpr int kSide = 70;
+  Image mask = {kSide, kSide, 4, std::vector<std::uint8_t>(kSide * kSide * 4, 255)};
+  const std::set<std::pair<int, int>> holes = {{0, 0}, {7, 33}, {8, 34}, {40, 63}, {69, 69}};
+  for (const auto& [x, y] : holes) mask.pixels[mask.offset(x, y) + 3] = 0;
+  Scene scene = pixel_space(kSide, kSide);
+  for (int layer = 0; layer < 3; ++layer) {
+    const float z = 0.2F * static_cast<float>(layer + 1);
+    Material material = unlit(grey(0.2 * (layer + 1)));
+    material.alpha = AlphaMode::kCutout;
+    material.filter = Filter::kNearest;
+    if (layer < 2) material.diffuse_texture.texture = Texture(mask);
+    add(scene, rectangle(0, kSide, kSide, 0, z, z), material).cull = Cull::kNone;
+  }
+  for (int y = 0; y < kSide; ++y) {
+    const std::vector<int> row = reds(scene, y);
+    for (int x = 0; x < kSide; ++x)
+      ASSERT_EQ(row[x], holes.contains({x, y}) ? 153 : 51) << x << "," << y;
+  }
 }
 
 TEST(Layers, AHigherOneIsDrawnOverWhateverItsDepth) {
