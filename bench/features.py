@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 import meshes
+from binary_formats import FORMATS
 from timing import BUILD, GOURAUD, timed
 from workloads import ground, make_lights, make_materials, near, thing, write_scene
 
@@ -99,6 +100,11 @@ def mesh_file(name: str, make: Callable[[int], meshes.Mesh], with_normals: bool 
         "render", made(f"{name}-{size}.obj", lambda path: make(size).write(path, with_normals))]
 
 
+def binary_scan(name: str) -> Job:
+    return lambda size: ["render", made(
+        f"scan-{size}.{name}", lambda path: path.write_bytes(FORMATS[name](scan(500_000 * size))))]
+
+
 def scan(triangles: int) -> meshes.Mesh:
     return meshes.grid(triangles // 2000, 1000, meshes.rough_ball(np.random.default_rng(4)))
 
@@ -176,6 +182,7 @@ JOBS: dict[str, Job] = {
     "5181-pixel image": lambda size: [
         "render", scene("plain"), "--size", {1: "5181x5181", 10: "16384x16384"}[size]],
     "2 million triangles": mesh_file("scan", lambda size: scan(2_000_000 * size)),
+    **{f"500,000 triangles, {name}": binary_scan(name) for name in FORMATS},
     "100,000 quads, no normals": mesh_file("quads", quads, False),
     "a face of 20,000 corners": mesh_file("star", star, False),
     "turntable of 12": frames("-o", f"{FOLDER}/out/"),
