@@ -23,7 +23,7 @@ bool draw_layer(const TileLayer& layer, const Rectangle& tile, int samples, Stag
       const TileMeshlet* next = i + 1 < meshlets.size() ? meshlets[i + 1] : nullptr;
       if (!stages.assemble(*meshlets[i], next, region)) continue;  // 2. Transform, cull and clip.
       stages.scan_convert(pass);                                   // 3. Scan, and test depth.
-      if (pass == Pass::kAlphaTested && stages.waiting_hits() > kHitsToShade) shade(pass, region);
+      if (pass == Pass::kAlphaTested && stages.waiting_hits() > kShareToShade) shade(pass, region);
     }
   };
 

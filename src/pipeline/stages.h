@@ -31,8 +31,8 @@ class Stages {
 
   /// Stage 3. Scan-converts those triangles, and tests their depth.
   virtual void scan_convert(Pass pass) = 0;
-  virtual int waiting_hits() const = 0;  ///< Vectors of them, in the A-buffer.
-  virtual bool overfull() const = 0;     ///< The tile must be split.
+  virtual float waiting_hits() const = 0;  ///< In the A-buffer, as a share of the tile.
+  virtual bool overfull() const = 0;       ///< The tile must be split.
 
   /// Stages 4 and 5. They shade what stage 3 has found for this pass, and nothing else.
   virtual void shade_vertices(Pass pass, const Rectangle& region) = 0;

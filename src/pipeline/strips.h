@@ -8,9 +8,9 @@
 
 namespace gouraud {
 
-/// Vectors of alpha-tested hits. Fewer would shade small batches; more would hide less, since
-/// hits write depth only once they are shaded.
-inline constexpr int kHitsToShade = 128;
+/// Alpha-tested hits wait until they would fill this share of the tile. Fewer would shade small
+/// batches; more would hide less, since hits write depth only once they are shaded.
+inline constexpr float kShareToShade = 1.F / 16;
 
 /// Every translucent hit at a sample must be known before any is blended. So the tile is cut into
 /// strips of rows whose hits, going by the meshlets' boxes, will stay in a core's cache.

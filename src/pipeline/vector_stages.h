@@ -89,7 +89,10 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     });
   }
 
-  int waiting_hits() const override { return hits_.size(); }
+  float waiting_hits() const override {
+    return static_cast<float>(hits_.size()) /
+           static_cast<float>(grid_.cell_count() * grid_.samples);
+  }
   bool overfull() const override { return depth_.overfull() && grid_.tile.height() > 1; }
 
   void shade_vertices(Pass pass, const Rectangle& region) override {
