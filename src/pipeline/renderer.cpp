@@ -12,10 +12,10 @@ namespace {
 
 /// False if the tile has to be split.
 bool draw_layer(const TileLayer& layer, const Rectangle& tile, int samples, Stages& stages) {
-  const auto shade = [&](Pass pass, const Rectangle& region) {
-    stages.shade_vertices(pass, region);  // 4. Light the vertices that turned out to be visible.
-    stages.shade_pixels(pass);            // 5. Interpolate, texture and fog.
-    stages.blend(pass);                   // 6. Blend. write_pixels then averages the samples.
+  const auto shade = [&](Pass pass) {
+    stages.shade_vertices(pass);  // 4. Light the vertices that turned out to be visible.
+    stages.shade_pixels(pass);    // 5. Interpolate, texture and fog.
+    stages.blend(pass);           // 6. Blend. write_pixels then averages the samples.
   };
   const auto rasterize = [&](Pass pass, const Rectangle& region) {
     const std::span meshlets = layer[pass];
@@ -23,7 +23,7 @@ bool draw_layer(const TileLayer& layer, const Rectangle& tile, int samples, Stag
       const TileMeshlet* next = i + 1 < meshlets.size() ? meshlets[i + 1] : nullptr;
       if (!stages.assemble(*meshlets[i], next, region)) continue;  // 2. Transform, cull and clip.
       stages.scan_convert(pass);                                   // 3. Scan, and test depth.
-      if (pass == Pass::kAlphaTested && stages.waiting_hits() > kShareToShade) shade(pass, region);
+      if (pass == Pass::kAlphaTested && stages.waiting_hits() > kShareToShade) shade(pass);
     }
   };
 
@@ -31,13 +31,13 @@ bool draw_layer(const TileLayer& layer, const Rectangle& tile, int samples, Stag
   stages.clear_depth();
   rasterize(Pass::kOpaque, tile);
   rasterize(Pass::kAlphaTested, tile);
-  if (stages.waiting_hits() > 0) shade(Pass::kAlphaTested, tile);
+  if (stages.waiting_hits() > 0) shade(Pass::kAlphaTested);
   if (stages.overfull()) return false;
-  shade(Pass::kOpaque, tile);
+  shade(Pass::kOpaque);
 
   for (const Rectangle& strip : cut_into_strips(tile, samples, layer[Pass::kTranslucent])) {
     rasterize(Pass::kTranslucent, strip);
-    if (stages.waiting_hits() > 0) shade(Pass::kTranslucent, strip);
+    if (stages.waiting_hits() > 0) shade(Pass::kTranslucent);
   }
   return true;
 }

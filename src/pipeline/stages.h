@@ -35,7 +35,7 @@ class Stages {
   virtual bool overfull() const = 0;       ///< The tile must be split.
 
   /// Stages 4 and 5. They shade what stage 3 has found for this pass, and nothing else.
-  virtual void shade_vertices(Pass pass, const Rectangle& region) = 0;
+  virtual void shade_vertices(Pass pass) = 0;
   virtual void shade_pixels(Pass pass) = 0;
 
   /// Stage 6. Blends a pass's fragments into the samples; and at last writes the tile's pixels.

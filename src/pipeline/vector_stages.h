@@ -73,6 +73,7 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
                    GOURAUD_INLINE { depth.test_and_write(cell, covered, hit); };
       });
     }
+    scanned_ = hits_.size() == 0 ? open_ : hull(scanned_, open_);
     scan([&](int most) GOURAUD_INLINE {
       return [pass, depth, log = hits_.logger(most), record = meshlets.record.data()](
                  int cell, Mask covered, const Hit& hit) GOURAUD_INLINE {
@@ -95,14 +96,14 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   }
   bool overfull() const override { return depth_.overfull() && grid_.tile.height() > 1; }
 
-  void shade_vertices(Pass pass, const Rectangle& region) override {
+  void shade_vertices(Pass pass) override {
     if (pass == Pass::kOpaque) {
       depth_.settle_coplanar_faces(order_);
       opaque_ids_ = merger_.uncolored(depth_);
       find_visible(opaque_ids_);
       return make_records(layer_start_);
     }
-    stacks_ = hits_.make_stacks(grid_, region);
+    stacks_ = hits_.make_stacks(grid_, scanned_);
     if (pass == Pass::kTranslucent) sort_stacks();
     make_records(std::max(shaded_count_, layer_start_));
   }
@@ -276,6 +277,7 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   const Int* opaque_ids_ = nullptr;
   CellRuns runs_[kMaxTileSide / kLanes];  ///< For each column.
   ABuffer hits_;
+  Rectangle scanned_{};  ///< Its rows hold all of those.
   std::span<Stacks> stacks_;
   bool only_additions_ = true;  ///< Among the translucent hits that wait.
 
