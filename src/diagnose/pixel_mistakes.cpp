@@ -178,7 +178,9 @@ void add_interpolation_mistakes(const Recipe& right, Catalog& c) {
   const auto interpolated = [](Interpolation kind) -> Edit {
     return [kind](Recipe& r) { r.scene.lighting.interpolation = kind; };
   };
-  c.add("affine_interpolation", "interpolation is affine; divide each vertex's weight by its w",
+  c.add("affine_interpolation",
+        "colours or texture coordinates are interpolated affinely; divide each vertex's weight by "
+        "its w",
         {interpolated(Interpolation::kAffine), kAffineColors, kAffineUv});
   c.add("perspective_interpolation",
         "interpolation is perspective-correct, where the scene asks for affine",
@@ -238,7 +240,7 @@ void add_output_mistakes(Catalog& c) {
   gamma("the inverse sRGB curve", decoded_from_srgb);
 
   const Edit wraps = Edit(kPixelNotClamped).then(kBytesWrap);
-  c.add("byte_overflow", "bright colours overflow their bytes; clamp to 0..1 before converting",
+  c.add("byte_overflow", "bright colours overflow their bytes; clamp to 0..1, then multiply by 255",
         {wraps, wraps.then(kVertexNotClamped), kVertexBytesWrap,
          Edit(kVertexBytesWrap).then(kSummedAtVertices), wraps.then([](Recipe& r) {
            r.pixel_curve = [](const Rgb& v) -> Rgb { return (clamp01(v) * 256).floor() / 255; };

@@ -13,7 +13,7 @@ Color light_count(const Recipe& r) {
   return grey(static_cast<double>(std::ranges::count(r.scene.lights, true, &Light::enabled)));
 }
 
-void add_missing_terms(Catalog& c) {
+void add_missing_terms(const Recipe& right, Catalog& c) {
   c.add("lighting_missing", "surfaces are not lit: each has its diffuse colour as it is",
         {each_material([](Material& m) { m.lit = false; })});
   c.add("lit_ignored", "a material with `lit = false` is lit",
@@ -22,10 +22,13 @@ void add_missing_terms(Catalog& c) {
         {[](Recipe& r) { r.fragment_curve = [](const Rgb&) -> Rgb { return Rgb::Zero(); }; }});
   c.add("emissive_missing", "the emissive term is missing", {no_emissive()});
   c.add("ambient_missing", "the ambient term is missing", {no_ambient()});
-  c.add("ambient_missing", "the global ambient light is missing",
-        {[](Recipe& r) { r.scene.lighting.ambient = grey(0); }});
-  c.add("ambient_missing", "the lights' own ambient colours are missing",
-        {each_light([](Light& l) { l.ambient = grey(0); })});
+  if (std::ranges::any_of(right.scene.lights,
+                          [](const Light& l) { return l.ambient != grey(0); })) {
+    c.add("ambient_missing", "the global ambient light is missing",
+          {[](Recipe& r) { r.scene.lighting.ambient = grey(0); }});
+    c.add("ambient_missing", "the lights' own ambient colours are missing",
+          {each_light([](Light& l) { l.ambient = grey(0); })});
+  }
   c.add("diffuse_missing", "the diffuse term is missing, or comes out as 0",
         {each_light([](Light& l) { l.diffuse = grey(0); })});
   c.add("specular_missing", "no highlight shows: the specular term is missing, or comes out as 0",
@@ -213,7 +216,8 @@ void add_attenuation_mistakes(Catalog& c) {
   c.add("attenuation_clamped", "attenuation is clamped to 1; it may be more",
         {kAttenuationClamped});
   c.add("attenuation_twice", "attenuation is applied twice", {kAttenuationTwice});
-  c.add("specular_not_attenuated", "highlights are not multiplied by att and spot",
+  c.add("specular_not_attenuated",
+        "highlights lack the factor att or the factor spot; they take both",
         {kSpecularNotAttenuated, kSpecularOutsideCone,
          Edit(kSpecularNotAttenuated).then(kSpecularOutsideCone)});
   c.add("light_ambient_attenuation", "a light's own ambient colour has the wrong att or spot",
@@ -274,7 +278,7 @@ void add_fog_mistakes(Catalog& c) {
 }  // namespace
 
 void add_term_mistakes(const Recipe& right, Catalog& catalog) {
-  add_missing_terms(catalog);
+  add_missing_terms(right, catalog);
   add_sums_of_lights(right.scene.lights, catalog);
   add_wrong_factors(catalog);
   add_cosine_mistakes(catalog);

@@ -128,14 +128,13 @@ std::vector<std::size_t> Trials::equivalents(const Guess& others, const Guess& m
   std::vector<std::size_t> found;
   std::set<std::string> kinds;
   for (const Trial& trial : extend({others}, probes, {})) {
-    // Forms of one mistake count as one, but each light and each object is its own.
+    // Forms with one description count as one. An amount adds nothing to a mistake of its own name.
     const Mistake& mistake = mistakes_[trial.added];
-    const bool names_one = mistake.id == "light_missing" || mistake.id == "object_missing";
-    const std::string& kind = names_one ? mistake.description : mistake.id;
+    const std::string& kind = trial.added < listed_ ? mistake.description : mistake.id;
     if (edges == Edges::kLoose && moves_surfaces(trial.added)) continue;
     if (!as_good(trial.misfit, quick, 1) || kinds.contains(kind)) continue;
     if (!as_good(whole(trial.guess).misfit, full, problem_.allowance())) continue;
-    kinds.insert(kind);
+    kinds.insert({mistake.id, mistake.description});
     found.push_back(trial.added);
   }
   return found;

@@ -49,7 +49,8 @@ void add_normal_mistakes(Catalog& c) {
        normals_by([](M model, M view) -> Matrix4d {
          return linear_part(view) * linear_part(model).transpose();
        })});
-  c.add("normal_not_transformed", "normals are not transformed: they stay in the object's space",
+  c.add("normal_not_transformed",
+        "normals do not go through the model matrix, or through any matrix",
         {normals_by([](M, M view) { return linear_part(view); }),
          normals_by([](M, M) -> Matrix4d { return Matrix4d::Identity(); })});
   c.add("normal_in_wrong_space",
@@ -106,12 +107,14 @@ void add_light_mistakes(Catalog& c) {
   using M = const Matrix4d&;
   const Edit directional = reversed_lights(LightType::kDirectional);
   const Edit spots = reversed_lights(LightType::kSpot);
-  c.add("light_negated", "L is negated; it should point from the surface towards the light",
+  c.add("light_negated",
+        "L is negated for one or more types of light; it should point from the surface towards the "
+        "light",
         {directional, directional.then(kPointLightNegated),
          directional.then(kPointLightNegated).then(spots), kPointLightNegated,
          Edit(kPointLightNegated).then(spots)});
   c.add("spot_axis_negated", "a spot light points backwards; rho is -L.A, not L.A", {spots});
-  c.add("light_not_normalized", "L is not normalised",
+  c.add("light_not_normalized", "L is not normalised, for one or more types of light",
         {kDirectionNotUnit, kPointLightNotUnit, Edit(kDirectionNotUnit).then(kPointLightNotUnit),
          Edit(kDirectionNotUnit).then(kSpotAxisNotUnit)});
   c.add("spot_axis_not_normalized", "a spot light's direction is not normalised",
@@ -127,10 +130,10 @@ void add_light_mistakes(Catalog& c) {
     if (light.type != LightType::kSpot) return;
     light.direction = transformed(linear_part(view).inverse(), light.direction);
   });
-  c.add(
-      "light_in_wrong_space",
-      "lights stay in world space while surfaces are in view space; apply the view matrix to both",
-      {directions.then(positions), directions, positions, spot_axes});
+  c.add("light_in_wrong_space",
+        "a light's position or direction stays in world space while surfaces are in view space; "
+        "apply the view matrix to both",
+        {directions.then(positions), directions, positions, spot_axes});
   c.add("light_in_wrong_space", "lights are moved to view space while surfaces stay in world space",
         {world_lights([](Light& light, M view) {
           light.position = transformed(view, light.position);

@@ -9,6 +9,9 @@ namespace {
 /// Of the pixels that a mistake changes, this share must come out as the image has them.
 constexpr double kLeastAgreement = 0.95;
 
+/// At most this share of them may be as if the mistake had not been made.
+constexpr double kMostContrary = 0.005;
+
 /// At most this share of them may show a feature that the plain rasterizer lacks.
 constexpr double kMostUnmodelled = 0.02;
 
@@ -129,6 +132,7 @@ class Judge {
     int agreeing = 0;
     int textured = 0;
     int unmodelled = 0;
+    int contrary = 0;  // The image has these as they are without the mistake.
     double change = 0;
     double error = 0;
     for (std::size_t i = 0; i < after.size(); ++i) {
@@ -137,7 +141,10 @@ class Judge {
       changed.push_back(i);
       textured += problem_.right_drawing[i].textured ? 1 : 0;
       unmodelled += contrast(probe.plain, probe.real) > probe.slack ? 1 : 0;
-      if (loose ? probe.far_off(after[i]) : probe.off(after[i])) continue;
+      if (loose ? probe.far_off(after[i]) : probe.off(after[i])) {
+        contrary += probe.off(before[i]) ? 0 : 1;
+        continue;
+      }
       ++agreeing;
       change += contrast(before[i], after[i]);
       error += loose ? 0 : probe.error(after[i]);
@@ -150,7 +157,10 @@ class Judge {
 
     Group group{{mistake}, count, 3 * textured > 2 * count};
     if (trials_.guessed({mistake}).empty()) return group;
-    if (!fits_as_closely_as_the_rest(before, after)) group.doubt = Doubt::kInexact;
+    if (contrary > problem_.allowance() + kMostContrary * count ||
+        !fits_as_closely_as_the_rest(before, after)) {
+      group.doubt = Doubt::kInexact;
+    }
     for (const std::size_t other : trials_.guessed(others)) {
       if (!shows_apart(mistake, other, changed)) group.doubt = Doubt::kOverlapped;
     }

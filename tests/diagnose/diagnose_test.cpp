@@ -238,6 +238,23 @@ TEST_F(Diagnose, NamesNoMistakeThatShowsOnlyWhereAnotherDoes) {
   EXPECT_THAT(diagnosis.text(), HasSubstr("not certain: highlights use the reflection vector"));
 }
 
+TEST_F(Diagnose, NamesNoMistakeThatSomePixelsContradict) {
+  const Image right = render(scene);
+  const Image dark = changed([](Scene& s) { s.lighting.ambient = grey(0); });
+  int count = 0;
+  const Image image =
+      redrawn(right, [&](int x, int y) { return (++count % 121 == 0 ? right : dark).at(x, y); });
+  EXPECT_THAT(ids_of(of(image)), IsEmpty());
+}
+
+TEST_F(Diagnose, ListsEachFormOfAMistakeThatGivesTheImage) {
+  scene.objects[0].cull = Cull::kFront;
+  scene.objects[1].cull = scene.objects[2].cull = Cull::kNone;
+  const std::string text = of(changed([](Scene& s) { s.objects[0].cull = Cull::kNone; })).text();
+  EXPECT_THAT(text, HasSubstr("front faces are culled"));
+  EXPECT_THAT(text, HasSubstr("no faces are culled"));
+}
+
 TEST_F(Diagnose, ListsAFixedAmountBesideAMistakeThatGivesIt) {
   // A program that always takes 90 degrees draws what one draws that does not halve 45.
   EXPECT_THAT(ids_of(of(changed([](Scene& s) { s.camera.fov = 90; }))),
