@@ -101,7 +101,7 @@ class Search {
       const Guess alone = kind.stage == PipelineStage::kOutput ? Guess() : problem_.observed;
       for (const Guess& parent : std::set{alone, others}) {
         // An amount is no cause if it only takes up the little that another mistake leaves.
-        if (trials_.guessed(parent).size() > 0 &&
+        if (!trials_.guessed(parent).empty() &&
             trials_.excess(parent) <= trials_.most_left(Edges::kExact))
           continue;
         if (!probes.contains(parent)) probes[parent] = trials_.choose_probes(parent);

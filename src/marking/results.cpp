@@ -19,7 +19,11 @@ std::string list_causes(const Diagnosis& diagnosis, std::string Cause::*field) {
   std::string list;
   for (std::size_t i = 0; i < diagnosis.causes.size(); ++i) {
     const Cause& cause = diagnosis.causes[i];
-    if (i > 0) list += diagnosis.causes[i - 1].group == cause.group ? " OR " : " AND ";
+    if (i > 0) {
+      const Cause& last = diagnosis.causes[i - 1];
+      if (last.group == cause.group && last.*field == cause.*field) continue;  // Forms of one id.
+      list += last.group == cause.group ? " OR " : " AND ";
+    }
     list += cause.*field;
   }
   return list;
