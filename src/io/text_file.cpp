@@ -66,7 +66,7 @@ TextFile::TextFile(const std::filesystem::path& path, const std::string& encodin
   buffer_ = std::move(converted->text);
 }
 
-std::string TextFile::next_piece() {
+std::string_view TextFile::next_piece() {
   // A statement may be of any length, so look twice as far each time that none ends.
   for (std::size_t size = kPieceSize;; size *= 2) {
     if (has_more_) {
@@ -77,7 +77,7 @@ std::string TextFile::next_piece() {
     const std::size_t length = ahead.size() < size ? ahead.size() : whole_statements(ahead);
     if (length > 0 || ahead.empty()) {
       taken_ += length;
-      return std::string(ahead.substr(0, length));
+      return ahead.substr(0, length);
     }
   }
 }

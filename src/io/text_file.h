@@ -16,8 +16,8 @@ class TextFile {
   /// Otherwise it stays the bytes that it is.
   TextFile(const std::filesystem::path& path, const std::string& encoding);
 
-  /// Whole statements, about 64 KB of them. Empty at the end.
-  std::string next_piece();
+  /// Whole statements, about 64 KB of them. Empty at the end. Valid until the next call.
+  std::string_view next_piece();
 
  private:
   InputFile file_;

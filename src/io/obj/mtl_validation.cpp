@@ -85,7 +85,7 @@ class MtlValidator {
 
   ValidatedMtl run(TextFile& file) && {
     int stray_line = 0;
-    for (std::string piece = file.next_piece(); !piece.empty(); piece = file.next_piece()) {
+    for (std::string_view piece = file.next_piece(); !piece.empty(); piece = file.next_piece()) {
       for (std::string_view text = piece; !text.empty();) {
         const int lines = statement_.take_from(text);
         if (statement_.keyword == "newmtl") {

@@ -24,7 +24,7 @@ struct Parsed {
   std::optional<Diagnostic> fault;
 };
 
-Parsed parse_piece(const std::string& text) {
+Parsed parse_piece(std::string& text) {
   Parsed parsed;
   try {
     parse_obj(validate_obj(text, parsed.piece), parsed.piece);

@@ -47,9 +47,12 @@ struct Stroke {
 };
 
 /// From a v line: red, green, blue, and alpha or else -1.
+using Levels = std::array<float, 4>;
+inline constexpr Levels kNoLevels = {0, 0, 0, -1};
+
 struct VertexColor {
   std::uint32_t vertex;
-  std::array<float, 4> levels;
+  Levels levels;
 };
 
 /// One slot of every corner. Most large files need neither the vt nor the vn column stored.

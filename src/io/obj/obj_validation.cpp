@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <charconv>
 #include <span>
+#include <utility>
 
 #include "io/numbers.h"
+#include "io/obj/plain_lines.h"
 #include "io/obj/plain_numbers.h"
 #include "io/obj/statements.h"
 
@@ -14,7 +16,6 @@ namespace gouraud {
 namespace {
 
 /// More than a mesh may have vertices, and less than overflows an int.
-constexpr int kMostIndexDigits = 9;
 constexpr int kLargestIndex = 999'999'999;
 
 /// Statements of the format that cannot change the image.
@@ -27,51 +28,16 @@ constexpr std::array<std::string_view, 28> kIgnored = {
 /// The indices in "v/vt/vn" as they are written, and 0 for those that are not.
 using Corner = std::array<int, 3>;
 
-/// Each of these returns the end of what it reads, or null if that is not plain.
-const char* read_plain_index(const char* p, int& index) {
-  const bool negative = *p == '-';
-  const char* const start = p += negative;
-  std::uint32_t value = 0;
-  for (; is_digit(*p); ++p) value = 10 * value + (*p - '0');
-  index = static_cast<int>(negative ? -value : value);
-  return p > start && p - start <= kMostIndexDigits ? p : nullptr;
-}
-
-/// v, v/vt, v//vn or v/vt/vn.
-const char* read_plain_corner(const char* p, Corner& corner) {
-  p = read_plain_index(p, corner[kPosition]);
-  if (p == nullptr || *p != '/') return p;
-  if (*++p != '/') p = read_plain_index(p, corner[kUv]);
-  return p == nullptr || *p != '/' ? p : read_plain_index(p + 1, corner[kNormal]);
-}
-
-/// Counts the items up to the end of the line, and moves `p` past it. 0 if anything else is there.
-template <class PassItem>
-std::uint32_t count_plain_items(const char*& p, const PassItem& pass_item) {
-  for (std::uint32_t count = 0; p != nullptr; ++count) {
-    const char* const after_item = p;
-    while (is_blank(*p)) ++p;
-    if (*p == '\n' || (*p == '\r' && p[1] == '\n')) {
-      p += *p == '\r' ? 2 : 1;
-      return count;
-    }
-    p = p > after_item ? pass_item(p) : nullptr;
-  }
-  return 0;
-}
-
-IndexColumn make_column(const std::vector<Corner>& corners, Slot slot) {
+IndexColumn make_column(const Columns& columns, std::size_t corners, Slot slot) {
   int bits = 0;  // Negative if any index is, and zero if all are.
   int differences = 0;
-  for (const Corner& corner : corners) {
-    bits |= corner[slot];
-    differences |= corner[slot] ^ corner[kPosition];
+  for (std::size_t i = 0; i < corners; ++i) {
+    bits |= columns[slot][i];
+    differences |= columns[slot][i] ^ columns[kPosition][i];
   }
   IndexColumn column{.same_as_position = slot != kPosition && bits > 0 && differences == 0};
-  if (slot == kPosition || (bits != 0 && !column.same_as_position)) {
-    column.indices.resize(corners.size());
-    for (std::size_t i = 0; i < corners.size(); ++i) column.indices[i] = corners[i][slot];
-  }
+  if (slot == kPosition || (bits != 0 && !column.same_as_position))
+    column.indices.assign(columns[slot].data(), columns[slot].data() + corners);
   return column;
 }
 
@@ -87,15 +53,13 @@ class ObjValidator {
  public:
   explicit ObjValidator(ObjPiece& piece) : piece_(piece) {}
 
-  std::string run(const std::string& text) && {
+  std::string run(std::string_view text) && {
     coordinates_.reserve(text.size());
-    corners_.reserve(text.size() / 8);
     const char* const end = text.data() + text.size();
     for (const char* p = text.data(); p != end;) {
-      // Nearly every line is plain, and needs only one look.
-      if (const char* next = *p == 'f' ? pass_plain_face(p) : pass_plain_vertex(p)) {
+      // Nearly every line is plain.
+      if (const char* next = *p == 'f' ? pass_plain_faces(p) : pass_plain_vertices(p)) {
         p = next;
-        ++piece_.lines;
         continue;
       }
       std::string_view rest(p, end - p);
@@ -106,7 +70,7 @@ class ObjValidator {
       p = rest.data();
     }
     for (const Slot slot : {kPosition, kUv, kNormal})
-      piece_.columns[slot] = make_column(corners_, slot);
+      piece_.columns[slot] = make_column(columns_, piece_.corners, slot);
     return std::move(coordinates_);
   }
 
@@ -116,48 +80,38 @@ class ObjValidator {
     return piece_.materials.empty() ? FaceRun::kInherited : piece_.materials.size() - 1;
   }
 
-  /// Each of these returns the start of the next line, or null if this one needs a closer look.
-  const char* pass_plain_face(const char* p) {
-    const std::uint32_t corners = count_plain_items(
-        ++p, [&](const char* item) { return read_plain_corner(item, corners_.emplace_back()); });
-    if (corners < 3) {
-      corners_.resize(piece_.corners);
-      return nullptr;
-    }
-    add_face(corners);
-    return p;
+  /// Each of these takes a line and those after it that are laid out alike. It returns the start of
+  /// the next, or null if the first needs a closer look.
+  [[gnu::flatten]] const char* pass_plain_faces(const char* start) {
+    if (!face_.scan(start)) return nullptr;
+    const std::uint32_t faces = lines_alike(start, face_.length);
+    const std::size_t first = add_faces(faces, face_.corners);
+    face_.read(start, faces, columns_, first);
+    piece_.lines += static_cast<int>(faces);
+    return start + faces * face_.length;
   }
 
-  const char* pass_plain_vertex(const char* start) {
-    if (*start != 'v') return nullptr;
-    const Slot slot = start[1] == 't' ? kUv : start[1] == 'n' ? kNormal : kPosition;
-    const char* p = start + (slot == kPosition ? 1 : 2);
-    std::array<std::string_view, 8> words;
-    std::size_t count = 0;
-    const std::uint32_t numbers = count_plain_items(p, [&](const char* item) {
-      const char* const end = skip_plain_number(item);
-      if (end != nullptr) words[count++ % words.size()] = {item, end};
-      return end;
-    });
-    if (slot == kPosition && (numbers == 6 || numbers == 7)) {
-      if (!add_color(std::span(words).subspan(3, numbers - 3))) return nullptr;
-      coordinates_.append(start, words[3].data()) += '\n';
-    } else if (numbers == 3 || (numbers == 2 && slot == kUv)) {
-      coordinates_.append(start, p);
-    } else {
-      return nullptr;
+  [[gnu::flatten]] const char* pass_plain_vertices(const char* start) {
+    VertexLayout vertex;
+    if (!vertex.scan(start)) return nullptr;
+    const std::uint32_t lines = vertex.has_exponent ? 1 : lines_alike(start, vertex.length);
+    for (std::uint32_t i = 0; i < lines; ++i, start += vertex.length) {
+      if (vertex.levels > 0)
+        piece_.colors.push_back({piece_.counts[kPosition], vertex.read_color(start)});
+      coordinates_.append(start, vertex.needed) += '\n';
+      ++piece_.counts[vertex.slot];
     }
-    ++piece_.counts[slot];
-    return p;
+    piece_.lines += static_cast<int>(lines);
+    return start;
   }
 
   /// False if the words are not all finite numbers.
   bool add_color(std::span<const std::string_view> words) {
-    VertexColor color = {piece_.counts[kPosition], {0, 0, 0, -1}};
+    VertexColor color = {piece_.counts[kPosition], kNoLevels};
     for (std::size_t i = 0; i < words.size(); ++i) {
-      const std::optional<double> level = parse_number(words[i]);
-      if (!level || !fits_float(*level)) return false;
-      color.levels[i] = std::max(static_cast<float>(*level), 0.0F);
+      const std::optional<double> value = parse_number(words[i]);
+      if (!value || !fits_float(*value)) return false;
+      color.levels[i] = to_level(*value);
     }
     piece_.colors.push_back(color);
     return true;
@@ -191,17 +145,20 @@ class ObjValidator {
                      statement_.quoted()));
   }
 
-  void add_face(std::uint32_t corners) {
-    piece_.corners += corners;
-    piece_.triangles += corners - 2;
-    if (!piece_.runs.empty()) {
-      FaceRun& run = piece_.runs.back();
-      if (run.corners == corners && run.line + static_cast<int>(run.faces) == line()) {
-        ++run.faces;
-        return;
-      }
+  /// Makes room for their corners in the columns, and returns the place of the first.
+  std::size_t add_faces(std::uint32_t faces, std::uint32_t corners) {
+    std::vector<FaceRun>& runs = piece_.runs;
+    if (runs.empty() || runs.back().corners != corners ||
+        runs.back().line + static_cast<int>(runs.back().faces) != line()) {
+      runs.push_back({line(), 0, corners, piece_.counts, material(), piece_.smoothing});
     }
-    piece_.runs.push_back({line(), 1, corners, piece_.counts, material(), piece_.smoothing});
+    runs.back().faces += faces;
+    piece_.triangles += std::size_t{faces} * (corners - 2);
+    const std::size_t end = piece_.corners + std::size_t{faces} * corners;
+    if (columns_[kPosition].size() < end) {
+      for (std::vector<int>& column : columns_) column.resize(2 * end);
+    }
+    return std::exchange(piece_.corners, end);
   }
 
   void rewrite() {
@@ -296,8 +253,12 @@ class ObjValidator {
       for (const std::string_view word : statement_.words) read_corner(word);
       return read_strokes(false);
     }
-    for (const std::string_view word : statement_.words) corners_.push_back(read_corner(word));
-    add_face(statement_.words.size());
+    std::size_t place = add_faces(1, statement_.words.size());
+    for (const std::string_view word : statement_.words) {
+      const Corner corner = read_corner(word);
+      for (const Slot slot : {kPosition, kUv, kNormal}) columns_[slot][place] = corner[slot];
+      ++place;
+    }
   }
 
   void read_strokes(bool are_points) {
@@ -357,14 +318,17 @@ class ObjValidator {
 
   ObjPiece& piece_;
   Statement statement_;
+  FaceLayout face_;
   std::string coordinates_;
-  std::vector<Corner> corners_;
+  Columns columns_;  ///< With zeros after the piece's corners.
 };
 
 }  // namespace
 
-std::string validate_obj(const std::string& text, ObjPiece& piece) {
-  return ObjValidator(piece).run(text);
+std::string validate_obj(std::string& text, ObjPiece& piece) {
+  const std::size_t size = text.size();
+  text.append(kDigitPadding, '\0');
+  return ObjValidator(piece).run({text.data(), size});
 }
 
 }  // namespace gouraud

@@ -10,7 +10,7 @@
 namespace gouraud {
 
 /// Fills in validation's share of `piece`, and returns the v, vt and vn lines. Throws Error, with
-/// the line in `text` and no file.
-std::string validate_obj(const std::string& text, ObjPiece& piece);
+/// the line in `text` and no file. Adds padding to `text`.
+std::string validate_obj(std::string& text, ObjPiece& piece);
 
 }  // namespace gouraud

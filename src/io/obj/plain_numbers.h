@@ -5,24 +5,24 @@
 #include <string_view>
 
 #include "base/strings.h"
+#include "io/obj/digits.h"
 
 namespace gouraud {
 
 /// The end of the number that starts at `p`, or null unless tinyobjloader reads it right and it
-/// fits a float. Something that is not part of a number must follow it.
-inline const char* skip_plain_number(const char* p) {
+/// fits a float. Something that is not part of a number must follow it, and then kDigitPadding.
+/// Sets `has_exponent` if it has one.
+inline const char* skip_plain_number(const char* p, bool& has_exponent) {
   constexpr int kMostWholeDigits = 18;
   p += *p == '-' || *p == '+';
   const char* const start = p;
   while (is_digit(*p)) ++p;
   if (p - start > kMostWholeDigits || (p == start && (*p != '.' || !is_digit(p[1]))))
     return nullptr;
-  if (*p == '.') {
-    while (is_digit(*++p)) {
-    }
-  }
+  if (*p == '.') p = skip_digits(p + 1);
   if (*p != 'e' && *p != 'E') return p;
 
+  has_exponent = true;
   const bool negative = *++p == '-';
   p += negative || *p == '+';
   const char* const digits = p;

@@ -95,7 +95,7 @@ std::size_t name_size(std::string_view line) {
 class TextReader {
  public:
   MeshData read(TextFile& file) && {
-    for (std::string piece = file.next_piece(); !piece.empty(); piece = file.next_piece()) {
+    for (std::string_view piece = file.next_piece(); !piece.empty(); piece = file.next_piece()) {
       for (std::string_view text = piece; !text.empty();) {
         ++line_;
         read_line(trim(take_line(text)));
