@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <initializer_list>
 #include <memory>
 #include <vector>
 
@@ -22,6 +23,11 @@ void for_each_range(std::size_t count, std::size_t step,
 
 /// The same, one index at a time.
 void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work);
+
+/// The same for a few different jobs.
+inline void run_together(std::initializer_list<std::function<void()>> jobs) {
+  for_each_index(jobs.size(), [&](std::size_t i) { jobs.begin()[i](); });
+}
 
 /// What `work(begin, end)` gives for each of those ranges, in order.
 template <class Work>

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
-#include <numeric>
 #include <span>
+#include <utility>
 
 #include "base/parallel.h"
 
@@ -33,31 +33,49 @@ struct Box {
   }
 };
 
-/// Ten bits, with two zeros after each.
-std::uint32_t spread_bits(std::uint32_t bits) {
-  bits = (bits | bits << 16) & 0x030000FF;
-  bits = (bits | bits << 8) & 0x0300F00F;
-  bits = (bits | bits << 4) & 0x030C30C3;
-  return (bits | bits << 2) & 0x09249249;
+/// For each number of ten bits, those bits with two zeros after each.
+constexpr auto kSpreadBits = [] {
+  std::array<std::uint32_t, 1024> table{};
+  for (std::uint32_t i = 1; i < table.size(); ++i) table[i] = table[i / 2] << 3 | i % 2;
+  return table;
+}();
+
+/// For each value of a byte, a count or a place.
+using ByByte = std::array<std::uint32_t, 256>;
+
+/// A counting sort by one byte of the keys, in parallel stretches. Returns where each value ends.
+ByByte sort_by_byte(Run run, Run sorted, int shift) {
+  std::vector<ByByte> places = map_ranges(run.size(), kGrain, [=](std::size_t i, std::size_t end) {
+    ByByte counts{};
+    for (; i < end; ++i) ++counts[run[i].key >> shift & 0xFF];
+    return counts;
+  });
+  std::uint32_t place = 0;
+  for (int byte = 0; byte < 256; ++byte) {
+    for (ByByte& stretch : places) place += std::exchange(stretch[byte], place);
+  }
+  for_each_range(run.size(), kGrain, [=, &places](std::size_t i, std::size_t end) {
+    ByByte& next = places[i / kGrain];
+    for (const Keyed item : run.subspan(i, end - i))
+      sorted[next[item.key >> shift & 0xFF]++] = item;
+  });
+  return places.back();
 }
 
 /// A stable radix sort from the highest byte down, which leaves runs of up to `enough` unsorted.
 void sort_coarsely(Run run, Run scratch, std::size_t enough, int shift = 24) {
   if (run.size() <= enough || shift < 0) return;
-  std::array<std::size_t, 257> starts{};
-  for (const Keyed& item : run) ++starts[(item.key >> shift & 0xFF) + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  auto next = starts;
-  for (const Keyed& item : run) scratch[next[item.key >> shift & 0xFF]++] = item;
-
-  const auto sort_bucket = [&](std::size_t byte) {
-    const std::size_t size = starts[byte + 1] - starts[byte];
-    const Run sorted = scratch.subspan(starts[byte], size);
-    std::copy(sorted.begin(), sorted.end(), run.begin() + starts[byte]);
-    sort_coarsely(run.subspan(starts[byte], size), sorted, enough, shift - 8);
-  };
-  if (run.size() > kGrain) return for_each_index(256, sort_bucket);
-  for (int byte = 0; byte < 256; ++byte) sort_bucket(byte);
+  const ByByte ends = sort_by_byte(run, scratch, shift);
+  const std::size_t buckets_per_task = run.size() > 4 * kGrain ? 1 : ends.size();
+  for_each_range(ends.size(), buckets_per_task, [&](std::size_t byte, std::size_t last) {
+    std::size_t start = byte == 0 ? 0 : ends[byte - 1];
+    std::copy(scratch.begin() + start, scratch.begin() + ends[last - 1], run.begin() + start);
+    for (; byte < last; start = ends[byte++]) {
+      const std::size_t size = ends[byte] - start;
+      if (size > enough)
+        sort_coarsely(run.subspan(start, size), scratch.subspan(start, size), enough, shift - 8);
+    }
+  });
 }
 
 class Clusterer {
@@ -66,21 +84,23 @@ class Clusterer {
       : mesh_(mesh), most_(most), items_(mesh.corners.size()), scratch_(items_.size()) {}
 
   Clustering run() && {
-    for (std::size_t i = 0; i < items_.size(); ++i) {
-      items_[i] = {mesh_.materials.empty() ? 0 : mesh_.materials[i], static_cast<std::int32_t>(i)};
-    }
+    for_each_range(items_.size(), kGrain, [&](std::size_t i, std::size_t end) {
+      for (; i < end; ++i) items_[i] = {material(i), static_cast<std::int32_t>(i)};
+    });
     const auto by_key = [](const Keyed& a, const Keyed& b) { return a.key < b.key; };
-    if (!std::is_sorted(items_.begin(), items_.end(), by_key)) sort_coarsely(items_, scratch_, 1);
+    if (!std::ranges::is_sorted(mesh_.materials)) sort_coarsely(items_, scratch_, 1);
     for (auto first = items_.begin(); first != items_.end();) {
       const auto end = std::upper_bound(first, items_.end(), *first, by_key);
       cluster(Run(first, end));
       first = end;
     }
 
+    scratch_ = Buffer<Keyed>();
     result_.order.resize(items_.size() + kMaxLanes);
-    const auto spare = std::transform(items_.begin(), items_.end(), result_.order.begin(),
-                                      [](const Keyed& item) { return item.triangle; });
-    std::fill_n(spare, kMaxLanes, 0);
+    for_each_range(items_.size(), kGrain, [&](std::size_t i, std::size_t end) {
+      for (; i < end; ++i) result_.order[i] = items_[i].triangle;
+    });
+    std::fill_n(&result_.order[items_.size()], kMaxLanes, 0);
     return std::move(result_);
   }
 
@@ -122,11 +142,12 @@ class Clusterer {
     for_each_range(run.size(), kGrain, [&](std::size_t begin, std::size_t end) {
       for (Keyed& item : run.subspan(begin, end - begin)) {
         const Float3 point = centre(item);
-        item.key = 0;
+        std::uint32_t key = 0;
         for (int axis = 0; axis < 3; ++axis) {
           const double cell = (0. + point[axis] - box.low[axis]) * cells_per_unit;
-          item.key |= spread_bits(static_cast<int>(cell)) << (axis + 2);
+          key |= kSpreadBits[static_cast<int>(cell)] << (axis + 2);
         }
+        item.key = key;
       }
     });
     return true;
@@ -158,15 +179,15 @@ class Clusterer {
     const auto count = static_cast<int>(run.size());
     std::vector<Cluster>& clusters = result_.clusters;
     if (first > 0 && clusters.back().count + run.size() <= most_ &&
-        material(items_[first - 1]) == material(run.front())) {
+        material(items_[first - 1].triangle) == material(run.front().triangle)) {
       clusters.back().count += count;
     } else {
       clusters.push_back({first, count});
     }
   }
 
-  std::uint32_t material(const Keyed& item) const {
-    return mesh_.materials.empty() ? 0 : mesh_.materials[item.triangle];
+  std::uint32_t material(std::size_t triangle) const {
+    return mesh_.materials.empty() ? 0 : mesh_.materials[triangle];
   }
 
   const PrimitiveList& mesh_;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gouraud/mesh.h"
+#include "simd/padding.h"
 
 namespace gouraud {
 
@@ -27,7 +28,7 @@ class CornersByVertex {
   void sort(std::span<const Triangle> triangles, const Alias& alias);
 
   std::vector<std::uint32_t> starts_;
-  std::vector<std::uint32_t> corners_;
+  Buffer<std::uint32_t> corners_;
 };
 
 /// Calls `visit` on each per-vertex array that the mesh has.

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/parallel.h"
 #include "gouraud/error.h"
 #include "gouraud/limits.h"
 #include "mesh/normals.h"
@@ -14,6 +15,8 @@
 
 namespace gouraud {
 namespace {
+
+constexpr std::size_t kItemsPerTask = 65536;
 
 void check_count(std::size_t count, std::size_t limit, const char* what) {
   if (count <= limit) return;
@@ -30,18 +33,21 @@ bool is_finite(float x) { return std::isfinite(x); }
 
 template <std::size_t N>
 bool is_finite(const std::array<float, N>& value) {
-  return std::all_of(value.begin(), value.end(), [](float x) { return std::isfinite(x); });
+  bool finite = true;
+  for (const float x : value) finite &= std::isfinite(x);
+  return finite;
 }
 
 template <class Value>
 void check_attribute(const std::vector<Value>& values, std::size_t vertex_count,
                      const char* array) {
   check_size(values.size(), vertex_count, array, "vertices");
-  const auto bad = std::find_if(values.begin(), values.end(),
-                                [](const Value& value) { return !is_finite(value); });
-  if (bad == values.end()) return;
-  throw Error({fmt::format("the mesh's {}[{}] holds a number that is not finite; correct it", array,
-                           bad - values.begin())});
+  for_each_range(values.size(), kItemsPerTask, [&](std::size_t i, std::size_t end) {
+    while (i < end && is_finite(values[i])) ++i;
+    if (i == end) return;
+    throw Error(
+        {fmt::format("the mesh's {}[{}] holds a number that is not finite; correct it", array, i)});
+  });
 }
 
 std::uint32_t highest_vertex(std::uint32_t point) { return point; }
@@ -57,12 +63,12 @@ void check_primitives(const std::vector<Primitive>& primitives,
   for (const std::uint32_t material : materials) {
     check_count(material + std::size_t{1}, kMaxTriangles, "materials");
   }
-  for (const Primitive& primitive : primitives) {
-    const std::uint32_t highest = highest_vertex(primitive);
-    if (highest < vertex_count) continue;
-    throw Error({fmt::format("the mesh's {}[{}] names vertex {} of {}; count them from 0", array,
-                             &primitive - primitives.data(), highest, vertex_count)});
-  }
+  for_each_range(primitives.size(), kItemsPerTask, [&](std::size_t i, std::size_t end) {
+    while (i < end && highest_vertex(primitives[i]) < vertex_count) ++i;
+    if (i == end) return;
+    throw Error({fmt::format("the mesh's {}[{}] names vertex {} of {}; count them from 0", array, i,
+                             highest_vertex(primitives[i]), vertex_count)});
+  });
 }
 
 void check(const MeshData& mesh) {

@@ -12,6 +12,8 @@ namespace {
 
 using Eigen::Vector3d;
 
+constexpr std::size_t kMeshletsPerTask = 16;
+
 template <class T>
 void resize_padded(Buffer<T>& buffer, std::size_t size) {
   buffer.resize(size + kMaxLanes);
@@ -26,36 +28,42 @@ Float3 bounded_normal(const Float3& normal) {
   return {normal[0] / size * bounded, normal[1] / size * bounded, normal[2] / size * bounded};
 }
 
-/// Numbers a meshlet's vertices in the order that they are first met.
+/// Numbers a meshlet's vertices in the order that they are first met, with a hash table.
 class VertexNumbering {
  public:
   VertexNumbering() { numbers_.fill(kFree); }
 
+  /// No processor can predict whether a vertex is new, so only a collision takes a branch: the
+  /// vertex is put at the end of the list in any case, and a free slot leads there.
   int number(std::uint32_t vertex) {
-    std::uint32_t slot = vertex * 0x9E3779B1 >> (32 - kSlotBits);
-    while (numbers_[slot] != kFree && vertices_[slot] != vertex) slot = (slot + 1) % kSlots;
-    if (numbers_[slot] == kFree) {
-      vertices_[slot] = vertex;
-      numbers_[slot] = static_cast<std::int16_t>(count_++);
+    vertices_[count_] = vertex;
+    for (std::uint32_t slot = vertex * 0x9E3779B1 >> (32 - kSlotBits);;
+         slot = (slot + 1) % kSlots) {
+      const int found = numbers_[slot];
+      const int number = std::min(found, count_);
+      if (vertices_[number] != vertex) continue;
+      numbers_[slot] = static_cast<std::int16_t>(number);
+      count_ += found == kFree ? 1 : 0;
+      return number;
     }
-    return numbers_[slot];
   }
 
-  int count() const { return count_; }
+  std::span<const std::uint32_t> vertices() const { return std::span(vertices_).first(count_); }
 
  private:
   static constexpr int kSlotBits = 10;
   static constexpr int kSlots = 1 << kSlotBits;
-  static constexpr std::int16_t kFree = -1;
+  static constexpr std::int16_t kFree = kMeshletVertices;
 
-  std::array<std::uint32_t, kSlots> vertices_;
+  std::array<std::uint32_t, kMeshletVertices> vertices_;
   std::array<std::int16_t, kSlots> numbers_;
   int count_ = 0;
 };
 
-/// Fills in a meshlet's `corners`, and returns how many vertices it has.
-int number_vertices(const PrimitiveList& primitives, const Cluster& cluster, Meshlets& meshlets) {
-  // Two loops, so that the waits for memory overlap: numbering's branches would keep them apart.
+/// Fills in a meshlet's `corners`, appends its vertices to `vertices`, and returns how many it has.
+int number_vertices(const PrimitiveList& primitives, const Cluster& cluster, Meshlets& meshlets,
+                    std::vector<std::uint32_t>& vertices) {
+  // Two loops, so that the waits for memory overlap.
   std::array<Triangle, kMeshletPrimitives> triangles;
   for (int i = 0; i < cluster.count; ++i) {
     triangles[i] = primitives.corners[meshlets.primitive_index[cluster.first + i]];
@@ -66,20 +74,16 @@ int number_vertices(const PrimitiveList& primitives, const Cluster& cluster, Mes
     for (int k = 0; k < 3; ++k) word |= numbering.number(triangles[i][k]) << (kCornerBits * k);
     meshlets.corners[cluster.first + i] = word;
   }
-  return numbering.count();
+  const std::span found = numbering.vertices();
+  vertices.insert(vertices.end(), found.begin(), found.end());
+  return static_cast<int>(found.size());
 }
 
-void copy_vertices(const MeshData& mesh, const PrimitiveList& primitives, const Meshlet& meshlet,
-                   Meshlets& meshlets) {
-  std::int32_t* const vertices = &meshlets.vertex_index[meshlet.first_vertex];
-  for (int i = meshlet.first_primitive; i < meshlet.first_primitive + meshlet.primitive_count;
-       ++i) {
-    const Triangle& corners = primitives.corners[meshlets.primitive_index[i]];
-    for (int k = 0; k < 3; ++k) vertices[corner_of(meshlets.corners[i], k)] = corners[k];
-  }
-
+void copy_vertices(const MeshData& mesh, const Meshlet& meshlet, Meshlets& meshlets) {
+  const std::int32_t* const vertices = &meshlets.vertex_index[meshlet.first_vertex];
   const auto copy = [&](const auto& values, Attribute first, const auto& components_of) {
-    for (int i = 0; i < meshlet.vertex_count && !values.empty(); ++i) {
+    if (meshlets.attributes[first].empty()) return;
+    for (int i = 0; i < meshlet.vertex_count; ++i) {
       int attribute = first;
       for (const float component : components_of(values[vertices[i]])) {
         meshlets.attributes[attribute++][meshlet.first_vertex + i] = component;
@@ -142,13 +146,6 @@ void study_faces(std::size_t index, Meshlets& meshlets) {
   meshlets.cone_sine[index] = cosine > 0 ? static_cast<float>(std::sqrt(1 - cosine * cosine)) : 2;
 }
 
-template <class Work>
-void for_each_meshlet(const Meshlets& meshlets, const Work& work) {
-  for_each_range(meshlets.list.size(), 16, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) work(i);
-  });
-}
-
 }  // namespace
 
 Meshlets::Meshlets(const MeshData& mesh, const PrimitiveList& primitives, Topology kind)
@@ -157,16 +154,20 @@ Meshlets::Meshlets(const MeshData& mesh, const PrimitiveList& primitives, Topolo
   primitive_index = std::move(clustering.order);
   resize_padded(corners, primitive_count);
   list.resize(clustering.clusters.size());
-  for_each_meshlet(*this, [&](std::size_t i) {
-    const Cluster& cluster = clustering.clusters[i];
-    const std::span materials = primitives.materials;
-    list[i] = {.first_primitive = cluster.first,
-               .primitive_count = cluster.count,
-               .vertex_count = number_vertices(primitives, cluster, *this),
-               .material = materials.empty()
-                               ? 0
-                               : static_cast<int>(materials[primitive_index[cluster.first]])};
-  });
+  const auto vertices_by_task =
+      map_ranges(list.size(), kMeshletsPerTask, [&](std::size_t i, std::size_t end) {
+        std::vector<std::uint32_t> vertices;
+        for (const std::span materials = primitives.materials; i < end; ++i) {
+          const Cluster& cluster = clustering.clusters[i];
+          list[i] = {.first_primitive = cluster.first,
+                     .primitive_count = cluster.count,
+                     .vertex_count = number_vertices(primitives, cluster, *this, vertices),
+                     .material = materials.empty()
+                                     ? 0
+                                     : static_cast<int>(materials[primitive_index[cluster.first]])};
+        }
+        return vertices;
+      });
 
   int copies = 0;
   for (Meshlet& meshlet : list) {
@@ -178,7 +179,9 @@ Meshlets::Meshlets(const MeshData& mesh, const PrimitiveList& primitives, Topolo
     for (int i = first; i < end && !values.empty(); ++i) resize_padded(attributes[i], copies);
   };
   make_room(mesh.positions, kPosition, kNormal);
-  make_room(mesh.normals, kNormal, kUv);
+  const auto is_set = [](const Float3& normal) { return normal != Float3{}; };
+  if (topology == Topology::kTriangles || std::ranges::any_of(mesh.normals, is_set))
+    make_room(mesh.normals, kNormal, kUv);
   make_room(mesh.uvs, kUv, kSecondUv);
   make_room(mesh.second_uvs, kSecondUv, kColor);
   make_room(mesh.colors, kColor, kAlpha);
@@ -188,14 +191,17 @@ Meshlets::Meshlets(const MeshData& mesh, const PrimitiveList& primitives, Topolo
   }
   resize_padded(cone_sine, list.size());
 
-  for_each_meshlet(*this, [&](std::size_t i) {
-    copy_vertices(mesh, primitives, list[i], *this);
-    find_box(i, *this);
-    if (topology == Topology::kTriangles) study_faces(i, *this);
+  for_each_range(list.size(), kMeshletsPerTask, [&](std::size_t i, std::size_t end) {
+    std::ranges::copy(vertices_by_task[i / kMeshletsPerTask], &vertex_index[list[i].first_vertex]);
+    for (; i < end; ++i) {
+      copy_vertices(mesh, list[i], *this);
+      find_box(i, *this);
+      if (topology == Topology::kTriangles) study_faces(i, *this);
+    }
   });
   has_normals = topology == Topology::kTriangles ||
                 std::all_of(vertex_index.begin(), vertex_index.begin() + copies, [&](int vertex) {
-                  return !mesh.normals.empty() && mesh.normals[vertex] != Float3{};
+                  return !mesh.normals.empty() && is_set(mesh.normals[vertex]);
                 });
 }
 

@@ -184,15 +184,14 @@ void compute_missing_normals(MeshData& mesh, std::span<const Smoothing> smoothin
   // Finding the corners at each position takes one thread, so the others work beside it.
   Surface surface{mesh, smoothing, {}, {}};
   std::optional<CornersByVertex> corners_at;
-  for_each_index(2, [&](std::size_t job) {
-    if (job == 0) {
-      surface.welded = first_at_same_position(mesh.positions);
-      corners_at.emplace(mesh.triangles, surface.welded);
-    } else {
-      mesh.normals.resize(count);
-      surface.face_normals = face_normals(mesh, smoothing);
-    }
-  });
+  run_together({[&] {
+                  surface.welded = first_at_same_position(mesh.positions);
+                  corners_at.emplace(mesh.triangles, surface.welded);
+                },
+                [&] {
+                  mesh.normals.resize(count);
+                  surface.face_normals = face_normals(mesh, smoothing);
+                }});
 
   const auto strays =
       map_ranges(count, kItemsPerTask, [&, &at = *corners_at](std::size_t begin, std::size_t end) {

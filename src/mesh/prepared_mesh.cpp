@@ -14,10 +14,11 @@ Meshlets cut_lines(const MeshData& mesh) {
 
 /// A mesh that lists no points has one at each vertex.
 Meshlets cut_points(const MeshData& mesh) {
-  std::vector<Triangle> corners(mesh.points.empty() ? mesh.positions.size() : mesh.points.size());
-  for (std::uint32_t i = 0; i < corners.size(); ++i) {
-    corners[i].fill(mesh.points.empty() ? i : mesh.points[i]);
-  }
+  constexpr std::size_t kPointsPerTask = 16384;
+  Buffer<Triangle> corners(mesh.points.empty() ? mesh.positions.size() : mesh.points.size());
+  for_each_range(corners.size(), kPointsPerTask, [&](std::size_t i, std::size_t end) {
+    for (; i < end; ++i) corners[i].fill(mesh.points.empty() ? i : mesh.points[i]);
+  });
   return {mesh, {mesh.positions, corners, mesh.point_materials}, Topology::kPoints};
 }
 

@@ -190,9 +190,8 @@ void triangulate_faces(const ObjPiece& piece, const std::vector<Float3>& positio
 }
 
 /// Fills in the triangles, and each corner's key as its vt and vn if `keys` is not empty.
-void gather_triangles(const ObjFile& file, MeshData& mesh, std::vector<CornerKey>& keys,
+void gather_triangles(const ObjFile& file, MeshData& mesh, std::span<CornerKey> keys,
                       bool with_normals) {
-  mesh.triangles.resize(file.triangles);
   for_each_piece(file, [&](const ObjPiece& piece) {
     std::size_t place = 3 * piece.triangles_before;
     triangulate_faces(piece, mesh.positions, [&](std::size_t corner) {
@@ -225,29 +224,40 @@ std::vector<Value> per_vertex(std::vector<Value> values, Slot slot, std::size_t 
 
 MeshData assemble_mesh(ObjFile& file, Normals normals) {
   MeshData mesh{.origin = origin_of(file)};
-  mesh.positions = gather_positions(file, mesh.origin);
-  mesh.parts = gather_parts(file);
-  gather_colors(file, mesh);
-  gather_strokes(file, mesh);
-  if (file.materials.size() > 1) {
-    mesh.materials = per_triangle(file, &FaceRun::material);
-  }
-
-  // OBJ indexes a corner's position, texture coordinates and normal apart; a mesh has one index.
   const Indexing by_uv = indexing_of(file, kUv);
   const Indexing by_normal =
       normals == Normals::kFile ? indexing_of(file, kNormal) : Indexing::kAbsent;
+  std::vector<Float2> uvs;
+  std::vector<Float3> directions;
+
+  // One thread must fill a new vector with zeros, and on fresh memory that is the slowest step.
+  run_together({
+      [&] { mesh.triangles.resize(file.triangles); },
+      [&] { gather_colors(file, mesh); },
+      [&] { mesh.positions = gather_positions(file, mesh.origin); },
+      [&] {
+        if (by_uv != Indexing::kAbsent) uvs = gather(file, kUv, &ObjPiece::uvs);
+      },
+      [&] {
+        if (by_normal != Indexing::kAbsent) directions = gather(file, kNormal, &ObjPiece::normals);
+      },
+  });
+  mesh.parts = gather_parts(file);
+  gather_strokes(file, mesh);
+  if (file.materials.size() > 1) mesh.materials = per_triangle(file, &FaceRun::material);
+
+  // OBJ indexes a corner's position, texture coordinates and normal apart; a mesh has one index.
   const bool splits = by_uv == Indexing::kOwn || by_normal == Indexing::kOwn;
-  std::vector<CornerKey> keys(splits ? 3 * file.triangles : 0);
-  gather_triangles(file, mesh, keys, by_normal != Indexing::kAbsent);
-  if (splits) keys = split_vertices(mesh, keys);
+  std::vector<CornerKey> keys;
+  {
+    Buffer<CornerKey> corner_keys(splits ? 3 * file.triangles : 0);
+    gather_triangles(file, mesh, corner_keys, by_normal != Indexing::kAbsent);
+    if (splits) keys = split_vertices(mesh, corner_keys);
+  }
   const std::size_t count = mesh.positions.size();
-  if (by_uv != Indexing::kAbsent) {
-    mesh.uvs = per_vertex(gather(file, kUv, &ObjPiece::uvs), kUv, count, keys);
-  }
-  if (by_normal != Indexing::kAbsent) {
-    mesh.normals = per_vertex(gather(file, kNormal, &ObjPiece::normals), kNormal, count, keys);
-  }
+  if (by_uv != Indexing::kAbsent) mesh.uvs = per_vertex(std::move(uvs), kUv, count, keys);
+  if (by_normal != Indexing::kAbsent)
+    mesh.normals = per_vertex(std::move(directions), kNormal, count, keys);
 
   const std::vector<Smoothing> smoothing =
       lacks_normals(mesh) ? gather_smoothing(file, normals) : std::vector<Smoothing>();
