@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -29,12 +30,15 @@ constexpr int kLargestInHeap = 32 << 20;
 constexpr std::size_t kEarlyAllocations = std::size_t{32} << 20;
 constexpr std::size_t kAdviceAhead = std::size_t{8} << 20;
 
-// Each heap keeps the most that it has ever held, so one for each thread would multiply the peak.
-constexpr int kMostHeaps = 4;
+// Each heap keeps the most that it has ever held, and no other can use what it has free. So threads
+// share a few heaps.
+constexpr long kMostHeaps = 4;
+constexpr long kCoresForEachHeap = 2;
 
 [[gnu::constructor]] void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, kLargestInHeap);
-  mallopt(M_ARENA_MAX, kMostHeaps);
+  const long heaps = std::clamp(sysconf(_SC_NPROCESSORS_ONLN) / kCoresForEachHeap, 1L, kMostHeaps);
+  mallopt(M_ARENA_MAX, static_cast<int>(heaps));
 
   // Under `ulimit -v` or `ulimit -d`, address space is worth more than time.
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
