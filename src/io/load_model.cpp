@@ -69,12 +69,11 @@ Model assemble(ModelContents contents, ModelAssets& assets) {
   if (!contents.load_materials) {
     contents.mesh.materials = contents.mesh.line_materials = contents.mesh.point_materials = {};
   }
-  for_each_index(2, [&](std::size_t job) {
-    if (job == 1) {
-      model.materials =
-          contents.load_materials ? contents.load_materials() : std::vector<Material>(1);
-      return;
-    }
+  const auto load_materials = [&] {
+    model.materials =
+        contents.load_materials ? contents.load_materials() : std::vector<Material>(1);
+  };
+  const auto prepare_mesh = [&] {
     if (const std::optional<Vec3> speck = find_far_speck(contents.mesh)) {
       const auto [x, y, z] = *speck;
       model.framing_warnings.push_back(
@@ -85,7 +84,8 @@ Model assemble(ModelContents contents, ModelAssets& assets) {
     }
     const Normals normals = contents.mesh.normals.empty() ? assets.options.normals : Normals::kFile;
     model.mesh = Mesh(std::move(contents.mesh), normals);
-  });
+  };
+  run_together({prepare_mesh, load_materials});
   choose_filters(model, assets.options.rules);
   model.warnings = assets.warnings.summary();
   model.files = std::move(assets.files);

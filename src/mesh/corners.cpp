@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 
 #include "base/parallel.h"
 
@@ -12,18 +11,18 @@ namespace {
 constexpr std::size_t kVerticesPerTask = 8192;
 
 /// Numbers the different keys among one vertex's corners, with 0 for the first corner's, and
-/// leaves each corner's number in its place in `triangles`. Returns the highest.
-std::uint32_t number_keys(std::span<const std::uint32_t> corners, std::span<const CornerKey> keys,
+/// returns the highest. Unless that is 0, each corner's number is left in its place in `triangles`.
+template <class Key>
+std::uint32_t number_keys(std::span<const std::uint32_t> corners, const Buffer<Key>& keys,
                           std::vector<Triangle>& triangles, std::vector<std::uint32_t>& others) {
   others.clear();
   for (const std::uint32_t corner : corners) {
-    triangles[corner / 3][corner % 3] = 0;
     if (!same(keys[corner], keys[corners[0]])) others.push_back(corner);
   }
-  std::sort(others.begin(), others.end(), [&](std::uint32_t a, std::uint32_t b) {
-    return std::tie(keys[a][0], keys[a][1], keys[a][2]) <
-           std::tie(keys[b][0], keys[b][1], keys[b][2]);
-  });
+  if (others.empty()) return 0;
+  for (const std::uint32_t corner : corners) triangles[corner / 3][corner % 3] = 0;
+  std::sort(others.begin(), others.end(),
+            [&](std::uint32_t a, std::uint32_t b) { return keys[a] < keys[b]; });
   std::uint32_t number = 0;
   for (std::size_t i = 0; i < others.size(); ++i) {
     if (i == 0 || !same(keys[others[i]], keys[others[i - 1]])) ++number;
@@ -57,7 +56,8 @@ CornersByVertex::CornersByVertex(std::span<const Triangle> triangles,
   sort(triangles, [&](std::uint32_t vertex) { return alias[vertex]; });
 }
 
-std::vector<CornerKey> split_vertices(MeshData& mesh, std::span<const CornerKey> keys) {
+template <std::size_t Words>
+std::vector<CornerKey<Words>> split_vertices(MeshData& mesh, const Buffer<CornerKey<Words>>& keys) {
   const std::size_t count = mesh.positions.size();
   const CornersByVertex corners(mesh.triangles, count);
 
@@ -72,10 +72,14 @@ std::vector<CornerKey> split_vertices(MeshData& mesh, std::span<const CornerKey>
   std::partial_sum(first_copy.begin(), first_copy.end(), first_copy.begin());
 
   // Make the copies and point the corners at them.
-  std::vector<CornerKey> vertex_keys(first_copy.back());
+  std::vector<CornerKey<Words>> vertex_keys(first_copy.back());
   for_each_attribute(mesh, [&](auto& values) { values.resize(vertex_keys.size()); });
   for_each_range(count, kVerticesPerTask, [&](std::size_t begin, std::size_t end) {
     for (std::size_t vertex = begin; vertex < end; ++vertex) {
+      if (first_copy[vertex] == first_copy[vertex + 1]) {
+        if (!corners[vertex].empty()) vertex_keys[vertex] = keys[corners[vertex][0]];
+        continue;
+      }
       for (std::size_t copy = first_copy[vertex]; copy < first_copy[vertex + 1]; ++copy) {
         for_each_attribute(mesh, [&](auto& values) { values[copy] = values[vertex]; });
       }
@@ -88,5 +92,8 @@ std::vector<CornerKey> split_vertices(MeshData& mesh, std::span<const CornerKey>
   });
   return vertex_keys;
 }
+
+template std::vector<CornerKey<2>> split_vertices(MeshData&, const Buffer<CornerKey<2>>&);
+template std::vector<CornerKey<3>> split_vertices(MeshData&, const Buffer<CornerKey<3>>&);
 
 }  // namespace gouraud

@@ -42,16 +42,21 @@ void for_each_attribute(MeshData& mesh, const Visit& visit) {
   if (!mesh.alphas.empty()) visit(mesh.alphas);
 }
 
-/// Whatever corners must agree on if they are to share a vertex.
-using CornerKey = std::array<std::uint32_t, 3>;
+/// Whatever corners must agree on if they are to share a vertex, in two or three words.
+template <std::size_t Words>
+using CornerKey = std::array<std::uint32_t, Words>;
 
 /// Word by word: std::array's own comparison calls memcmp.
-inline bool same(const CornerKey& a, const CornerKey& b) {
-  return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+template <std::size_t Words>
+bool same(const CornerKey<Words>& a, const CornerKey<Words>& b) {
+  std::uint32_t differences = 0;
+  for (std::size_t i = 0; i < Words; ++i) differences |= a[i] ^ b[i];
+  return differences == 0;
 }
 
 /// Copies vertices until all the corners at each have the same key, and returns each vertex's key:
 /// zeros if it is unused. A vertex keeps its index for its first corner; copies go at the end.
-std::vector<CornerKey> split_vertices(MeshData& mesh, std::span<const CornerKey> keys);
+template <std::size_t Words>
+std::vector<CornerKey<Words>> split_vertices(MeshData& mesh, const Buffer<CornerKey<Words>>& keys);
 
 }  // namespace gouraud

@@ -28,55 +28,41 @@ Float3 bounded_normal(const Float3& normal) {
   return {normal[0] / size * bounded, normal[1] / size * bounded, normal[2] / size * bounded};
 }
 
-/// Numbers a meshlet's vertices in the order that they are first met, with a hash table.
-class VertexNumbering {
- public:
-  VertexNumbering() { numbers_.fill(kFree); }
-
-  /// No processor can predict whether a vertex is new, so only a collision takes a branch: the
-  /// vertex is put at the end of the list in any case, and a free slot leads there.
-  int number(std::uint32_t vertex) {
-    vertices_[count_] = vertex;
-    for (std::uint32_t slot = vertex * 0x9E3779B1 >> (32 - kSlotBits);;
-         slot = (slot + 1) % kSlots) {
-      const int found = numbers_[slot];
-      const int number = std::min(found, count_);
-      if (vertices_[number] != vertex) continue;
-      numbers_[slot] = static_cast<std::int16_t>(number);
-      count_ += found == kFree ? 1 : 0;
-      return number;
-    }
-  }
-
-  std::span<const std::uint32_t> vertices() const { return std::span(vertices_).first(count_); }
-
- private:
-  static constexpr int kSlotBits = 10;
-  static constexpr int kSlots = 1 << kSlotBits;
-  static constexpr std::int16_t kFree = kMeshletVertices;
-
-  std::array<std::uint32_t, kMeshletVertices> vertices_;
-  std::array<std::int16_t, kSlots> numbers_;
-  int count_ = 0;
-};
-
-/// Fills in a meshlet's `corners`, appends its vertices to `vertices`, and returns how many it has.
-int number_vertices(const PrimitiveList& primitives, const Cluster& cluster, Meshlets& meshlets,
+/// Numbers a meshlet's vertices in the order that they are first met, fills in its `corners`, and
+/// appends the vertices to `vertices`. Returns how many there are.
+int number_vertices(std::span<const Triangle> triangles, const Cluster& cluster, Meshlets& meshlets,
                     std::vector<std::uint32_t>& vertices) {
-  // Two loops, so that the waits for memory overlap.
-  std::array<Triangle, kMeshletPrimitives> triangles;
-  for (int i = 0; i < cluster.count; ++i) {
-    triangles[i] = primitives.corners[meshlets.primitive_index[cluster.first + i]];
+  // A hash table of numbers. No processor can predict whether a vertex is new, so only a collision
+  // takes a branch: the vertex is put at the end of `met` in any case, and a free slot leads there.
+  constexpr int kSlotBits = 10;
+  constexpr std::uint16_t kFree = 0xFFFF;
+  std::array<std::uint16_t, 1 << kSlotBits> slots;
+  slots.fill(kFree);
+  std::array<std::uint32_t, kMeshletVertices> met;
+  std::uint32_t count = 0;
+  const auto number_of = [&](std::uint32_t vertex) {
+    met[count] = vertex;
+    std::uint32_t slot = vertex * 0x9E3779B1 >> (32 - kSlotBits);
+    const auto number_in_slot = [&] { return std::min<std::uint32_t>(slots[slot], count); };
+    while (met[number_in_slot()] != vertex) [[unlikely]] slot = (slot + 1) % slots.size();
+    const std::uint32_t number = number_in_slot();
+    count += slots[slot] == kFree ? 1 : 0;
+    slots[slot] = static_cast<std::uint16_t>(number);
+    return static_cast<std::int32_t>(number);
+  };
+
+  constexpr int kFetchAhead = 48;
+  const std::int32_t* const order = meshlets.primitive_index.data();
+  for (int i = cluster.first, end = i + cluster.count; i < end; ++i) {
+    __builtin_prefetch(&triangles[order[std::min(i + kFetchAhead, meshlets.primitive_count)]]);
+    const auto [a, b, c] = triangles[order[i]];
+    std::int32_t word = number_of(a);
+    word |= number_of(b) << kCornerBits;
+    word |= number_of(c) << 2 * kCornerBits;
+    meshlets.corners[i] = word;
   }
-  VertexNumbering numbering;
-  for (int i = 0; i < cluster.count; ++i) {
-    std::int32_t word = 0;
-    for (int k = 0; k < 3; ++k) word |= numbering.number(triangles[i][k]) << (kCornerBits * k);
-    meshlets.corners[cluster.first + i] = word;
-  }
-  const std::span found = numbering.vertices();
-  vertices.insert(vertices.end(), found.begin(), found.end());
-  return static_cast<int>(found.size());
+  vertices.insert(vertices.end(), met.begin(), met.begin() + count);
+  return static_cast<int>(count);
 }
 
 void copy_vertices(const MeshData& mesh, const Meshlet& meshlet, Meshlets& meshlets) {
@@ -99,6 +85,15 @@ void copy_vertices(const MeshData& mesh, const Meshlet& meshlet, Meshlets& meshl
   copy(mesh.alphas, kAlpha, [](float alpha) { return std::array{alpha}; });
 }
 
+/// A meshlet's vertices are scattered through the mesh, so they are asked for early.
+void prefetch_vertices(const MeshData& mesh, const Meshlet& meshlet, const Meshlets& meshlets) {
+  for (int i = 0; i < meshlet.vertex_count; ++i) {
+    const std::int32_t vertex = meshlets.vertex_index[meshlet.first_vertex + i];
+    __builtin_prefetch(&mesh.positions[vertex]);
+    if (!mesh.normals.empty()) __builtin_prefetch(&mesh.normals[vertex]);
+  }
+}
+
 void find_box(std::size_t index, Meshlets& meshlets) {
   const Meshlet& meshlet = meshlets.list[index];
   for (int axis = 0; axis < 3; ++axis) {
@@ -117,18 +112,23 @@ void find_box(std::size_t index, Meshlets& meshlets) {
 /// Flags the triangles that have no area or are badly wound, and finds the cone of the others.
 void study_faces(std::size_t index, Meshlets& meshlets) {
   Meshlet& meshlet = meshlets.list[index];
+  std::array<Vector3d, kMeshletVertices> positions;
+  std::array<Vector3d, kMeshletVertices> normals;
+  for (int i = 0; i < meshlet.vertex_count; ++i) {
+    positions[i] = widen(meshlets.vector(kPosition, meshlet.first_vertex + i));
+    normals[i] = widen(meshlets.vector(kNormal, meshlet.first_vertex + i));
+  }
+
   std::array<Vector3d, kMeshletPrimitives> faces;
   int count = 0;
   Vector3d axis = Vector3d::Zero();
   for (int i = 0; i < meshlet.primitive_count; ++i) {
     std::int32_t& word = meshlets.corners[meshlet.first_primitive + i];
-    const auto at = [&](Attribute attribute, int k) {
-      return widen(meshlets.vector(attribute, meshlet.first_vertex + corner_of(word, k)));
-    };
-    const Vector3d to_b = at(kPosition, 1) - at(kPosition, 0);
-    const Vector3d to_c = at(kPosition, 2) - at(kPosition, 0);
+    const auto [a, b, c] = std::array{corner_of(word, 0), corner_of(word, 1), corner_of(word, 2)};
+    const Vector3d to_b = positions[b] - positions[a];
+    const Vector3d to_c = positions[c] - positions[a];
     const Vector3d face = to_b.cross(to_c);
-    if (face.dot(at(kNormal, 0) + at(kNormal, 1) + at(kNormal, 2)) < 0) word |= kNormalsOnBack;
+    if (face.dot(normals[a] + normals[b] + normals[c]) < 0) word |= kNormalsOnBack;
 
     const double area = face.norm();
     if (area > 0x1p-26 * (to_b.squaredNorm() + to_c.squaredNorm())) {
@@ -157,11 +157,12 @@ Meshlets::Meshlets(const MeshData& mesh, const PrimitiveList& primitives, Topolo
   const auto vertices_by_task =
       map_ranges(list.size(), kMeshletsPerTask, [&](std::size_t i, std::size_t end) {
         std::vector<std::uint32_t> vertices;
+        vertices.reserve((end - i) * kMeshletPrimitives);
         for (const std::span materials = primitives.materials; i < end; ++i) {
           const Cluster& cluster = clustering.clusters[i];
           list[i] = {.first_primitive = cluster.first,
                      .primitive_count = cluster.count,
-                     .vertex_count = number_vertices(primitives, cluster, *this, vertices),
+                     .vertex_count = number_vertices(primitives.corners, cluster, *this, vertices),
                      .material = materials.empty()
                                      ? 0
                                      : static_cast<int>(materials[primitive_index[cluster.first]])};
@@ -195,6 +196,7 @@ Meshlets::Meshlets(const MeshData& mesh, const PrimitiveList& primitives, Topolo
     std::ranges::copy(vertices_by_task[i / kMeshletsPerTask], &vertex_index[list[i].first_vertex]);
     for (; i < end; ++i) {
       copy_vertices(mesh, list[i], *this);
+      if (i + 1 < end) prefetch_vertices(mesh, list[i + 1], *this);
       find_box(i, *this);
       if (topology == Topology::kTriangles) study_faces(i, *this);
     }

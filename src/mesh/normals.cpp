@@ -58,7 +58,7 @@ std::vector<Float3> face_normals(const MeshData& mesh, std::span<const Smoothing
 /// A corner that has no normal yet, and the one that it should have.
 struct CornerNormal {
   std::uint32_t vertex;
-  CornerKey normal;
+  CornerKey<3> normal;
   std::uint32_t corner;
 };
 
@@ -104,7 +104,7 @@ struct Surface {
       const Triangle& triangle = mesh.triangles[corner / 3];
       const std::uint32_t vertex = triangle[corner % 3];
       const Float3& normal = face_normals[corner / 3];
-      normals.push_back({vertex, std::bit_cast<CornerKey>(normal), corner});
+      normals.push_back({vertex, std::bit_cast<CornerKey<3>>(normal), corner});
       if (is_flat(smoothing[corner / 3]) || is_zero(normal)) continue;
 
       const std::uint32_t after = triangle[(corner + 1) % 3];
@@ -117,7 +117,7 @@ struct Surface {
     }
     fan.smooth();
     for (const Fan::Face& face : fan.faces)
-      normals[face.place].normal = std::bit_cast<CornerKey>(narrow(face.normal));
+      normals[face.place].normal = std::bit_cast<CornerKey<3>>(narrow(face.normal));
   }
 };
 
@@ -135,7 +135,7 @@ void settle(std::vector<CornerNormal>& corners, std::vector<Float3>& normals,
     normals[corner->vertex] = std::bit_cast<Float3>(corner->normal);
   }
   std::erase_if(corners, [&](const CornerNormal& corner) {
-    return same(corner.normal, std::bit_cast<CornerKey>(normals[corner.vertex]));
+    return same(corner.normal, std::bit_cast<CornerKey<3>>(normals[corner.vertex]));
   });
   std::ranges::sort(corners, {}, [](const CornerNormal& corner) {
     return std::tie(corner.vertex, corner.normal[0], corner.normal[1], corner.normal[2]);

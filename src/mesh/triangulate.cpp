@@ -135,11 +135,10 @@ void triangulate(std::span<const Float3> outline, std::span<Triangle> triangles)
   const auto fan_area = [&](std::size_t i) {
     return area_vector(outline[0], outline[i + 1], outline[i + 2]);
   };
+  for (std::uint32_t i = 0; i < triangles.size(); ++i) triangles[i] = {0, i + 1, i + 2};
+  if (outline.size() == 4 && fan_area(0).dot(fan_area(1)) >= 0) return;
   Eigen::Vector3d normal = Eigen::Vector3d::Zero();
-  for (std::uint32_t i = 0; i < triangles.size(); ++i) {
-    triangles[i] = {0, i + 1, i + 2};
-    normal += fan_area(i);
-  }
+  for (std::size_t i = 0; i < triangles.size(); ++i) normal += fan_area(i);
 
   // The fan is right unless part of it faces backwards, by more than rounding explains.
   constexpr double kRounding = 1e-7;

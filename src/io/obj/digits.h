@@ -5,7 +5,6 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 #include <string_view>
 
 namespace gouraud {
@@ -47,18 +46,19 @@ inline const char* skip_digits(const char* p) {
   return p + Digits(p).count();
 }
 
-/// The value of `word` if it is 1 to 7 digits, perhaps with a point and 1 to 8 more. It is then the
-/// quotient of two exact numbers, and so is rounded correctly (Clinger, 1990).
-inline std::optional<double> short_decimal(std::string_view word) {
+/// The value of `word` if it is 1 to 7 digits, perhaps with a point and 1 to 8 more, or else -1. It
+/// is the quotient of two exact numbers, and so is rounded correctly (Clinger, 1990).
+inline double short_decimal(std::string_view word) {
   static constexpr std::array<double, 9> kPowers = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};
   const Digits whole(word.data());
   const std::size_t point = whole.count();
-  if (point == 0 || point > 7) return {};
-  if (point == word.size()) return whole.value(whole.count());
+  if (point == 0 || point > 7) return -1;
+  const double units = whole.value(whole.count());
+  if (point == word.size()) return units;
   const Digits fraction(&word[point] + 1);
   const int places = fraction.count();
-  if (word[point] != '.' || places == 0 || point + 1 + places != word.size()) return {};
-  return (whole.value(whole.count()) * kPowers[places] + fraction.value(places)) / kPowers[places];
+  if (word[point] != '.' || places == 0 || point + 1 + places != word.size()) return -1;
+  return (units * kPowers[places] + fraction.value(places)) / kPowers[places];
 }
 
 /// How many bytes from `text` on match those from `model` on, if any digit matches any other. The

@@ -109,29 +109,33 @@ std::vector<MeshPart> gather_parts(const ObjFile& file) {
   return parts;
 }
 
-/// One field of the runs, for each triangle.
-std::vector<std::uint32_t> per_triangle(const ObjFile& file, std::uint32_t FaceRun::*field) {
+std::vector<FaceRun> gather_runs(const ObjFile& file) {
+  std::vector<FaceRun> runs;
+  for (const ObjPiece& piece : file.pieces)
+    runs.insert(runs.end(), piece.runs.begin(), piece.runs.end());
+  return runs;
+}
+
+/// One field of the runs, for each of their `count` triangles.
+std::vector<std::uint32_t> per_triangle(std::span<const FaceRun> runs, std::size_t count,
+                                        std::uint32_t FaceRun::*field) {
   std::vector<std::uint32_t> values;
-  values.reserve(file.triangles);
-  for (const ObjPiece& piece : file.pieces) {
-    for (const FaceRun& run : piece.runs) {
-      values.insert(values.end(), std::size_t{run.faces} * (run.corners - 2), run.*field);
-    }
-  }
+  values.reserve(count);
+  for (const FaceRun& run : runs)
+    values.insert(values.end(), std::size_t{run.faces} * (run.corners - 2), run.*field);
   return values;
 }
 
-std::vector<Smoothing> gather_smoothing(const ObjFile& file, Normals source) {
+std::vector<Smoothing> gather_smoothing(std::span<const FaceRun> runs, std::size_t count,
+                                        Normals source) {
   std::vector<Smoothing> smoothing =
       source == Normals::kFile
-          ? per_triangle(file, &FaceRun::smoothing)
-          : std::vector(file.triangles, source == Normals::kSmooth ? kFirstGroup : kUnsmoothed);
+          ? per_triangle(runs, count, &FaceRun::smoothing)
+          : std::vector(count, source == Normals::kSmooth ? kFirstGroup : kUnsmoothed);
   auto face = smoothing.begin();
-  for (const ObjPiece& piece : file.pieces) {
-    for (const FaceRun& run : piece.runs) {
-      for (std::uint32_t i = 0; i < run.faces; ++i, face += run.corners - 2) {
-        if (*face == kUnsmoothed) std::fill(face + 1, face + (run.corners - 2), kSameFace);
-      }
+  for (const FaceRun& run : runs) {
+    for (std::uint32_t i = 0; i < run.faces; ++i, face += run.corners - 2) {
+      if (*face == kUnsmoothed) std::fill(face + 1, face + (run.corners - 2), kSameFace);
     }
   }
   return smoothing;
@@ -189,15 +193,17 @@ void triangulate_faces(const ObjPiece& piece, const std::vector<Float3>& positio
   }
 }
 
-/// Fills in the triangles, and each corner's key as its vt and vn if `keys` is not empty.
-void gather_triangles(const ObjFile& file, MeshData& mesh, std::span<CornerKey> keys,
-                      bool with_normals) {
+/// A corner's vt and vn indices.
+using Key = CornerKey<2>;
+
+/// Fills in the triangles, and each corner's key if `keys` is not empty.
+void gather_triangles(const ObjFile& file, MeshData& mesh, std::span<Key> keys, bool with_normals) {
   for_each_piece(file, [&](const ObjPiece& piece) {
     std::size_t place = 3 * piece.triangles_before;
     triangulate_faces(piece, mesh.positions, [&](std::size_t corner) {
       mesh.triangles[place / 3][place % 3] = piece.columns[kPosition].indices[corner] - 1;
       if (!keys.empty()) {
-        keys[place] = {0, index_at(piece, kUv, corner),
+        keys[place] = {index_at(piece, kUv, corner),
                        with_normals ? index_at(piece, kNormal, corner) : 0};
       }
       ++place;
@@ -208,14 +214,15 @@ void gather_triangles(const ObjFile& file, MeshData& mesh, std::span<CornerKey> 
 /// Makes a file's list of values one a vertex, with zero for a vertex that has none.
 template <typename Value>
 std::vector<Value> per_vertex(std::vector<Value> values, Slot slot, std::size_t vertex_count,
-                              const std::vector<CornerKey>& vertex_keys) {
+                              const std::vector<Key>& vertex_keys) {
   if (vertex_keys.empty()) {
     values.resize(vertex_count);
     return values;
   }
   std::vector<Value> picked(vertex_count);
   for (std::size_t vertex = 0; vertex < vertex_count; ++vertex) {
-    if (const std::uint32_t index = vertex_keys[vertex][slot]) picked[vertex] = values[index - 1];
+    if (const std::uint32_t index = vertex_keys[vertex][slot - kUv])
+      picked[vertex] = values[index - 1];
   }
   return picked;
 }
@@ -244,25 +251,26 @@ MeshData assemble_mesh(ObjFile& file, Normals normals) {
   });
   mesh.parts = gather_parts(file);
   gather_strokes(file, mesh);
-  if (file.materials.size() > 1) mesh.materials = per_triangle(file, &FaceRun::material);
 
   // OBJ indexes a corner's position, texture coordinates and normal apart; a mesh has one index.
   const bool splits = by_uv == Indexing::kOwn || by_normal == Indexing::kOwn;
-  std::vector<CornerKey> keys;
-  {
-    Buffer<CornerKey> corner_keys(splits ? 3 * file.triangles : 0);
-    gather_triangles(file, mesh, corner_keys, by_normal != Indexing::kAbsent);
-    if (splits) keys = split_vertices(mesh, corner_keys);
-  }
+  Buffer<Key> corner_keys(splits ? 3 * file.triangles : 0);
+  gather_triangles(file, mesh, corner_keys, by_normal != Indexing::kAbsent);
+
+  // The later steps use again the memory that the earlier ones free.
+  const std::vector<FaceRun> runs = gather_runs(file);
+  file.pieces = std::vector<ObjPiece>();
+  const std::vector<Key> keys = splits ? split_vertices(mesh, corner_keys) : std::vector<Key>();
+  corner_keys = Buffer<Key>();
   const std::size_t count = mesh.positions.size();
   if (by_uv != Indexing::kAbsent) mesh.uvs = per_vertex(std::move(uvs), kUv, count, keys);
   if (by_normal != Indexing::kAbsent)
     mesh.normals = per_vertex(std::move(directions), kNormal, count, keys);
 
-  const std::vector<Smoothing> smoothing =
-      lacks_normals(mesh) ? gather_smoothing(file, normals) : std::vector<Smoothing>();
-  file.pieces.clear();
-  if (!smoothing.empty()) compute_missing_normals(mesh, smoothing);
+  if (file.materials.size() > 1)
+    mesh.materials = per_triangle(runs, file.triangles, &FaceRun::material);
+  if (file.triangles > 0 && lacks_normals(mesh))
+    compute_missing_normals(mesh, gather_smoothing(runs, file.triangles, normals));
   return mesh;
 }
 

@@ -71,6 +71,7 @@ class ObjValidator {
     }
     for (const Slot slot : {kPosition, kUv, kNormal})
       piece_.columns[slot] = make_column(columns_, piece_.corners, slot);
+    piece_.colors.shrink_to_fit();
     return std::move(coordinates_);
   }
 
@@ -95,14 +96,20 @@ class ObjValidator {
     VertexLayout vertex;
     if (!vertex.scan(start)) return nullptr;
     const std::uint32_t lines = vertex.has_exponent ? 1 : lines_alike(start, vertex.length);
-    for (std::uint32_t i = 0; i < lines; ++i, start += vertex.length) {
-      if (vertex.levels > 0)
-        piece_.colors.push_back({piece_.counts[kPosition], vertex.read_color(start)});
-      coordinates_.append(start, vertex.needed) += '\n';
-      ++piece_.counts[vertex.slot];
+    if (vertex.needed + 1 == vertex.length) {
+      coordinates_.append(start, lines * vertex.length);
+    } else {
+      for (std::uint32_t i = 0; i < lines; ++i)
+        coordinates_.append(start + i * vertex.length, vertex.needed) += '\n';
     }
+    for (std::uint32_t i = 0; i < lines && vertex.levels > 0; ++i) {
+      VertexColor& color =
+          piece_.colors.emplace_back(VertexColor{piece_.counts[kPosition] + i, kNoLevels});
+      vertex.read_color(start + i * vertex.length, color.levels);
+    }
+    piece_.counts[vertex.slot] += lines;
     piece_.lines += static_cast<int>(lines);
-    return start;
+    return start + lines * vertex.length;
   }
 
   /// False if the words are not all finite numbers.

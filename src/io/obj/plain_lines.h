@@ -120,15 +120,14 @@ class VertexLayout {
   }
 
   /// From any line with this layout.
-  Levels read_color(const char* line) const {
-    Levels color = kNoLevels;
+  void read_color(const char* line, Levels& color) const {
     for (std::uint32_t i = 0; i < levels; ++i) {
       const Word word = words_[3 + i];
       const std::string_view number(line + word.start, word.end - word.start);
-      const std::optional<double> value = short_decimal(number);
-      color[i] = to_level(value ? *value : *parse_number(number));
+      const double value = short_decimal(number);
+      color[i] =
+          value >= 0 ? static_cast<float>(value) : to_level(parse_number(number).value_or(0));
     }
-    return color;
   }
 
   Slot slot = kPosition;

@@ -288,20 +288,18 @@ class PlyReader {
   /// Copies vertices where their faces disagree. The vertices' own colours win.
   void apply_face_values() {
     if (!corner_uvs_.empty()) {
-      std::vector<CornerKey> keys;
+      Buffer<CornerKey<2>> keys;
       keys.reserve(corner_uvs_.size());
-      for (const auto& [u, v] : corner_uvs_)
-        keys.push_back(std::bit_cast<CornerKey>(Float3{u, v, 0}));
+      for (const Float2& uv : corner_uvs_) keys.push_back(std::bit_cast<CornerKey<2>>(uv));
       mesh_.uvs.clear();
-      for (const CornerKey& key : split_vertices(mesh_, keys)) {
-        mesh_.uvs.push_back({std::bit_cast<float>(key[0]), std::bit_cast<float>(key[1])});
-      }
+      for (const CornerKey<2>& key : split_vertices(mesh_, keys))
+        mesh_.uvs.push_back(std::bit_cast<Float2>(key));
     }
     if (!face_colors_.empty() && mesh_.colors.empty()) {
-      std::vector<CornerKey> keys;
+      Buffer<CornerKey<3>> keys;
       for (const Float3& color : face_colors_)
-        keys.insert(keys.end(), 3, std::bit_cast<CornerKey>(color));
-      for (const CornerKey& key : split_vertices(mesh_, keys))
+        keys.insert(keys.end(), 3, std::bit_cast<CornerKey<3>>(color));
+      for (const CornerKey<3>& key : split_vertices(mesh_, keys))
         mesh_.colors.push_back(std::bit_cast<Float3>(key));
     }
   }
