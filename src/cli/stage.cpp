@@ -3,15 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/show.h"
+
 namespace gouraud::cli {
-namespace {
-
-bool is_buffer(Show show) {
-  return show == Show::kDepth || show == Show::kNormal || show == Show::kUv ||
-         show == Show::kObject;
-}
-
-}  // namespace
 
 Stage::Stage(LoadedScene loaded, const Plan& plan, RenderOptions render)
     : loaded_(std::move(loaded)), options_(std::move(render)) {

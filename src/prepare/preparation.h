@@ -4,13 +4,12 @@
 #include <map>
 #include <optional>
 
+#include "base/show.h"
 #include "gouraud/render.h"
 #include "prepare/prepared_scene.h"
 #include "prepare/texture_binding.h"
 
 namespace gouraud {
-
-constexpr bool is_buffer(Show show) { return show >= Show::kNormal; }
 
 class Preparation {
  public:
