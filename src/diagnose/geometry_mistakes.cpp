@@ -184,15 +184,17 @@ Edit aspect_powers(double x, double y) {
 
 void add_perspective_mistakes(Catalog& c) {
   c.add("fov_in_radians", "the field of view is taken as radians; it is in degrees",
-        {focal_length([](double fov) { return 1 / std::tan(fov * 90 / std::numbers::pi); })});
+        {focal_length([](double fov) { return 1 / std::tan(fov * 90 / std::numbers::pi); })},
+        Family::kZoom);
   c.add("fov_not_halved", "the projection takes tan(fov); it needs half the angle, tan(fov / 2)",
-        {focal_length([](double fov) { return 1 / std::tan(fov); })});
+        {focal_length([](double fov) { return 1 / std::tan(fov); })}, Family::kZoom);
   c.add("fov_halved_twice", "the field of view is halved twice",
-        {focal_length([](double fov) { return 1 / std::tan(fov / 4); })});
+        {focal_length([](double fov) { return 1 / std::tan(fov / 4); })}, Family::kZoom);
   c.add("fov_formula", "the projection does not scale x and y by 1 / tan(fov / 2)",
         {focal_length([](double fov) { return std::tan(fov / 2); }),
          focal_length([](double fov) { return 2 / std::tan(fov); }),
-         focal_length([](double) { return 1.0; })});
+         focal_length([](double) { return 1.0; })},
+        Family::kZoom);
   c.add("perspective_divide_missing", "x and y are not divided by w",
         {[](Recipe& r) { r.projection.row(3) << 0, 0, 0, 1; }});
   c.add("divided_by_z", "x and y are divided by clip z; divide them by w",
@@ -212,7 +214,7 @@ void add_perspective_mistakes(Catalog& c) {
 
 void add_viewport_mistakes(Catalog& c) {
   c.add("fov_horizontal", "the field of view is taken as horizontal; it is vertical",
-        {aspect_powers(1, 1)});
+        {aspect_powers(1, 1)}, Family::kZoom);
   c.add("aspect_ignored",
         "the aspect ratio is left out, or is a division of integers; divide x by width / height",
         {aspect_powers(1, 0)});
@@ -224,7 +226,8 @@ void add_viewport_mistakes(Catalog& c) {
          [](Recipe& r) {
            r.screen_scale *= 2;
            r.screen_offset *= 2;
-         }});
+         }},
+        Family::kZoom);
   c.add("viewport_offset", "the viewport is not centred; add 1 to x and y before scaling them",
         {[](Recipe& r) { r.screen_offset.setZero(); },
          [](Recipe& r) {
@@ -255,7 +258,7 @@ void add_sampling_mistakes(const Recipe& right, Catalog& c) {
       c.add("half_pixel",
             fmt::format("the image is half a pixel off; sample pixel (x, y) at (x + {0}, y + {0})",
                         center),
-            {sampled_at(x, y)});
+            {sampled_at(x, y)}, Family::kSampling);
       c.add("one_pixel_off", "the image is one pixel off; the last row is height - 1",
             {sampled_at(2 * x, 2 * y)});
     }
@@ -285,8 +288,8 @@ void add_sampling_mistakes(const Recipe& right, Catalog& c) {
       snapped.push_back(snap.then(sampling).then(kEdgesIncluded));
     }
   }
-  c.add("whole_pixel_vertices", "vertices are moved to whole pixels; keep their fractions",
-        snapped);
+  c.add("whole_pixel_vertices", "vertices are moved to whole pixels; keep their fractions", snapped,
+        Family::kSampling);
 
   c.add("fill_rule",
         "a sample exactly on an edge belongs to the triangle only at a top or left edge",
@@ -294,8 +297,10 @@ void add_sampling_mistakes(const Recipe& right, Catalog& c) {
   c.add("bounding_box", "each triangle's bounding box leaves out a row and a column of pixels",
         {kBoxEndsEarly, Edit(kBoxEndsEarly).then(kImageEndsEarly), kImageEndsEarly, kBoxStartsLate,
          Edit(kBoxEndsEarly).then(kBoxStartsLate)});
-  c.add("triangles_missing", "every second triangle is missing", {kOddTrianglesDropped});
-  c.add("triangles_missing", "each mesh's last triangle is missing", {kLastTriangleDropped});
+  c.add("triangles_missing", "every second triangle is missing", {kOddTrianglesDropped},
+        Family::kRemoval);
+  c.add("triangles_missing", "each mesh's last triangle is missing", {kLastTriangleDropped},
+        Family::kRemoval);
   c.add("multisampling_missing",
         fmt::format("edges are not multisampled; the scene takes {} samples a pixel",
                     right.scene.image.samples),

@@ -55,9 +55,9 @@ Catalog::Catalog(const Recipe& right) {
 }
 
 void Catalog::add(const std::string& id, const std::string& description,
-                  const std::vector<Edit>& variants) {
+                  const std::vector<Edit>& variants, Family family) {
   for (const Edit& edit : variants)
-    mistakes.push_back({id, description, stage, edit, interpolates});
+    mistakes.push_back({id, description, stage, edit, interpolates, family});
 }
 
 std::string label(const char* kind, const std::string& name, std::size_t index) {

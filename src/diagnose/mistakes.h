@@ -42,6 +42,9 @@ Edit no_emissive();
 Edit no_ambient();
 Edit no_direct_light();
 
+/// Mistakes of one family change the same number, or only take triangles away.
+enum class Family { kNone, kZoom, kSampling, kRemoval };
+
 struct Mistake {
   std::string id;
   std::string description;
@@ -49,6 +52,7 @@ struct Mistake {
   Edit edit;
   /// A mistake in interpolation counts as one in texturing if it shows mostly on textures.
   bool interpolates = false;
+  Family family = Family::kNone;
 };
 
 /// A mistake that may have any amount in a range.
@@ -70,8 +74,8 @@ class Catalog {
   explicit Catalog(const Recipe& right);
 
   /// Each variant is one way in which renderers make the mistake.
-  void add(const std::string& id, const std::string& description,
-           const std::vector<Edit>& variants);
+  void add(const std::string& id, const std::string& description, const std::vector<Edit>& variants,
+           Family family = Family::kNone);
 
   std::vector<Mistake> mistakes;
   PipelineStage stage = PipelineStage::kGeometry;  ///< Of the mistakes that are added next.

@@ -11,17 +11,9 @@ namespace {
 constexpr double kMostLeft = 0.02;
 constexpr double kMostLeftIfLoose = 0.08;
 
-/// Mistakes of one family change the same number, or only take triangles away. Two of them together
-/// could fit many another mistake by chance, so a guess has one at most.
-std::string_view family(const Mistake& mistake) {
-  const std::string_view id = mistake.id;
-  if (id.starts_with("fov_") || id == "viewport_scale") return "zoom";
-  if (id == "half_pixel" || id == "whole_pixel_vertices") return "sampling";
-  static const std::set<std::string_view> removals = {
-      "wrong_culling",           "object_missing",         "only_one_object",
-      "triangles_missing",       "near_triangles_dropped", "off_screen_triangles_dropped",
-      "clipped_triangle_missing"};
-  return removals.contains(id) ? "removal" : id;
+/// Two such mistakes together could fit many another by chance, so a guess has one at most.
+bool are_alike(const Mistake& a, const Mistake& b) {
+  return a.id == b.id || (a.family != Family::kNone && a.family == b.family);
 }
 
 /// The share of the image's variance that is left within the objects of a drawing. It is least when
@@ -91,9 +83,7 @@ std::vector<Trial> Trials::extend(const std::vector<Guess>& parents, const Probe
   for (const Guess& parent : parents) {
     const std::size_t first = trials.size();
     for (std::size_t i = 0; i < mistakes_.size(); ++i) {
-      const auto same_kind = [&](std::size_t j) {
-        return family(mistakes_[j]) == family(mistakes_[i]);
-      };
+      const auto same_kind = [&](std::size_t j) { return are_alike(mistakes_[j], mistakes_[i]); };
       if ((first > 0 && !useful[i]) || std::ranges::any_of(parent, same_kind)) continue;
       trials.push_back({with(parent, i), i, {}});
     }

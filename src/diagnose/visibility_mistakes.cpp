@@ -48,9 +48,11 @@ void add_culling_mistakes(Catalog& c) {
   c.add("wrong_culling",
         "front faces are culled and back faces are drawn; turning y downwards reverses a "
         "triangle's winding",
-        {[](Recipe& r) { r.front_sign *= -1; }, cull(Cull::kFront)});
-  c.add("wrong_culling", "back faces are culled, where the scene draws them", {cull(Cull::kBack)});
-  c.add("wrong_culling", "no faces are culled, where the scene culls some", {cull(Cull::kNone)});
+        {[](Recipe& r) { r.front_sign *= -1; }, cull(Cull::kFront)}, Family::kRemoval);
+  c.add("wrong_culling", "back faces are culled, where the scene draws them", {cull(Cull::kBack)},
+        Family::kRemoval);
+  c.add("wrong_culling", "no faces are culled, where the scene culls some", {cull(Cull::kNone)},
+        Family::kRemoval);
   c.add("mirrored_winding", "a mirroring model matrix reverses the winding, which culling ignores",
         {kMirroringIgnored});
 }
@@ -62,10 +64,10 @@ void add_clipping_mistakes(Catalog& c) {
         {kNoClipping, Edit(kNoClipping).then(kBehindEyeKept)});
   c.add("near_triangles_dropped",
         "a triangle that crosses the near plane is dropped; clip it and draw the part in front",
-        {kCrossingDropped, Edit(kCrossingDropped).then(no_near_plane)});
+        {kCrossingDropped, Edit(kCrossingDropped).then(no_near_plane)}, Family::kRemoval);
   c.add("clipped_triangle_missing",
         "clipping can leave four corners, but only the first triangle of them is drawn",
-        {kClippedHalfDropped});
+        {kClippedHalfDropped}, Family::kRemoval);
   c.add("clipped_vertex",
         "a vertex that clipping makes is wrong; use a + t (b - a) for all its values",
         {kCrossingFromOtherEnd, kCrossingKeepsAttributes});
@@ -79,7 +81,7 @@ void add_clipping_mistakes(Catalog& c) {
         }});
   c.add("off_screen_triangles_dropped",
         "a triangle with a vertex outside the image is dropped; limit its bounding box instead",
-        {kOffScreenDropped, kOffScreenPieceDropped});
+        {kOffScreenDropped, kOffScreenPieceDropped}, Family::kRemoval);
 }
 
 }  // namespace
@@ -92,10 +94,10 @@ void add_visibility_mistakes(const Recipe& right, Catalog& catalog) {
   const std::vector<Object>& objects = right.scene.objects;
   if (objects.size() < 2 || objects.size() > kMostObjects) return;
   catalog.add("only_one_object", "only the first or only the last object appears",
-              {only_object(0), only_object(objects.size() - 1)});
+              {only_object(0), only_object(objects.size() - 1)}, Family::kRemoval);
   for (std::size_t i = 0; i < objects.size(); ++i) {
     catalog.add("object_missing", label("object", objects[i].name, i) + " does not appear",
-                {[i](Recipe& r) { r.scene.objects[i].draw->faces = false; }});
+                {[i](Recipe& r) { r.scene.objects[i].draw->faces = false; }}, Family::kRemoval);
   }
 }
 
