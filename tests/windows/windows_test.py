@@ -81,9 +81,16 @@ class Windows(unittest.TestCase):
 
     def test_a_network_path_is_refused_and_not_taken_for_a_local_one(self) -> None:
         self.write("a.obj")
-        for words in (("-o", r"\\localhost\share\a.png"), ("--output=//localhost/share/",)):
+        for words in (("-o", r"\\localhost\share\a.png"), ("--output=//localhost/share/",),
+                      ("-o", r"\\?\UNC\localhost\share\a.png")):
             result = self.run_command("render", "a.obj", *words, status=2)
             self.assertIn(b"net use", result.stderr)
+
+    def test_a_drive_may_have_the_prefix_of_long_paths(self) -> None:
+        self.write("a.obj")
+        folder = rf"\\?\Z:{PureWindowsPath(self.folder)}"
+        self.run_command("render", rf"{folder}\*.obj", *SMALL, rf"--output={folder}\b.png")
+        self.assertEqual(self.image("b.png").size, (16, 16))
 
     def test_wildcards(self) -> None:
         for name in ("b.obj", "A.OBJ", "[c].obj", "d.objx", ".e.obj", "in/f/g.obj"):

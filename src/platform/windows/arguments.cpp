@@ -63,12 +63,16 @@ std::vector<fs::path> expand(const fs::path& pattern) {
   return paths;
 }
 
-/// GCC's std::filesystem takes \\server\share for a folder on the current drive.
-void refuse_network_path(const std::string& word) {
-  const std::string path = word.substr(word.starts_with("--") ? word.find('=') + 1 : 0);
-  if (!path.starts_with(R"(\\)") && !path.starts_with("//")) return;
-  throw Error(
-      {R"(a path cannot start with \\; give the share a letter with net use, and use that)", path});
+/// GCC's std::filesystem takes any path that starts with \\ for a folder on the current drive. So
+/// \\?\C:\ loses its prefix, and a network path is refused.
+std::wstring with_plain_drive(std::wstring word) {
+  const std::size_t start = word.starts_with(L"--") ? word.find(L'=') + 1 : 0;
+  std::wstring head = word.substr(start, 7);
+  std::ranges::replace(head, L'/', L'\\');
+  if (head.starts_with(LR"(\\?\)") && head.find(LR"(:\)") == 5) return word.erase(start, 4);
+  if (!head.starts_with(LR"(\\)")) return word;
+  throw Error({R"(a path cannot start with \\; give the share a letter with net use, and use that)",
+               narrow(word.substr(start))});
 }
 
 }  // namespace
@@ -79,11 +83,11 @@ std::vector<std::string> expanded_arguments() {
       CommandLineToArgvW(GetCommandLineW(), &count), LocalFree);
   std::vector<std::string> arguments;
   for (int i = 0; i < count; ++i) {
-    if (i > 0) refuse_network_path(narrow(words[i]));
+    const std::wstring word = i > 0 ? with_plain_drive(words[i]) : words[i];
     // PowerShell drops the user's quotes, so they cannot protect a pattern of test names.
-    const bool is_pattern = i > 0 && has_wildcard(words[i]) && arguments.back() != "--filter";
-    const std::vector<fs::path> paths = is_pattern ? expand(words[i]) : std::vector<fs::path>();
-    if (paths.empty()) arguments.push_back(narrow(words[i]));
+    const bool is_pattern = i > 0 && has_wildcard(word) && arguments.back() != "--filter";
+    const std::vector<fs::path> paths = is_pattern ? expand(word) : std::vector<fs::path>();
+    if (paths.empty()) arguments.push_back(narrow(word));
     for (const fs::path& path : paths) arguments.push_back(narrow(path.native()));
   }
   return arguments;
