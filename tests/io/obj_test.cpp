@@ -121,6 +121,42 @@ TEST_F(Obj, CornersMayTakeAnyForm) {
   expect_same("g early\nf 1 2 3\ng late\n" + three_vertices, one_triangle);
 }
 
+TEST_F(Obj, LinesThatAreLaidOutAlikeKeepTheirOwnValues) {
+  const MeshData mesh = read(
+      "v 1.5 2 3 0.25 1 0\nv 4.5 5 6 0.75 0 1\nv 7.5 8 9 0.50 1 1\nv 7.5 8 9 .125 1 1\n"
+      "f 1 2 3\nf 2 3 4\nf -1 -2 -3\nf -2 -3 -4\nf 00000001 00000003 000000004\n",
+      Normals::kSmooth);
+  EXPECT_EQ(mesh.positions.at(1), (Float3{4.5, 5, 6}));
+  EXPECT_THAT(
+      std::vector(mesh.colors.begin(), mesh.colors.begin() + 4),
+      ElementsAre(Float3{0.25, 1, 0}, Float3{0.75, 0, 1}, Float3{0.5, 1, 1}, Float3{0.125, 1, 1}));
+  std::vector<float> reds;
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const std::uint32_t vertex : triangle) reds.push_back(8 * mesh.colors[vertex][0]);
+  }
+  EXPECT_THAT(reds, ElementsAre(2, 6, 4, 6, 4, 1, 1, 4, 6, 4, 6, 2, 2, 4, 1));
+}
+
+TEST_F(Obj, AFaultIsFoundAtAnyPlaceInARunOfLines) {
+  for (const std::string line : {"v 0.1234567890 -1.5 20.25\n", "f 1/1/1 2/1/1 3/1/1\n"}) {
+    for (std::size_t place = 2; place + 1 < line.size(); ++place) {
+      std::string text = three_vertices + line + line + line + line;
+      text[three_vertices.size() + 2 * line.size() + place] = ':';  // The byte after '9'.
+      expect_error(text, 6, ":");
+    }
+  }
+  expect_error("v 1e10 0 0\nv 1e10 0 0\nv 1e50 0 0\n", 3, "1e50");
+  expect_error(one_triangle + "f 1 2 3\nf 1 2 87654321\n", 6, "87654321");
+}
+
+TEST_F(Obj, AColourIsTheNearestFloatAtAnyLength) {
+  for (std::string level = "0.9"; level.size() < 16;
+       level += static_cast<char>('0' + level.size() * 7 % 10)) {
+    EXPECT_EQ(read(fmt::format("v 0 0 0 {0} +{0} {0}e0\n", level)).colors.at(0),
+              (Float3{std::stof(level), std::stof(level), std::stof(level)}));
+  }
+}
+
 TEST_F(Obj, LinesAndPointsAreKeptBesideTheFaces) {
   const std::string text = one_triangle + "p 1 -1\nusemtl a\nl 1/1 2 -1\nf 3 1\nf\n";
   const MeshData mesh = read(text);
