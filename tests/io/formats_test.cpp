@@ -158,6 +158,22 @@ TEST_F(Formats, APlyThatClaimsTooMuchIsRefused) {
               AllOf(HasSubstr("m.ply:11:"), HasSubstr("index 1")));
 }
 
+TEST_F(Formats, AGarbledPlyPropertyIsAnErrorWithItsLine) {
+  const auto with_line = [](const std::string& line) {
+    return ply("ascii", "Made by hand\nelement vertex 1\n" + line +
+                            "\nproperty float x\nproperty float y\nproperty float z\n");
+  };
+  for (const char* line : {"proprety float w", "propertyfloat w", "float w", "property flot w",
+                           "property float", "property float v property float w"}) {
+    EXPECT_THAT(refusal("m.ply", with_line(line) + "9 1 2 3\n"),
+                AllOf(HasSubstr("m.ply:5:"), HasSubstr(line)));
+  }
+  for (const char* line : {"", "comment property float w", "obj_info 1"})
+    EXPECT_THAT(read("m.ply", with_line(line) + "1 2 3\n").positions, ElementsAre(Float3{1, 2, 3}));
+  EXPECT_THAT(read("m.ply", with_line("property float two words") + "9 1 2 3\n").positions,
+              ElementsAre(Float3{1, 2, 3}));
+}
+
 class Gltf : public Formats {
  protected:
   /// Accessor 0 is the triangle x, y, z.
@@ -270,6 +286,26 @@ TEST_F(Gltf, LinearColoursBecomeSrgb) {
   EXPECT_EQ(material.alpha_ref, 0.75);
   EXPECT_NEAR(mesh.colors.at(0)[0], 0.537099, 1e-5);
   EXPECT_THAT(mesh.alphas, ElementsAre(0.25, 1, 1));
+}
+
+TEST_F(Gltf, AColourFactorMustHoldOnlyNumbers) {
+  const auto with_material = [](const std::string& members) {
+    return one(R"(}, "material": 0)", R"("nodes": [{"mesh": 0}], "materials": [
+        {"emissiveFactor": [0, 0, 0], "pbrMetallicRoughness": {"baseColorFactor": [1, 1e-1, 1, 1]}},
+        {)" + members + "}]");
+  };
+  for (
+      const char* members :
+      {R"("pbrMetallicRoughness": {"baseColorFactor": [1, null, 0, 1]})",
+       R"("emissiveFactor": [null, 0, 0])",
+       R"("extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 0, 0, null]}})"}) {
+    const auto names_the_fault = AllOf(HasSubstr("Factor"), HasSubstr("null"));
+    EXPECT_THAT(refusal("m.gltf", json(with_material(members), "")),
+                AllOf(HasSubstr("m.gltf:3:"), names_the_fault));
+    EXPECT_THAT(refusal("m.glb", glb(with_material(members))),
+                AllOf(HasSubstr("m.glb: error"), names_the_fault));
+  }
+  EXPECT_EQ(load(with_material(R"("extras": {"myFactor": [null]})")).triangles.size(), 1);
 }
 
 TEST_F(Gltf, ATexturesTransformIsWorkedIntoItsCoordinates) {

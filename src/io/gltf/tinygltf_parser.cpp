@@ -6,6 +6,7 @@
 #include <cstring>
 #include <deque>
 #include <fstream>
+#include <functional>
 #include <nlohmann/json.hpp>
 
 #include "base/strings.h"
@@ -78,6 +79,35 @@ void check_nesting(std::string_view text) {
   }
 }
 
+int line_at(std::string_view text, std::size_t place) {
+  return static_cast<int>(1 + std::ranges::count(text.substr(0, place), '\n'));
+}
+
+/// The line of the first thing that is not a number in a list named `key`, or 0.
+int line_of_non_number(std::string_view text, const std::string& key) {
+  const std::string name = '"' + key + '"';
+  for (std::size_t at = 0; (at = text.find(name, at)) != std::string_view::npos;) {
+    at = text.find_first_not_of(":[,+-.0123456789Ee \t\r\n", at + name.size());
+    if (at < text.size() && text[at] != ']') return line_at(text, at);
+  }
+  return 0;
+}
+
+/// Exporters write null for a number that is not finite. tinygltf would then drop the whole colour
+/// and say nothing. `text` is the JSON, if it has lines.
+void check_color_factors(const Json& object, std::string_view text) {
+  for (const auto& [key, value] : object.items()) {
+    if (value.is_object() && key != "extras") check_color_factors(value, text);
+    if (!value.is_array() || !key.ends_with("Factor")) continue;
+    const auto bad = std::find_if_not(value.begin(), value.end(), std::mem_fn(&Json::is_number));
+    if (bad == value.end()) continue;
+    throw Error({.message = fmt::format("a material's {} holds {}, which is not a number; correct "
+                                        "it, or export the model again",
+                                        quote(key), quote(bad->dump())),
+                 .line = line_of_non_number(text, key)});
+  }
+}
+
 /// A buffer in a file of its own.
 struct BufferFile {
   std::string uri;
@@ -99,6 +129,8 @@ std::deque<BufferFile> survey(std::string_view text, bool has_lines) {
           "the model requires the extension {}, which is not read; export it without that",
           quote(name))});
     }
+    for (const Json& material : root["materials"])
+      check_color_factors(material, has_lines ? text : "");
     std::deque<BufferFile> files;
     for (const Json& buffer : root["buffers"]) {
       std::string uri = buffer.value("uri", "");
@@ -107,8 +139,7 @@ std::deque<BufferFile> survey(std::string_view text, bool has_lines) {
     }
     return files;
   } catch (const Json::parse_error& error) {
-    const std::string_view before = text.substr(0, error.byte);
-    const int line = has_lines ? static_cast<int>(1 + std::ranges::count(before, '\n')) : 0;
+    const int line = has_lines ? line_at(text, error.byte) : 0;
     if (error.byte > text.size()) throw model_ends_early(line);
     throw Error({.message = "this is not valid JSON, so not a glTF file; copy or export it again",
                  .line = line});

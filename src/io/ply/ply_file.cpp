@@ -42,6 +42,11 @@ std::optional<PlyType> type_named(std::string_view word) {
   return {};
 }
 
+/// A name may have blanks in it, but not the start of the next declaration.
+bool has_lost_line_end(std::string_view words) {
+  return words.find("property ") != std::string_view::npos;
+}
+
 /// "float x", or "list uchar int vertex_indices".
 std::optional<PlyProperty> parse_property(std::string_view words) {
   std::string_view word = take_word(words);
@@ -50,7 +55,7 @@ std::optional<PlyProperty> parse_property(std::string_view words) {
       is_list ? type_named(take_word(words)) : PlyType::kUint8;
   if (is_list) word = take_word(words);
   const std::optional<PlyType> type = type_named(word);
-  if (!type || !count_type || words.empty()) return {};
+  if (!type || !count_type || words.empty() || has_lost_line_end(words)) return {};
   return PlyProperty{std::string(words), *type, is_list, *count_type};
 }
 
@@ -91,7 +96,8 @@ PlyFile::PlyFile(std::string_view bytes) : rest_(bytes) {
   check_size();
 }
 
-/// Other lines are skipped: some writers leave out the word "comment".
+/// Some writers leave out the word "comment", so other lines are skipped up to the first element.
+/// After it, such a line may be a garbled property, without which every row would be misread.
 void PlyFile::read_declaration(std::string_view line) {
   const std::string lower = lower_case(line);
   std::string_view words = lower;
@@ -106,14 +112,17 @@ void PlyFile::read_declaration(std::string_view line) {
     is_valid = format_ != Format::kUnknown;
   } else if (keyword == "element") {
     PlyElement& element = elements.emplace_back(PlyElement{std::string(take_word(words))});
-    is_valid =
-        std::from_chars(words.data(), words.data() + words.size(), element.count).ec == std::errc();
+    is_valid = std::from_chars(words.data(), words.data() + words.size(), element.count).ec ==
+                   std::errc() &&
+               !has_lost_line_end(words);
   } else if (keyword == "property") {
     const std::optional<PlyProperty> property = parse_property(words);
     is_valid = property && !elements.empty();
     if (property && is_valid) elements.back().properties.push_back(*property);
   } else if (keyword == "comment" && take_word(words) == "texturefile") {
     textures.emplace_back(line.substr(line.size() - words.size()));
+  } else if (!elements.empty()) {
+    is_valid = keyword.empty() || keyword.starts_with("comment") || keyword == "obj_info";
   }
   if (!is_valid) {
     throw Error({.message = fmt::format("cannot read {} in the header; export the model again",
