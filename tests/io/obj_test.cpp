@@ -140,7 +140,7 @@ TEST_F(Obj, LinesThatAreLaidOutAlikeKeepTheirOwnValues) {
 TEST_F(Obj, AFaultIsFoundAtAnyPlaceInARunOfLines) {
   for (const std::string line : {"v 0.1234567890 -1.5 20.25\n", "f 1/1/1 2/1/1 3/1/1\n"}) {
     for (std::size_t place = 2; place + 1 < line.size(); ++place) {
-      std::string text = three_vertices + line + line + line + line;
+      std::string text = fmt::format("{0}{1}{1}{1}{1}", three_vertices, line);
       text[three_vertices.size() + 2 * line.size() + place] = ':';  // The byte after '9'.
       expect_error(text, 6, ":");
     }
