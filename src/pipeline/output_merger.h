@@ -123,7 +123,7 @@ class OutputMerger {
     for (int rank = stacks.height; rank-- > 0;) {
       const int level = stacks.level(row, rank);
       for (int s = 0; s < grid_.samples; ++s)
-        note_fragment(statistics, !no_lanes(), layers.at(level, s));
+        note_fragment(statistics, all_lanes(), layers.at(level, s));
       if (front_.empty()) continue;
       Int& front = front_[stacks.cells.cell_at(row)];
       front = select(shows(layers.at(level, 0)), ids[level], front);

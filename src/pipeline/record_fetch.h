@@ -15,7 +15,7 @@ inline constexpr int kFetchWays = std::size(kMostRuns);
 
 /// A bit for each lane, but the last, whose next has another id.
 HWY_INLINE unsigned find_run_ends(Int ids) {
-  return bits(ids == pick(ids, min(lane_index() + 1, kLanes - 1))) ^ ((1U << kLanes) - 1);
+  return bits(ids == pick(ids, min(lane_index() + 1, kLanes - 1))) ^ kEveryLane;
 }
 
 HWY_INLINE int choose_fetch(unsigned run_ends) {

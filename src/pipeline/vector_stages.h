@@ -69,25 +69,34 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     const auto depth = depth_.tester(assembler_.list.nearest(), order_);
     if (pass == Pass::kOpaque) {
       return scan([&](int /*most*/) GOURAUD_INLINE {
-        return [depth](int cell, Mask covered, const Hit& hit)
+        return [depth](std::ptrdiff_t cell, Mask covered, const Hit& hit, int /*triangle*/)
                    GOURAUD_INLINE { depth.test_and_write(cell, covered, hit); };
       });
     }
     scanned_ = hits_.size() == 0 ? open_ : hull(scanned_, open_);
+    const TriangleList& list = assembler_.list;
+    bool logged[TriangleList::kRoom];
+    std::fill_n(logged, list.size, false);
     scan([&](int most) GOURAUD_INLINE {
-      return [pass, depth, log = hits_.logger(most), record = meshlets.record.data()](
-                 int cell, Mask covered, const Hit& hit) GOURAUD_INLINE {
+      return [pass, depth, &logged, log = hits_.logger(most)](
+                 std::ptrdiff_t cell, Mask covered, const Hit& hit, int triangle) mutable GOURAUD_INLINE {
         const auto keep = [&](Mask kept) GOURAUD_INLINE {
           log.push(cell, kept, hit);
-          mark_visible(first_of(hit.id), record);
+          logged[triangle] = true;
         };
         if (depth.clearly_wins(cell, covered, hit.depth)) return keep(covered);
-        if (depth.clearly_loses(cell, covered, hit.depth)) return;
-        const Mask kept = pass == Pass::kTranslucent ? depth.shows(cell, covered, hit)
-                                                     : covered & depth.may_win(cell, hit.depth);
-        if (any(kept)) keep(kept);
+        Mask kept = depth.may_show(cell, covered, hit.depth);
+        if (!any(kept)) return;
+        if (pass == Pass::kTranslucent && HWY_UNLIKELY(!depth.clearly_wins(cell, kept, hit.depth))) {
+          kept = depth.shows_when_close(cell, kept, hit);
+          if (!any(kept)) return;
+        }
+        keep(kept);
       };
     });
+    for (int i = 0; i < list.size; ++i) {
+      if (logged[i]) mark_visible(list.id[i], meshlets.record.data());
+    }
   }
 
   float waiting_hits() const override {
@@ -234,13 +243,11 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     with_samples_known(grid_.samples, [&](int samples) GOURAUD_INLINE {
       const auto drop_hidden = [&, tester = depth_.tester(0.F, order_)](const Stacks& stacks,
                                                                         int rank) GOURAUD_INLINE {
-        for (int row = 0, at = stacks.level(0, rank) * samples; row < stacks.cells.rows; ++row) {
-          for (int s = 0; s < samples; ++s, ++at) {
-            const Mask kept =
-                tester.may_win(stacks.cells.cell_at(row) * samples + s, hits_.depths()[at]);
-            hits_.ids()[at] = select(kept, hits_.ids()[at], kNoPrimitive);
-          }
-        }
+        if (rank == 0) return;
+        stacks.for_each_hit(rank, samples, [&](int at, int cell) GOURAUD_INLINE {
+          const Mask kept = tester.may_win(cell, hits_.depths()[at]);
+          hits_.ids()[at] = select(kept, hits_.ids()[at], kNoPrimitive);
+        });
       };
       const auto shaded = [&](const Stacks& stacks, int rank) GOURAUD_INLINE {
         merger_.merge_alpha_tested(stacks, rank, samples, hits_, stack_shader_.layers, depth_,
@@ -277,7 +284,7 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   const Int* opaque_ids_ = nullptr;
   CellRuns runs_[kMaxTileSide / kLanes];  ///< For each column.
   ABuffer hits_;
-  Rectangle scanned_{};  ///< Its rows hold all of those.
+  Rectangle scanned_{};  ///< Holds all of those.
   std::span<Stacks> stacks_;
   bool only_additions_ = true;  ///< Among the translucent hits that wait.
 

@@ -53,6 +53,7 @@ struct CellGrid {
 
   int cell_count() const { return tile.height() * stride; }
   int row_start(int y) const { return (y - tile.top) * stride; }
+  int column_of(int x) const { return (x - tile.left) >> kLaneBits; }
   CellColumn cells_of(int column) const { return {column, stride, tile.height()}; }
 
   /// The x of each pixel in a column of cells.

@@ -42,11 +42,10 @@ class DepthBuffer {
   const Int* ids() const { return ids_.data(); }
   const Float* depths() const { return depths_.data(); }
 
-  /// Occlusion culling: the box, less its outer rows and columns in which every sample already
+  /// Occlusion culling: a part of the tile, less its outer rows and columns in which every sample already
   /// holds something clearly nearer than `nearest`. It may be empty.
-  HWY_INLINE Rectangle open_part(const Rectangle& box, float nearest, int samples) const {
+  HWY_INLINE Rectangle open_part(Rectangle part, float nearest, int samples) const {
     const Rectangle& tile = grid_.tile;
-    Rectangle part = intersection(box, tile);
     const Float reach = nearest + tolerance_at(tolerance_, nearest);
     const int stride = grid_.stride * samples;
 
@@ -63,8 +62,8 @@ class DepthBuffer {
                           farthest > reach));
     };
 
-    int first = (part.left - tile.left) >> kLaneBits;
-    int last = (part.right - 1 - tile.left) >> kLaneBits;
+    int first = grid_.column_of(part.left);
+    int last = grid_.column_of(part.right - 1);
     unsigned lanes = 0;
     for (; first <= last && (lanes = open_lanes(first, part.top, part.bottom)) == 0;) ++first;
     if (lanes == 0) return {};
@@ -99,9 +98,9 @@ class DepthBuffer {
       return depth + buffer->tolerance(depth) >= depths[cell];
     }
 
-    /// A cheaper test, which may also be false for a hit that only just loses.
-    HWY_INLINE bool clearly_loses(int cell, Mask covered, Float depth) const {
-      return !any(but_not(covered, depths[cell] - depth > most_tolerance));
+    /// The same for less work. It may also keep some that only just lose.
+    HWY_INLINE Mask may_show(std::ptrdiff_t cell, Mask covered, Float depth) const {
+      return but_not(covered, depth - depths[cell] < -most_tolerance);
     }
 
     /// Two infinite depths, whose difference is NaN, are close too.
@@ -110,7 +109,7 @@ class DepthBuffer {
     }
 
     /// Keeps the hit where it is in front, and returns those lanes.
-    HWY_INLINE Mask test_and_write(int cell, Mask covered, const Hit& hit) const {
+    HWY_INLINE Mask test_and_write(std::ptrdiff_t cell, Mask covered, const Hit& hit) const {
       const Float old = depths[cell];
       if (HWY_UNLIKELY(any_close(covered, hit.depth - old))) {
         return buffer->decide_close_race(cell, covered, hit.depth, hit.id, *order);
@@ -123,14 +122,12 @@ class DepthBuffer {
     }
 
     /// Whether a hit is in front in all of its lanes, by more than any tolerance.
-    HWY_INLINE bool clearly_wins(int cell, Mask covered, Float depth) const {
+    HWY_INLINE bool clearly_wins(std::ptrdiff_t cell, Mask covered, Float depth) const {
       return !any(but_not(covered, depth - depths[cell] > most_tolerance));
     }
 
     /// The lanes in which a translucent hit shows, once the opaque faces are settled.
-    HWY_INLINE Mask shows(int cell, Mask covered, const Hit& hit) const {
-      const Float lead = hit.depth - depths[cell];
-      if (HWY_LIKELY(!any_close(covered, lead))) return covered & (lead > 0.F);
+    HWY_INLINE Mask shows_when_close(std::ptrdiff_t cell, Mask covered, const Hit& hit) const {
       return buffer->shows_when_close(cell, covered, hit.depth, hit.id, *order);
     }
   };

@@ -2,8 +2,6 @@
 // stages that follow the depth test take each such run of cells as a whole.
 #pragma once
 
-#include <span>
-
 #include "raster/cells.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -24,7 +22,7 @@ class CellRuns {
       Mask same = (here[0] == id) & (above[0] == id);
       for (int s = 1; s < samples; ++s) same = same & (here[s] == id) & (above[s] == id);
       starts_[found] = row;
-      found += !all(same);
+      found += bits(same) < kEveryLane;
       above = here;
     }
     starts_[found] = column.rows;

@@ -19,6 +19,7 @@ namespace gouraud::HWY_NAMESPACE {
 /// tile's top left pixel. It calls `drain()` whenever the queue is full.
 template <class Drain>
 struct Scanner {
+  /// For fewer rows, scanning them all costs less than finding which of them are in the tile.
   static constexpr int kManyRows = 24;
 
   Int width;                ///< Of the tile.
@@ -101,16 +102,12 @@ struct Scanner {
   }
 };
 
-/// Walks all the spans that the triangles have in the region's rows, some at a time. Each time,
-/// `visitor_for(the most cells that they can have)` gives what `walk_spans` calls.
+/// Walks all the spans that the triangles have in the region's rows, some at a time.
 template <class Visitors>
 HWY_NOINLINE void scan_convert(TriangleList& list, const CellGrid grid, const Rectangle region,
                                float most_depth, const Visitors& visitor_for) {
   SpanQueue queue;
-  const auto drain = [&]() GOURAUD_INLINE {
-    walk_spans(queue, list, grid.samples, most_depth,
-               visitor_for(static_cast<int>(queue.size) * grid.columns));
-  };
+  const auto drain = [&]() GOURAUD_INLINE { walk_spans(queue, list, grid, most_depth, visitor_for); };
   const Rectangle& tile = grid.tile;
   Scanner<decltype(drain)> scanner = {tile.width(),
                                       region.top - tile.top,

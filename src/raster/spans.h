@@ -68,12 +68,15 @@ struct SpanQueue {
   std::size_t size = 0;
 };
 
-/// Empties the queue. Calls `visit(sample_cell, covered, hit)` for each cell of each span. No hit
-/// comes out nearer than `most_depth`: occlusion culling relies on that.
-template <class Visit>
-HWY_NOINLINE void walk_spans(SpanQueue& spans, const TriangleList& triangles, int samples,
-                             float most_depth, const Visit& original) {
-  const Visit visit = original;  // A copy stays in registers, since no store can change it.
+/// Empties the queue. `visitor_for(the most cells that it can have)` makes a visitor, which is called
+/// as `visit(sample_cell, covered, hit, triangle)` for each cell of each span. No hit comes out
+/// nearer than `most_depth`: occlusion culling relies on that.
+template <class Visitors>
+HWY_NOINLINE void walk_spans(SpanQueue& spans, const TriangleList& triangles, const CellGrid& grid,
+                             float most_depth, const Visitors& visitor_for) {
+  // Made here, the visitor stays in registers, since no store can change it.
+  auto visit = visitor_for(static_cast<int>(spans.size) * grid.columns);
+  const std::ptrdiff_t samples = grid.samples;
   const Float lane_x = to_float(lane_index() << kSubpixelBits);
   const auto depth_at = [nearest = Float(most_depth)](Float per_x, Float x, Float at_origin)
                             GOURAUD_INLINE { return min(per_x * x + at_origin, nearest); };
@@ -85,7 +88,7 @@ HWY_NOINLINE void walk_spans(SpanQueue& spans, const TriangleList& triangles, in
     const Mask covered = but_not(lanes_below(spans.end[i]), lanes_below(spans.first[i]));
     const Float depth =
         depth_at(triangles.depth_per_x[triangle], lane_x + spans.x[i], spans.depth[i]);
-    visit(spans.cell[i], covered, Hit{depth, triangles.id[triangle]});
+    visit(spans.cell[i], covered, Hit{depth, triangles.id[triangle]}, triangle);
   }
 
   std::int32_t longer[SpanQueue::kRoom + kMaxLanes];
@@ -96,18 +99,19 @@ HWY_NOINLINE void walk_spans(SpanQueue& spans, const TriangleList& triangles, in
     longer_count += pack.size();
   }
   for (const int i : std::span(longer, longer_count)) {
-    const Float per_x = triangles.depth_per_x[spans.triangle[i]];
-    const Int id = triangles.id[spans.triangle[i]];
+    const int triangle = spans.triangle[i];
+    const Float per_x = triangles.depth_per_x[triangle];
+    const Int id = triangles.id[triangle];
     const Float at_origin = spans.depth[i];
     Float x = lane_x + spans.x[i];  // Whole numbers, so these sums are exact.
-    int cell = spans.cell[i];
+    std::ptrdiff_t cell = spans.cell[i];
     const auto visit_next = [&](Mask covered) GOURAUD_INLINE {
       x = x + static_cast<float>(kLanes * kSubpixels);
       cell += samples;
-      visit(cell, covered, Hit{depth_at(per_x, x, at_origin), id});
+      visit(cell, covered, Hit{depth_at(per_x, x, at_origin), id}, triangle);
     };
     int left = spans.end[i] - kLanes;
-    for (; left > kLanes; left -= kLanes) visit_next(!no_lanes());
+    for (; left > kLanes; left -= kLanes) visit_next(all_lanes());
     visit_next(lanes_below(left));
   }
 }

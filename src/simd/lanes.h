@@ -11,6 +11,8 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 #include "simd/padding.h"
 
@@ -26,6 +28,7 @@ inline constexpr hn::ScalableTag<float> kFloats;
 inline constexpr hn::ScalableTag<std::int32_t> kInts;
 inline constexpr hn::ScalableTag<std::uint32_t> kBits;
 inline constexpr int kLanes = HWY_LANES(float);
+inline constexpr unsigned kEveryLane = (1U << kLanes) - 1;  ///< As `bits` gives it.
 inline constexpr int kLaneBits = std::countr_zero(unsigned{kLanes});
 
 struct Float {
@@ -70,9 +73,11 @@ HWY_INLINE Int look_up_bytes(Int a, Int places) {
 }
 #else
 HWY_INLINE unsigned bits(Mask a) {
-  std::uint64_t word = 0;
-  hn::StoreMaskBits(kFloats, a.raw, reinterpret_cast<std::uint8_t*>(&word));
-  return static_cast<unsigned>(word);
+  std::uint8_t bytes[8];
+  hn::StoreMaskBits(kFloats, a.raw, bytes);
+  std::conditional_t<(kLanes > 8), std::uint16_t, std::uint8_t> word;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
 }
 HWY_INLINE bool any(Mask a) { return !hn::AllFalse(kFloats, a.raw); }
 HWY_INLINE int count(Mask a) { return static_cast<int>(hn::CountTrue(kFloats, a.raw)); }
@@ -148,7 +153,10 @@ HWY_INLINE Int lane_index() {
 
 /// The lanes below `end`, which may be any number.
 HWY_INLINE Mask lanes_below(int end) { return lane_index() < Int(end); }
-HWY_INLINE Mask no_lanes() { return lanes_below(0); }
+
+// Written so, these are constants to the compiler, which then drops the selects that use them.
+HWY_INLINE Mask all_lanes() { return Int(0) == Int(0); }
+HWY_INLINE Mask no_lanes() { return Int(0) == Int(1); }
 
 inline constexpr unsigned kZeroByte = 0x80;
 
