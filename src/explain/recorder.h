@@ -114,13 +114,13 @@ class Recorder {
     if (!has_uv) uv_weights(weights);
   }
 
-  void interpolated(const PipelineState& state, const Fragments& fragments) {
+  void interpolated(const PipelineState& state, const Fragment& fragment) {
     fragment_.lighting = take_lighting();
-    fragment_.diffuse = fragment_.textured_diffuse = noted(fragments.diffuse[0]);
-    fragment_.specular = noted(fragments.specular[0]);
-    if (state.varyings.emissive) fragment_.emissive = noted(fragments.emissive[0]);
+    fragment_.diffuse = fragment_.textured_diffuse = noted(fragment.diffuse);
+    fragment_.specular = noted(fragment.specular);
+    if (state.varyings.emissive) fragment_.emissive = noted(fragment.emissive);
     if (state.varyings.uv[0])
-      fragment_.uv = {noted(fragments.uv[0][0].u), noted(fragments.uv[0][0].v)};
+      fragment_.uv = {noted(fragment.uv[0].u), noted(fragment.uv[0].v)};
   }
 
   void footprint(const Sampler& sampler, const SamplePoint& at, Float probes) {
@@ -153,8 +153,8 @@ class Recorder {
     texture_.alpha = noted_alpha(texel);
   }
 
-  void textured(const BoundTexture& texture, const Fragments& fragments) {
-    const Color color = noted(fragments.diffuse[0]);
+  void textured(const BoundTexture& texture, const Fragment& fragment) {
+    const Color color = noted(fragment.diffuse);
     switch (texture.use) {
       case TextureUse::kDiffuse:
         fragment_.diffuse_texture = texture_;
@@ -167,17 +167,17 @@ class Recorder {
     }
   }
 
-  void combined(const PipelineState& state, const Fragments& fragments, const Color4& color) {
-    fragment_.textured_specular = noted(fragments.specular[0]);
-    if (state.varyings.emissive) fragment_.textured_emissive = noted(fragments.emissive[0]);
+  void combined(const PipelineState& state, const Fragment& fragment, const Color4& color) {
+    fragment_.textured_specular = noted(fragment.specular);
+    if (state.varyings.emissive) fragment_.textured_emissive = noted(fragment.emissive);
     fragment_.color = noted(color);
     fragment_.alpha = noted_alpha(color);
-    fragment_.tested_alpha = state.has_alpha ? noted_alpha(fragments.diffuse[0]) : 1;
+    fragment_.tested_alpha = state.has_alpha ? noted_alpha(fragment.diffuse) : 1;
     fragment_.blend = state.blend;
-    if (state.alpha_test) fragment_.alpha_ref = noted(fragments.alpha_ref[0]);
+    if (state.alpha_test) fragment_.alpha_ref = noted(fragment.alpha_ref);
     if (state.provoking_corner >= 0) fragment_.flat_vertex = state.provoking_corner;
-    if (state.fog != FogRate::kNone) fragment_.fog = noted_alpha(fragments.specular[0]);
-    if (state.wireframe) fragment_.wireframe = noted(fragments.on_edge[0]);
+    if (state.fog != FogRate::kNone) fragment_.fog = noted_alpha(fragment.specular);
+    if (state.wireframe) fragment_.wireframe = noted(fragment.on_edge);
   }
 
   void buffered(const Color4& color) { buffer_color = noted(color); }

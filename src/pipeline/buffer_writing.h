@@ -11,7 +11,7 @@ namespace gouraud::HWY_NAMESPACE {
 struct SurfaceRow {
   int y;
   const Int* ids;
-  const Fragments& fragments;  ///< Of its columns from `first_column` on.
+  const Fragment* fragments;  ///< Of its columns from `first_column` on.
   int first_column;
   int column_count;
 };
@@ -65,8 +65,8 @@ struct BufferWriter {
   }
 
   HWY_INLINE Vector values(const SurfaceRow& row, int i) const {
-    const SurfacePoint& point = row.fragments.points[i];
-    const TexturePoint& uv = row.fragments.uv[0][i];
+    const SurfacePoint& point = row.fragments[i];
+    const TexturePoint& uv = row.fragments[i].uv[0];
     if (output.show == Show::kNormal) return unit(point.normal);
     return output.show == Show::kUv ? Vector(uv.u, uv.v, 0.F) : Vector(point.position.z);
   }
@@ -88,7 +88,7 @@ struct BufferWriter {
     }
     Color4 fixed = to_fixed(rgb, 1.F);
     observer.buffered(fixed);
-    if (scene.buffer_state.wireframe) fixed = under_wireframe(fixed, row.fragments.on_edge[i]);
+    if (scene.buffer_state.wireframe) fixed = under_wireframe(fixed, row.fragments[i].on_edge);
     return select(present(row.ids[i]), fixed, background());
   }
 
@@ -136,10 +136,10 @@ HWY_INLINE void write_buffers(std::span<const BufferWriter<Observer>> writers, c
         requests[i].y = static_cast<float>(y);
         requests[i].rows = 1;
       }
-      const Fragments& fragments =
+      const Fragments fragments =
           shader.interpolate(kFetchWays - 1, false, writers[0].scene.buffer_state, records,
                              Requests(requests, any_id == kNoPrimitive ? 0 : count));
-      for (const auto& writer : writers) writer.write({y, row, fragments, first, count});
+      for (const auto& writer : writers) writer.write({y, row, fragments.data(), first, count});
     }
   }
 }

@@ -5,7 +5,7 @@
 
 #include "pipeline/vertex_shading.h"
 #include "raster/barycentrics.h"
-#include "texture/footprint.h"
+#include "texture/sampling.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
@@ -24,20 +24,28 @@ struct Request {
 
 using Requests = std::span<const Request>;
 
-/// What is known so far about each row of a batch's requests.
-struct Fragments {
-  std::size_t size;
-  Mask wanted[kBatch];
-  Color4* results[kBatch];
-  WeightPair weights[kBatch];
-  Color4 diffuse[kBatch];   ///< D, and the alpha.
-  Color4 specular[kBatch];  ///< S, and the fog factor in place of an alpha.
-  Color4 emissive[kBatch];
-  Float alpha_ref[kBatch];
-  Float on_edge[kBatch];  ///< How much of the wireframe's line covers the pixel.
-  TexturePoint uv[kUvSources][kBatch];
-  SurfacePoint points[kBatch];
+/// What is known so far about one row of a request. It is all in one place, so that a loop over a
+/// batch moves one pointer.
+struct alignas(kVectorAlignment) Fragment : SurfacePoint {
+  Color4* result;
+  Mask wanted;
+  WeightPair weights;
+  Color4 diffuse;   ///< D, and the alpha.
+  Color4 specular;  ///< S, and the fog factor in place of an alpha.
+  Color4 emissive;
+  TexturePoint uv[kUvSources];
+
+  // The texture unit's work on the current texture.
+  TexelAddresses addresses;
+  SamplePoint sample_point;
+  Probes probes;
+  TexelSum sum;
+
+  Float alpha_ref;
+  Float on_edge;  ///< How much of the wireframe's line covers the pixel.
 };
+
+using Fragments = std::span<Fragment>;
 
 }  // namespace gouraud::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -73,20 +73,19 @@ class OuterWeights {
 /// Goes down the rows of a request, and starts a fragment for each.
 class RowWeigher {
  public:
-  HWY_INLINE RowWeigher(const Request& request, const WeightPlanes& planes, Fragments& out)
+  HWY_INLINE RowWeigher(const Request& request, const WeightPlanes& planes)
       : planes_(planes),
-        out_(out),
         x_(request.x),
         y_(request.y),
         wanted_(request.wanted),
         result_(request.result),
         stride_(request.result_stride) {}
 
-  HWY_INLINE Barycentrics weigh_next(std::size_t fragment) {
+  HWY_INLINE Barycentrics weigh_next(Fragment& out) {
     const Barycentrics at = barycentrics(planes_, x_, y_);
-    out_.weights[fragment] = {at.weights.second, at.weights.third};
-    out_.wanted[fragment] = wanted_;
-    out_.results[fragment] = result_;
+    out.weights = {at.weights.second, at.weights.third};
+    out.wanted = wanted_;
+    out.result = result_;
     y_ = y_ + 1.F;
     result_ += stride_;
     return at;
@@ -94,7 +93,6 @@ class RowWeigher {
 
  private:
   const WeightPlanes& planes_;
-  Fragments& out_;
   Float x_, y_;
   Mask wanted_;
   Color4* result_;
@@ -104,26 +102,25 @@ class RowWeigher {
 template <int Runs, bool Multisampled>
 class Interpolator {
  public:
-  HWY_INLINE Interpolator(const Records& records, Requests requests, Fragments& fragments)
-      : vertices_(records.vertices), requests_(requests), out_(fragments) {
+  HWY_INLINE Interpolator(const Records& records, Requests requests, Fragment* fragments)
+      : vertices_(records.vertices), requests_(requests), fragments_(fragments) {
     for (std::size_t i = 0; i < requests.size(); ++i) corners_[i] = {records, requests[i]};
   }
 
-  /// The first step: weighs the corners.
-  HWY_NOINLINE void weigh() {
-    out_.size = for_each_request(
+  /// The first step: weighs the corners. Returns the end of the fragments.
+  HWY_NOINLINE Fragment* weigh() {
+    return for_each_request(
         [&](const Request& request, const auto& corners, auto each) GOURAUD_INLINE {
           const WeightPlanes planes = corners.planes();
-          RowWeigher rows(request, planes, out_);
-          each([&](std::size_t i) GOURAUD_INLINE { rows.weigh_next(i); });
+          RowWeigher rows(request, planes);
+          each([&](Fragment& out) GOURAUD_INLINE { rows.weigh_next(out); });
         });
   }
 
   /// The same, with texture coordinates and how fast they change: those need the planes too.
-  HWY_NOINLINE void weigh_with_uv(int offset, TexturePoint* points, auto& observer) {
+  HWY_NOINLINE Fragment* weigh_with_uv(int offset, int source, auto& observer) {
     const float* const varying = vertices_ + offset;
-    Fragments& out = out_;
-    out.size = for_each_request([&](const Request& request, const auto& corners,
+    return for_each_request([&](const Request& request, const auto& corners,
                                     auto each) GOURAUD_INLINE {
       const WeightPlanes planes = corners.planes();
       const auto [ua, va] = corners.first_two(varying, 0);
@@ -131,14 +128,14 @@ class Interpolator {
       const auto [uc, vc] = corners.first_two(varying, 2);
       const CornerValues u(ua, ub, uc), v(va, vb, vc);
       const ValueSlopes u_slopes(planes, u), v_slopes(planes, v);
-      RowWeigher rows(request, planes, out);
-      each([&](std::size_t i) GOURAUD_INLINE {
-        const Barycentrics at = rows.weigh_next(i);
+      RowWeigher rows(request, planes);
+      each([&](Fragment& out) GOURAUD_INLINE {
+        const Barycentrics at = rows.weigh_next(out);
         const auto [du_dx, du_dy] = u_slopes.at(planes, at, u.change(at.weights));
         const auto [dv_dx, dv_dy] = v_slopes.at(planes, at, v.change(at.weights));
         const bool moves = Multisampled && any(is_outside(at.weights));
         const WeightPair inside = moves ? move_inside(at.weights, slopes(planes, at)) : at.weights;
-        points[i] = {u.at(inside), v.at(inside), du_dx, dv_dx, du_dy, dv_dy};
+        out.uv[source] = {u.at(inside), v.at(inside), du_dx, dv_dx, du_dy, dv_dy};
         observer.uv_weights(inside);
       });
     });
@@ -147,71 +144,69 @@ class Interpolator {
   HWY_NOINLINE void find_edges() {
     for_each_request([&](const Request& request, const auto& corners, auto each) GOURAUD_INLINE {
       const WeightPlanes planes = corners.planes();
-      RowWeigher rows(request, planes, out_);
-      each([&](std::size_t i) GOURAUD_INLINE {
-        out_.on_edge[i] = clamp01(1.F - distance_to_nearest_edge(planes, rows.weigh_next(i)));
+      RowWeigher rows(request, planes);
+      each([&](Fragment& out) GOURAUD_INLINE {
+        out.on_edge = clamp01(1.F - distance_to_nearest_edge(planes, rows.weigh_next(out)));
       });
     });
   }
 
-  /// The two colours of a varying. Flat shading takes the provoking vertex's, but for the fog.
-  template <bool Both>
-  HWY_NOINLINE void colors(int offset, bool flat, Color4* first, Color4* second) {
+  /// A varying's first colour, and with `Both` its specular one. Flat shading takes the provoking vertex's, but for the fog.
+  template <Color4 Fragment::*First, bool Both>
+  HWY_NOINLINE void colors(int offset, bool flat) {
     const float* const varying = vertices_ + offset;
-    Fragments& out = out_;
     for_each_request([&](const Request&, const auto& corners, auto each) GOURAUD_INLINE {
       const Float4 a = corners.varying(varying, 0);
       const Float4 b = corners.varying(varying, 1);
       const Float4 c = corners.varying(varying, 2);
       const CornerColors firsts(color_of(a.x, a.y), color_of(b.x, b.y), color_of(c.x, c.y));
       const CornerColors seconds(color_of(a.z, a.w), color_of(b.z, b.w), color_of(c.z, c.w));
-      each([&](std::size_t i) GOURAUD_INLINE {
-        const std::conditional_t<Multisampled, OuterWeights, InnerWeights> weights(out.weights[i]);
-        first[i] = weights.blend(firsts);
-        if (Both) second[i] = weights.blend(seconds);
+      each([&](Fragment& out) GOURAUD_INLINE {
+        const std::conditional_t<Multisampled, OuterWeights, InnerWeights> weights(out.weights);
+        out.*First = weights.blend(firsts);
+        if (Both) out.specular = weights.blend(seconds);
       });
       if (!flat) return;
       const Float4 provoking = corners.varying(varying, PrimitiveRecord::kProvoking);
-      each([&](std::size_t i) GOURAUD_INLINE {
-        first[i] = color_of(provoking.x, provoking.y);
-        if (Both) second[i] = with_alpha(color_of(provoking.z, provoking.w), second[i]);
+      each([&](Fragment& out) GOURAUD_INLINE {
+        out.*First = color_of(provoking.x, provoking.y);
+        if (Both) out.specular = with_alpha(color_of(provoking.z, provoking.w), out.specular);
       });
     });
   }
 
   HWY_NOINLINE void vectors(int offset, Vector SurfacePoint::*member) {
     const float* const varying = vertices_ + offset;
-    Fragments& out = out_;
     for_each_request([&](const Request&, const auto& corners, auto each) GOURAUD_INLINE {
       const Float4 a = corners.varying(varying, 0);
       const Float4 b = corners.varying(varying, 1);
       const Float4 c = corners.varying(varying, 2);
       const CornerValues x(a.x, b.x, c.x), y(a.y, b.y, c.y), z(a.z, b.z, c.z);
-      each([&](std::size_t i) GOURAUD_INLINE {
-        const WeightPair weights = out.weights[i];
+      each([&](Fragment& out) GOURAUD_INLINE {
+        const WeightPair weights = out.weights;
         Vector value = {x.at(weights), y.at(weights), z.at(weights)};
         if (Multisampled) {
           value = {confine(value.x, a.x, b.x, c.x), confine(value.y, a.y, b.y, c.y),
                    confine(value.z, a.z, b.z, c.z)};
         }
-        out.points[i].*member = value;
+        out.*member = value;
       });
     });
   }
 
  private:
   /// Calls `visit(request, corners, each)` for each request, so that it can prepare the corners
-  /// once. `each(work)` then calls `work(index)` for each row. Returns the number of rows.
+  /// once. `each(work)` then calls `work(fragment)` for each row.
   template <class Visit>
-  HWY_INLINE std::size_t for_each_request(const Visit& visit) const {
-    std::size_t first = 0;
+  HWY_INLINE Fragment* for_each_request(const Visit& visit) const {
+    Fragment* first = fragments_;
     const RecordFetcher<Runs>* corners = corners_;
     for (const Request& request : requests_) {
-      const std::size_t end = first + (Runs == 1 ? request.rows : 1);
+      Fragment* const end = first + request.rows;
       visit(request, *corners++, [=](const auto& work) GOURAUD_INLINE {
-        std::size_t i = first;
-        do work(i);
-        while (++i < end);
+        Fragment* fragment = first;
+        do work(*fragment);
+        while (++fragment != end);
       });
       first = end;
     }
@@ -220,40 +215,39 @@ class Interpolator {
 
   const float* vertices_;
   Requests requests_;
-  Fragments& out_;
+  Fragment* fragments_;
   RecordFetcher<Runs> corners_[kBatch];
 };
 
 /// Fills in each varying that the state declares.
 template <int Runs, bool Multisampled, class Observer>
-void interpolate_varyings(const PipelineState& state, const Records& records, Requests requests,
-                          Fragments& out, Observer& observer) {
+Fragments interpolate_varyings(const PipelineState& state, const Records& records,
+                               Requests requests, Fragment* fragments, Observer& observer) {
   const Varyings& varyings = state.varyings;
-  Interpolator<Runs, Multisampled> blend(records, requests, out);
+  Interpolator<Runs, Multisampled> blend(records, requests, fragments);
 
   // The weights, and the texture coordinates.
-  bool weighed = false;
+  Fragment* end = nullptr;
   for (int source = 0; source < kUvSources; ++source) {
-    if (!varyings.uv[source]) continue;
-    blend.weigh_with_uv(varyings.uv[source], out.uv[source], observer);
-    weighed = true;
+    if (varyings.uv[source]) end = blend.weigh_with_uv(varyings.uv[source], source, observer);
   }
-  if (!weighed) blend.weigh();
+  const bool has_uv = end != nullptr;
+  if (!has_uv) end = blend.weigh();
   if (state.wireframe) blend.find_edges();
-  observer.weights(out.weights[0], weighed);
+  observer.weights(fragments->weights, has_uv);
 
   // The lit colours, or the geometry that is to be lit at the pixel.
   const bool flat = state.provoking_corner >= 0;
   if (varyings.colors && (state.shiny || state.fog == FogRate::kPerVertex || Observer::kWatching)) {
-    blend.template colors<true>(varyings.colors, flat, out.diffuse, out.specular);
+    blend.template colors<&Fragment::diffuse, true>(varyings.colors, flat);
   } else if (varyings.colors) {
-    blend.template colors<false>(varyings.colors, flat, out.diffuse, nullptr);
+    blend.template colors<&Fragment::diffuse, false>(varyings.colors, flat);
   }
-  if (varyings.emissive)
-    blend.template colors<false>(varyings.emissive, flat, out.emissive, nullptr);
+  if (varyings.emissive) blend.template colors<&Fragment::emissive, false>(varyings.emissive, flat);
   if (varyings.normal) blend.vectors(varyings.normal, &SurfacePoint::normal);
   if (varyings.position) blend.vectors(varyings.position, &SurfacePoint::position);
   if (varyings.vertex_color) blend.vectors(varyings.vertex_color, &SurfacePoint::color);
+  return {fragments, end};
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

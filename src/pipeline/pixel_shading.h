@@ -49,71 +49,72 @@ class PixelShader {
   /// Writes a layer, as blending.h defines it, to the wanted lanes of each request's result.
   HWY_NOINLINE void shade(const PreparedScene& scene, const PipelineState& state,
                           const Records& records, int way, Requests requests) {
-    interpolate(way, scene.samples > 1, state, records, requests);
-    if (state.lit_per_pixel) light(scene, state, fragments_.size);
-    if (state.fog == FogRate::kPerPixel) find_fog(scene, fragments_.size);
-    observer_.interpolated(state, fragments_);
-    if (state.alpha_test) fill(fragments_.alpha_ref, kBatch, Float(state.alpha_ref));
-    if (!state.textures.empty()) texturer_.apply(state, requests, fragments_);
-    combine(scene, state);
+    const Fragments fragments = interpolate(way, scene.samples > 1, state, records, requests);
+    if (state.lit_per_pixel) light(scene, state, fragments);
+    if (state.fog == FogRate::kPerPixel) find_fog(scene, fragments);
+    observer_.interpolated(state, fragments[0]);
+    if (state.alpha_test) {
+      for (Fragment& fragment : fragments) fragment.alpha_ref = state.alpha_ref;
+    }
+    if (!state.textures.empty()) texturer_.apply(state, requests, fragments);
+    combine(scene, state, fragments);
   }
 
-  HWY_INLINE const Fragments& interpolate(int way, bool multisampled, const PipelineState& state,
-                                          const Records& records, Requests requests) {
+  HWY_INLINE Fragments interpolate(int way, bool multisampled, const PipelineState& state,
+                                   const Records& records, Requests requests) {
     static constexpr auto kLoops = []<std::size_t... Way>(std::index_sequence<Way...>) {
       return std::array{std::array{&interpolate_varyings<kMostRuns[Way], false, Observer>,
                                    &interpolate_varyings<kMostRuns[Way], true, Observer>}...};
     }
     (std::make_index_sequence<kFetchWays>());
-    kLoops[way][multisampled](state, records, requests, fragments_, observer_);
-    return fragments_;
+    return kLoops[way][multisampled](state, records, requests, fragments_, observer_);
   }
 
  private:
   /// Phong shading: the equation that otherwise runs at the vertices.
   HWY_NOINLINE void light(const PreparedScene& scene, const PipelineState& state,
-                          std::size_t size) {
+                          Fragments fragments) {
     const EyeLighting& lighting = scene.lightings[state.lighting];
     const Reflectance material = state.reflectance;
-    const std::span points(fragments_.points, size);
     if (lighting.normalizes) {
-      for (SurfacePoint& point : points) point.normal = unit(point.normal);
+      for (Fragment& fragment : fragments) fragment.normal = unit(fragment.normal);
     }
-    gather_light(points, material, lighting, observer_);
-    for (std::size_t i = 0; i < size; ++i) {
-      const auto [diffuse, specular] = reflect(points[i], material, observer_);
-      Color4& color = fragments_.diffuse[i];
+    gather_light(fragments, material, lighting, observer_);
+    for (Fragment& fragment : fragments) {
+      const auto [diffuse, specular] = reflect(fragment, material, observer_);
+      Color4& color = fragment.diffuse;
       color = with_alpha(to_fixed(diffuse), state.has_alpha ? color : all_channels(kFull));
-      fragments_.specular[i] = to_fixed(specular);
+      fragment.specular = to_fixed(specular);
     }
   }
 
-  HWY_NOINLINE void find_fog(const PreparedScene& scene, std::size_t size) {
-    for (std::size_t i = 0; i < size; ++i) {
-      const Float fog = fog_factor(scene.pixel_fog, fragments_.points[i].position);
-      fragments_.specular[i] = with_alpha(fragments_.specular[i], all_channels(fog));
+  HWY_NOINLINE void find_fog(const PreparedScene& scene, Fragments fragments) {
+    for (Fragment& fragment : fragments) {
+      const Float fog = fog_factor(scene.pixel_fog, fragment.position);
+      fragment.specular = with_alpha(fragment.specular, all_channels(fog));
     }
   }
 
-  HWY_NOINLINE void combine(const PreparedScene& scene, const PipelineState& state) {
+  HWY_NOINLINE void combine(const PreparedScene& scene, const PipelineState& state,
+                            Fragments fragments) {
     const Color4 fog_color = to_fixed(scene.fog_color);
     const bool shiny = state.shiny;
     const bool has_alpha = state.has_alpha && state.pass != Pass::kOpaque;
     const Int least_alpha = has_alpha ? 0 : kFull << 16;
     const auto loop = [&](const Combiner how) GOURAUD_INLINE {
-      for (std::size_t i = 0, size = fragments_.size; i < size; ++i) {
-        Color4 color = fragments_.diffuse[i];
-        if (shiny) color = color + without_alpha(fragments_.specular[i]);
-        if (how.emissive) color = color + without_alpha(fragments_.emissive[i]);
-        if (how.fog) color = apply_fog(color, alpha_of(fragments_.specular[i]), fog_color);
+      for (const Fragment& fragment : fragments) {
+        Color4 color = fragment.diffuse;
+        if (shiny) color = color + without_alpha(fragment.specular);
+        if (how.emissive) color = color + without_alpha(fragment.emissive);
+        if (how.fog) color = apply_fog(color, alpha_of(fragment.specular), fog_color);
         color.green_alpha.bits = color.green_alpha.bits | least_alpha;
-        if (how.alpha_test) color = test_alpha(color, fragments_.alpha_ref[i]);
-        observer_.combined(state, fragments_, color);
+        if (how.alpha_test) color = test_alpha(color, fragment.alpha_ref);
+        observer_.combined(state, fragment, color);
 
         if (how.blends) color = make_layer(color, how.blend);
-        if (how.wireframe) color = under_wireframe(color, fragments_.on_edge[i]);
-        Color4& result = *fragments_.results[i];
-        result = select(fragments_.wanted[i], color, result);
+        if (how.wireframe) color = under_wireframe(color, fragment.on_edge);
+        Color4& result = *fragment.result;
+        result = select(fragment.wanted, color, result);
       }
     };
 
@@ -135,7 +136,7 @@ class PixelShader {
     loop(how);
   }
 
-  Fragments fragments_{};
+  Fragment fragments_[kBatch]{};
   Texturer<Observer> texturer_;
   Observer& observer_;
 };

@@ -9,8 +9,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// Indices in a batch.
-using Chosen = std::span<const int>;
+/// Some of a batch.
+using Chosen = std::span<Fragment* const>;
 
 /// The most that rounding each product down takes from one sample, and from a mean of several.
 inline constexpr int kLostInSample = 10;
@@ -29,15 +29,26 @@ HWY_INLINE Color4 color_of(const TexelSum& sum, int lost) {
 /// Calls `loop(texture)`. Most textures repeat and use mipmaps; for those, the compiler is shown as
 /// much, so that it makes a copy of the loop without the tests.
 HWY_INLINE void with_usual_case_known(Addressing texture, const auto& loop) {
-  if (texture.uses_mipmaps() && texture.origin == UvOrigin::kBottom &&
-      texture.wrap[0] == Wrap::kRepeat && texture.wrap[1] == Wrap::kRepeat) {
-    Addressing usual = texture;
-    usual.filter = Filter::kTrilinear;
-    usual.origin = UvOrigin::kBottom;
-    usual.wrap = {Wrap::kRepeat, Wrap::kRepeat};
-    return loop(usual);
-  }
-  loop(texture);
+  if (!texture.uses_mipmaps() || texture.wrap != std::array{Wrap::kRepeat, Wrap::kRepeat})
+    return loop(texture);
+  const auto usual = [&](UvOrigin origin) GOURAUD_INLINE {
+    Addressing known = texture;
+    known.filter = Filter::kTrilinear;
+    known.origin = origin;
+    known.wrap = {Wrap::kRepeat, Wrap::kRepeat};
+    loop(known);
+  };
+  texture.origin == UvOrigin::kBottom ? usual(UvOrigin::kBottom) : usual(UvOrigin::kTop);
+}
+
+/// The mipmap level that would average as many texels as the fragment's last sample did.
+HWY_INLINE Float blur(const Addressing& texture, const Fragment& fragment) {
+  const Probes& probes = fragment.probes;
+  const Int level = texture.filter == Filter::kAnisotropic
+                        ? probes.level + level_for(texture, probes.count)
+                        : fragment.sample_point.level;
+  return min(to_float(level) * (1.F / (1 << kLevelFractionBits)),
+             static_cast<float>(texture.last_level));
 }
 
 template <class Observer>
@@ -46,39 +57,28 @@ class TextureUnit {
   TextureUnit(Statistics& statistics, Observer& observer)
       : statistics_(statistics), observer_(observer) {}
 
-  /// Calls `use(index, texel)` for each chosen fragment.
+  /// Calls `use(fragment, texel)` for each chosen fragment.
   template <class Use>
-  HWY_INLINE void sample(const BoundTexture& texture, const Mask* wanted, const TexturePoint* uv,
-                         Chosen chosen, const Use& use) {
+  HWY_INLINE void sample(const BoundTexture& texture, Chosen chosen, const Use& use) {
     const Texel* const texels = texture.sampler.mipmaps->texels.data();
-    const bool probed = texture.sampler.addressing.filter == Filter::kAnisotropic;
-    if (probed) {
-      sum_probes(texture.sampler, wanted, uv, chosen);
-    } else if (!texture.shares_addresses || Observer::kWatching) {
-      find_addresses(texture.sampler, wanted, uv, chosen);
-    }
-    const auto finish = [&](int i, const Color4& texel) GOURAUD_INLINE {
+    const auto source = static_cast<int>(texture.uv);
+    const auto finish = [&](Fragment* fragment, const Color4& texel) GOURAUD_INLINE {
       observer_.texel(texel);
-      use(i, texel);
+      use(*fragment, texel);
     };
-    if (probed) {
-      for (const int i : chosen) finish(i, color_of(sums_[i], kLostInMean));
-    } else {
-      if (any_minified_ && texture.sampler.mipmaps->texels.size() > kTexelsInCache) {
-        for (const int i : chosen) prefetch_texels(texels, addresses_[i]);
-      }
-      for (const int i : chosen)
-        finish(i, color_of(filter_texels(texels, addresses_[i]), kLostInSample));
+    if (texture.sampler.addressing.filter == Filter::kAnisotropic) {
+      sum_probes(texture.sampler, source, chosen);
+      for (Fragment* each : chosen) finish(each, color_of(each->sum, kLostInMean));
+      return;
     }
-  }
 
-  /// The mipmap level that would average as many texels as the last sample did.
-  HWY_INLINE Float blur(const Addressing& texture, int i) const {
-    const bool probed = texture.filter == Filter::kAnisotropic;
-    const Int level =
-        probed ? probes_[i].level + level_for(texture, probes_[i].count) : points_[i].level;
-    return min(to_float(level) * (1.F / (1 << kLevelFractionBits)),
-               static_cast<float>(texture.last_level));
+    if (!texture.shares_addresses || Observer::kWatching)
+      find_addresses(texture.sampler, source, chosen);
+    if (any_minified_ && texture.sampler.mipmaps->texels.size() > kTexelsInCache) {
+      for (const Fragment* each : chosen) prefetch_texels(texels, each->addresses);
+    }
+    for (Fragment* each : chosen)
+      finish(each, color_of(filter_texels(texels, each->addresses), kLostInSample));
   }
 
  private:
@@ -98,32 +98,32 @@ class TextureUnit {
     statistics_.miss(sampler.mipmaps, *std::min_element(levels.of, levels.of + kLanes));
   }
 
-  HWY_NOINLINE void find_addresses(const Sampler& sampler, const Mask* wanted,
-                                   const TexturePoint* uv, Chosen chosen) {
+  HWY_NOINLINE void find_addresses(const Sampler& sampler, int source, Chosen chosen) {
     const int first_level = sampler.addressing.first_level;
     const MipLevels& levels = sampler.mipmaps->levels(sampler.addressing.origin);
-    int minified[kBatch];
+    const Float most_magnified = first_level == 0 ? 1.F : -1.F;
+    Fragment* minified[kBatch];
     std::size_t count = 0;
     with_usual_case_known(sampler.addressing, [&](const Addressing& texture) GOURAUD_INLINE {
       const LevelLayout finest = layout_of(levels, 0, [](const auto* entry) { return *entry; });
-      for (const int i : chosen) {
+      for (Fragment* each : chosen) {
         const Float size =
-            texture.uses_mipmaps() ? Footprint(texture, uv[i]).longer_squared() : 0.F;
-        SamplePoint at = sample_point(texture, uv[i].u, uv[i].v, 0);
+            texture.uses_mipmaps() ? Footprint(texture, each->uv[source]).longer_squared() : 0.F;
+        SamplePoint at = sample_point(texture, each->uv[source].u, each->uv[source].v, 0);
 
         // Close by, every lane reads level 0 alone.
-        if (first_level == 0 && !any(size > 1.F)) {
-          points_[i].level = at.level;
+        if (all(size <= most_magnified)) {
+          each->sample_point.level = at.level;
           observer_.footprint(sampler, at, Float(1.F));
-          addresses_[i].two_levels = false;
-          find_block(texture, at, 0, finest, both(kWholeShare), addresses_[i].blocks[0], observer_);
+          each->addresses.two_levels = false;
+          find_block(texture, at, 0, finest, both(kWholeShare), each->addresses.blocks[0], observer_);
           continue;
         }
         at.level = level_for(texture, size);
-        if (HWY_UNLIKELY(first_level > 0)) at.level = kept_level(sampler, at.level, wanted[i]);
+        if (HWY_UNLIKELY(first_level > 0)) at.level = kept_level(sampler, at.level, each->wanted);
         observer_.footprint(sampler, at, Float(1.F));
-        points_[i] = {at.u, at.v, at.level};
-        minified[count++] = i;
+        each->sample_point = {at.u, at.v, at.level};
+        minified[count++] = each;
       }
     });
     any_minified_ = count > 0;
@@ -133,54 +133,50 @@ class TextureUnit {
   HWY_NOINLINE void find_blocks(const Sampler& sampler, Chosen chosen) {
     const MipLevels& levels = sampler.mipmaps->levels(sampler.addressing.origin);
     with_usual_case_known(sampler.addressing, [&](const Addressing& texture) GOURAUD_INLINE {
-      for (const int i : chosen) find_texels(texture, levels, points_[i], addresses_[i], observer_);
+      for (Fragment* each : chosen) find_texels(texture, levels, each->sample_point, each->addresses, observer_);
     });
   }
 
   /// The anisotropic filter. Each round takes the next probe of every fragment that has one left.
-  HWY_NOINLINE void sum_probes(const Sampler sampler, const Mask* wanted, const TexturePoint* uv,
+  HWY_NOINLINE void sum_probes(const Sampler sampler, int source,
                                Chosen chosen) {
     const Addressing& texture = sampler.addressing;
     const Texel* const texels = sampler.mipmaps->texels.data();
-    int unfinished[kBatch];
+    Fragment* unfinished[kBatch];
     std::size_t count = 0;
-    for (const int i : chosen) {
-      Probes& probes = probes_[i] = anisotropic_probes(texture, uv[i]);
-      probes.level = kept_level(sampler, probes.level, wanted[i]);
-      sums_[i] = {both(0), both(0)};
-      unfinished[count++] = i;
-      observer_.footprint(sampler, sample_point(texture, uv[i].u, uv[i].v, probes.level),
+    for (Fragment* each : chosen) {
+      Probes& probes = each->probes = anisotropic_probes(texture, each->uv[source]);
+      probes.level = kept_level(sampler, probes.level, each->wanted);
+      each->sum = {both(0), both(0)};
+      unfinished[count++] = each;
+      observer_.footprint(sampler, sample_point(texture, each->uv[source].u, each->uv[source].v, probes.level),
                           probes.count);
     }
 
     for (int round = 0; count > 0; ++round) {
       const Chosen now(unfinished, std::exchange(count, 0));
       const auto done = static_cast<float>(round);
-      for (const int i : now) {
-        const Probes& probes = probes_[i];
+      for (Fragment* each : now) {
+        const Probes& probes = each->probes;
         const Float steps = min(done, probes.count) - .5F * (probes.count - 1.F);
-        points_[i] = sample_point(texture, uv[i].u + steps * probes.step_u,
-                                  uv[i].v + steps * probes.step_v, probes.level);
+        each->sample_point = sample_point(texture, each->uv[source].u + steps * probes.step_u,
+                                  each->uv[source].v + steps * probes.step_v, probes.level);
       }
       find_blocks(sampler, now);
-      for (const int i : now) {
-        const Float total = probes_[i].count;
+      for (Fragment* each : now) {
+        const Float total = each->probes.count;
         const Pair share = both_low(
             round_to_low_bits(only(done < total, min(0x1p16F / total + .49F, kWholeShare))));
-        add_share(sums_[i], filter_texels(texels, addresses_[i]), share);
-        unfinished[count] = i;
-        count += any(wanted[i] & (done + 1 < total));
+        add_share(each->sum, filter_texels(texels, each->addresses), share);
+        unfinished[count] = each;
+        count += any(each->wanted & (done + 1 < total));
       }
     }
   }
 
   Statistics& statistics_;
   Observer& observer_;
-  SamplePoint points_[kBatch];
-  TexelAddresses addresses_[kBatch];
-  bool any_minified_ = false;  ///< Some of those are not in level 0 alone.
-  Probes probes_[kBatch];
-  TexelSum sums_[kBatch];
+  bool any_minified_ = false;  ///< Some of the last addresses are not in level 0 alone.
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

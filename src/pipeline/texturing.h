@@ -37,84 +37,82 @@ template <class Observer>
 class Texturer {
  public:
   Texturer(Statistics& statistics, Observer& observer)
-      : unit_(statistics, observer), observer_(observer) {
-    std::iota(every_, every_ + kBatch, 0);
-  }
+      : unit_(statistics, observer), observer_(observer) {}
 
-  HWY_NOINLINE void apply(const PipelineState& state, Requests requests, Fragments& out) {
-    const Chosen all(every_, out.size);
+  HWY_NOINLINE void apply(const PipelineState& state, Requests requests, Fragments fragments) {
+    if (every_[0] != fragments.data()) std::iota(every_, every_ + kBatch, fragments.data());
+    const Chosen all(every_, fragments.size());
     for (const BoundTexture& texture : state.textures) {
-      const auto sample = [&](Chosen chosen, const auto& use) GOURAUD_INLINE {
-        unit_.sample(texture, out.wanted, out.uv[static_cast<int>(texture.uv)], chosen, use);
-      };
       switch (texture.use) {
         case TextureUse::kDiffuse:
-          sample(all, [&](int i, const Color4& t)
-                          GOURAUD_INLINE { out.diffuse[i] = out.diffuse[i] * t; });
-          break;
-        case TextureUse::kSpecular:
-          sample(find_highlights(out), [&](int i, const Color4& t) GOURAUD_INLINE {
-            out.specular[i] = out.specular[i] * with_full_alpha(t);
+          unit_.sample(texture, all, [](Fragment& out, const Color4& t) GOURAUD_INLINE {
+            out.diffuse = out.diffuse * t;
           });
           break;
+        case TextureUse::kSpecular:
+          unit_.sample(texture, find_highlights(fragments),
+                       [](Fragment& out, const Color4& t) GOURAUD_INLINE {
+                         out.specular = out.specular * with_full_alpha(t);
+                       });
+          break;
         default:
-          sample(all,
-                 [&](int i, const Color4& t) GOURAUD_INLINE { apply_rarer(texture, t, out, i); });
+          unit_.sample(texture, all, [&](Fragment& out, const Color4& t) GOURAUD_INLINE {
+            apply_rarer(texture, t, out);
+          });
       }
-      observer_.textured(texture, out);
-      if (texture.thresholds) move_thresholds(state, texture, requests, out);
+      observer_.textured(texture, fragments[0]);
+      if (texture.thresholds) move_thresholds(state, texture, requests, fragments.data());
     }
   }
 
  private:
   HWY_INLINE void move_thresholds(const PipelineState& state, const BoundTexture& texture,
-                                  Requests requests, Fragments& out) const {
+                                  Requests requests, Fragment* out) const {
     // Every threshold keeps an alpha of 1 and drops one of 0, and most vectors hold no other.
     const bool skips = !Observer::kWatching && state.alpha_ref >= kLeastThreshold;
-    int i = 0;
     for (const Request& request : requests) {
-      for (int row = 0; row < request.rows; ++row, ++i) {
-        const Int alpha = alpha_bits(out.diffuse[i]);
+      for (int row = 0; row < request.rows; ++row, ++out) {
+        const Int alpha = alpha_bits(out->diffuse);
         if (skips && all((alpha == 0) | (alpha == kFull))) continue;
-        const Float level = unit_.blur(texture.sampler.addressing, i);
+        const Float level = blur(texture.sampler.addressing, *out);
         const Float moved = threshold_at(*texture.thresholds, level, request.x,
                                          request.y + static_cast<float>(row));
-        out.alpha_ref[i] = select(level > 0.F, moved, state.alpha_ref);
+        out->alpha_ref = select(level > 0.F, moved, state.alpha_ref);
       }
     }
   }
 
   static HWY_INLINE void apply_rarer(const BoundTexture& texture, const Color4& texel,
-                                     Fragments& out, int i) {
-    Color4& color = out.diffuse[i];
+                                     Fragment& out) {
+    Color4& color = out.diffuse;
     if (texture.use == TextureUse::kStage) {
       color = with_alpha(apply_stage(texture.op, color, texel), color);
     } else if (texture.use == TextureUse::kOpacity) {
       color = with_alpha(color,
                          color * (texture.sampler.mipmaps->translucent ? texel : grey_of(texel)));
     } else {
-      out.emissive[i] = out.emissive[i] * texel;
+      out.emissive = out.emissive * texel;
     }
   }
 
   /// A highlight under 1/16 of a level counts as none, so that its texels need not be fetched.
-  HWY_INLINE Chosen find_highlights(Fragments& out) {
+  HWY_INLINE Chosen find_highlights(Fragments fragments) {
     constexpr int kVisibleBits = 0x7FF87FF8;
     std::size_t found = 0;
-    for (int i = 0, size = static_cast<int>(out.size); i < size; ++i) {
-      Color4& s = out.specular[i];
+    for (Fragment& out : fragments) {
+      Color4& s = out.specular;
       const Mask dull = ((s.red_blue.bits | low(s.green_alpha)) & kVisibleBits) == 0;
       s = select(dull, with_alpha(all_channels(0), s), s);
-      shining_[found] = i;
-      found += any(but_not(out.wanted[i], dull)) || Observer::kWatching;
+      shining_[found] = &out;
+      found += any(but_not(out.wanted, dull)) || Observer::kWatching;
     }
     return {shining_, found};
   }
 
   TextureUnit<Observer> unit_;
   Observer& observer_;
-  int every_[kBatch];
-  int shining_[kBatch];
+  Fragment* every_[kBatch]{};
+  Fragment* shining_[kBatch];
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -18,8 +18,9 @@ class CellRuns {
     starts_[0] = 0;
     for (int row = 1; row < column.rows; ++row) {
       const Int* const here = above + column.stride * samples;
-      const Int id = first_in_memory(above);
-      Mask same = (here[0] == id) & (above[0] == id);
+      const Int id = samples == 1 ? *above : first_in_memory(above);
+      Mask same = here[0] == id;
+      if (samples > 1) same = same & (above[0] == id);
       for (int s = 1; s < samples; ++s) same = same & (here[s] == id) & (above[s] == id);
       starts_[found] = row;
       found += bits(same) < kEveryLane;

@@ -8,6 +8,7 @@
 // docs/lighting.md defines every symbol and corner case.
 #pragma once
 
+#include <concepts>
 #include <span>
 
 #include "shading/parameters.h"
@@ -97,9 +98,9 @@ HWY_INLINE SpecularTerm specular_term(const EyeLighting& lighting, const Vector&
 }
 
 /// Adds one light's share to each point's sums. A term is skipped where every lane's would be 0.
-template <LightType Type, class Observer>
+template <LightType Type, class Point, class Observer>
 HWY_NOINLINE void add_light(const EyeLight light, const EyeLighting& lighting, bool shiny,
-                            const Power power, std::span<SurfacePoint> points, Observer& observer) {
+                            const Power power, std::span<Point> points, Observer& observer) {
   const Power cone_power(Type == LightType::kSpot ? light.cone_exponent : 1);
   const bool has_ambient = light.ambient != Float3{};
   for (SurfacePoint& point : points) {
@@ -133,8 +134,8 @@ HWY_NOINLINE void add_light(const EyeLight light, const EyeLighting& lighting, b
 /// Sums the lights at each point. The lights are the outer loop: each point's work is a long chain
 /// of roots and divisions, and a short loop lets the processor overlap several chains.
 /// The observer sees each step; when rendering it is empty and compiles away.
-template <class Observer>
-HWY_INLINE void gather_light(std::span<SurfacePoint> points, const Reflectance& material,
+template <std::derived_from<SurfacePoint> Point, class Observer>
+HWY_INLINE void gather_light(std::span<Point> points, const Reflectance& material,
                              const EyeLighting& lighting, Observer& observer) {
   if (!material.lit) return;
   const Rgb black(0.F);
@@ -145,9 +146,9 @@ HWY_INLINE void gather_light(std::span<SurfacePoint> points, const Reflectance& 
   }
   const Power power(material.power);
   for (const EyeLight& light : lighting.lights) {
-    const auto add = light.directional           ? add_light<LightType::kDirectional, Observer>
-                     : light.cone == Cone::kNone ? add_light<LightType::kPoint, Observer>
-                                                 : add_light<LightType::kSpot, Observer>;
+    const auto add = light.directional           ? add_light<LightType::kDirectional, Point, Observer>
+                     : light.cone == Cone::kNone ? add_light<LightType::kPoint, Point, Observer>
+                                                 : add_light<LightType::kSpot, Point, Observer>;
     add(light, lighting, material.shiny, power, points, observer);
   }
 }

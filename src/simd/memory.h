@@ -244,13 +244,12 @@ HWY_INLINE Float2Lanes load_float2(const auto& address) {
   const auto two_lanes_of_each_group = [&](int first) GOURAUD_INLINE {
     return join_groups([&](int group) GOURAUD_INLINE {
       // Written as two doubles, this becomes one load and one load into the upper half.
+      using Doubles [[gnu::vector_size(16)]] = double;
+      using Anywhere [[gnu::aligned(4), gnu::may_alias]] = double;
       const auto as_double = [&](int lane) GOURAUD_INLINE {
-        std::conditional_t<HWY_HAVE_FLOAT64, double, std::uint64_t> words;
-        std::memcpy(&words, address(4 * group + lane), sizeof words);
-        return hn::Set(hn::FixedTag<decltype(words), 2>(), words);
+        return *reinterpret_cast<const Anywhere*>(address(4 * group + lane));
       };
-      return hn::BitCast(hn::FixedTag<float, 4>(),
-                         hn::InterleaveLower(as_double(first), as_double(first + 1)));
+      return __builtin_bit_cast(hn::Vec<hn::FixedTag<float, 4>>, Doubles{as_double(first), as_double(first + 1)});
     });
   };
   const auto a = two_lanes_of_each_group(0);
