@@ -14,8 +14,10 @@ namespace {
 bool draw_layer(const TileLayer& layer, const Rectangle& tile, int samples, Stages& stages) {
   const auto shade = [&](Pass pass) {
     stages.shade_vertices(pass);  // 4. Light the vertices that turned out to be visible.
+    do {
     stages.shade_pixels(pass);    // 5. Interpolate, texture and fog.
     stages.blend(pass);           // 6. Blend. write_pixels then averages the samples.
+    } while (stages.waiting_hits() > 0);
   };
   const auto rasterize = [&](Pass pass, const Rectangle& region) {
     const std::span meshlets = layer[pass];

@@ -73,12 +73,11 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
                    GOURAUD_INLINE { depth.test_and_write(cell, covered, hit); };
       });
     }
-    scanned_ = hits_.size() == 0 ? open_ : hull(scanned_, open_);
     const TriangleList& list = assembler_.list;
     bool logged[TriangleList::kRoom];
     std::fill_n(logged, list.size, false);
     scan([&](int most) GOURAUD_INLINE {
-      return [pass, depth, &logged, log = hits_.logger(most)](
+      return [pass, depth, &logged, log = hits_.logger(most, open_)](
                  std::ptrdiff_t cell, Mask covered, const Hit& hit, int triangle) mutable GOURAUD_INLINE {
         const auto keep = [&](Mask kept) GOURAUD_INLINE {
           log.push(cell, kept, hit);
@@ -112,8 +111,7 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
       find_visible(opaque_ids_);
       return make_records(layer_start_);
     }
-    stacks_ = hits_.make_stacks(grid_, scanned_);
-    if (pass == Pass::kTranslucent) sort_stacks();
+    if (pass == Pass::kTranslucent) plan_sort();
     make_records(std::max(shaded_count_, layer_start_));
   }
 
@@ -122,6 +120,8 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
       if (geometry_.found_any() && !is_buffer(outputs_.front().show)) shade_opaque();
       return;
     }
+    stacks_ = hits_.take_stacks();
+    if (pass == Pass::kTranslucent && sorts_) sort_stacks();
     for (int i = 0; Observer::kWatching && i < hits_.level_count() * grid_.samples; ++i) {
       observer.hit(pass, i % grid_.samples, Hit{hits_.depths()[i], hits_.ids()[i]});
     }
@@ -200,16 +200,19 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     statistics.covered |= geometry_.found_any();
   }
 
-  HWY_NOINLINE void sort_stacks() {
+  void plan_sort() {
     // Few turned triangles hold a sample.
-    std::vector<int>& folded = assembler_.folded;
-    std::erase_if(folded, [&](int id) { return meshlets.record[id >> 1] >= 0; });
+    folded_ = std::exchange(assembler_.folded, {});
+    std::erase_if(folded_, [&](int id) { return meshlets.record[id >> 1] >= 0; });
 
     // Light may be added in any order, unless one hit cancels another. A buffer needs the nearest.
     const bool has_backs = std::exchange(assembler_.kept_a_back, false);
-    const bool only_adds = std::exchange(only_additions_, true) && folded.empty() && !has_backs;
-    if (only_adds && !Observer::kWatching && !is_buffer(outputs_.back().show)) return;
+    const bool only_adds = std::exchange(only_additions_, true) && folded_.empty() && !has_backs;
+    sorts_ = !only_adds || Observer::kWatching || is_buffer(outputs_.back().show);
+  }
 
+  HWY_NOINLINE void sort_stacks() {
+    const std::span<const int> folded = folded_;
     with_samples_known(
         grid_.samples, [&, tolerance = scene_->tolerance](int samples) GOURAUD_INLINE {
           for (const Stacks& stacks : stacks_) {
@@ -221,7 +224,6 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
             }
           }
         });
-    folded.clear();
   }
 
   /// Going down each column of cells meets one triangle, and nearby texels, many times in a row.
@@ -284,8 +286,9 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   const Int* opaque_ids_ = nullptr;
   CellRuns runs_[kMaxTileSide / kLanes];  ///< For each column.
   ABuffer hits_;
-  Rectangle scanned_{};  ///< Holds all of those.
   std::span<Stacks> stacks_;
+  bool sorts_ = true;
+  std::vector<int> folded_;
   bool only_additions_ = true;  ///< Among the translucent hits that wait.
 
   std::vector<const TileMeshlet*> candidates_;

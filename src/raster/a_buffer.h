@@ -1,7 +1,8 @@
 // The A-buffer, after Carpenter, "The A-buffer, an Antialiased Hidden Surface Method" (1984): every
 // hit at every sample, with no cap, for surfaces that do not simply hide what is behind them.
 //
-// Hits are logged as they come, and then dealt out into a stack for each cell.
+// Hits are logged as they come, each with a link to the one before it in its cell. They are then
+// taken out as stacks, a few at a time, so that the stages that follow work within the cache.
 #pragma once
 
 #include <span>
@@ -35,155 +36,150 @@ struct Stacks {
 };
 
 class ABuffer {
+  /// The log's first hit is empty and lies on itself, so a pile has as many empty levels as wanted.
+  static constexpr int kBottom = 0;
+
   /// What has been logged for one sample cell.
   struct Pile {
-    int top = 0;  ///< In the log.
+    int top = kBottom;  ///< In the log.
     int height = 0;
-    unsigned taken = ~0U;  ///< A bit for each lane of the top that is not empty.
-  };
-
-  /// Where a pile's levels go.
-  struct Home {
-    int first, step;
-  };
-
-  struct Place {
-    int sample_cell, level;
+    unsigned taken = kEveryLane;  ///< A bit for each lane of the top that is not empty.
   };
 
  public:
   void reset(const CellGrid& grid) {
-    // `make_stacks` leaves every pile empty.
+    // `take_stacks` leaves every pile empty.
     assert(size() == 0);
+    grid_ = grid;
     piles_.resize(std::max<std::size_t>(piles_.size(), grid.cell_count() * grid.samples));
-    grow(homes_, piles_.size());
   }
 
-  /// How many vectors of hits have been logged since the last `make_stacks`.
-  int size() const { return size_; }
+  /// How many vectors of hits are in the log.
+  int size() const { return last_; }
 
   /// Logs hits. It is a small value that a loop can keep in registers.
   struct Logger {
     Pile* piles;
     Hit* log;
-    Place* places;
-    std::ptrdiff_t size;
-    int* kept_size;  ///< The buffer's own.
+    int* below;
+    std::ptrdiff_t last;
+    int* kept_last;  ///< The buffer's own.
 
     /// Where two triangles meet in a cell, the second's hit fits into the first's empty lanes.
     HWY_INLINE void push(std::ptrdiff_t sample_cell, Mask chosen, const Hit& hit) {
       Pile& pile = piles[sample_cell];
       const unsigned lanes = bits(chosen);
-      if ((lanes & pile.taken) == 0) {
+      if (lanes != kEveryLane && (lanes & pile.taken) == 0) {
         pile.taken |= lanes;
         log[pile.top] = select(chosen, hit, log[pile.top]);
         return;
       }
-      const int level = pile.height;
-      pile = {static_cast<int>(size), level + 1, lanes};
-      places[size] = {static_cast<int>(sample_cell), level};
-      log[size] = select(chosen, hit, no_hit());
-      *kept_size = static_cast<int>(++size);
+      const auto top = static_cast<int>(++last);
+      below[last] = pile.top;
+      pile = {top, pile.height + 1, lanes};
+      log[last] = select(chosen, hit, no_hit());
+      *kept_last = top;
     }
   };
 
-  /// Good for `most` hits.
-  HWY_INLINE Logger logger(int most) {
-    grow(log_, size_ + most);
-    grow(places_, size_ + most);
-    return {piles_.data(), log_.data(), places_.data(), size_, &size_};
+  /// Good for `most` hits, all of which lie in the region.
+  HWY_INLINE Logger logger(int most, const Rectangle& region) {
+    grow(log_, last_ + 1 + most);
+    grow(below_, last_ + 1 + most);
+    log_[kBottom] = no_hit();
+    below_[kBottom] = kBottom;
+    region_ = last_ == 0 ? region : hull(region_, region);
+    return {piles_.data(), log_.data(), below_.data(), last_, &last_};
   }
 
-  /// Empties the log, all of whose hits lie in the region.
-  std::span<Stacks> make_stacks(const CellGrid& grid, const Rectangle& region) {
-    with_samples_known(grid.samples, [&](int samples) GOURAUD_INLINE {
-      measure_stacks(grid, region, samples);
-      deal_out(samples);
+  /// Takes out the next few columns. After the last of them the log is empty.
+  HWY_NOINLINE std::span<Stacks> take_stacks() {
+    stacks_.clear();
+    level_count_ = 0;
+    with_samples_known(grid_.samples, [&](int samples) GOURAUD_INLINE {
+      int column = grid_.column_of(region_.left);
+      for (; region_.left < region_.right && level_count_ < kLevelsAtOnce; ++column) {
+        measure_stacks(column, samples);
+        region_.left = grid_.tile.left + (column + 1) * kLanes;
+      }
+      grow(depths_, level_count_ * samples);
+      grow(ids_, level_count_ * samples);
+      for (const Stacks& stacks : stacks_) fill_stacks(stacks, samples);
     });
+    if (region_.empty()) last_ = 0;
     return stacks_;
   }
 
-  // The levels of all the stacks. Sample s of level l is at l x samples + s.
+  // The levels of those stacks. Sample s of level l is at l x samples + s.
   int level_count() const { return level_count_; }
   Float* depths() { return depths_.data(); }
   Int* ids() { return ids_.data(); }
 
  private:
+  /// Fewer would leave more of the pixel stage's batches partly empty.
+  static constexpr int kLevelsAtOnce = 16 * 256 / kLanes;
+
   /// Keeps the levels of one stack in different sets of the cache.
   static constexpr int kMostRows = 31;
 
-  HWY_INLINE void measure_stacks(const CellGrid grid, const Rectangle region, int samples) {
-    stacks_.clear();
-    level_count_ = 0;
-    const int rows = region.height();
-    const std::ptrdiff_t stride = grid.stride * samples;
-    for (int column = grid.column_of(region.left); column <= grid.column_of(region.right - 1);
-         ++column) {
-      const int first_cell = grid.row_start(region.top) + column;
-      const auto height_at = [&, piles = &piles_[first_cell * samples]](int row) {
-        int height = piles[row * stride].height;
-        for (int s = 1; s < samples; ++s) height = std::max(height, piles[row * stride + s].height);
-        return height;
-      };
-      for (int top = 0, bottom = 0;; top = bottom) {
-        while (top < rows && height_at(top) == 0) ++top;
-        if (top == rows) break;
-
-        // Take rows as long as padding them to one height wastes no more than an eighth.
-        int height = height_at(top);
-        int used = height;
-        const int end = std::min(top + kMostRows, rows);
-        for (bottom = top + 1; bottom < end; ++bottom) {
-          const int next = height_at(bottom);
-          used += next;
-          if (next == height) continue;
-          if (7 * std::max(height, next) * (bottom + 1 - top) > 8 * used) break;
-          height = std::max(height, next);
-        }
-        stacks_.push_back({{first_cell + top * grid.stride, grid.stride, bottom - top},
-                           column,
-                           static_cast<float>(region.top + top),
-                           level_count_,
-                           height});
-        level_count_ += (bottom - top) * height;
-      }
-    }
-  }
-
-  HWY_INLINE void deal_out(int samples) {
-    grow(depths_, level_count_ * samples);
-    grow(ids_, level_count_ * samples);
-    const auto set = [depths = depths(), ids = ids()](std::ptrdiff_t at, const Hit& hit) GOURAUD_INLINE {
-      depths[at] = hit.depth;
-      ids[at] = hit.id;
+  HWY_INLINE void measure_stacks(int column, int samples) {
+    const int rows = region_.height();
+    const int first_cell = grid_.row_start(region_.top) + column;
+    const std::ptrdiff_t stride = grid_.stride * samples;
+    const auto height_at = [&, piles = &piles_[first_cell * samples]](int row) {
+      int height = piles[row * stride].height;
+      for (int s = 1; s < samples; ++s) height = std::max(height, piles[row * stride + s].height);
+      return height;
     };
-    Pile* const piles = piles_.data();
-    Home* const homes = homes_.data();
-    for (const Stacks stacks : stacks_) {
-      const int step = stacks.cells.rows * samples;
-      std::ptrdiff_t cell = stacks.cells.cell * samples;
-      for (int first = stacks.first_level * samples, end = first + step; first < end;
-           cell += stacks.cells.stride * samples) {
-        for (int s = 0; s < samples; ++s, ++first) {
-          homes[cell + s] = {first, step};
-          int level = std::exchange(piles[cell + s], {}).height;
-          for (; HWY_UNLIKELY(level < stacks.height); ++level) set(first + level * step, no_hit());
-        }
+    for (int top = 0, bottom = 0;; top = bottom) {
+      while (top < rows && height_at(top) == 0) ++top;
+      if (top == rows) break;
+
+      // Take rows as long as padding them to one height wastes no more than an eighth.
+      int height = height_at(top);
+      int used = height;
+      const int end = std::min(top + kMostRows, rows);
+      for (bottom = top + 1; bottom < end; ++bottom) {
+        const int next = height_at(bottom);
+        used += next;
+        if (next == height) continue;
+        if (7 * std::max(height, next) * (bottom + 1 - top) > 8 * used) break;
+        height = std::max(height, next);
       }
-    }
-    const Hit* hit = log_.data();
-    for (const auto [sample_cell, level] : std::span(places_.data(), std::exchange(size_, 0))) {
-      set(homes[sample_cell].first + level * homes[sample_cell].step, *hit++);
+      stacks_.push_back({{first_cell + top * grid_.stride, grid_.stride, bottom - top},
+                         column,
+                         static_cast<float>(region_.top + top),
+                         level_count_,
+                         height});
+      level_count_ += (bottom - top) * height;
     }
   }
 
-  int size_ = 0;
-  int level_count_ = 0;
+  /// Empties the piles. The last hit that each took goes to the last rank.
+  HWY_INLINE void fill_stacks(const Stacks stacks, int samples) {
+    const Hit* const log = log_.data();
+    const int* const below = below_.data();
+    Float* const depths = depths_.data();
+    Int* const ids = ids_.data();
+    const std::ptrdiff_t step = stacks.cells.rows * samples;
+    stacks.for_each_hit(stacks.height - 1, samples, [&, piles = piles_.data()](std::ptrdiff_t at, int cell) GOURAUD_INLINE {
+      std::ptrdiff_t hit = std::exchange(piles[cell], {}).top;
+      for (int left = stacks.height; left > 0; --left, at -= step, hit = below[hit]) {
+        depths[at] = log[hit].depth;
+        ids[at] = log[hit].id;
+      }
+    });
+  }
+
+  CellGrid grid_;
   std::vector<Pile> piles_;  ///< For each sample cell.
-  Buffer<Home> homes_;
   Buffer<Hit> log_;
-  Buffer<Place> places_;
+  Buffer<int> below_;  ///< For each hit in the log, the one that its pile took before it.
+  int last_ = 0;
+  Rectangle region_{};  ///< Holds every pile that is not empty.
+
   std::vector<Stacks> stacks_;
+  int level_count_ = 0;
   Buffer<Float> depths_;
   Buffer<Int> ids_;
 };
