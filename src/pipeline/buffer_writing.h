@@ -134,6 +134,8 @@ HWY_INLINE void write_buffers(std::span<const BufferWriter<Observer>> writers, c
         store(requests[i].ids.of, select(present(row[i]), row[i], any_id));
         requests[i].x = grid.x_of(first + i);
         requests[i].y = static_cast<float>(y);
+        requests[i].wanted = all_lanes();
+        requests[i].run_starts = kEveryLane;
         requests[i].rows = 1;
       }
       const Fragments fragments =

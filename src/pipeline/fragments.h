@@ -13,10 +13,10 @@ namespace gouraud::HWY_NAMESPACE {
 /// A vector of pixels, and the primitive to shade at each. All have one state. If they have one
 /// primitive, the request may go on for several rows.
 struct Request {
-  Lanes<std::int32_t> ids;  ///< A lane that is not wanted repeats one that is.
+  Lanes<std::int32_t> ids;
   Float x, y;
   Mask wanted;
-  unsigned run_ends;  ///< As `find_run_ends` gives them.
+  unsigned run_starts;  ///< As `find_run_starts` gives them.
   int rows;
   Color4* result;
   int result_stride;  ///< From row to row.

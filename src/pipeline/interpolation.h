@@ -151,9 +151,9 @@ class Interpolator {
     });
   }
 
-  /// A varying's first colour, and with `Both` its specular one. Flat shading takes the provoking vertex's, but for the fog.
+  /// A varying's first colour, and with `Both` its specular one.
   template <Color4 Fragment::*First, bool Both>
-  HWY_NOINLINE void colors(int offset, bool flat) {
+  HWY_NOINLINE void colors(int offset) {
     const float* const varying = vertices_ + offset;
     for_each_request([&](const Request&, const auto& corners, auto each) GOURAUD_INLINE {
       const Float4 a = corners.varying(varying, 0);
@@ -166,7 +166,14 @@ class Interpolator {
         out.*First = weights.blend(firsts);
         if (Both) out.specular = weights.blend(seconds);
       });
-      if (!flat) return;
+    });
+  }
+
+  /// The provoking vertex's, in place of those. The fog factor stays.
+  template <Color4 Fragment::*First, bool Both>
+  HWY_NOINLINE void uniform_colors(int offset) {
+    const float* const varying = vertices_ + offset;
+    for_each_request([&](const Request&, const auto& corners, auto each) GOURAUD_INLINE {
       const Float4 provoking = corners.varying(varying, PrimitiveRecord::kProvoking);
       each([&](Fragment& out) GOURAUD_INLINE {
         out.*First = color_of(provoking.x, provoking.y);
@@ -237,13 +244,17 @@ Fragments interpolate_varyings(const PipelineState& state, const Records& record
   observer.weights(fragments->weights, has_uv);
 
   // The lit colours, or the geometry that is to be lit at the pixel.
-  const bool flat = state.provoking_corner >= 0;
+  const auto colors = [&]<Color4 Fragment::*First, bool Both>(int offset) {
+    if (!state.uniform_colors || (Both && state.fog == FogRate::kPerVertex))
+      blend.template colors<First, Both>(offset);
+    if (state.uniform_colors) blend.template uniform_colors<First, Both>(offset);
+  };
   if (varyings.colors && (state.shiny || state.fog == FogRate::kPerVertex || Observer::kWatching)) {
-    blend.template colors<&Fragment::diffuse, true>(varyings.colors, flat);
+    colors.template operator()<&Fragment::diffuse, true>(varyings.colors);
   } else if (varyings.colors) {
-    blend.template colors<&Fragment::diffuse, false>(varyings.colors, flat);
+    colors.template operator()<&Fragment::diffuse, false>(varyings.colors);
   }
-  if (varyings.emissive) blend.template colors<&Fragment::emissive, false>(varyings.emissive, flat);
+  if (varyings.emissive) colors.template operator()<&Fragment::emissive, false>(varyings.emissive);
   if (varyings.normal) blend.vectors(varyings.normal, &SurfacePoint::normal);
   if (varyings.position) blend.vectors(varyings.position, &SurfacePoint::position);
   if (varyings.vertex_color) blend.vectors(varyings.vertex_color, &SurfacePoint::color);

@@ -13,34 +13,42 @@ namespace gouraud::HWY_NAMESPACE {
 inline constexpr int kMostRuns[] = {1, std::max(kGroups, 1), std::max(2 * kGroups, 1), kLanes};
 inline constexpr int kFetchWays = std::size(kMostRuns);
 
-/// A bit for each lane, but the last, whose next has another id.
-HWY_INLINE unsigned find_run_ends(Int ids) {
-  return bits(ids == pick(ids, min(lane_index() + 1, kLanes - 1))) ^ kEveryLane;
+/// A bit for each wanted lane whose id the lane before it does not have.
+HWY_INLINE unsigned find_run_starts(Int ids, Mask wanted) {
+  return bits(wanted) & (~bits(ids == pick(ids, max(lane_index() - 1, 0))) | 1);
 }
 
-HWY_INLINE int choose_fetch(unsigned run_ends) {
+HWY_INLINE int choose_fetch(unsigned run_starts) {
   static constexpr auto kWays = [] {
-    std::array<std::uint8_t, kLanes> ways{};
-    for (int more = 0; more < kLanes; ++more) {
-      while (kMostRuns[ways[more]] <= more) ++ways[more];
+    std::array<std::uint8_t, kLanes + 1> ways{};
+    for (int runs = 0; runs <= kLanes; ++runs) {
+      while (kMostRuns[ways[runs]] < runs) ++ways[runs];
     }
     return ways;
   }();
-  return kWays[std::popcount(run_ends)];
+  return kWays[std::popcount(run_starts)];
 }
 
+/// A lane that is not wanted reads the records of one that is.
 template <int Runs>
 class RecordFetcher {
  public:
   RecordFetcher() = default;
 
   HWY_INLINE RecordFetcher(const Records& records, const Request& request) {
-    unsigned ends = request.run_ends;
-    if constexpr (kFew) which_ = few_lanes<Runs>(count_before(ends));
-    HWY_UNROLL(16)
-    for (int run = 0; run < Runs; ++run, ends &= ends - 1) {
-      primitives_[run] =
-          records.of(request.ids[kFew ? std::countr_zero(ends | 1U << (kLanes - 1)) : run]);
+    unsigned starts = request.run_starts;
+    if constexpr (Runs == kLanes) {
+      const Int first = request.ids[std::countr_zero(starts)];
+      const Lanes<std::int32_t> ids(select(request.wanted, load(request.ids.of), first));
+      HWY_UNROLL(16)
+      for (int lane = 0; lane < kLanes; ++lane) primitives_[lane] = records.of(ids[lane]);
+    } else {
+      if constexpr (kFew) which_ = few_lanes<Runs>(count_before((starts & (starts - 1)) >> 1));
+      const unsigned last = Runs > 2 ? std::bit_floor(starts) : 0;
+      HWY_UNROLL(16)
+      for (int run = 0; run < Runs; ++run, starts = (starts & (starts - 1)) | last) {
+        primitives_[run] = records.of(request.ids[std::countr_zero(starts)]);
+      }
     }
   }
 

@@ -24,11 +24,8 @@ class RequestQueues {
   /// apart.
   HWY_INLINE void request(Int ids, Float x, Float y, Color4* result, int rows = 1, int stride = 0) {
     const Mask wanted = in_range(ids);
-    if (!all(wanted)) {
-      if (any(present(ids) ^ wanted)) return request_by_state(ids, x, y, result, rows, stride);
-      if (!any(wanted)) return;
-      ids = select(wanted, ids, broadcast(ids, first_lane(wanted)));
-    }
+    if (HWY_UNLIKELY(any(present(ids) ^ wanted))) return request_by_state(ids, x, y, result, rows, stride);
+    if (!any(wanted)) return;
     enqueue(wanted, ids, x, y, result, rows, stride);
   }
 
@@ -64,7 +61,7 @@ class RequestQueues {
       const int first = lane_of(ids, first_lane(left));
       if (!any(in_range(first))) switch_to(meshlets_->range_of(first));
       const Mask wanted = in_range(ids);
-      enqueue(wanted, select(wanted, ids, first), x, y, result, rows, stride);
+      enqueue(wanted, ids, x, y, result, rows, stride);
       left = left ^ wanted;
     }
   }
@@ -80,15 +77,15 @@ class RequestQueues {
 
   HWY_INLINE void enqueue(Mask wanted, Int ids, Float x, Float y, Color4* result, int rows,
                           int stride) {
-    const unsigned run_ends = find_run_ends(ids);
-    Batch& batch = queue_->batches[choose_fetch(run_ends)];
+    const unsigned run_starts = find_run_starts(ids, wanted);
+    Batch& batch = queue_->batches[choose_fetch(run_starts)];
     Request& request = *batch.end++;
     const int room = batch.room -= rows;
     store(request.ids.of, ids);
     request.x = x;
     request.y = y;
     request.wanted = wanted;
-    request.run_ends = run_ends;
+    request.run_starts = run_starts;
     request.rows = rows;
     request.result = result;
     request.result_stride = stride;
