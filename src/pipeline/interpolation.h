@@ -75,25 +75,25 @@ class RowWeigher {
  public:
   HWY_INLINE RowWeigher(const Request& request, const WeightPlanes& planes)
       : planes_(planes),
-        x_(request.x),
-        y_(request.y),
+        dx_(request.x - planes.origin_x),
+        dy_(request.y - planes.origin_y),
         wanted_(request.wanted),
         result_(request.result),
         stride_(request.result_stride) {}
 
   HWY_INLINE Barycentrics weigh_next(Fragment& out) {
-    const Barycentrics at = barycentrics(planes_, x_, y_);
+    const Barycentrics at = barycentrics(planes_, dx_, dy_);
     out.weights = {at.weights.second, at.weights.third};
     out.wanted = wanted_;
     out.result = result_;
-    y_ = y_ + 1.F;
+    dy_ = dy_ + 1.F;
     result_ += stride_;
     return at;
   }
 
  private:
   const WeightPlanes& planes_;
-  Float x_, y_;
+  Float dx_, dy_;  ///< Whole numbers of subpixels, so each step is exact.
   Mask wanted_;
   Color4* result_;
   std::ptrdiff_t stride_;

@@ -16,7 +16,7 @@ inline constexpr float kShareToShade = 1.F / 16;
 /// strips of rows whose hits, going by the meshlets' boxes, will stay in a core's cache.
 inline std::vector<Rectangle> cut_into_strips(const Rectangle& tile, int samples,
                                               std::span<const TileMeshlet* const> translucent) {
-  constexpr std::int64_t kHitsInAStrip = 262144;
+  constexpr std::int64_t kHitsInAStrip = 163840;
   std::int64_t hits = 0;
   for (const TileMeshlet* meshlet : translucent) {
     const Rectangle box = intersection(meshlet->binned->box(), tile);

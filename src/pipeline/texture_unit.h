@@ -21,7 +21,7 @@ inline constexpr int kLostInMean = 36;
 HWY_INLINE Color4 color_of(const TexelSum& sum, int lost) {
   const auto scale =
       [gain = both((kFull << 16) / (0xFF00 - lost) + 1)](Pair channels)
-          GOURAUD_INLINE { return min_unsigned(multiply_high(channels, gain), both(kFull)); };
+          GOURAUD_INLINE { return multiply_high(channels, gain); };
   return {scale(sum.red_blue),
           scale(subtract_unsigned_saturated(sum.green_alpha, shift_right<8>(sum.red_blue)))};
 }
@@ -29,13 +29,16 @@ HWY_INLINE Color4 color_of(const TexelSum& sum, int lost) {
 /// Calls `loop(texture)`. Most textures repeat and use mipmaps; for those, the compiler is shown as
 /// much, so that it makes a copy of the loop without the tests.
 HWY_INLINE void with_usual_case_known(Addressing texture, const auto& loop) {
-  if (!texture.uses_mipmaps() || texture.wrap != std::array{Wrap::kRepeat, Wrap::kRepeat})
+  if (!texture.uses_mipmaps() || texture.wrap != std::array{Wrap::kRepeat, Wrap::kRepeat} ||
+      texture.scale != Float2{1, 1} || texture.offset != Float2{})
     return loop(texture);
   const auto usual = [&](UvOrigin origin) GOURAUD_INLINE {
     Addressing known = texture;
     known.filter = Filter::kTrilinear;
     known.origin = origin;
     known.wrap = {Wrap::kRepeat, Wrap::kRepeat};
+    known.scale = {1, 1};
+    known.offset = {-0.F, -0.F};  // Adding 0 would change -0, so compilers must keep it.
     loop(known);
   };
   texture.origin == UvOrigin::kBottom ? usual(UvOrigin::kBottom) : usual(UvOrigin::kTop);
@@ -63,7 +66,7 @@ class TextureUnit {
     const Texel* const texels = texture.sampler.mipmaps->texels.data();
     const auto source = static_cast<int>(texture.uv);
     const auto finish = [&](Fragment* fragment, const Color4& texel) GOURAUD_INLINE {
-      observer_.texel(texel);
+      observer_.texel(at_most_full(texel));
       use(*fragment, texel);
     };
     if (texture.sampler.addressing.filter == Filter::kAnisotropic) {

@@ -57,7 +57,7 @@ class Texturer {
           break;
         default:
           unit_.sample(texture, all, [&](Fragment& out, const Color4& t) GOURAUD_INLINE {
-            apply_rarer(texture, t, out);
+            apply_rarer(texture, at_most_full(t), out);
           });
       }
       observer_.textured(texture, fragments[0]);
@@ -95,9 +95,9 @@ class Texturer {
     }
   }
 
-  /// A highlight under 1/16 of a level counts as none, so that its texels need not be fetched.
+  /// A highlight under a quarter of a level counts as none, so that its texels need not be fetched.
   HWY_INLINE Chosen find_highlights(Fragments fragments) {
-    constexpr int kVisibleBits = 0x7FF87FF8;
+    constexpr int kVisibleBits = 0x7FE07FE0;
     std::size_t found = 0;
     for (Fragment& out : fragments) {
       Color4& s = out.specular;

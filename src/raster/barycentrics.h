@@ -46,9 +46,8 @@ struct Barycentrics {
   Float scale;  ///< 1 / the sum of the raw weights.
 };
 
-HWY_INLINE Barycentrics barycentrics(const WeightPlanes& planes, Float x, Float y) {
-  const Float dx = x - planes.origin_x;
-  const Float dy = y - planes.origin_y;
+/// For a pixel that is (dx, dy) from the planes' origin.
+HWY_INLINE Barycentrics barycentrics(const WeightPlanes& planes, Float dx, Float dy) {
   const auto value = [&](const Plane& plane)
                          GOURAUD_INLINE { return (plane.x * dx + plane.z) + plane.y * dy; };
   const Float scale = 1.F / value(planes.sum);

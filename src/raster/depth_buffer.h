@@ -55,7 +55,9 @@ class DepthBuffer {
       Float farthest = -kInfinitelyFar;
       HWY_UNROLL(4)
       for (int y = 0; y < bottom - top; ++y) {
-        for (int s = 0; s < samples; ++s) farthest = min(farthest, cells[y * stride + s]);
+        Float in_cell = cells[y * stride];  // This need not wait for the rows before.
+        for (int s = 1; s < samples; ++s) in_cell = min(in_cell, cells[y * stride + s]);
+        farthest = min(farthest, in_cell);
       }
       const int x = tile.left + column * kLanes;
       return bits(but_not(but_not(lanes_below(part.right - x), lanes_below(part.left - x)),

@@ -46,9 +46,15 @@ HWY_INLINE Color4 scaled(const Color4& a, const Color4& t) {
   return {multiply_rounded(a.red_blue, t.red_blue), multiply_rounded(a.green_alpha, t.green_alpha)};
 }
 
-/// a b, written so that it is exact at b = 1: a white texture changes nothing.
+/// a b, written so that it is exact at b = 1: a white texture changes nothing. As unsigned
+/// numbers, b's channels may be a little over 1, which counts as 1.
 HWY_INLINE Color4 operator*(const Color4& a, const Color4& b) {
-  return a - scaled(a, all_channels(kFull) - b);
+  return a - scaled(a, {subtract_unsigned_saturated(both(kFull), b.red_blue),
+                        subtract_unsigned_saturated(both(kFull), b.green_alpha)});
+}
+
+HWY_INLINE Color4 at_most_full(const Color4& c) {
+  return {min_unsigned(c.red_blue, both(kFull)), min_unsigned(c.green_alpha, both(kFull))};
 }
 
 HWY_INLINE Color4 min(const Color4& a, const Color4& b) {
