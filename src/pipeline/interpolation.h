@@ -82,7 +82,7 @@ class RowWeigher {
         stride_(request.result_stride) {}
 
   HWY_INLINE Barycentrics weigh_next(Fragment& out) {
-    const Barycentrics at = barycentrics(planes_, dx_, dy_);
+    Barycentrics at = barycentrics(planes_, dx_, dy_);
     out.weights = {at.weights.second, at.weights.third};
     out.wanted = wanted_;
     out.result = result_;
@@ -111,7 +111,7 @@ class Interpolator {
   HWY_NOINLINE Fragment* weigh() {
     return for_each_request(
         [&](const Request& request, const auto& corners, auto each) GOURAUD_INLINE {
-          const WeightPlanes planes = corners.planes();
+          WeightPlanes planes = corners.planes();
           RowWeigher rows(request, planes);
           each([&](Fragment& out) GOURAUD_INLINE { rows.weigh_next(out); });
         });
@@ -122,7 +122,7 @@ class Interpolator {
     const float* const varying = vertices_ + offset;
     return for_each_request([&](const Request& request, const auto& corners,
                                     auto each) GOURAUD_INLINE {
-      const WeightPlanes planes = corners.planes();
+      WeightPlanes planes = corners.planes();
       const auto [ua, va] = corners.first_two(varying, 0);
       const auto [ub, vb] = corners.first_two(varying, 1);
       const auto [uc, vc] = corners.first_two(varying, 2);
@@ -130,7 +130,7 @@ class Interpolator {
       const ValueSlopes u_slopes(planes, u), v_slopes(planes, v);
       RowWeigher rows(request, planes);
       each([&](Fragment& out) GOURAUD_INLINE {
-        const Barycentrics at = rows.weigh_next(out);
+        Barycentrics at = rows.weigh_next(out);
         const auto [du_dx, du_dy] = u_slopes.at(planes, at, u.change(at.weights));
         const auto [dv_dx, dv_dy] = v_slopes.at(planes, at, v.change(at.weights));
         const bool moves = Multisampled && any(is_outside(at.weights));
@@ -143,7 +143,7 @@ class Interpolator {
 
   HWY_NOINLINE void find_edges() {
     for_each_request([&](const Request& request, const auto& corners, auto each) GOURAUD_INLINE {
-      const WeightPlanes planes = corners.planes();
+      WeightPlanes planes = corners.planes();
       RowWeigher rows(request, planes);
       each([&](Fragment& out) GOURAUD_INLINE {
         out.on_edge = clamp01(1.F - distance_to_nearest_edge(planes, rows.weigh_next(out)));

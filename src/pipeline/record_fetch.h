@@ -56,9 +56,9 @@ class RecordFetcher {
     const auto plane = [&](int which) GOURAUD_INLINE {
       return fetch([&](int i) { return primitives_[i]->planes[which]; });
     };
-    const Float4 second = plane(0);
-    const Float4 third = plane(1);
-    const Float4 sum = plane(2);
+    Float4 second = plane(0);
+    Float4 third = plane(1);
+    Float4 sum = plane(2);
     return {{second.x, second.y, second.z},
             {third.x, third.y, third.z},
             {sum.x, sum.y, sum.z},
@@ -73,7 +73,7 @@ class RecordFetcher {
 
   HWY_INLINE Float2Lanes first_two(const float* first, int corner) const {
     if constexpr (Runs > 1 && !kFew) return load_float2(address(first, corner));
-    const Float4 all = varying(first, corner);
+    Float4 all = varying(first, corner);
     return {all.x, all.y};
   }
 

@@ -71,15 +71,15 @@ template <LightType Type>
 HWY_INLINE LightPath path_to(const EyeLight& light, const Power& cone_power, const Vector& point) {
   if constexpr (Type == LightType::kDirectional) return {light.against_axis, 0.F, 1.F, 1.F, 1.F};
 
-  const Vector offset = light.position - point;
-  const Float d = length(offset);
-  const Vector to_light = only(d > light.touching, 1.F / d) * offset;
+  Vector offset = light.position - point;
+  Float d = length(offset);
+  Vector to_light = only(d > light.touching, 1.F / d) * offset;
 
   // att = 1 / (a0 + a1 d + a2 d^2) up to the light's range. It may exceed 1, but stays finite.
   const auto& [a0, a1, a2] = light.attenuation;
-  const Float attenuation = only(d <= light.range, 1.F / max(a0 + (a1 + a2 * d) * d, 1e-18F));
+  Float attenuation = only(d <= light.range, 1.F / max(a0 + (a1 + a2 * d) * d, 1e-18F));
 
-  const Float rho = dot(to_light, light.against_axis);
+  Float rho = dot(to_light, light.against_axis);
   return {to_light, d, attenuation, rho,
           Type == LightType::kSpot ? spot_factor(light, cone_power, rho) : 1.F};
 }
@@ -112,7 +112,8 @@ HWY_NOINLINE void add_light(const EyeLight light, const EyeLighting& lighting, b
     if (Type == LightType::kSpot && !Observer::kWatching && !any(path.spot > 0.F)) continue;
 
     // Ambient light comes from no direction.
-    const Float ambient = lighting.attenuates_ambient ? reach : path.spot;
+    Float ambient = path.spot;
+    if (lighting.attenuates_ambient) ambient = reach;
     if (has_ambient) sum.ambient = sum.ambient + ambient * Rgb(light.ambient);
 
     // Diffuse light spreads over more surface as it comes in lower: Lambert's cosine.
@@ -121,8 +122,8 @@ HWY_NOINLINE void add_light(const EyeLight light, const EyeLighting& lighting, b
     sum.diffuse = sum.diffuse + diffuse * Rgb(light.diffuse);
 
     // The highlight is the costly part.
-    const Float possible = lighting.highlight_needs_lit_side ? diffuse : reach;
-    if (!Observer::kWatching && !(shiny && any(possible > 0.F))) continue;
+    const bool possible = lighting.highlight_needs_lit_side ? any(diffuse > 0.F) : any(reach > 0.F);
+    if (!Observer::kWatching && !(shiny && possible)) continue;
     SpecularTerm highlight =
         specular_term(lighting, point.normal, path.to_light, point.to_viewer, n_dot_l, power);
     const Float specular = reach * highlight.strength;

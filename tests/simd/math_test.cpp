@@ -52,7 +52,7 @@ HWY_NOINLINE void shade(const EyeLighting& lighting, float power, const Points& 
     point.position = {in[0], in[1], in[2]};
     point.normal = unit({in[3], in[4], in[5]});
     Unobserved unobserved;
-    gather_light({&point, 1}, material, lighting, unobserved);
+    gather_light(std::span(&point, 1), material, lighting, unobserved);
     const LitColors lit = reflect(point, material, unobserved);
 
     const Barycentrics at = barycentrics(
