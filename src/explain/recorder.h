@@ -119,8 +119,7 @@ class Recorder {
     fragment_.diffuse = fragment_.textured_diffuse = noted(fragment.diffuse);
     fragment_.specular = noted(fragment.specular);
     if (state.varyings.emissive) fragment_.emissive = noted(fragment.emissive);
-    if (state.varyings.uv[0])
-      fragment_.uv = {noted(fragment.uv[0].u), noted(fragment.uv[0].v)};
+    if (state.varyings.uv[0]) fragment_.uv = {noted(fragment.uv[0].u), noted(fragment.uv[0].v)};
   }
 
   void footprint(const Sampler& sampler, const SamplePoint& at, Float probes) {
@@ -167,14 +166,18 @@ class Recorder {
     }
   }
 
+  void alpha_tested(const Color4& color, Float threshold) {
+    fragment_.tested_alpha = noted_alpha(color);
+    fragment_.alpha_ref = noted(threshold);
+  }
+
   void combined(const PipelineState& state, const Fragment& fragment, const Color4& color) {
     fragment_.textured_specular = noted(fragment.specular);
     if (state.varyings.emissive) fragment_.textured_emissive = noted(fragment.emissive);
     fragment_.color = noted(color);
     fragment_.alpha = noted_alpha(color);
-    fragment_.tested_alpha = state.has_alpha ? noted_alpha(fragment.diffuse) : 1;
+    if (!state.alpha_test) fragment_.tested_alpha = fragment_.alpha;
     fragment_.blend = state.blend;
-    if (state.alpha_test) fragment_.alpha_ref = noted(fragment.alpha_ref);
     if (state.provoking_corner >= 0) fragment_.flat_vertex = state.provoking_corner;
     if (state.fog != FogRate::kNone) fragment_.fog = noted_alpha(fragment.specular);
     if (state.wireframe) fragment_.wireframe = noted(fragment.on_edge);

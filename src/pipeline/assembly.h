@@ -13,6 +13,12 @@ namespace gouraud::HWY_NAMESPACE {
 
 static_assert(TriangleList::kCapacity >= kMeshletPrimitives * (kMaxPolygonCorners - 2));
 
+/// What sorting needs to know of the translucent triangles that have been assembled.
+struct TranslucentNotes {
+  std::vector<int> folded;   ///< The ids of those that snapping turned over.
+  bool needs_order = false;  ///< One does more than add light, or is a back that a front may hide.
+};
+
 class Assembler {
  public:
   void assemble(const PreparedScene& scene, const TileMeshlet& meshlet, const Rectangle& region,
@@ -24,12 +30,14 @@ class Assembler {
     const auto edge = [](int pixel) { return pixel * kSubpixels - kSubpixels / 2; };
     edges_ = {edge(region.left), edge(region.top), edge(region.right), edge(region.bottom)};
     statistics_ = &statistics;
-    translucent_ = scene.states[meshlet.binned->state].pass == Pass::kTranslucent;
+    const PipelineState& state = scene.states[meshlet.binned->state];
+    translucent_ = state.pass == Pass::kTranslucent;
+    notes.needs_order |= translucent_ && (state.blend != Blend::kAdd || state.wireframe);
     list.size = 0;
     if (draw_->drawn_as != Topology::kTriangles) return widen_lines_or_points();
-    const std::size_t earlier_folds = folded.size();
+    const std::size_t earlier_folds = notes.folded.size();
     meshlet.binned->needs_clipping ? assemble_triangles<true>() : assemble_triangles<false>();
-    if (list.size == 0) folded.resize(earlier_folds);
+    if (list.size == 0) notes.folded.resize(earlier_folds);
   }
 
   static HWY_INLINE void prefetch(const TileMeshlet& next) {
@@ -43,8 +51,7 @@ class Assembler {
   }
 
   TriangleList list;
-  std::vector<int> folded;   ///< The ids of translucent triangles that snapping turned over.
-  bool kept_a_back = false;  ///< Of a translucent triangle.
+  TranslucentNotes notes;
 
  private:
   /// Fills `vertices_` with what `make(point in raster space)` gives.
@@ -161,7 +168,7 @@ class Assembler {
     const Mask kept = side == Cull::kNone ? front | back : side == Cull::kBack ? front : back;
     statistics_->in_view = true;
     statistics_->culled |= any((front | back) ^ kept);
-    kept_a_back |= translucent_ && any(kept & back);
+    notes.needs_order |= translucent_ && any(kept & back);
     id = select(back, id | 1, id);
     return kept;
   }
@@ -171,7 +178,7 @@ class Assembler {
     const MeshTransform& transform = draw_->transform;
     const double facing = facing_of(transform, meshlet_->corners_of(id));
     if (!((transform.front_is_clockwise ? facing : -facing) * area < 0)) return area;
-    folded.push_back(id + (facing < 0));
+    notes.folded.push_back(id + (facing < 0));
     return -area;
   }
 

@@ -16,12 +16,12 @@ class ColorCells {
     samples_ = samples;
     grow(colors_, cells * samples);
     grow(mixed_, cells);
-    std::fill_n(mixed_.data(), cells, 0);
+    if (samples > 1) std::fill_n(mixed_.data(), cells, 0);
     Color4* const colors = colors_.data();
     for (int cell = 0; cell < cells; ++cell) colors[cell * samples] = color;
   }
 
-  /// Whether each sample has a colour of its own.
+  /// Whether each sample has a colour of its own. There must be several samples.
   bool mixed(int cell) const { return mixed_[cell] != 0; }
 
   HWY_INLINE Color4* first(int cell) { return &colors_[cell * samples_]; }

@@ -10,8 +10,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// A vector of pixels, and the primitive to shade at each. All have one state. If they have one
-/// primitive, the request may go on for several rows.
+/// A vector of pixels, and the primitive to shade at each. All have one state. The request may go on for several rows.
 struct Request {
   Lanes<std::int32_t> ids;
   Float x, y;
@@ -41,7 +40,6 @@ struct alignas(kVectorAlignment) Fragment : SurfacePoint {
   Probes probes;
   TexelSum sum;
 
-  Float alpha_ref;
   Float on_edge;  ///< How much of the wireframe's line covers the pixel.
 };
 

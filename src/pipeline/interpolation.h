@@ -99,6 +99,7 @@ class RowWeigher {
   std::ptrdiff_t stride_;
 };
 
+/// The planes are not const, here or in RecordFetcher: g++ 12 would then keep them in memory.
 template <int Runs, bool Multisampled>
 class Interpolator {
  public:
@@ -109,19 +110,19 @@ class Interpolator {
 
   /// The first step: weighs the corners. Returns the end of the fragments.
   HWY_NOINLINE Fragment* weigh() {
-    return for_each_request(
-        [&](const Request& request, const auto& corners, auto each) GOURAUD_INLINE {
-          WeightPlanes planes = corners.planes();
-          RowWeigher rows(request, planes);
-          each([&](Fragment& out) GOURAUD_INLINE { rows.weigh_next(out); });
-        });
+    return for_each_request([&](const Request& request, const auto& corners, auto each)
+                                GOURAUD_INLINE {
+                                  WeightPlanes planes = corners.planes();
+                                  RowWeigher rows(request, planes);
+                                  each([&](Fragment& out) GOURAUD_INLINE { rows.weigh_next(out); });
+                                });
   }
 
   /// The same, with texture coordinates and how fast they change: those need the planes too.
   HWY_NOINLINE Fragment* weigh_with_uv(int offset, int source, auto& observer) {
     const float* const varying = vertices_ + offset;
     return for_each_request([&](const Request& request, const auto& corners,
-                                    auto each) GOURAUD_INLINE {
+                                auto each) GOURAUD_INLINE {
       WeightPlanes planes = corners.planes();
       const auto [ua, va] = corners.first_two(varying, 0);
       const auto [ub, vb] = corners.first_two(varying, 1);

@@ -31,42 +31,23 @@ class OutputMerger {
     fill(front_.data(), static_cast<int>(front_.size()), Int(kNoPrimitive));
   }
 
-  void begin_layer() { alpha_tested_ = false; }
-
   /// Where a level's hits pass the alpha test, they take the depth test. The winners keep the
   /// colour that they already have.
   HWY_INLINE void merge_alpha_tested(const Stacks stacks, int rank, int samples, ABuffer& hits,
-                                     const ColorCells& layers, DepthBuffer& buffer,
-                                     const DrawOrder& order) {
-    if (!std::exchange(alpha_tested_, true)) {
-      grow(colored_, size());
-      fill(colored_.data(), size(), Int(kNoPrimitive));
-    }
-    auto tester = buffer.tester(0.F, order);
-    const Float* depths = hits.depths() + stacks.level(0, rank) * samples;
-    const Int* ids = hits.ids() + stacks.level(0, rank) * samples;
-    Int* const colored = colored_.data();
+                                     const ColorCells& layers, const auto tester) {
+    const Float* const depths = hits.depths();
+    const Int* const ids = hits.ids();
     for (int row = 0; row < stacks.cells.rows; ++row) {
-      const int place = stacks.cells.cell_at(row);
-      Color4* const samples_of_cell = colors.separate(place, samples);
-      for (int s = 0, cell = place * samples; s < samples; ++s, ++cell) {
-        const Hit hit = {*depths++, *ids++};
-        const Color4& layer = layers.at(stacks.level(row, rank), s, samples);
-        tester.most_tolerance = buffer.tolerance(hit.depth);
-        const Mask wins = tester.test_and_write(cell, hides_what_is_behind(layer), hit);
-        samples_of_cell[s] = select(wins, layer, samples_of_cell[s]);
-        colored[cell] = select(wins, hit.id, colored[cell]);
+      const int level = stacks.level(row, rank);
+      const int cell = stacks.cells.cell_at(row);
+      Color4* const kept = colors.separate(cell, samples);
+      for (int s = 0; s < samples; ++s) {
+        const Hit hit = {depths[level * samples + s], ids[level * samples + s]};
+        const Color4& layer = layers.at(level, s, samples);
+        const Mask wins = tester.test_and_write(cell * samples + s, hides_what_is_behind(layer), hit);
+        kept[s] = select(wins, layer, kept[s]);
       }
     }
-  }
-
-  /// The ids in the depth buffer that have no colour yet, for each sample cell.
-  const Int* uncolored(const DepthBuffer& depth) {
-    const Int* const ids = depth.ids();
-    if (!alpha_tested_) return ids;
-    for (int i = 0; i < size(); ++i)
-      colored_[i] = select(ids[i] == colored_[i], kNoPrimitive, ids[i]);
-    return colored_.data();
   }
 
   /// Opaque colours are shaded straight into their samples, so little is left to do.
@@ -131,8 +112,6 @@ class OutputMerger {
   }
 
   CellGrid grid_;
-  bool alpha_tested_ = false;  ///< Whether `colored_` is in use in this layer.
-  Buffer<Int> colored_;        ///< The alpha-tested primitive whose colour each sample holds.
   Buffer<Int> front_;
 };
 

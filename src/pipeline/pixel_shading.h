@@ -12,14 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// Alpha is 1 where it reaches `reference`, and 0 elsewhere. The texture filter's rounding may not
-/// decide an alpha that is meant to be equal to it.
-HWY_INLINE Color4 test_alpha(const Color4& color, Float reference) {
-  constexpr float kRounding = 6;
-  const Mask passes = to_float(alpha_bits(color)) >= reference * 0x1p15F - kRounding;
-  return select(passes, with_full_alpha(color), without_alpha(color));
-}
-
 HWY_INLINE Color4 under_wireframe(const Color4& layer, Float on_edge) {
   constexpr Float3 kWire = {static_cast<float>(kWireframeColor[0]),
                             static_cast<float>(kWireframeColor[1]),
@@ -32,7 +24,6 @@ HWY_INLINE Color4 under_wireframe(const Color4& layer, Float on_edge) {
 struct Combiner {
   bool emissive = false;
   bool fog = false;
-  bool alpha_test = false;
   bool blends = false;
   Blend blend = Blend::kOver;
   bool wireframe = false;
@@ -53,10 +44,9 @@ class PixelShader {
     if (state.lit_per_pixel) light(scene, state, fragments);
     if (state.fog == FogRate::kPerPixel) find_fog(scene, fragments);
     observer_.interpolated(state, fragments[0]);
-    if (state.alpha_test) {
-      for (Fragment& fragment : fragments) fragment.alpha_ref = state.alpha_ref;
-    }
     if (!state.textures.empty()) texturer_.apply(state, requests, fragments);
+    if (state.alpha_test && !state.keeps_coverage())
+      test_alpha(state, nullptr, requests, fragments, observer_);
     combine(scene, state, fragments);
   }
 
@@ -108,7 +98,6 @@ class PixelShader {
         if (how.emissive) color = color + without_alpha(fragment.emissive);
         if (how.fog) color = apply_fog(color, alpha_of(fragment.specular), fog_color);
         color.green_alpha.bits = color.green_alpha.bits | least_alpha;
-        if (how.alpha_test) color = test_alpha(color, fragment.alpha_ref);
         observer_.combined(state, fragment, color);
 
         if (how.blends) color = make_layer(color, how.blend);
@@ -121,16 +110,13 @@ class PixelShader {
     // The commonest states each get a copy of the loop without the others' tests.
     const Combiner how = {.emissive = state.varyings.emissive != 0,
                           .fog = state.fog != FogRate::kNone,
-                          .alpha_test = has_alpha && state.alpha_test,
                           .blends = state.pass == Pass::kTranslucent,
                           .blend = state.blend,
                           .wireframe = state.wireframe};
-    constexpr Combiner kOpaque = {};
-    constexpr Combiner kCutOut = {.alpha_test = true};
+    constexpr Combiner kSolid = {};
     constexpr Combiner kTranslucent = {.blends = true};
     constexpr Combiner kAdditive = {.blends = true, .blend = Blend::kAdd};
-    if (how == kOpaque) return loop(kOpaque);
-    if (how == kCutOut) return loop(kCutOut);
+    if (how == kSolid) return loop(kSolid);
     if (how == kTranslucent) return loop(kTranslucent);
     if (how == kAdditive) return loop(kAdditive);
     loop(how);

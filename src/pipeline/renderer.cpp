@@ -3,6 +3,7 @@
 
 #include "gouraud/render.h"
 #include "pipeline/binning.h"
+#include "pipeline/draw_queue.h"
 #include "pipeline/strips.h"
 #include "pipeline/warnings/empty_image.h"
 #include "pipeline/warnings/lost_precision.h"
@@ -15,31 +16,32 @@ bool draw_layer(const TileLayer& layer, const Rectangle& tile, int samples, Stag
   const auto shade = [&](Pass pass) {
     stages.shade_vertices(pass);  // 4. Light the vertices that turned out to be visible.
     do {
-    stages.shade_pixels(pass);    // 5. Interpolate, texture and fog.
-    stages.blend(pass);           // 6. Blend. write_pixels then averages the samples.
-    } while (stages.waiting_hits() > 0);
+      stages.shade_pixels(pass);  // 5. Interpolate, texture and fog.
+      stages.blend(pass);         // 6. Blend. write_pixels then averages the samples.
+    } while (stages.waiting_area() > 0);
   };
-  const auto rasterize = [&](Pass pass, const Rectangle& region) {
-    const std::span meshlets = layer[pass];
-    for (std::size_t i = 0; i < meshlets.size() && !stages.overfull(); ++i) {
-      const TileMeshlet* next = i + 1 < meshlets.size() ? meshlets[i + 1] : nullptr;
-      if (!stages.assemble(*meshlets[i], next, region)) continue;  // 2. Transform, cull and clip.
-      stages.scan_convert(pass);                                   // 3. Scan, and test depth.
-      if (pass == Pass::kAlphaTested && stages.waiting_hits() > kShareToShade) shade(pass);
+  const auto draw = [&](Pass pass, const Rectangle& region) {
+    // An alpha-tested surface is shaded even if a later one hides it, so its order matters most.
+    const bool shades_early = pass == Pass::kAlphaTested;
+    for (DrawQueue queue(layer[pass]); !queue.empty() && !stages.overfull();) {
+      const TileMeshlet& meshlet = queue.take();
+      if (!stages.assemble(meshlet, queue.next_fresh(), region)) continue;  // 2. Transform and clip.
+      if (shades_early && queue.put_back(stages.mean_depth())) continue;
+      stages.scan_convert(pass);  // 3. Scan, and test depth.
+      if (shades_early && stages.waiting_area() > kShareToShade) shade(pass);
     }
+    if (stages.waiting_area() > 0) shade(pass);
   };
 
   // An alpha test must be shaded before it can write depth. Opaque surfaces wait until it has.
   stages.clear_depth();
-  rasterize(Pass::kOpaque, tile);
-  rasterize(Pass::kAlphaTested, tile);
-  if (stages.waiting_hits() > 0) shade(Pass::kAlphaTested);
+  draw(Pass::kOpaque, tile);
+  draw(Pass::kAlphaTested, tile);
   if (stages.overfull()) return false;
   shade(Pass::kOpaque);
 
   for (const Rectangle& strip : cut_into_strips(tile, samples, layer[Pass::kTranslucent])) {
-    rasterize(Pass::kTranslucent, strip);
-    if (stages.waiting_hits() > 0) shade(Pass::kTranslucent);
+    draw(Pass::kTranslucent, strip);
   }
   return true;
 }

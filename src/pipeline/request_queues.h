@@ -20,11 +20,12 @@ class RequestQueues {
   }
 
   /// Each lane of `result` that has a primitive in `ids` is shaded by the time `finish` returns.
-  /// If they all have the same, so are the `rows` - 1 vectors below, whose results are `stride`
+  /// So are the `rows` - 1 vectors below, which have the same ids, and whose results are `stride`
   /// apart.
   HWY_INLINE void request(Int ids, Float x, Float y, Color4* result, int rows = 1, int stride = 0) {
     const Mask wanted = in_range(ids);
-    if (HWY_UNLIKELY(any(present(ids) ^ wanted))) return request_by_state(ids, x, y, result, rows, stride);
+    if (HWY_UNLIKELY(any(present(ids) ^ wanted)))
+      return request_by_state(ids, x, y, result, rows, stride);
     if (!any(wanted)) return;
     enqueue(wanted, ids, x, y, result, rows, stride);
   }

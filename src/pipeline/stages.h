@@ -28,13 +28,17 @@ class Stages {
   /// `next`, which may be null, is fetched from memory meanwhile.
   virtual bool assemble(const TileMeshlet& meshlet, const TileMeshlet* next,
                         const Rectangle& region) = 0;
+  virtual float mean_depth() const = 0;  ///< Of those triangles.
 
   /// Stage 3. Scan-converts those triangles, and tests their depth.
   virtual void scan_convert(Pass pass) = 0;
-  virtual float waiting_hits() const = 0;  ///< In the A-buffer, as a share of the tile.
+  /// How much was scanned for the hits that wait in the A-buffer, as a share of the tile. It is 0
+  /// only if none waits.
+  virtual float waiting_area() const = 0;
   virtual bool overfull() const = 0;       ///< The tile must be split.
 
   /// Stages 4 and 5. They shade what stage 3 has found for this pass, and nothing else.
+  /// `shade_pixels` takes only some of the hits that wait, and `blend` must follow it.
   virtual void shade_vertices(Pass pass) = 0;
   virtual void shade_pixels(Pass pass) = 0;
 

@@ -8,9 +8,9 @@
 
 namespace gouraud {
 
-/// Alpha-tested hits wait until they would fill this share of the tile. Fewer would shade small
+/// Alpha-tested hits wait until this share of the tile has been scanned for them. Less would shade small
 /// batches; more would hide less, since hits write depth only once they are shaded.
-inline constexpr float kShareToShade = 1.F / 16;
+inline constexpr float kShareToShade = 1.F / 8;
 
 /// Every translucent hit at a sample must be known before any is blended. So the tile is cut into
 /// strips of rows whose hits, going by the meshlets' boxes, will stay in a core's cache.
@@ -19,8 +19,7 @@ inline std::vector<Rectangle> cut_into_strips(const Rectangle& tile, int samples
   constexpr std::int64_t kHitsInAStrip = 163840;
   std::int64_t hits = 0;
   for (const TileMeshlet* meshlet : translucent) {
-    const Rectangle box = intersection(meshlet->binned->box(), tile);
-    hits += box.width() * box.height() * samples;
+    hits += intersection(meshlet->binned->box(), tile).area() * samples;
   }
   if (hits == 0) return {};
   const auto rows = static_cast<int>(tile.height() * kHitsInAStrip / hits) + 1;

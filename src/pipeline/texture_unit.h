@@ -17,16 +17,15 @@ inline constexpr int kLostInSample = 10;
 inline constexpr int kLostInMean = 36;
 
 /// Subtracts the red and blue that a TexelSum leaves under its green and alpha, and scales all to
-/// 15 bits. It makes up for `lost`, so that white stays white.
+/// 15 bits. It makes up for `lost`, so that white stays white. White may then be a little over 1.
 HWY_INLINE Color4 color_of(const TexelSum& sum, int lost) {
-  const auto scale =
-      [gain = both((kFull << 16) / (0xFF00 - lost) + 1)](Pair channels)
-          GOURAUD_INLINE { return multiply_high(channels, gain); };
+  const auto scale = [gain = both((kFull << 16) / (0xFF00 - lost) + 1)](Pair channels)
+                         GOURAUD_INLINE { return multiply_high(channels, gain); };
   return {scale(sum.red_blue),
           scale(subtract_unsigned_saturated(sum.green_alpha, shift_right<8>(sum.red_blue)))};
 }
 
-/// Calls `loop(texture)`. Most textures repeat and use mipmaps; for those, the compiler is shown as
+/// Calls `loop(texture)`. Most textures repeat, use mipmaps and are not moved or scaled; for those, the compiler is shown as
 /// much, so that it makes a copy of the loop without the tests.
 HWY_INLINE void with_usual_case_known(Addressing texture, const auto& loop) {
   if (!texture.uses_mipmaps() || texture.wrap != std::array{Wrap::kRepeat, Wrap::kRepeat} ||
@@ -44,23 +43,13 @@ HWY_INLINE void with_usual_case_known(Addressing texture, const auto& loop) {
   texture.origin == UvOrigin::kBottom ? usual(UvOrigin::kBottom) : usual(UvOrigin::kTop);
 }
 
-/// The mipmap level that would average as many texels as the fragment's last sample did.
-HWY_INLINE Float blur(const Addressing& texture, const Fragment& fragment) {
-  const Probes& probes = fragment.probes;
-  const Int level = texture.filter == Filter::kAnisotropic
-                        ? probes.level + level_for(texture, probes.count)
-                        : fragment.sample_point.level;
-  return min(to_float(level) * (1.F / (1 << kLevelFractionBits)),
-             static_cast<float>(texture.last_level));
-}
-
 template <class Observer>
 class TextureUnit {
  public:
   TextureUnit(Statistics& statistics, Observer& observer)
       : statistics_(statistics), observer_(observer) {}
 
-  /// Calls `use(fragment, texel)` for each chosen fragment.
+  /// Calls `use(fragment, texel)` for each chosen fragment. The texel is as `color_of` gives it.
   template <class Use>
   HWY_INLINE void sample(const BoundTexture& texture, Chosen chosen, const Use& use) {
     const Texel* const texels = texture.sampler.mipmaps->texels.data();
@@ -119,7 +108,8 @@ class TextureUnit {
           each->sample_point.level = at.level;
           observer_.footprint(sampler, at, Float(1.F));
           each->addresses.two_levels = false;
-          find_block(texture, at, 0, finest, both(kWholeShare), each->addresses.blocks[0], observer_);
+          find_block(texture, at, 0, finest, both(kWholeShare), each->addresses.blocks[0],
+                     observer_);
           continue;
         }
         at.level = level_for(texture, size);
@@ -136,13 +126,13 @@ class TextureUnit {
   HWY_NOINLINE void find_blocks(const Sampler& sampler, Chosen chosen) {
     const MipLevels& levels = sampler.mipmaps->levels(sampler.addressing.origin);
     with_usual_case_known(sampler.addressing, [&](const Addressing& texture) GOURAUD_INLINE {
-      for (Fragment* each : chosen) find_texels(texture, levels, each->sample_point, each->addresses, observer_);
+      for (Fragment* each : chosen)
+        find_texels(texture, levels, each->sample_point, each->addresses, observer_);
     });
   }
 
   /// The anisotropic filter. Each round takes the next probe of every fragment that has one left.
-  HWY_NOINLINE void sum_probes(const Sampler sampler, int source,
-                               Chosen chosen) {
+  HWY_NOINLINE void sum_probes(const Sampler sampler, int source, Chosen chosen) {
     const Addressing& texture = sampler.addressing;
     const Texel* const texels = sampler.mipmaps->texels.data();
     Fragment* unfinished[kBatch];
@@ -152,8 +142,9 @@ class TextureUnit {
       probes.level = kept_level(sampler, probes.level, each->wanted);
       each->sum = {both(0), both(0)};
       unfinished[count++] = each;
-      observer_.footprint(sampler, sample_point(texture, each->uv[source].u, each->uv[source].v, probes.level),
-                          probes.count);
+      observer_.footprint(
+          sampler, sample_point(texture, each->uv[source].u, each->uv[source].v, probes.level),
+          probes.count);
     }
 
     for (int round = 0; count > 0; ++round) {
@@ -163,7 +154,7 @@ class TextureUnit {
         const Probes& probes = each->probes;
         const Float steps = min(done, probes.count) - .5F * (probes.count - 1.F);
         each->sample_point = sample_point(texture, each->uv[source].u + steps * probes.step_u,
-                                  each->uv[source].v + steps * probes.step_v, probes.level);
+                                          each->uv[source].v + steps * probes.step_v, probes.level);
       }
       find_blocks(sampler, now);
       for (Fragment* each : now) {

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "pipeline/alpha_test.h"
 #include "pipeline/texture_unit.h"
 #include "shading/texture_stages.h"
 
@@ -13,24 +14,6 @@ namespace gouraud::HWY_NAMESPACE {
 HWY_INLINE Color4 grey_of(const Color4& color) {
   const Rgb rgb = rgb_of(color);
   return all_channels((rgb.x + rgb.y + rgb.z) / 3.F);
-}
-
-inline constexpr float kLeastThreshold = 1.F / 512;
-
-/// The alpha test's threshold for a texture sampled at this mipmap level.
-HWY_INLINE Float threshold_at(const AlphaThresholds& table, Float level, Float x, Float y) {
-  const Float place = level * static_cast<float>(AlphaThresholds::kStepsInALevel);
-  const Float whole = floor(place);
-  const Int step = round_to_int(whole);
-  const auto look_up = [&](const auto& values) GOURAUD_INLINE {
-    const Lanes<std::int32_t> steps(step);
-    const auto [finer, coarser] = load_float2([&](int lane) { return &values[steps[lane]]; });
-    return finer + (place - whole) * (coarser - finer);
-  };
-  // Roberts's R2 sequence spreads the thresholds evenly over any patch of pixels.
-  const Float pattern = 0.75487767F * x + 0.56984029F * y;
-  const Float dither = (pattern - floor(pattern) - .5F) * look_up(table.dither);
-  return clamp(look_up(table.threshold) + dither, kLeastThreshold, 1.F);
 }
 
 template <class Observer>
@@ -51,9 +34,8 @@ class Texturer {
           break;
         case TextureUse::kSpecular:
           unit_.sample(texture, find_highlights(fragments),
-                       [](Fragment& out, const Color4& t) GOURAUD_INLINE {
-                         out.specular = out.specular * with_full_alpha(t);
-                       });
+                       [](Fragment& out, const Color4& t)
+                           GOURAUD_INLINE { out.specular = out.specular * with_full_alpha(t); });
           break;
         default:
           unit_.sample(texture, all, [&](Fragment& out, const Color4& t) GOURAUD_INLINE {
@@ -61,27 +43,11 @@ class Texturer {
           });
       }
       observer_.textured(texture, fragments[0]);
-      if (texture.thresholds) move_thresholds(state, texture, requests, fragments.data());
+      if (texture.thresholds) test_alpha(state, &texture, requests, fragments, observer_);
     }
   }
 
  private:
-  HWY_INLINE void move_thresholds(const PipelineState& state, const BoundTexture& texture,
-                                  Requests requests, Fragment* out) const {
-    // Every threshold keeps an alpha of 1 and drops one of 0, and most vectors hold no other.
-    const bool skips = !Observer::kWatching && state.alpha_ref >= kLeastThreshold;
-    for (const Request& request : requests) {
-      for (int row = 0; row < request.rows; ++row, ++out) {
-        const Int alpha = alpha_bits(out->diffuse);
-        if (skips && all((alpha == 0) | (alpha == kFull))) continue;
-        const Float level = blur(texture.sampler.addressing, *out);
-        const Float moved = threshold_at(*texture.thresholds, level, request.x,
-                                         request.y + static_cast<float>(row));
-        out->alpha_ref = select(level > 0.F, moved, state.alpha_ref);
-      }
-    }
-  }
-
   static HWY_INLINE void apply_rarer(const BoundTexture& texture, const Color4& texel,
                                      Fragment& out) {
     Color4& color = out.diffuse;

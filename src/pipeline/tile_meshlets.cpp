@@ -54,6 +54,11 @@ void TileMeshlets::number_by_state(const PreparedScene& scene, const Rectangle& 
     extent_ = hull(extent_, intersection(one.box(), tile));
   }
 
+  const auto is_opaque = [&](const StateRange& range) {
+    return scene.states[range.state].pass == Pass::kOpaque;
+  };
+  std::partition(ranges_.begin(), ranges_.end(), is_opaque);
+
   int count = 0;
   for (const StateRange& range : ranges_)
     count += std::exchange(next_of_state_[range.state], count);
@@ -67,6 +72,7 @@ void TileMeshlets::number_by_state(const PreparedScene& scene, const Rectangle& 
   // Each meshlet starts a new vector, so that its last may be written whole.
   int number = 0;
   int index = 0;
+  opaque_end_ = 0;
   for (StateRange& range : ranges_) {
     range.first = 2 * number;
     for (const int end = std::exchange(next_of_state_[range.state], 0); index < end; ++index) {
@@ -74,6 +80,7 @@ void TileMeshlets::number_by_state(const PreparedScene& scene, const Rectangle& 
       number += round_up(meshlets_[index].meshlet->primitive_count, kMaxLanes);
     }
     range.end = 2 * number;
+    if (is_opaque(range)) opaque_end_ = range.end;
   }
   grow(scene_order_, number);
   grow(record, number);

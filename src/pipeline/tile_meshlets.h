@@ -65,6 +65,7 @@ class TileMeshlets {
   const Rectangle& extent() const { return extent_; }
   std::span<const TileLayer> layers() const { return layers_; }  ///< The lowest first.
 
+  int opaque_end() const { return opaque_end_; }  ///< The opaque primitives have the ids below it.
   const StateRange& range_of(int id) const;
   const TileMeshlet& meshlet_of(int id) const;
 
@@ -103,6 +104,7 @@ class TileMeshlets {
   Rectangle extent_{};
   std::vector<TileMeshlet> meshlets_;  ///< By number.
   std::vector<StateRange> ranges_;
+  int opaque_end_ = 0;
   std::vector<int> next_of_state_;
   std::vector<Sortable> sortable_;
   std::vector<const TileMeshlet*> in_drawing_order_;

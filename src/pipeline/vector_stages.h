@@ -6,11 +6,11 @@
 
 #include "pipeline/assembly.h"
 #include "pipeline/buffer_writing.h"
-#include "pipeline/folds.h"
 #include "pipeline/output_merger.h"
 #include "pipeline/stack_shading.h"
+#include "pipeline/stack_sorting.h"
 #include "pipeline/stages.h"
-#include "raster/depth_sort.h"
+#include "raster/hit_logging.h"
 #include "raster/scan_conversion.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -38,8 +38,8 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
 
   void clear_depth() override {
     depth_.clear(grid_, scene_->tolerance);
-    merger_.begin_layer();
-    assembler_.folded.clear();
+    has_opaque_ = has_alpha_tested_ = false;
+    assembler_.notes = {};
     layer_start_ = meshlets.enrolled().size();
   }
 
@@ -53,65 +53,36 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     if (open_.empty()) return false;
     if (next) Assembler::prefetch(*next);
     assembler_.assemble(*scene_, meshlet, open_, statistics);
-    if (assembler_.list.size == 0) return false;
-    nearest_ = meshlet.binned->nearest;
-    meshlets.enrol(meshlet);
-    const PipelineState& state = scene_->states[meshlet.binned->state];
-    only_additions_ &=
-        state.pass != Pass::kTranslucent || (state.blend == Blend::kAdd && !state.wireframe);
-    return true;
+    assembled_ = &meshlet;
+    return assembler_.list.size > 0;
   }
+
+  float mean_depth() const override { return assembler_.list.mean_depth(); }
 
   void scan_convert(Pass pass) override {
-    const auto scan = [&](const auto& visitor_for) GOURAUD_INLINE {
-      HWY_NAMESPACE::scan_convert(assembler_.list, grid_, open_, nearest_, visitor_for);
-    };
-    const auto depth = depth_.tester(assembler_.list.nearest(), order_);
-    if (pass == Pass::kOpaque) {
-      return scan([&](int /*most*/) GOURAUD_INLINE {
-        return [depth](std::ptrdiff_t cell, Mask covered, const Hit& hit, int /*triangle*/)
-                   GOURAUD_INLINE { depth.test_and_write(cell, covered, hit); };
-      });
-    }
-    const TriangleList& list = assembler_.list;
-    bool logged[TriangleList::kRoom];
-    std::fill_n(logged, list.size, false);
-    scan([&](int most) GOURAUD_INLINE {
-      return [pass, depth, &logged, log = hits_.logger(most, open_)](
-                 std::ptrdiff_t cell, Mask covered, const Hit& hit, int triangle) mutable GOURAUD_INLINE {
-        const auto keep = [&](Mask kept) GOURAUD_INLINE {
-          log.push(cell, kept, hit);
-          logged[triangle] = true;
-        };
-        if (depth.clearly_wins(cell, covered, hit.depth)) return keep(covered);
-        Mask kept = depth.may_show(cell, covered, hit.depth);
-        if (!any(kept)) return;
-        if (pass == Pass::kTranslucent && HWY_UNLIKELY(!depth.clearly_wins(cell, kept, hit.depth))) {
-          kept = depth.shows_when_close(cell, kept, hit);
-          if (!any(kept)) return;
-        }
-        keep(kept);
-      };
+    meshlets.enrol(*assembled_);
+    has_opaque_ |= pass == Pass::kOpaque;
+    has_alpha_tested_ |= pass == Pass::kAlphaTested;
+    if (pass == Pass::kAlphaTested) return log_hits<false>();
+    if (pass == Pass::kTranslucent) return log_hits<true>();
+    scan([depth = depth_.tester(assembler_.list.nearest(), order_)](int /*most*/) GOURAUD_INLINE {
+      return [depth](std::ptrdiff_t cell, Mask covered, const Hit& hit, int /*triangle*/)
+                 GOURAUD_INLINE { depth.test_and_write(cell, covered, hit); };
     });
-    for (int i = 0; i < list.size; ++i) {
-      if (logged[i]) mark_visible(list.id[i], meshlets.record.data());
-    }
   }
 
-  float waiting_hits() const override {
-    return static_cast<float>(hits_.size()) /
-           static_cast<float>(grid_.cell_count() * grid_.samples);
-  }
+  float waiting_area() const override { return hits_.empty() ? 0 : waiting_area_; }
   bool overfull() const override { return depth_.overfull() && grid_.tile.height() > 1; }
 
   void shade_vertices(Pass pass) override {
     if (pass == Pass::kOpaque) {
-      depth_.settle_coplanar_faces(order_);
-      opaque_ids_ = merger_.uncolored(depth_);
-      find_visible(opaque_ids_);
+      find_uncolored();
       return make_records(layer_start_);
     }
-    if (pass == Pass::kTranslucent) plan_sort();
+    if (pass == Pass::kTranslucent) {
+      sorter_.plan(std::exchange(assembler_.notes, {}),
+                   Observer::kWatching || is_buffer(outputs_.back().show));
+    }
     make_records(std::max(shaded_count_, layer_start_));
   }
 
@@ -121,7 +92,8 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
       return;
     }
     stacks_ = hits_.take_stacks();
-    if (pass == Pass::kTranslucent && sorts_) sort_stacks();
+    if (pass == Pass::kAlphaTested) sorter_.sort_alpha_tested(stacks_, grid_.samples);
+    if (pass == Pass::kTranslucent) sorter_.sort_translucent(stacks_, grid_.samples, scene_->tolerance);
     for (int i = 0; Observer::kWatching && i < hits_.level_count() * grid_.samples; ++i) {
       observer.hit(pass, i % grid_.samples, Hit{hits_.depths()[i], hits_.ids()[i]});
     }
@@ -178,6 +150,49 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     return premultiplied(to_fixed(scene_->background, scene_->background_alpha));
   }
 
+  HWY_INLINE void scan(const auto& visitor_for) {
+    HWY_NAMESPACE::scan_convert(assembler_.list, grid_, open_, assembled_->binned->nearest, visitor_for);
+  }
+
+  /// Scans into the A-buffer, and marks the primitives that have a hit there.
+  template <bool Translucent>
+  HWY_INLINE void log_hits() {
+    const TriangleList& list = assembler_.list;
+    const Float nearest = list.nearest();
+    if (hits_.empty()) {
+      nearest_hit_ = nearest;
+      waiting_area_ = 0;
+    }
+    nearest_hit_ = max(nearest, nearest_hit_);
+    waiting_area_ += static_cast<float>(open_.area()) / static_cast<float>(grid_.tile.area());
+
+    bool logged[TriangleList::kRoom];
+    std::fill_n(logged, list.size, false);
+    scan([&, depth = depth_.tester(nearest, order_)](int most) GOURAUD_INLINE {
+      return HitLogger<DrawOrder, Translucent>{depth, hits_.logger(most, open_), logged};
+    });
+    for (int i = 0; i < list.size; ++i) {
+      if (logged[i]) mark_visible(list.id[i], meshlets.record.data());
+    }
+  }
+
+  /// Settles the depth buffer, and finds what is still to be shaded in it. Alpha-tested primitives
+  /// have their colours already, unless settling has handed samples over.
+  HWY_INLINE void find_uncolored() {
+    const bool changed = depth_.settle_coplanar_faces(order_);
+    if (!changed && !has_opaque_) return;
+    uncolored_ = depth_.ids();
+    if (!changed && has_alpha_tested_) {
+      const int size = grid_.cell_count() * grid_.samples;
+      grow(opaque_ids_, size);
+      const Int end = meshlets.opaque_end();
+      const Int* const ids = std::exchange(uncolored_, opaque_ids_.data());
+      Int* const opaque = opaque_ids_.data();
+      for (int i = 0; i < size; ++i) opaque[i] = select(ids[i] < end, ids[i], kNoPrimitive);
+    }
+    find_visible(uncolored_);
+  }
+
   /// Finds the runs of the tile's ids, and marks their primitives.
   HWY_NOINLINE void find_visible(const Int* ids) {
     const CellGrid grid = grid_;
@@ -200,32 +215,6 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     statistics.covered |= geometry_.found_any();
   }
 
-  void plan_sort() {
-    // Few turned triangles hold a sample.
-    folded_ = std::exchange(assembler_.folded, {});
-    std::erase_if(folded_, [&](int id) { return meshlets.record[id >> 1] >= 0; });
-
-    // Light may be added in any order, unless one hit cancels another. A buffer needs the nearest.
-    const bool has_backs = std::exchange(assembler_.kept_a_back, false);
-    const bool only_adds = std::exchange(only_additions_, true) && folded_.empty() && !has_backs;
-    sorts_ = !only_adds || Observer::kWatching || is_buffer(outputs_.back().show);
-  }
-
-  HWY_NOINLINE void sort_stacks() {
-    const std::span<const int> folded = folded_;
-    with_samples_known(
-        grid_.samples, [&, tolerance = scene_->tolerance](int samples) GOURAUD_INLINE {
-          for (const Stacks& stacks : stacks_) {
-            const int size = stacks.cells.rows * samples;
-            for (int at = stacks.first_level * samples, end = at + size; at < end; ++at) {
-              const HitColumn column = {hits_.depths() + at, hits_.ids() + at, size, stacks.height};
-              sort_nearest_first(column, tolerance, order_);
-              if (!folded.empty()) cancel_folds(column, folded, meshlets);
-            }
-          }
-        });
-  }
-
   /// Going down each column of cells meets one triangle, and nearby texels, many times in a row.
   HWY_NOINLINE void shade_opaque() {
     const CellGrid grid = grid_;
@@ -233,7 +222,7 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     with_samples_known(grid.samples, [&](int samples) GOURAUD_INLINE {
       for (int column = 0; column < grid.columns; ++column) {
         writer.prefetch_share(grid.tile, column, grid.columns);
-        shader_.request(opaque_ids_, grid.cells_of(column), runs_[column], samples,
+        shader_.request(uncolored_, grid.cells_of(column), runs_[column], samples,
                         grid.x_of(column), static_cast<float>(grid.tile.top), merger_.colors);
       }
     });
@@ -243,17 +232,17 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   /// Each level writes its depth at once, and so hides what it can of the next.
   HWY_NOINLINE void shade_alpha_tested() {
     with_samples_known(grid_.samples, [&](int samples) GOURAUD_INLINE {
-      const auto drop_hidden = [&, tester = depth_.tester(0.F, order_)](const Stacks& stacks,
-                                                                        int rank) GOURAUD_INLINE {
-        if (rank == 0) return;
-        stacks.for_each_hit(rank, samples, [&](int at, int cell) GOURAUD_INLINE {
-          const Mask kept = tester.may_win(cell, hits_.depths()[at]);
-          hits_.ids()[at] = select(kept, hits_.ids()[at], kNoPrimitive);
+      const auto tester = depth_.tester(nearest_hit_, order_);
+      const auto drop_hidden = [&](const Stacks& stacks, int rank) GOURAUD_INLINE {
+        if (rank == 0) return;  // Nothing has written depth in these cells since they were scanned.
+        Int* const ids = hits_.ids();
+        const Float* const depths = hits_.depths();
+        stacks.for_each_hit(rank, samples, [=](int at, int cell) GOURAUD_INLINE {
+          ids[at] = select(tester.may_win(cell, all_lanes(), depths[at]), ids[at], kNoPrimitive);
         });
       };
       const auto shaded = [&](const Stacks& stacks, int rank) GOURAUD_INLINE {
-        merger_.merge_alpha_tested(stacks, rank, samples, hits_, stack_shader_.layers, depth_,
-                                   order_);
+        merger_.merge_alpha_tested(stacks, rank, samples, hits_, stack_shader_.layers, tester);
         return true;
       };
       stack_shader_.shade_levels(stacks_, grid_, samples, drop_hidden, shaded, true);
@@ -277,19 +266,23 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   DrawOrder order_ = {&meshlets};
 
   Assembler assembler_;
-  float nearest_ = 0;             ///< Of the meshlet that it holds,
+  const TileMeshlet* assembled_ = nullptr;  ///< The meshlet that it holds,
   Rectangle open_{};              ///< and where that may be seen.
   std::size_t layer_start_ = 0;   ///< Among the enrolled meshlets,
   std::size_t shaded_count_ = 0;  ///< and where the meshlets of the hits that wait begin.
+  bool has_opaque_ = false;       ///< In this layer.
+  bool has_alpha_tested_ = false;
 
   DepthBuffer depth_;
-  const Int* opaque_ids_ = nullptr;
+  const Int* uncolored_ = nullptr;  ///< Its ids, or `opaque_ids_`.
+  Buffer<Int> opaque_ids_;
   CellRuns runs_[kMaxTileSide / kLanes];  ///< For each column.
+
   ABuffer hits_;
+  Float nearest_hit_;  ///< Of those that wait.
+  float waiting_area_ = 0;
+  StackSorter sorter_{hits_, order_};
   std::span<Stacks> stacks_;
-  bool sorts_ = true;
-  std::vector<int> folded_;
-  bool only_additions_ = true;  ///< Among the translucent hits that wait.
 
   std::vector<const TileMeshlet*> candidates_;
   VisibleGeometry<Observer> geometry_;

@@ -2,6 +2,7 @@
 // Materials that differ only at the vertices share one state, so their pixels are shaded together.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -63,7 +64,8 @@ struct PipelineState {
   Pass pass = Pass::kOpaque;
   Varyings varyings{};
   int provoking_corner = -1;  ///< Under flat shading, the corner whose colours fill the primitive.
-  bool uniform_colors = false;  ///< One corner's colours serve for the whole primitive, but for fog.
+  bool uniform_colors =
+      false;  ///< One corner's colours serve for the whole primitive, but for fog.
   bool lit_per_pixel = false;
   Reflectance reflectance{};  ///< If lit per pixel,
   int lighting = 0;           ///< and by which of PreparedScene::lightings.
@@ -75,6 +77,12 @@ struct PipelineState {
   float alpha_ref = 0;
   Blend blend = Blend::kOver;
   bool wireframe = false;
+
+  /// Whether the alpha test's threshold follows a texture.
+  bool keeps_coverage() const {
+    return std::any_of(textures.begin(), textures.end(),
+                       [](const BoundTexture& texture) { return texture.thresholds; });
+  }
 
   auto operator<=>(const PipelineState&) const = default;
 };

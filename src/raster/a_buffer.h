@@ -49,13 +49,12 @@ class ABuffer {
  public:
   void reset(const CellGrid& grid) {
     // `take_stacks` leaves every pile empty.
-    assert(size() == 0);
+    assert(empty());
     grid_ = grid;
     piles_.resize(std::max<std::size_t>(piles_.size(), grid.cell_count() * grid.samples));
   }
 
-  /// How many vectors of hits are in the log.
-  int size() const { return last_; }
+  bool empty() const { return last_ == kBottom; }
 
   /// Logs hits. It is a small value that a loop can keep in registers.
   struct Logger {
@@ -88,11 +87,11 @@ class ABuffer {
     grow(below_, last_ + 1 + most);
     log_[kBottom] = no_hit();
     below_[kBottom] = kBottom;
-    region_ = last_ == 0 ? region : hull(region_, region);
+    region_ = empty() ? region : hull(region_, region);
     return {piles_.data(), log_.data(), below_.data(), last_, &last_};
   }
 
-  /// Takes out the next few columns. After the last of them the log is empty.
+  /// Takes out the next few columns. After the last of them the buffer is empty.
   HWY_NOINLINE std::span<Stacks> take_stacks() {
     stacks_.clear();
     level_count_ = 0;
@@ -106,7 +105,7 @@ class ABuffer {
       grow(ids_, level_count_ * samples);
       for (const Stacks& stacks : stacks_) fill_stacks(stacks, samples);
     });
-    if (region_.empty()) last_ = 0;
+    if (region_.empty()) last_ = kBottom;
     return stacks_;
   }
 
@@ -162,20 +161,22 @@ class ABuffer {
     Float* const depths = depths_.data();
     Int* const ids = ids_.data();
     const std::ptrdiff_t step = stacks.cells.rows * samples;
-    stacks.for_each_hit(stacks.height - 1, samples, [&, piles = piles_.data()](std::ptrdiff_t at, int cell) GOURAUD_INLINE {
-      std::ptrdiff_t hit = std::exchange(piles[cell], {}).top;
-      for (int left = stacks.height; left > 0; --left, at -= step, hit = below[hit]) {
-        depths[at] = log[hit].depth;
-        ids[at] = log[hit].id;
-      }
-    });
+    stacks.for_each_hit(stacks.height - 1, samples,
+                        [&, piles = piles_.data()](std::ptrdiff_t at, int cell) GOURAUD_INLINE {
+                          std::ptrdiff_t hit = std::exchange(piles[cell], {}).top;
+                          for (int left = stacks.height; left > 0;
+                               --left, at -= step, hit = below[hit]) {
+                            depths[at] = log[hit].depth;
+                            ids[at] = log[hit].id;
+                          }
+                        });
   }
 
   CellGrid grid_;
   std::vector<Pile> piles_;  ///< For each sample cell.
   Buffer<Hit> log_;
   Buffer<int> below_;  ///< For each hit in the log, the one that its pile took before it.
-  int last_ = 0;
+  int last_ = kBottom;
   Rectangle region_{};  ///< Holds every pile that is not empty.
 
   std::vector<Stacks> stacks_;

@@ -42,8 +42,8 @@ class DepthBuffer {
   const Int* ids() const { return ids_.data(); }
   const Float* depths() const { return depths_.data(); }
 
-  /// Occlusion culling: a part of the tile, less its outer rows and columns in which every sample already
-  /// holds something clearly nearer than `nearest`. It may be empty.
+  /// Occlusion culling: a part of the tile, less its outer rows and columns in which every sample
+  /// already holds something clearly nearer than `nearest`. It may be empty.
   HWY_INLINE Rectangle open_part(Rectangle part, float nearest, int samples) const {
     const Rectangle& tile = grid_.tile;
     const Float reach = nearest + tolerance_at(tolerance_, nearest);
@@ -54,11 +54,8 @@ class DepthBuffer {
       const Float* const cells = &depths_[(grid_.row_start(top) + column) * samples];
       Float farthest = -kInfinitelyFar;
       HWY_UNROLL(4)
-      for (int y = 0; y < bottom - top; ++y) {
-        Float in_cell = cells[y * stride];  // This need not wait for the rows before.
-        for (int s = 1; s < samples; ++s) in_cell = min(in_cell, cells[y * stride + s]);
-        farthest = min(farthest, in_cell);
-      }
+      for (int y = 0; y < bottom - top; ++y)
+        farthest = min(farthest, farthest_of(cells + y * stride, samples));
       const int x = tile.left + column * kLanes;
       return bits(but_not(but_not(lanes_below(part.right - x), lanes_below(part.left - x)),
                           farthest > reach));
@@ -73,18 +70,19 @@ class DepthBuffer {
     for (; (lanes = open_lanes(last, part.top, part.bottom)) == 0;) --last;
     part.right = tile.left + last * kLanes + static_cast<int>(std::bit_width(lanes));
 
+    // Only the columns at the two ends can reach beyond the part.
     const auto is_closed = [&](int y) GOURAUD_INLINE {
-      for (int column = first; column <= last; ++column) {
-        if (open_lanes(column, y, y + 1) != 0) return false;
-      }
-      return true;
+      if (open_lanes(first, y, y + 1) != 0) return false;
+      const Float* const row = &depths_[grid_.row_start(y) * samples];
+      Float farthest = -kInfinitelyFar;
+      for (int column = first + 1; column < last; ++column)
+        farthest = min(farthest, farthest_of(row + column * samples, samples));
+      return all(farthest > reach) && open_lanes(last, y, y + 1) == 0;
     };
     while (is_closed(part.top)) ++part.top;
     while (is_closed(part.bottom - 1)) --part.bottom;
     return part;
   }
-
-  HWY_INLINE Float tolerance(Float depth) const { return tolerance_at(tolerance_, depth); }
 
   /// The test itself, as a small value that a loop can keep in registers.
   template <class Order>
@@ -95,13 +93,8 @@ class DepthBuffer {
     Int* ids;
     Float most_tolerance;  ///< At least that of any hit.
 
-    /// The lanes in which a hit could win, or be a runner-up.
-    HWY_INLINE Mask may_win(int cell, Float depth) const {
-      return depth + buffer->tolerance(depth) >= depths[cell];
-    }
-
-    /// The same for less work. It may also keep some that only just lose.
-    HWY_INLINE Mask may_show(std::ptrdiff_t cell, Mask covered, Float depth) const {
+    /// The lanes in which a hit could win or be a runner-up, and some in which it only just loses.
+    HWY_INLINE Mask may_win(std::ptrdiff_t cell, Mask covered, Float depth) const {
       return but_not(covered, depth - depths[cell] < -most_tolerance);
     }
 
@@ -137,22 +130,26 @@ class DepthBuffer {
   /// For hits that are no nearer than `nearest`.
   template <class Order>
   HWY_INLINE Tester<Order> tester(Float nearest, Order& order) {
-    return {this, &order, depths_.data(), ids_.data(), tolerance(nearest)};
+    return {this, &order, depths_.data(), ids_.data(), tolerance_at(tolerance_, nearest)};
   }
 
-  /// Gives each sample to the face in its winner's plane that has the highest priority.
+  /// Gives each sample to the face in its winner's plane that has the highest priority. Returns
+  /// whether any changed hands.
   template <class Order>
-  void settle_coplanar_faces(Order& order) {
+  bool settle_coplanar_faces(Order& order) {
     const std::span runners_up(runners_up_.data(), std::exchange(runner_up_count_, 0));
     for (auto& [hit, cell] : runners_up) {
       const Mask close = present(hit.id) & is_close(hit.depth, depths_[cell], kSureShare);
       hit.id = select(order.coplanar(close, hit.id, ids_[cell]), hit.id, kNoPrimitive);
     }
+    bool changed = false;
     for (const auto& [hit, cell] : runners_up) {
       if (!any(present(hit.id))) continue;
       const Mask wins = present(hit.id) & (order.priority(hit.id) > order.priority(ids_[cell]));
       ids_[cell] = select(wins, hit.id, ids_[cell]);
+      changed |= any(wins);
     }
+    return changed;
   }
 
   /// Whether the runners-up have outgrown their memory. It takes hundreds of faces in one plane.
@@ -168,6 +165,12 @@ class DepthBuffer {
 
   /// A hit within this share of the tolerance was listed, whatever the rounding and the order.
   static constexpr float kSureShare = 0.9F;
+
+  static HWY_INLINE Float farthest_of(const Float* cell, int samples) {
+    Float farthest = cell[0];
+    for (int s = 1; s < samples; ++s) farthest = min(farthest, cell[s]);
+    return farthest;
+  }
 
   HWY_INLINE Mask is_close(Float depth, Float other, float share) const {
     return abs(depth - other) <= share * tolerance_at(tolerance_, depth);

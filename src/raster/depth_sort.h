@@ -48,6 +48,11 @@ HWY_INLINE void merge_exchange(const HitColumn column, const Compare& goes_first
   }
 }
 
+HWY_INLINE void sort_by_depth(const HitColumn column) {
+  merge_exchange(column,
+                 [](const Hit& a, const Hit& b) GOURAUD_INLINE { return a.depth > b.depth; });
+}
+
 /// The lanes where `hit` is not clearly behind `depth`.
 HWY_INLINE Mask not_behind(const Hit& hit, Float depth, const DepthTolerance& tolerance) {
   return but_not(present(hit.id), depth - hit.depth > tolerance_at(tolerance, hit.depth));
@@ -113,8 +118,7 @@ template <class Order>
 HWY_INLINE void sort_nearest_first(const HitColumn column, const DepthTolerance& tolerance,
                                    Order& order) {
   if (column.height < 2 || is_clearly_sorted(column, tolerance)) return;
-  merge_exchange(column,
-                 [](const Hit& a, const Hit& b) GOURAUD_INLINE { return a.depth > b.depth; });
+  sort_by_depth(column);
   if (is_clearly_sorted(column, tolerance) || !has_ties(column, tolerance, order)) return;
   break_ties(column, tolerance, order);
 }

@@ -1,4 +1,4 @@
-// Going down a column of cells meets one primitive many times in a row, or nothing at all. The
+// Going down a column of cells meets the same primitives many times in a row, or nothing at all. The
 // stages that follow the depth test take each such run of cells as a whole.
 #pragma once
 
@@ -7,8 +7,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// The row at which each run starts, and at last the number of rows. A run is some cells whose
-/// samples all have one id, or else a single cell.
+/// The row at which each run starts, and at last the number of rows. A run is some cells with the
+/// same ids. With several samples, it is a single cell unless those are all one id.
 class CellRuns {
  public:
   /// `ids` has a vector for each sample cell.
@@ -23,7 +23,7 @@ class CellRuns {
       if (samples > 1) same = same & (above[0] == id);
       for (int s = 1; s < samples; ++s) same = same & (here[s] == id) & (above[s] == id);
       starts_[found] = row;
-      found += bits(same) < kEveryLane;
+      found += !all(same);
       above = here;
     }
     starts_[found] = column.rows;

@@ -22,8 +22,8 @@ struct Scanner {
   /// For fewer rows, scanning them all costs less than finding which of them are in the tile.
   static constexpr int kManyRows = 24;
 
-  Int width;                ///< Of the tile.
-  Int first_row, last_end;  ///< The tile's rows to scan.
+  Int left, right;          ///< The tile's columns to scan,
+  Int first_row, last_end;  ///< and its rows.
   Int first_cell;           ///< The sample cell of the top left pixel,
   Int per_column, per_row;  ///< and how it changes.
   SpanQueue& queue;
@@ -36,8 +36,8 @@ struct Scanner {
     const Edge short_edge = select(y < triangle.lower.y, triangle.upper, triangle.lower);
     const Int one_side = crossing(triangle.tall, y);
     const Int other_side = crossing(short_edge, y);
-    const Int first = max(min(one_side, other_side), 0);
-    const Int end = min(max(one_side, other_side), width);
+    const Int first = max(min(one_side, other_side), left);
+    const Int end = min(max(one_side, other_side), right);
 
     // Queue it, measured from the cell that it starts in.
     const DepthPlane& plane = triangle.plane;
@@ -80,8 +80,8 @@ struct Scanner {
         abs(to_float(triangles.upper.dx) - tall.slope * to_float(triangles.upper.dy)) +
         1.F * kSubpixels;
     const Float drop_per_x = height / (to_float(tall.dx) + .5F);  // The half keeps it finite.
-    const Float at_left = drop_per_x * (-stray - to_float(tall.x));
-    const Float at_right = drop_per_x * (stray + to_float((width << kSubpixelBits) - tall.x));
+    const Float at_left = drop_per_x * (to_float((left << kSubpixelBits) - tall.x) - stray);
+    const Float at_right = drop_per_x * (to_float((right << kSubpixelBits) - tall.x) + stray);
     const auto row_at = [&](Float drop) GOURAUD_INLINE {
       return round_to_int((to_float(tall.y) + clamp(drop, 0.F, height)) * (1.F / kSubpixels));
     };
@@ -102,14 +102,16 @@ struct Scanner {
   }
 };
 
-/// Walks all the spans that the triangles have in the region's rows, some at a time.
+/// Walks all the spans that the triangles have in the region, some at a time.
 template <class Visitors>
 HWY_NOINLINE void scan_convert(TriangleList& list, const CellGrid grid, const Rectangle region,
                                float most_depth, const Visitors& visitor_for) {
   SpanQueue queue;
-  const auto drain = [&]() GOURAUD_INLINE { walk_spans(queue, list, grid, most_depth, visitor_for); };
+  const auto drain = [&]()
+                         GOURAUD_INLINE { walk_spans(queue, list, grid, most_depth, visitor_for); };
   const Rectangle& tile = grid.tile;
-  Scanner<decltype(drain)> scanner = {tile.width(),
+  Scanner<decltype(drain)> scanner = {region.left - tile.left,
+                                      region.right - tile.left,
                                       region.top - tile.top,
                                       region.bottom - tile.top,
                                       0,

@@ -1,6 +1,7 @@
 // The triangles that wait for scan conversion, the spans that it makes, and the walk along a span.
 #pragma once
 
+#include <numeric>
 #include <utility>
 
 #include "raster/cells.h"
@@ -44,6 +45,12 @@ struct TriangleList {
     return hn::MaxOfLanes(kFloats, most.raw);
   }
 
+  float mean_depth() const {
+    float sum = 0;
+    for (const Corner& each : corners) sum = std::accumulate(each.depth, each.depth + size, sum);
+    return sum / static_cast<float>(3 * size);
+  }
+
   HWY_INLINE ScreenVertex corner(int k, int first) const {
     return {load(corners[k].x + first), load(corners[k].y + first), load(corners[k].depth + first)};
   }
@@ -68,9 +75,9 @@ struct SpanQueue {
   std::size_t size = 0;
 };
 
-/// Empties the queue. `visitor_for(the most cells that it can have)` makes a visitor, which is called
-/// as `visit(sample_cell, covered, hit, triangle)` for each cell of each span. No hit comes out
-/// nearer than `most_depth`: occlusion culling relies on that.
+/// Empties the queue. `visitor_for(the most cells that it can have)` makes a visitor, which is
+/// called as `visit(sample_cell, covered, hit, triangle)` for each cell of each span. No hit comes
+/// out nearer than `most_depth`: occlusion culling relies on that.
 template <class Visitors>
 HWY_NOINLINE void walk_spans(SpanQueue& spans, const TriangleList& triangles, const CellGrid& grid,
                              float most_depth, const Visitors& visitor_for) {

@@ -55,6 +55,7 @@ struct Rectangle {
 
   int width() const { return right - left; }
   int height() const { return bottom - top; }
+  int area() const { return width() * height(); }
   bool empty() const { return left >= right || top >= bottom; }
   bool operator==(const Rectangle&) const = default;
 };

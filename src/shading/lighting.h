@@ -147,7 +147,7 @@ HWY_INLINE void gather_light(std::span<Point> points, const Reflectance& materia
   }
   const Power power(material.power);
   for (const EyeLight& light : lighting.lights) {
-    const auto add = light.directional           ? add_light<LightType::kDirectional, Point, Observer>
+    const auto add = light.directional ? add_light<LightType::kDirectional, Point, Observer>
                      : light.cone == Cone::kNone ? add_light<LightType::kPoint, Point, Observer>
                                                  : add_light<LightType::kSpot, Point, Observer>;
     add(light, lighting, material.shiny, power, points, observer);

@@ -249,7 +249,8 @@ HWY_INLINE Float2Lanes load_float2(const auto& address) {
       const auto as_double = [&](int lane) GOURAUD_INLINE {
         return *reinterpret_cast<const Anywhere*>(address(4 * group + lane));
       };
-      return __builtin_bit_cast(hn::Vec<hn::FixedTag<float, 4>>, Doubles{as_double(first), as_double(first + 1)});
+      return __builtin_bit_cast(hn::Vec<hn::FixedTag<float, 4>>,
+                                Doubles{as_double(first), as_double(first + 1)});
     });
   };
   const auto a = two_lanes_of_each_group(0);
