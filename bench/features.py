@@ -162,6 +162,22 @@ def explain(*options: str) -> Job:
     return lambda size: ["explain", mesh_file("quads", quads, False)(size)[1], *options]
 
 
+def nearly_solid(alpha: str) -> Job:
+    """Panes that each fill the picture. Their texture has 64 holes, which take 2% of it."""
+    def write(path: Path) -> None:
+        texels = np.random.default_rng(1).integers(0, 256, (512, 512, 4), np.uint8)
+        texels[..., 3] = 255 * (np.indices((512, 512)) % 64 >= 9).any(0)
+        Image.fromarray(texels).save(path)
+
+    def job(size: int) -> Arguments:
+        places = np.random.default_rng(1).uniform([-0.2, -0.2, -0.4], [0.2, 0.2, 0], (20 * size, 3))
+        panes = [thing("panel", "pane", scale=3, translate=place.tolist()) for place in places]
+        pane = dict(diffuse_texture=made("pierced.png", write).name)
+        return ["render", scene(f"solid-{size}", panes, materials=dict(pane=pane)),
+                f"-Dmaterial.pane.alpha={alpha}"]
+    return job
+
+
 JOBS: dict[str, Job] = {
     "gouraud, 720p": with_settings(),
     **{f"{model} {shading}": with_settings(f"lighting.model={model}", f"lighting.shading={shading}")
@@ -176,6 +192,8 @@ JOBS: dict[str, Job] = {
     "10 lights, phong": many_lights("phong"),
     "5 translucent layers": layers,
     "5 cut-out layers": cut_outs,
+    "20 nearly solid layers, cut out": nearly_solid("cutout"),
+    "20 nearly solid layers, opaque": nearly_solid("opaque"),
     "2,000 objects": objects,
     "50 textured materials": materials,
     "2590-pixel texture": texture,

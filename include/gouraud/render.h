@@ -74,7 +74,8 @@ class Renderer {
   void set_camera(const Camera& camera);
 
   /// Draws a frame into `image`, reusing its memory. If the picture comes out empty or wholly
-  /// unlit, or the scene's sizes are too far apart for floats, the warnings say so.
+  /// unlit, or the scene's sizes are too far apart for floats, the warnings say so. If it throws,
+  /// `image` holds no pixels.
   Warnings render(Image& image);
 
   /// Draws a frame into several targets, whatever the scene's own `show`. Those that take the same

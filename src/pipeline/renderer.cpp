@@ -1,5 +1,6 @@
 // The renderer from the top. docs/pipeline.md gives each stage's file, in reading order.
 #include <optional>
+#include <utility>
 
 #include "gouraud/render.h"
 #include "pipeline/binning.h"
@@ -25,7 +26,8 @@ bool draw_layer(const TileLayer& layer, const Rectangle& tile, int samples, Stag
     const bool shades_early = pass == Pass::kAlphaTested;
     for (DrawQueue queue(layer[pass]); !queue.empty() && !stages.overfull();) {
       const TileMeshlet& meshlet = queue.take();
-      if (!stages.assemble(meshlet, queue.next_fresh(), region)) continue;  // 2. Transform and clip.
+      if (!stages.assemble(meshlet, queue.next_fresh(), region))
+        continue;  // 2. Transform and clip.
       if (shades_early && queue.put_back(stages.mean_depth())) continue;
       stages.scan_convert(pass);  // 3. Scan, and test depth.
       if (shades_early && stages.waiting_area() > kShareToShade) shade(pass);
@@ -140,7 +142,7 @@ Warnings Renderer::render(std::span<RenderTarget> targets) {
 
 Warnings Renderer::render(Image& image) {
   RenderTarget target = {.show = state_->preparation->scene().image.show,
-                         .image = std::move(image)};
+                         .image = std::exchange(image, {})};
   Warnings warnings = render({&target, 1});
   image = std::move(target.image);
   return warnings;

@@ -155,6 +155,25 @@ TEST(Blending, AnyNumberOfShuffledLayersBlendsFarToNear) {
   }
 }
 
+TEST(Blending, StacksOfEveryHeightAcrossATileLoseNoLayer) {
+  // Pixel (x, y) lies under x / 4 + 1 upright panes and y / 4 + 1 level ones.
+  constexpr int kSide = 120;
+  Scene scene = pixel_space(kSide, kSide);
+  for (int i = 0; i < kSide; i += 4) {
+    const auto edge = static_cast<float>(i);
+    const float z = (edge + 1) / 128;
+    add(scene, rectangle(edge, 0, kSide, kSide, z, z), unlit(grey(1), 0.03));
+    add(scene, rectangle(0, edge, kSide, kSide, 0.99F - z, 0.99F - z), unlit(grey(1), 0.03));
+  }
+  const Image image = render(scene);
+  for (int y = 0; y < kSide; ++y) {
+    for (int x = 0; x < kSide; ++x) {
+      const int panes = x / 4 + y / 4 + 2;
+      ASSERT_NEAR(image.at(x, y)[0], 255 * (1 - std::pow(0.97, panes)), 0.7) << x << "," << y;
+    }
+  }
+}
+
 TEST(Blending, HundredsOfLayersInOnePlaneLoseNone) {
   Scene scene = pixel_space(64, 16);
   scene.image.samples = 8;

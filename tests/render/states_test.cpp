@@ -191,6 +191,20 @@ TEST(EmissiveMaps, AddBesideTheSpecularTerm) {
   EXPECT_EQ(reds(lit_pixel(material))[0], 101);  // 0.6 x 85 + 0.5 x 100
 }
 
+TEST(SpecularMaps, DropOnlyAHighlightUnderAQuarterOfALevel) {
+  // The diffuse term is 100.35 levels, so either highlight would round it up.
+  const auto with_highlight = [](double levels) {
+    Scene scene = one_pixel({.diffuse = grey(100.35 / 255),
+                             .specular = grey(levels / 255),
+                             .power = 0,
+                             .specular_texture = {one_texel({255, 255, 255, 255})}});
+    scene.lights = {{.diffuse = grey(1), .specular = grey(1)}};
+    return reds(scene)[0];
+  };
+  EXPECT_EQ(with_highlight(0.22), 100);
+  EXPECT_EQ(with_highlight(0.28), 101);
+}
+
 TEST(Alpha, AVertexsMultipliesTheOpacityOnRequest) {
   Scene scene = pixel_space(2, 1);
   MeshData mesh = rectangle(0, 0, 2, 1, 0.5, 0.5);

@@ -55,8 +55,9 @@ HWY_NOINLINE void shade(const EyeLighting& lighting, float power, const Points& 
     gather_light(std::span(&point, 1), material, lighting, unobserved);
     const LitColors lit = reflect(point, material, unobserved);
 
-    const Barycentrics at = barycentrics(
-        {point.normal, point.position, {in[6], in[7], 30.F}, 1.F, 2.F}, in[7], floor(in[8]));
+    const Barycentrics at =
+        barycentrics({point.normal, point.position, {in[6], in[7], 30.F}, 1.F, 2.F}, in[7] - 1.F,
+                     floor(in[8]) - 2.F);
     const Float fog = fog_factor({FogMode::kExp2, 0, .3F, true}, point.position);
     const Float real = CornerValues(lit.diffuse.x, lit.specular.y, fog).at(at.weights);
     const Color4 blended =
