@@ -154,22 +154,26 @@ class ABuffer {
     }
   }
 
-  /// Empties the piles. The last hit that each took goes to the last rank.
+  /// Empties the piles. The last hit that each took goes to the last rank. Going down one pile would
+  /// wait for each link in turn, so all go down together.
   HWY_INLINE void fill_stacks(const Stacks stacks, int samples) {
+    int next[kMostRows * kMaxSamples];
+    const int first = stacks.first_level * samples;
+    stacks.for_each_hit(0, samples, [&, piles = piles_.data()](int at, int cell) GOURAUD_INLINE {
+      next[at - first] = std::exchange(piles[cell], {}).top;
+    });
     const Hit* const log = log_.data();
     const int* const below = below_.data();
-    Float* const depths = depths_.data();
-    Int* const ids = ids_.data();
-    const std::ptrdiff_t step = stacks.cells.rows * samples;
-    stacks.for_each_hit(stacks.height - 1, samples,
-                        [&, piles = piles_.data()](std::ptrdiff_t at, int cell) GOURAUD_INLINE {
-                          std::ptrdiff_t hit = std::exchange(piles[cell], {}).top;
-                          for (int left = stacks.height; left > 0;
-                               --left, at -= step, hit = below[hit]) {
-                            depths[at] = log[hit].depth;
-                            ids[at] = log[hit].id;
-                          }
-                        });
+    for (int rank = stacks.height; rank-- > 0;) {
+      Float* depth = &depths_[stacks.level(0, rank) * samples];
+      Int* id = &ids_[stacks.level(0, rank) * samples];
+      for (int& hit : std::span(next, stacks.cells.rows * samples)) {
+        *depth++ = log[hit].depth;
+        *id++ = log[hit].id;
+        hit = below[hit];
+        __builtin_prefetch(log + hit);
+      }
+    }
   }
 
   CellGrid grid_;
