@@ -25,7 +25,7 @@ inline constexpr int kMaxMipLevels = 15;
 /// RGBA, with red in the low byte.
 using Texel = std::uint32_t;
 
-inline constexpr int kBandBits = 5;
+inline constexpr int kBandBits = 4;
 inline constexpr int kBandWidth = 1 << kBandBits;
 inline constexpr int kRowStride = kBandWidth + 1;
 
