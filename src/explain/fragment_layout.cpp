@@ -8,6 +8,7 @@
 #include "explain/layout.h"
 #include "explain/wording.h"
 #include "gouraud/render.h"
+#include "shading/parameters.h"
 
 namespace gouraud::teaching {
 namespace {
@@ -194,6 +195,12 @@ class FragmentLayout {
                  f * c + (constant(1) - f) * rgb("fog", scene_.fog->color));
   }
 
+  bool drops_highlight() const {
+    const double brightest = std::ranges::max(fragment_.specular);
+    return fragment_.specular_texture && brightest > 0 && brightest < kFaintHighlight &&
+           fragment_.textured_specular == Color{};
+  }
+
   void add_color(Section& out) const {
     add_shading(out);
     if (uses_uv()) out.facts({vector("uv", fragment_.uv)});
@@ -203,6 +210,7 @@ class FragmentLayout {
     Expression sum = add_stages(out);
     sum = sum + rgb("S", fragment_.specular) *
                     add_texture(out, "T_s", "specular", fragment_.specular_texture);
+    if (drops_highlight()) out.note("S is under a quarter of a level, so S Ts is left out");
     if (fragment_.emissive_texture) {
       sum = sum + rgb("M_e", fragment_.emissive) *
                       add_texture(out, "T_e", "emissive", fragment_.emissive_texture);

@@ -61,9 +61,9 @@ class Texturer {
     }
   }
 
-  /// A highlight under a quarter of a level counts as none, so that its texels need not be fetched.
+  /// Drops each highlight under kFaintHighlight, and lists the fragments that have one left.
   HWY_INLINE Chosen find_highlights(Fragments fragments) {
-    constexpr int kVisibleBits = 0x7FE07FE0;
+    constexpr int kVisibleBits = (kFull & -static_cast<int>(kFaintHighlight * 0x1p15)) * 0x10001;
     std::size_t found = 0;
     for (Fragment& out : fragments) {
       Color4& s = out.specular;

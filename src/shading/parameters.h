@@ -9,6 +9,10 @@
 
 namespace gouraud {
 
+/// On a material with a specular map, a highlight under a quarter of a level counts as none, so
+/// that its texels need not be fetched. It is a power of two.
+inline constexpr double kFaintHighlight = 0x1p-10;
+
 /// How a spot light fades away from its axis.
 enum class Cone {
   kNone,

@@ -64,6 +64,12 @@ TEST(Working, NamesTheTexels) {
       HasSubstr("It takes 1 of level 0 (64x64)\n    Td = (0.5 x 50 + 0.5 x 235) / 255 = 0.558"));
 }
 
+TEST(PixelText, SaysWhenAFaintHighlightIsLeftOut) {
+  const std::string mapped = "material.paint.specular_texture=checker.png";
+  EXPECT_THAT(text({mapped, "material.paint.specular=0.001"}), HasSubstr("S Ts is left out"));
+  EXPECT_THAT(text({mapped}), Not(HasSubstr("left out")));
+}
+
 TEST(PixelText, ReadsAsATeacherWouldWriteIt) {
   EXPECT_THAT(text(), HasSubstr(R"(
 Object 0 "wall", material "paint", triangle 0, seen from the front
