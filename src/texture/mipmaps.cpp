@@ -26,9 +26,19 @@ void for_each_run_of_rows(Size size, const Work& work) {
   });
 }
 
+/// Rows are read from the bottom up, so each lies before the last, where a processor would not
+/// look.
+void prefetch_row_above(const Image& image, int row) {
+  if (row == 0) return;
+  for (std::size_t i = image.offset(0, row - 1), end = image.offset(0, row); i < end; i += 64)
+    __builtin_prefetch(&image.pixels[i]);
+}
+
 void copy_row(const Image& image, int y, Texel* texels) {
   const int width = image.width;
-  const std::uint8_t* pixels = &image.pixels[image.offset(0, image.height - 1 - y)];
+  const int row = image.height - 1 - y;
+  const std::uint8_t* pixels = &image.pixels[image.offset(0, row)];
+  prefetch_row_above(image, row);
   if (image.channels == 4) {
     std::memcpy(texels, pixels, width * sizeof *texels);
     return;
@@ -39,6 +49,7 @@ void copy_row(const Image& image, int y, Texel* texels) {
     std::memcpy(&texel, pixels + 3 * x, bytes);
     texels[x] = texel | kOpaque;
   };
+#pragma GCC unroll 8
   for (int x = 0; x < width - 1; ++x) copy(x, 4);
   copy(width - 1, 3);
 }
