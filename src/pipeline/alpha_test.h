@@ -1,6 +1,5 @@
 // The alpha test: alpha becomes 1 where it reaches a threshold, and 0 elsewhere. Mipmaps blur
-// alpha, so the threshold moves with the level to keep the same share of the surface
-// (alpha_coverage.h).
+// alpha, so the threshold moves with the level to keep the same share of the surface.
 #pragma once
 
 #include "pipeline/fragments.h"

@@ -10,7 +10,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// A vector of pixels, and the primitive to shade at each. All have one state. The request may go on for several rows.
+/// A vector of pixels, and the primitive to shade at each. All have one state. The request may go
+/// on for several rows.
 struct Request {
   Lanes<std::int32_t> ids;
   Float x, y;

@@ -110,12 +110,12 @@ class Interpolator {
 
   /// The first step: weighs the corners. Returns the end of the fragments.
   HWY_NOINLINE Fragment* weigh() {
-    return for_each_request([&](const Request& request, const auto& corners, auto each)
-                                GOURAUD_INLINE {
-                                  WeightPlanes planes = corners.planes();
-                                  RowWeigher rows(request, planes);
-                                  each([&](Fragment& out) GOURAUD_INLINE { rows.weigh_next(out); });
-                                });
+    const auto visit = [](const Request& request, const auto& corners, auto each) GOURAUD_INLINE {
+      WeightPlanes planes = corners.planes();
+      RowWeigher rows(request, planes);
+      each([&](Fragment& out) GOURAUD_INLINE { rows.weigh_next(out); });
+    };
+    return for_each_request(visit);
   }
 
   /// The same, with texture coordinates and how fast they change: those need the planes too.

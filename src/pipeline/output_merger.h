@@ -44,7 +44,8 @@ class OutputMerger {
       for (int s = 0; s < samples; ++s) {
         const Hit hit = {depths[level * samples + s], ids[level * samples + s]};
         const Color4& layer = layers.at(level, s, samples);
-        const Mask wins = tester.test_and_write(cell * samples + s, hides_what_is_behind(layer), hit);
+        const Mask wins =
+            tester.test_and_write(cell * samples + s, hides_what_is_behind(layer), hit);
         kept[s] = select(wins, layer, kept[s]);
       }
     }

@@ -35,7 +35,7 @@ class Stages {
   /// How much was scanned for the hits that wait in the A-buffer, as a share of the tile. It is 0
   /// only if none waits.
   virtual float waiting_area() const = 0;
-  virtual bool overfull() const = 0;       ///< The tile must be split.
+  virtual bool overfull() const = 0;  ///< The tile must be split.
 
   /// Stages 4 and 5. They shade what stage 3 has found for this pass, and nothing else.
   /// `shade_pixels` takes only some of the hits that wait, and `blend` must follow it.

@@ -8,8 +8,8 @@
 
 namespace gouraud {
 
-/// Alpha-tested hits wait until this share of the tile has been scanned for them. Less would shade small
-/// batches; more would hide less, since hits write depth only once they are shaded.
+/// Alpha-tested hits wait until this share of the tile has been scanned for them. Less would shade
+/// small batches; more would hide less, since hits write depth only once they are shaded.
 inline constexpr float kShareToShade = 1.F / 8;
 
 /// Every translucent hit at a sample must be known before any is blended. So the tile is cut into

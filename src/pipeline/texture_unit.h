@@ -25,8 +25,8 @@ HWY_INLINE Color4 color_of(const TexelSum& sum, int lost) {
           scale(subtract_unsigned_saturated(sum.green_alpha, shift_right<8>(sum.red_blue)))};
 }
 
-/// Calls `loop(texture)`. Most textures repeat, use mipmaps and are not moved or scaled; for those, the compiler is shown as
-/// much, so that it makes a copy of the loop without the tests.
+/// Calls `loop(texture)`. Most textures repeat, use mipmaps and are not moved or scaled. For those,
+/// the compiler is shown as much, so that it makes a copy of the loop without the tests.
 HWY_INLINE void with_usual_case_known(Addressing texture, const auto& loop) {
   if (!texture.uses_mipmaps() || texture.wrap != std::array{Wrap::kRepeat, Wrap::kRepeat} ||
       texture.scale != Float2{1, 1} || texture.offset != Float2{})

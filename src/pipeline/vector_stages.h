@@ -93,7 +93,8 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
     }
     stacks_ = hits_.take_stacks();
     if (pass == Pass::kAlphaTested) sorter_.sort_alpha_tested(stacks_, grid_.samples);
-    if (pass == Pass::kTranslucent) sorter_.sort_translucent(stacks_, grid_.samples, scene_->tolerance);
+    if (pass == Pass::kTranslucent)
+      sorter_.sort_translucent(stacks_, grid_.samples, scene_->tolerance);
     for (int i = 0; Observer::kWatching && i < hits_.level_count() * grid_.samples; ++i) {
       observer.hit(pass, i % grid_.samples, Hit{hits_.depths()[i], hits_.ids()[i]});
     }
@@ -151,7 +152,8 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
   }
 
   HWY_INLINE void scan(const auto& visitor_for) {
-    HWY_NAMESPACE::scan_convert(assembler_.list, grid_, open_, assembled_->binned->nearest, visitor_for);
+    HWY_NAMESPACE::scan_convert(assembler_.list, grid_, open_, assembled_->binned->nearest,
+                                visitor_for);
   }
 
   /// Scans into the A-buffer, and marks the primitives that have a hit there.
@@ -267,10 +269,10 @@ class alignas(kVectorAlignment) VectorStages final : public Stages {
 
   Assembler assembler_;
   const TileMeshlet* assembled_ = nullptr;  ///< The meshlet that it holds,
-  Rectangle open_{};              ///< and where that may be seen.
-  std::size_t layer_start_ = 0;   ///< Among the enrolled meshlets,
-  std::size_t shaded_count_ = 0;  ///< and where the meshlets of the hits that wait begin.
-  bool has_opaque_ = false;       ///< In this layer.
+  Rectangle open_{};                        ///< and where that may be seen.
+  std::size_t layer_start_ = 0;             ///< Among the enrolled meshlets,
+  std::size_t shaded_count_ = 0;            ///< and where the meshlets of the hits that wait begin.
+  bool has_opaque_ = false;                 ///< In this layer.
   bool has_alpha_tested_ = false;
 
   DepthBuffer depth_;

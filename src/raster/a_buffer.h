@@ -154,8 +154,8 @@ class ABuffer {
     }
   }
 
-  /// Empties the piles. The last hit that each took goes to the last rank. Going down one pile would
-  /// wait for each link in turn, so all go down together.
+  /// Empties the piles. The last hit that each took goes to the last rank. Going down one pile
+  /// would wait for each link in turn, so all go down together.
   HWY_INLINE void fill_stacks(const Stacks stacks, int samples) {
     int next[kMostRows * kMaxSamples];
     const int first = stacks.first_level * samples;

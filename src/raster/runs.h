@@ -1,5 +1,5 @@
-// Going down a column of cells meets the same primitives many times in a row, or nothing at all. The
-// stages that follow the depth test take each such run of cells as a whole.
+// Going down a column of cells meets the same primitives many times in a row, or nothing at all.
+// The stages that follow the depth test take each such run of cells as a whole.
 #pragma once
 
 #include "raster/cells.h"
