@@ -26,8 +26,8 @@ bool draw_layer(const TileLayer& layer, const Rectangle& tile, int samples, Stag
     const bool shades_early = pass == Pass::kAlphaTested;
     for (DrawQueue queue(layer[pass]); !queue.empty() && !stages.overfull();) {
       const TileMeshlet& meshlet = queue.take();
-      if (!stages.assemble(meshlet, queue.next_fresh(), region))
-        continue;  // 2. Transform and clip.
+      const TileMeshlet* const next = queue.next_fresh();
+      if (!stages.assemble(meshlet, next, region)) continue;  // 2. Transform, cull and clip.
       if (shades_early && queue.put_back(stages.mean_depth())) continue;
       stages.scan_convert(pass);  // 3. Scan, and test depth.
       if (shades_early && stages.waiting_area() > kShareToShade) shade(pass);
