@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(gouraud VERSION 0.2.0 LANGUAGES CXX
+project(gouraud VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "An offline CPU rasterizer with Direct3D 9's per-vertex lighting")
 
 option(GOURAUD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -27,6 +27,7 @@ endif()
 add_compile_options($<$<CONFIG:>:-O2>)
 
 include(cmake/embed.cmake)
+include(cmake/units.cmake)
 
 find_package(fmt REQUIRED)
 
@@ -58,11 +59,7 @@ target_link_libraries(gouraud PUBLIC gouraud_io)
 add_library(gouraud::gouraud ALIAS gouraud)
 
 # Each folder names its sources and the libraries that it alone uses.
-foreach(folder
-    base mesh texture scene raster prepare pipeline
-    platform io scene_file
-    explain diagnose export marking golden
-    cli viewer)
+foreach(folder renderer files tools apps/cli apps/viewer)
   include(src/${folder}/sources.cmake)
 endforeach()
 

@@ -17,7 +17,7 @@ import {
   type,
 } from "./viewer-driver.js";
 
-const LESSON = join(root, "src/viewer/lesson.toml");
+const LESSON = join(root, "src/apps/viewer/lesson.toml");
 const viewer = await startViewer([]);
 const browser = await launchBrowser();
 const { page, troubles } = await openPage(browser, viewer.address);

@@ -1,4 +1,4 @@
-// The parts of src/platform that hold logic of their own.
+// The parts of src/files/platform that hold logic of their own.
 #include <fnmatch.h>
 #include <gtest/gtest.h>
 
@@ -6,9 +6,9 @@
 #include <random>
 #include <thread>
 
-#include "platform/admission.h"
-#include "platform/posix/cpu_quota.h"
-#include "platform/wildcard.h"
+#include "files/platform/admission.h"
+#include "files/platform/posix/cpu_quota.h"
+#include "files/platform/wildcard.h"
 #include "support/workspace.h"
 
 namespace gouraud {

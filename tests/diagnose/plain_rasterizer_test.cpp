@@ -1,10 +1,10 @@
 // With no mistake, the diagnosis's plain rasterizer must draw what the real renderer draws.
 #include <gtest/gtest.h>
 
-#include "diagnose/case.h"
 #include "gouraud/camera.h"
 #include "gouraud/render.h"
 #include "gouraud/scene_file.h"
+#include "tools/diagnose/case.h"
 
 namespace gouraud::diagnosis {
 namespace {

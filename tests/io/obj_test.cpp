@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 #include <oneapi/tbb/task_group.h>
 
+#include "files/model/obj/obj_file.h"
+#include "files/model/obj/obj_geometry.h"
+#include "files/model/obj/obj_indices.h"
 #include "io/folder.h"
-#include "io/obj/obj_file.h"
-#include "io/obj/obj_geometry.h"
-#include "io/obj/obj_indices.h"
 
 // A host program's own copy, in single precision.
 #define TINYOBJLOADER_IMPLEMENTATION

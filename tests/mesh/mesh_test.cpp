@@ -11,11 +11,11 @@
 #include "base/angles.h"
 #include "base/parallel.h"
 #include "gouraud/error.h"
-#include "mesh/normals.h"
-#include "mesh/specks.h"
-#include "mesh/sweep.h"
-#include "mesh/triangulate.h"
-#include "mesh/vectors.h"
+#include "renderer/mesh/normals.h"
+#include "renderer/mesh/specks.h"
+#include "renderer/mesh/sweep.h"
+#include "renderer/mesh/triangulate.h"
+#include "renderer/mesh/vectors.h"
 
 namespace gouraud {
 namespace {

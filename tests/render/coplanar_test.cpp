@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "pipeline/binning.h"
 #include "render/helpers.h"
+#include "renderer/pipeline/binning.h"
 
 namespace gouraud {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "raster/tile.h"
 #include "render/helpers.h"
+#include "renderer/raster/tile.h"
 
 namespace gouraud {
 namespace {

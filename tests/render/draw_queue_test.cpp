@@ -1,4 +1,4 @@
-#include "pipeline/draw_queue.h"
+#include "renderer/pipeline/draw_queue.h"
 
 #include <gtest/gtest.h>
 

@@ -1,18 +1,18 @@
 // The error bounds of the approximations, and that every instruction set gives the same floats.
 // Rounding to bytes hides most drift, so the pictures alone would not show it.
-#include "simd/math.h"
+#include "renderer/simd/math.h"
 
 #include <gtest/gtest.h>
 
 #include <vector>
 
-#include "pipeline/unobserved.h"
-#include "raster/barycentrics.h"
 #include "render/helpers.h"
-#include "shading/blending.h"
-#include "shading/fog.h"
-#include "shading/lighting.h"
-#include "simd/memory.h"
+#include "renderer/pipeline/unobserved.h"
+#include "renderer/raster/barycentrics.h"
+#include "renderer/shading/blending.h"
+#include "renderer/shading/fog.h"
+#include "renderer/shading/lighting.h"
+#include "renderer/simd/memory.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {

@@ -1,5 +1,5 @@
 // A request changes what the page's controls change, and nothing else.
-#include "viewer/request.h"
+#include "apps/viewer/request.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { PNG } from "pngjs";
-import { readAnswer } from "../../src/viewer/page/answer.js";
-import { filesUnder, loadEngine, root } from "../../src/web/publish/checkout.js";
+import { readAnswer } from "../../src/apps/viewer/page/answer.js";
+import { filesUnder, loadEngine, root } from "../../src/apps/web/publish/checkout.js";
 
 const engine = await loadEngine(join(root, "build-web/gouraud-web.js"));
 

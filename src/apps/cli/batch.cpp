@@ -1,0 +1,299 @@
+#include "apps/cli/batch.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <set>
+#include <utility>
+
+#include "apps/cli/console.h"
+#include "apps/cli/npy.h"
+#include "apps/cli/scene_loader.h"
+#include "apps/cli/stage.h"
+#include "files/platform/write_file.h"
+#include "gouraud/report.h"
+
+namespace gouraud::cli {
+namespace {
+
+// A scene, or why there is none. The frames of a turntable share one.
+struct SharedScene {
+  std::size_t number = 0;
+  std::optional<Stage> stage{};
+  std::optional<Diagnostic> error{};
+  std::size_t asset_bytes = 0;
+};
+
+// One frame.
+struct Job {
+  const Output* output = nullptr;
+  std::size_t frame = 0;
+  std::shared_ptr<SharedScene> scene{};
+  DrawnFrame drawn{};
+  std::optional<Diagnostic> error{};
+  std::vector<std::optional<Diagnostic>> write_errors{};  ///< One for each of its images.
+  std::vector<std::string> for_stdout{};                  ///< Likewise.
+};
+
+std::string png_bytes(const Image& image, const PngText& text = {}) {
+  const std::vector<std::uint8_t> png = encode_png(image, text);
+  return {png.begin(), png.end()};
+}
+
+// Runs `work` and returns what went wrong.
+template <class Work>
+std::optional<Diagnostic> attempt(const std::string& file, Work work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const std::exception& exception) {
+    Diagnostic error = describe(exception);
+    if (error.file.empty()) error.file = file;
+    return error;
+  }
+}
+
+class Batch {
+ public:
+  Batch(const Plan& plan, const SharedOptions& shared)
+      : plan_(plan),
+        shared_(shared),
+        frames_per_output_(plan.outputs().front().frame_count),
+        files_({.replaces_only_its_own = plan.chooses_names()}),
+        loader_(plan, shared, files_),
+        progress_(plan.outputs().size() * frames_per_output_, shared) {}
+
+  BatchResult run() && {
+    remove_what_killed_runs_left();
+    loader_.protect_later_inputs();
+    run_within_memory<Job>({.count = plan_.outputs().size() * frames_per_output_,
+                            .file = [this](std::size_t job) { return input_of(frame_of(job)); },
+                            .start = [this](std::size_t job) { return start(job); },
+                            .work = [this](Job& job) { return work_on(job); },
+                            .finish = [this](Job& job) { finish(job); }});
+    return std::move(result_);
+  }
+
+ private:
+  std::size_t frame_of(std::size_t job) const {
+    return plan_.outputs()[job / frames_per_output_].first_frame + job % frames_per_output_;
+  }
+
+  const std::string& input_of(std::size_t frame) const { return plan_.frame(frame).input->path; }
+
+  SheetLayout layout_of(const Output& sheet) const {
+    return {plan_.columns(sheet), plan_.request().atlas};
+  }
+
+  void remove_what_killed_runs_left() const {
+    if (plan_.to_stdout()) return;
+    std::set<std::filesystem::path> folders;
+    for (const Output& output : plan_.outputs()) {
+      for (const std::filesystem::path& path : output.paths) folders.insert(path.parent_path());
+    }
+    std::for_each(folders.begin(), folders.end(), remove_abandoned_files);
+  }
+
+  // The first step, in order.
+
+  Job start(std::size_t index) {
+    Job job{&plan_.outputs()[index / frames_per_output_], frame_of(index)};
+    const std::size_t scene = plan_.frame(job.frame).scene;
+    job.scene = current_;
+    if (!current_ || current_->number != scene) {
+      current_.reset();
+      job.scene = std::make_shared<SharedScene>();
+      job.scene->number = scene;
+    }
+    // A scene that frames share is loaded here, before any of them starts.
+    if (plan_.request().turntable > 1) {
+      current_ = job.scene;
+      load(job);
+    }
+    return job;
+  }
+
+  void load(const Job& job) {
+    SharedScene& scene = *job.scene;
+    if (scene.stage || scene.error) return;
+    scene.error = attempt(input_of(job.frame), [&] {
+      scene.stage.emplace(loader_.load(plan_.frame(job.frame)), plan_, shared_.render_options());
+      scene.asset_bytes = scales_.asset_bytes(scene.stage->loaded().scene);
+    });
+  }
+
+  // The second step, in parallel.
+
+  std::size_t work_on(Job& job) {
+    load(job);
+    job.error = job.scene->error;
+    if (job.error) return 0;
+
+    const Scene& scene = job.scene->stage->loaded().scene;
+    job.error = attempt(input_of(job.frame), [&] { draw(job, scene.image); });
+    if (!job.error && !plan_.request().sheet) write_images(job, scene.image);
+    return job.scene->asset_bytes / std::max(plan_.request().turntable, 1) +
+           SceneScales::frame_bytes(scene) * plan_.images_per_frame();
+  }
+
+  void draw(Job& job, const ImageSettings& size) const {
+    if (plan_.request().sheet) {
+      check_sheet_size(size.width, size.height, plan_.cell_count(*job.output),
+                       layout_of(*job.output));
+    }
+    job.drawn = job.scene->stage->draw(plan_.frame(job.frame).turn);
+    if (!plan_.request().scene.empty()) {  // The scene is the same for all, so name the model.
+      for (Diagnostic& warning : job.drawn.warnings) {
+        warning.message = fmt::format("with {}, {}", input_of(job.frame), warning.message);
+      }
+    }
+    if (shared_.strict && !job.drawn.warnings.empty()) throw Error(job.drawn.warnings.front());
+  }
+
+  void write_images(Job& job, const ImageSettings& size) {
+    job.write_errors.resize(job.drawn.targets.size());
+    job.for_stdout.resize(job.drawn.targets.size());
+    for_each_index(job.drawn.targets.size(), [&](std::size_t i) {
+      RenderTarget& target = job.drawn.targets[i];
+      job.write_errors[i] = attempt(input_of(job.frame), [&] {
+        std::string bytes =
+            plan_.to_npy() ? encode_npy(target, size.width, size.height) : png_bytes(target.image);
+        target = {target.show, target.exact, target.depth_scale};
+        if (plan_.to_stdout()) {
+          job.for_stdout[i] = std::move(bytes);
+        } else {
+          files_.write(job.output->paths[i], bytes);
+        }
+      });
+    });
+  }
+
+  // The last step, in order.
+
+  void finish(Job& job) {
+    if (job.scene->stage) warn(job.scene->stage->loaded().warnings);
+    job.error ? fail(*job.error) : warn(job.drawn.warnings);
+
+    const Output& output = *job.output;
+    if (job.frame == output.first_frame) {
+      for (const auto& path : output.paths) result_.pictures.push_back({&output, path});
+      cells_.assign(output.paths.size(), {});
+    }
+    const std::span pictures = std::span(result_.pictures).last(output.paths.size());
+    for (std::size_t i = 0; i < plan_.images_per_frame(); ++i) {
+      Picture& picture = pictures[i % pictures.size()];
+      const Shot shot = shot_of(job, i);
+      if (shared_.json) picture.shots.push_back(shot);
+      if (shot.depth_scale) note_depth(*shot.depth_scale, job.frame);
+      if (plan_.request().sheet) {
+        cells_[i % pictures.size()].push_back(cell_of(job, i));
+      } else if (!job.error) {
+        finish_image(job, i, shot.place, picture);
+      }
+    }
+    if (plan_.request().sheet && job.frame + 1 == output.first_frame + output.frame_count) {
+      for (std::size_t i = 0; i < pictures.size(); ++i) write_sheet(cells_[i], pictures[i]);
+    }
+    progress_.advance();
+  }
+
+  Shot shot_of(const Job& job, std::size_t image) const {
+    if (job.error) return {job.frame};
+    const ImageSettings& size = job.scene->stage->loaded().scene.image;
+    const RenderTarget& target = job.drawn.targets[image];
+    return {job.frame,         true, target.show, {0, 0, size.width, size.height}, job.drawn.camera,
+            target.depth_scale};
+  }
+
+  Cell cell_of(Job& job, std::size_t image) const {
+    Cell cell{.label = plan_.label(job.frame, image, *job.output)};
+    if (job.error) {
+      Diagnostic error = *job.error;
+      error.file = std::filesystem::path(error.file).filename().string();
+      cell.error = printable(error.text("error"));
+    } else {
+      cell.image = std::move(job.drawn.targets[image].image);
+    }
+    return cell;
+  }
+
+  void finish_image(const Job& job, std::size_t image, const Rectangle& size, Picture& picture) {
+    if (job.write_errors[image]) return fail(*job.write_errors[image]);
+    if (plan_.to_stdout()) print_result(job.for_stdout[image]);
+    picture.written = true;
+    picture.width = size.width;
+    picture.height = size.height;
+  }
+
+  void write_sheet(const std::vector<Cell>& cells, Picture& picture) {
+    const auto missing = std::count_if(cells.begin(), cells.end(),
+                                       [](const Cell& cell) { return !cell.error.empty(); });
+    if (missing == std::ssize(cells)) return;
+    const std::optional<Diagnostic> error = attempt(picture.path.string(), [&] {
+      const Sheet sheet = make_sheet(cells, layout_of(*picture.output));
+      PngText text;
+      if (missing > 0) text[kIncompleteKeyword] = fmt::format("{} cells have an error", missing);
+      const std::string png = png_bytes(sheet.image, text);
+      plan_.to_stdout() ? print_result(png) : files_.write(picture.path, png);
+      for (std::size_t i = 0; i < picture.shots.size(); ++i) {
+        picture.shots[i].place = sheet.places[i];
+      }
+      picture.written = true;
+      picture.width = sheet.image.width;
+      picture.height = sheet.image.height;
+    });
+    if (error) fail(*error);
+  }
+
+  // Frames of one scene tend to have the same thing to say, which is said once.
+  bool is_news(const std::string& text) {
+    const bool is_new = said_.insert(text).second;
+    if (is_new) progress_.clear();
+    return is_new;
+  }
+
+  void fail(const Diagnostic& error) {
+    if (!is_news(error.text("error"))) return;
+    print_error(error);
+    result_.errors.push_back(error);
+  }
+
+  void warn(const Warnings& warnings) {
+    for (const Diagnostic& warning : warnings) {
+      if (!is_news(warning.text("warning"))) continue;
+      report_warnings({warning}, shared_);
+      result_.warnings.push_back(warning);
+    }
+  }
+
+  void note_depth(const DepthScale& scale, std::size_t frame) {
+    const std::string note =
+        fmt::format("{}: note: depth is linear, from white at {:.6g} to black at {:.6g}",
+                    input_of(frame), scale.white, scale.black);
+    if (!shared_.quiet && is_news(note)) print_note(note);
+  }
+
+  const Plan& plan_;
+  const SharedOptions& shared_;
+  const std::size_t frames_per_output_;
+  OutputFiles files_;
+  SceneLoader loader_;
+  SceneScales scales_;
+
+  std::shared_ptr<SharedScene> current_;  ///< For the first step alone.
+
+  // For the last step alone.
+  Progress progress_;
+  std::vector<std::vector<Cell>> cells_;  ///< For each file of the output in hand.
+  std::set<std::string> said_;
+  BatchResult result_;
+};
+
+}  // namespace
+
+BatchResult run_batch(const Plan& plan, const SharedOptions& shared) {
+  return plan.outputs().empty() ? BatchResult() : Batch(plan, shared).run();
+}
+
+}  // namespace gouraud::cli

@@ -1,0 +1,67 @@
+#include "apps/cli/name_template.h"
+
+#include <fmt/format.h>
+
+#include <iterator>
+
+#include "files/platform/folder.h"
+#include "gouraud/error.h"
+
+namespace gouraud::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kLongestPath = 4096;
+
+bool is_folder(const std::string& path) {
+  std::error_code absent;
+  return fs::is_directory(path, absent);
+}
+
+}  // namespace
+
+NameTemplate::NameTemplate(const std::string& given, const std::string& folder_pattern)
+    : given_(given),
+      chooses_names_(!fs::path(given).has_filename() || (given != "-" && is_folder(given))),
+      pattern_(
+          (chooses_names_ ? given / fs::path(folder_pattern) : fs::path(given)).generic_string()) {
+  const std::size_t given_size = given.size();
+  for (std::size_t end = pattern_.find('/'); end <= given_size; end = pattern_.find('/', end + 1)) {
+    if (is_folder(pattern_.substr(0, end + 1))) folder_ = pattern_.substr(0, end + 1);
+  }
+  pattern_.erase(0, folder_.size());
+  extension();  // Throws if the pattern is malformed.
+}
+
+fs::path NameTemplate::fill(const Input& input, std::size_t frame, const std::string& show) const {
+  std::string path;
+  try {
+    fmt::format_to_n(std::back_inserter(path), kLongestPath, fmt::runtime(pattern_),
+                     fmt::arg("name", input.name), fmt::arg("dir", input.dir),
+                     fmt::arg("frame", frame), fmt::arg("show", show));
+  } catch (const fmt::format_error&) {
+    throw Error(
+        {fmt::format("-o is '{}'; it may hold {{name}}, {{dir}}, {{show}}, {{frame}} and "
+                     "{{frame:03}}, and {{{{ or }}}} for a brace",
+                     given_)});
+  }
+  if (path.size() == kLongestPath) throw Error({"-o gives a path that is too long"});
+
+  // An empty {dir} leaves a slash too many, which at the start would mean the root.
+  fs::path filled = folder_;
+  for (const fs::path& part : fs::path(path).relative_path()) filled /= part;
+  return filled;
+}
+
+bool NameTemplate::has(const std::string& field) const {
+  const auto mark = [&](const char* name) { return field == name ? "b" : "a"; };
+  return fill({.name = "a", .dir = "a"}, 0, "a") !=
+         fill({.name = mark("name"), .dir = mark("dir")}, field == "frame" ? 1 : 0, mark("show"));
+}
+
+std::string NameTemplate::extension() const {
+  return extension_of(fill({.name = "name", .dir = "dir"}, 0, "show"));
+}
+
+}  // namespace gouraud::cli

@@ -1,0 +1,52 @@
+// Which files a command may write, and which it must leave as they are.
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "files/platform/folder.h"
+#include "gouraud/error.h"
+
+namespace gouraud::cli {
+
+/// Checks a name that the user gave for output of the kind that `extension` stands for, such as
+/// ".csv". Throws Error if it is one of `inputs`, or if it promises a model, a scene or an image
+/// that the output is not. A ".png" takes no other extension at all.
+void check_output(const std::filesystem::path& path, std::string_view extension,
+                  const std::vector<std::filesystem::path>& inputs = {});
+
+/// The keyword of a PNG text chunk that marks a sheet with a frame missing.
+inline constexpr const char* kIncompleteKeyword = "gouraud:incomplete";
+
+/// Whether `path` is a whole PNG or NumPy file, which --skip-existing need not draw again.
+bool is_finished(const std::filesystem::path& path);
+
+/// Whether `path` is a PNG that gouraud made, or too little of one to hold anything.
+bool is_own_image(const std::filesystem::path& path);
+
+/// Writes a batch's images, but never over one of its inputs. Safe to use from several threads.
+class OutputFiles {
+ public:
+  struct Rules {
+    /// For names that the user did not choose: model.png is often the texture of model.obj, even
+    /// where no MTL file says so.
+    bool replaces_only_its_own = false;
+  };
+
+  explicit OutputFiles(Rules rules) : rules_(rules) {}
+
+  void protect(const std::filesystem::path& input);
+
+  /// Throws Error.
+  void write(const std::filesystem::path& path, std::string_view bytes);
+
+ private:
+  const Rules rules_;
+  std::mutex mutex_;
+  std::set<std::filesystem::path> inputs_;
+};
+
+}  // namespace gouraud::cli

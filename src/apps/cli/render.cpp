@@ -1,0 +1,110 @@
+// gouraud render: scene files and models to PNG or NumPy files.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "apps/cli/batch.h"
+#include "apps/cli/command.h"
+#include "apps/cli/console.h"
+#include "apps/cli/json_results.h"
+#include "apps/cli/plan.h"
+#include "base/strings.h"
+#include "files/platform/process.h"
+
+namespace gouraud::cli {
+namespace {
+
+std::string summary(const Plan& plan, const BatchResult& result) {
+  const std::vector<Picture>& pictures = result.pictures;
+  const auto written = static_cast<std::size_t>(std::count_if(
+      pictures.begin(), pictures.end(), [](const Picture& picture) { return picture.written; }));
+  if (written == 1 && pictures.size() == 1 && plan.skipped().empty()) {
+    return "wrote " + pictures.front().path.string();
+  }
+  const std::size_t skipped =
+      plan.skipped().empty() ? 0 : plan.skipped().size() * plan.skipped().front().paths.size();
+  return fmt::format("{} written, {} skipped, {} failed", written, skipped,
+                     pictures.size() - written);
+}
+
+// Every other subcommand takes one word of --show, as a setting. Here it may be a list.
+std::vector<std::string> take_shows(std::vector<std::string>& settings) {
+  const std::string key = "image.show=";
+  std::vector<std::string> shows;
+  for (std::string& setting : settings) {
+    if (!setting.starts_with(key)) continue;
+    shows.clear();
+    for (std::size_t at = key.size(); at <= setting.size();) {
+      const std::size_t end = std::min(setting.find(',', at), setting.size());
+      shows.emplace_back(trim(std::string_view(setting).substr(at, end - at)));
+      std::erase_if(shows.back(), [](char c) { return c == '"' || c == '\''; });
+      at = end + 1;
+    }
+    setting = key + shows.front();
+  }
+  return shows;
+}
+
+ExitStatus run_render(RenderRequest request, SharedOptions shared) {
+  request.shows = take_shows(shared.settings);
+  if (request.atlas) {
+    request.sheet = true;
+    shared.settings.insert(shared.settings.begin(), "image.background=transparent");
+  }
+  const Plan plan(request);
+  if (plan.to_stdout() && shared.json) {
+    throw Error({"-o - and --json both want standard output; give -o a file"});
+  }
+  if (plan.to_stdout() && is_terminal(Stream::kOutput)) {
+    throw Error({"-o - would write a PNG to the terminal; pipe it, or give -o a file"});
+  }
+
+  const BatchResult result = run_batch(plan, shared);
+  if (shared.json) print_result(to_json(plan, result));
+  const bool error_says_it_all = result.pictures.size() == 1 && !result.errors.empty();
+  if (!shared.quiet && !plan.to_stdout() && !error_says_it_all && is_terminal(Stream::kError)) {
+    print_note(summary(plan, result));
+  }
+  return result.errors.empty() ? ExitStatus::kFine : ExitStatus::kError;
+}
+
+}  // namespace
+
+Command render_command() {
+  auto own = std::make_shared<RenderRequest>();
+  return {
+      .name = "render",
+      .summary = "Draw scene files (.toml) or models (.obj, .gltf, .glb, .stl, .ply)",
+      .options =
+          {
+              {"INPUT", "", "Scene files, models, or folders of models", &own->inputs, kRequired},
+              {"-o,--output", "PATH",
+               "A .png or .npy file, a folder, or - for standard output; may hold {name}, {dir}, "
+               "{show} and {frame:03}",
+               &own->output},
+              {"--scene", "SCENE", "Draw each model with this scene's camera, lights and settings",
+               &own->scene},
+              {"--turntable", "N", "Draw N frames, once around the target",
+               Count{&own->turntable, 1}},
+              {"--sweep", "KEY=A,B,C", "Draw a frame for each value; repeat for every combination",
+               &own->sweeps},
+              {"--sheet", "", "Put all the frames in one labelled image", &own->sheet},
+              {"--atlas", "", "A sheet for sprites: transparent, with no labels or gutters",
+               &own->atlas},
+              {"--columns", "N", "How many cells a row of the sheet has",
+               Count{&own->columns, 1, kMaxImageSide}},
+              {"--shard", "I/N", "Draw only the Ith of N equal shares, from 1", &own->shard},
+              {"--skip-existing", "", "Leave out images whose files are there and whole",
+               &own->skip_existing},
+          },
+      .examples = {"gouraud render model.obj",
+                   "gouraud render scene.toml -o out.png -D light.key.diffuse=0.5",
+                   "gouraud render assets/ --size 256x256 -o thumbnails/",
+                   "gouraud render model.glb --show color,depth,normal -o '{show}.npy' --json",
+                   "gouraud render model.obj --up z --turntable 36 -o 'turn/{frame:03}.png'",
+                   "gouraud render scene.toml --sweep lighting.shading=flat,gouraud,phong --sheet"},
+      .run = [own](const SharedOptions& shared) { return run_render(*own, shared); }};
+}
+
+}  // namespace gouraud::cli

@@ -1,0 +1,52 @@
+// Questions to the renderer. src/apps/viewer/answers.h is the other end.
+import { withMaterialsApart } from "./edits.js";
+import { send, wantsRawPixels } from "./link.js";
+import { readAnswer, readImage } from "./answer.js";
+
+/** @import { Setting, Values } from "./edits.js" */
+/** @import { Camera } from "./camera.js" */
+
+/**
+ * @typedef {object} Status
+ * @property {string} name
+ * @property {string} input Its whole path.
+ * @property {boolean} lesson
+ * @property {number} revision
+ * @property {number} max_side
+ * @property {number} max_segments
+ * @property {number} max_lights
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {Setting[]} settings
+ * @property {Values} values
+ * @property {Camera} camera
+ * @property {{triangles: number, has_colors: boolean}[]} meshes One for each object.
+ * @property {string[]} warnings
+ * @property {string} command
+ * @property {ImageBitmap | ImageData} image
+ * @property {Blob} [png] A raw frame has neither this nor `scene`.
+ * @property {{text?: string, error?: string}} [scene] As a scene file.
+ */
+
+/** @param {string} question */
+const ask = async (question, request = {}) => readAnswer(await send(question, request));
+
+/** @returns {Promise<Status>} */
+export const getStatus = async () => (await ask("status")).facts;
+
+/** The files' values, before any edit. */
+export const getValues = async () => withMaterialsApart((await ask("values")).facts);
+
+/** @param {Setting[]} settings @param {number} x @param {number} y @returns {Promise<Values>} */
+export const getWorking = async (settings, x, y) =>
+  (await ask("explain", { settings, x, y })).facts;
+
+/** @param {Setting[]} settings @returns {Promise<Frame>} */
+export async function getFrame(settings, raw = wantsRawPixels) {
+  const { facts, rest } = await ask("frame", { settings, raw });
+  const png = raw ? undefined : new Blob([rest], { type: "image/png" });
+  const image = png ? await createImageBitmap(png) : readImage(rest, facts.values.image);
+  return { ...facts, values: withMaterialsApart(facts.values), settings, png, image };
+}

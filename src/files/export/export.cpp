@@ -1,0 +1,260 @@
+// The new scene is the old one with settings that replace its camera, materials and objects. Their
+// values come from `scene_values`, so this file lists no key of a material.
+#include "gouraud/export.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/json_text.h"
+#include "base/strings.h"
+#include "files/export/obj_writer.h"
+#include "gouraud/camera.h"
+#include "gouraud/compare.h"
+#include "gouraud/file.h"
+#include "gouraud/render.h"
+#include "renderer/scene/textures.h"
+
+namespace gouraud {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// JSON's numbers, strings and arrays are TOML's too.
+std::string inline_toml(const Json& value) {
+  if (!value.is_structured()) return json_text(value);
+  std::string items;
+  for (const auto& [key, item] : value.items()) {
+    items +=
+        (items.empty() ? "" : ", ") + (value.is_object() ? key + " = " : "") + inline_toml(item);
+  }
+  return value.is_object() ? "{" + items + "}" : "[" + items + "]";
+}
+
+/// The values that are not the usual ones, and those that are always worth stating.
+Json unusual(const Json& values, const Json& usual, const std::set<std::string>& always = {}) {
+  Json kept = Json::object();
+  for (const auto& [key, value] : values.items()) {
+    if (always.contains(key) || !usual.contains(key) || usual[key] != value) kept[key] = value;
+  }
+  return kept;
+}
+
+/// Names that any file system and any OBJ reader can hold. No two differ only in letter case.
+class Names {
+ public:
+  std::string take(std::string wish, const char* fallback) {
+    std::erase_if(wish, [](char c) {
+      const char lower = static_cast<char>(c | 0x20);
+      return !(lower >= 'a' && lower <= 'z') && !is_digit(c) && c != '-' && c != '_';
+    });
+    wish = wish.empty() ? fallback : wish.substr(0, kLongest);
+    std::string name = wish;
+    for (int& repeats = repeats_[lower_case(wish)]; !taken_.insert(lower_case(name)).second;) {
+      name = fmt::format("{}_{}", wish, 2 + repeats++);
+    }
+    return name;
+  }
+
+ private:
+  static constexpr std::size_t kLongest = 60;
+  std::set<std::string> taken_;
+  std::map<std::string, int> repeats_;
+};
+
+struct File {
+  std::string name;
+  std::string bytes;
+};
+
+class Exporter {
+ public:
+  explicit Exporter(LoadedScene loaded) : loaded_(std::move(loaded)) {
+    Scene& scene = loaded_.scene;
+    if (!scene.camera.world_to_camera) scene.camera = placed_camera(scene);
+    values_ = Json::parse(scene_values(loaded_));
+    usual_ =
+        Json::parse(scene_values(load_scene("usual.toml", {.text = "[[object]]\nshape='cube'"})));
+
+    Json camera = unusual(values_["camera"], usual_["camera"]);
+    camera.erase("azimuth");
+    camera.erase("elevation");
+    settings.push_back("camera=" + inline_toml(camera));
+    for (std::size_t i = 0; i < scene.objects.size(); ++i) add_object(i);
+  }
+
+  std::vector<File> files;
+  std::vector<std::string> settings;
+
+ private:
+  std::string add_texture(const Texture& texture) {
+    std::string& name = textures_[texture.levels()];
+    if (name.empty()) {
+      name = texture_names_.take(fs::path(texture.file()).stem().string(), "texture") + ".png";
+      const std::vector<std::uint8_t> png = encode_png(texture.image());
+      files.push_back({name, {png.begin(), png.end()}});
+    }
+    return name;
+  }
+
+  Json material_values(const Material& material, const Mesh& mesh) {
+    // The table holds one mapping for all the named textures: that of the first.
+    Material shown = material;
+    const auto* first = std::ranges::find_if(kNamedTextures, [&](const NamedTexture& named) {
+      return static_cast<bool>((material.*named.map).texture);
+    });
+    for (const NamedTexture& named : kNamedTextures) {
+      if (first != std::end(kNamedTextures))
+        (shown.*named.map).mapping = (material.*first->map).mapping;
+    }
+
+    LoadedScene alone;
+    alone.scene.objects = {{.mesh = mesh, .materials = {shown}}};
+    Json values = unusual(Json::parse(scene_values(alone))["material"].front(),
+                          usual_["material"].front(), {"diffuse", "ambient", "specular", "power"});
+    if (mesh.has_vertex_colors() && !values.contains("vertex_color")) {
+      values["vertex_color"] = usual_["material"].front()["vertex_color"];
+    }
+    if (!mesh.has_vertex_colors()) values.erase("vertex_color");
+    for (const NamedTexture& named : kNamedTextures) {
+      if (const Texture& texture = (material.*named.map).texture)
+        values[named.key] = add_texture(texture);
+    }
+    for (std::size_t i = 0; i < material.stages.size(); ++i) {
+      values["stage"][i]["texture"] = add_texture(material.stages[i].texture.texture);
+    }
+    return values;
+  }
+
+  /// Returns its name in the new scene.
+  std::string add_material(const Material& material, const Mesh& mesh) {
+    const std::string table = inline_toml(material_values(material, mesh));
+    std::string& name = materials_[{material.name, table}];
+    if (name.empty()) {
+      name = material_names_.take(material.name, "plain");
+      settings.push_back(fmt::format("material.{}={}", name, table));
+    }
+    return name;
+  }
+
+  /// The scene's tables replace all of this. It is there for programs that open the OBJ alone.
+  std::string mtl_text(const Object& object, const std::vector<std::string>& names) {
+    std::string text;
+    std::set<std::string> written;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (!written.insert(names[i]).second) continue;
+      const Material& material = object.materials[i];
+      const auto level = [&](int c) { return std::clamp(material.diffuse[c], 0.0, 1.0); };
+      text += fmt::format("newmtl {}\nKd {:.4g} {:.4g} {:.4g}\n", names[i], level(0), level(1),
+                          level(2));
+      if (const Texture& texture = material.diffuse_texture.texture) {
+        text += "map_Kd " + add_texture(texture) + "\n";
+      }
+    }
+    return text;
+  }
+
+  /// Returns the OBJ file's name. It names its materials only if there are several.
+  std::string add_mesh(const Object& object, const Json& values, std::vector<std::string> names) {
+    if (names.size() == 1) names.clear();
+    std::string& file = meshes_[{object.mesh.prepared(), names}];
+    if (!file.empty()) return file;
+
+    const std::string stem = mesh_names_.take(
+        values.contains("shape") ? fmt::format("{}-{}", values["shape"].get<std::string>(),
+                                               values["segments"].get<int>())
+                                 : fs::path(values["mesh"].get<std::string>()).stem().string(),
+        "mesh");
+    const std::string library = names.empty() ? "" : stem + ".mtl";
+    if (!names.empty()) files.push_back({library, mtl_text(object, names)});
+    file = stem + ".obj";
+    files.push_back({file, obj_text(object.mesh.data(), library, names)});
+    return file;
+  }
+
+  void add_object(std::size_t index) {
+    const Object& object = loaded_.scene.objects[index];
+    std::vector<std::string>& names = lists_[{&object.materials.read(), object.mesh.prepared()}];
+    for (std::size_t i = names.size(); i < object.materials.size(); ++i) {
+      names.push_back(add_material(object.materials[i], object.mesh));
+    }
+
+    // The keys that say how to load a model have done their work.
+    const Json& values = values_["object"][index];
+    const Json own = unusual(values, usual_["object"][0]);
+    Json table = {{"mesh", add_mesh(object, values, names)}};
+    if (names.size() == 1) table["material"] = names[0];
+    for (const char* key : {"name", "scale", "rotate", "translate", "matrix", "cull", "two_sided",
+                            "layer", "lights", "fill", "line_width", "point_size"}) {
+      if (own.contains(key)) table[key] = own[key];
+    }
+    if (object.shading) table["shading"] = values["shading"];
+    if (object.draw) table["draw"] = values["draw"];
+    objects_.push_back(std::move(table));
+    if (objects_.size() == loaded_.scene.objects.size()) {
+      settings.push_back("object=" + inline_toml(objects_));
+    }
+  }
+
+  LoadedScene loaded_;
+  Json values_;
+  Json usual_;
+  Json objects_ = Json::array();
+  Names texture_names_;
+  Names material_names_;
+  Names mesh_names_;
+
+  // What has been added already.
+  std::map<const TextureLevels*, std::string> textures_;
+  std::map<std::pair<std::string, std::string>, std::string> materials_;
+  std::map<std::pair<const std::vector<Material>*, const PreparedMesh*>, std::vector<std::string>>
+      lists_;
+  std::map<std::pair<const PreparedMesh*, std::vector<std::string>>, std::string> meshes_;
+};
+
+/// Writes those that are not there yet.
+std::vector<fs::path> write_new_files(const fs::path& folder, const std::vector<File>& files) {
+  std::vector<fs::path> paths;
+  std::vector<const File*> absent;
+  for (const File& file : files) {
+    const fs::path& path = paths.emplace_back(folder / file.name);
+    std::error_code ignored;
+    if (!fs::exists(fs::symlink_status(path, ignored))) {
+      absent.push_back(&file);
+    } else if (!fs::is_regular_file(path, ignored) || read_file(path) != file.bytes) {
+      throw Error({"this file is there already and is not replaced; export to another folder",
+                   path.string()});
+    }
+  }
+  for (const File* file : absent) write_file(folder / file->name, file->bytes);
+  return paths;
+}
+
+}  // namespace
+
+Export export_scene(const fs::path& input, const fs::path& folder, const LoadOptions& options) {
+  const LoadedScene loaded = load_scene(input, options);
+  Exporter exporter = locating_errors(loaded, [&] { return Exporter(loaded); });
+
+  LoadOptions emptied = options;
+  emptied.settings.insert(emptied.settings.end(), {"object=[]", "material={}"});
+  const fs::path scene = folder / input.filename().replace_extension(".toml");
+  const std::string text = scene_text(
+      scene, {.settings = exporter.settings, .text = scene_text(input, emptied)}, folder);
+  exporter.files.push_back({scene.filename().string(), text});
+  Export result{write_new_files(folder, exporter.files), loaded.warnings};
+
+  const Comparison check = compare(render(loaded.scene), render(load_scene(scene).scene));
+  if (!check.matches()) {
+    result.warnings.push_back(
+        {fmt::format("the exported scene is not the same, as {}; OBJ cannot hold a second set of "
+                     "texture coordinates, nor a material's table two mappings",
+                     check.summary()),
+         scene.string()});
+  }
+  return result;
+}
+
+}  // namespace gouraud

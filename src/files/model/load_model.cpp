@@ -1,0 +1,128 @@
+// A model from start to end, whatever its format. docs/models.md gives the rules.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/parallel.h"
+#include "files/model/git_lfs.h"
+#include "files/model/model_readers.h"
+#include "files/platform/file_start.h"
+#include "gouraud/obj.h"
+#include "renderer/mesh/prepared_mesh.h"
+#include "renderer/mesh/specks.h"
+
+namespace gouraud {
+namespace {
+
+namespace fs = std::filesystem;
+
+ModelContents read(ModelFormat format, ModelAssets& assets) {
+  switch (format) {
+    case ModelFormat::kGltf: return read_gltf(assets);
+    case ModelFormat::kStl: return read_stl(assets);
+    case ModelFormat::kPly: return read_ply(assets);
+    default: return read_obj(assets);
+  }
+}
+
+/// For each material, the most times that its triangles repeat a texture along u or v.
+std::vector<double> texture_repeats(const MeshData& mesh, std::size_t material_count) {
+  std::vector<double> repeats(material_count);
+  for (std::size_t t = 0; t < mesh.triangles.size() && !mesh.uvs.empty(); ++t) {
+    double& most = repeats[mesh.materials.empty() ? 0 : mesh.materials[t]];
+    const auto [a, b, c] = mesh.triangles[t];
+    for (int axis = 0; axis < 2; ++axis) {
+      const auto [low, high] =
+          std::minmax<double>({mesh.uvs[a][axis], mesh.uvs[b][axis], mesh.uvs[c][axis]});
+      most = std::max(most, high - low);
+    }
+  }
+  return repeats;
+}
+
+/// A tiny texture is pixel art, unless it is a pattern that repeats so often that it needs mipmaps.
+void choose_filters(Model& model, const MaterialRules& rules) {
+  constexpr int kLargestPixelArt = 128;
+  constexpr double kMostTexelsAcross = 512;
+  std::vector<double> repeats;
+  for (std::size_t i = 0; i < model.materials.size(); ++i) {
+    Material& material = model.materials[i];
+    if (material.filter != Material().filter) continue;
+    material.filter = rules.default_filter.value_or(material.filter);
+
+    const auto& [texture, mapping] =
+        material.diffuse_texture.texture ? material.diffuse_texture : material.emissive_texture;
+    if (!rules.crisp_pixel_art || !texture) continue;
+    const int side = std::max(texture.width(), texture.height());
+    if (side > kLargestPixelArt) continue;
+    if (repeats.empty())
+      repeats = texture_repeats(model.mesh.prepared()->data(), model.materials.size());
+    const double scale = std::max(std::abs(mapping.uv_scale[0]), std::abs(mapping.uv_scale[1]));
+    if (side * scale * repeats[i] <= kMostTexelsAcross) material.filter = Filter::kNearest;
+  }
+}
+
+Model assemble(ModelContents contents, ModelAssets& assets) {
+  Model model;
+  if (!assets.options.read_materials) contents.load_materials = nullptr;
+  if (!contents.load_materials) {
+    contents.mesh.materials = contents.mesh.line_materials = contents.mesh.point_materials = {};
+  }
+  const auto load_materials = [&] {
+    model.materials =
+        contents.load_materials ? contents.load_materials() : std::vector<Material>(1);
+  };
+  const auto prepare_mesh = [&] {
+    if (const std::optional<Vec3> speck = find_far_speck(contents.mesh)) {
+      const auto [x, y, z] = *speck;
+      model.framing_warnings.push_back(
+          {fmt::format("a part at ({:g}, {:g}, {:g}) is so far from the rest that a view of both "
+                       "shows only dots; delete it, or give camera.position and camera.target",
+                       x, y, z),
+           assets.model.string()});
+    }
+    const Normals normals = contents.mesh.normals.empty() ? assets.options.normals : Normals::kFile;
+    model.mesh = Mesh(std::move(contents.mesh), normals);
+  };
+  run_together({prepare_mesh, load_materials});
+  choose_filters(model, assets.options.rules);
+  model.warnings = assets.warnings.summary();
+  model.files = std::move(assets.files);
+  return model;
+}
+
+Model load_as(ModelFormat format, const fs::path& path, const ModelOptions& options,
+              const LoadContext& context) {
+  try {
+    ModelAssets assets(path, options, context);
+    return assemble(read(format, assets), assets);
+  } catch (const Error& error) {
+    Diagnostic fault = error.diagnostic();
+    if (file_start(path, kLfsPointerStart.size()) == kLfsPointerStart)
+      fault = {"this is a Git LFS pointer, not the model; run `git lfs pull`"};
+    if (fault.file.empty()) fault.file = path.string();
+    throw Error(fault);
+  }
+}
+
+}  // namespace
+
+Model load_model(const fs::path& path, const ModelOptions& options, const LoadContext& context) {
+  refuse_unread_model_format(path);
+  return load_as(model_format(path).value_or(ModelFormat::kObj), path, options, context);
+}
+
+Model load_model(const fs::path& path, const ModelOptions& options) {
+  FolderIndex folders;
+  TextureDecoder decoder;
+  return load_model(path, options, {folders, decoder});
+}
+
+Model load_obj(const fs::path& path, const ObjOptions& options) {
+  FolderIndex folders;
+  TextureDecoder decoder;
+  return load_as(ModelFormat::kObj, path, options, {folders, decoder});
+}
+
+}  // namespace gouraud

@@ -1,0 +1,36 @@
+#include "files/platform/input_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "files/platform/posix/descriptor.h"
+#include "files/platform/system_failure.h"
+
+namespace gouraud {
+
+InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
+  Descriptor file(::open(path_.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (!file || ::fstat(file.number(), &status) != 0) {
+    throw system_failure("read the file", path_, last_error());
+  }
+  if (S_ISDIR(status.st_mode)) throw Error({"this is a folder; name a file in it", path_.string()});
+  if (S_ISCHR(status.st_mode) && ::isatty(file.number()) == 0) {
+    throw Error({"this is a device; name a file", path_.string()});
+  }
+  if (S_ISREG(status.st_mode)) size_ = status.st_size;
+  handle_ = file.release();
+}
+
+InputFile::~InputFile() { ::close(static_cast<int>(handle_)); }
+
+std::size_t InputFile::read_some(char* bytes, std::size_t count) {
+  constexpr std::size_t kMostAtOnce = 1 << 30;  // macOS refuses 2 GB.
+  for (;;) {
+    const ssize_t got = ::read(static_cast<int>(handle_), bytes, std::min(count, kMostAtOnce));
+    if (got >= 0) return got;
+    if (errno != EINTR) throw system_failure("read the file", path_, last_error());
+  }
+}
+
+}  // namespace gouraud

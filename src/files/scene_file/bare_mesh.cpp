@@ -1,0 +1,62 @@
+#include "files/scene_file/bare_mesh.h"
+
+#include <string_view>
+
+#include "files/model/model_format.h"
+
+namespace gouraud {
+namespace {
+
+// The lights follow the camera, so every view and every frame of a turntable is lit alike. They
+// sum to about 1.25 where they are strongest, since exporters mostly write a Kd of 0.8 or less.
+// Both dark and light models stand out against the slate background.
+// Some defaults are spelt out because `gouraud init` prints this scene for people to edit.
+constexpr std::string_view kScene = R"(
+image = { width = 800, height = 600, background = "#59626e", samples = 4 }
+camera = { up = [0, 1, 0], azimuth = 30, elevation = 20, fov = 30 }
+lighting = { shading = "gouraud", ambient = 0.34 }
+material.plain_grey = { diffuse = 0.7, specular = 0.2, power = 24 }
+
+[[light]]
+type = "directional"
+name = "key"
+space = "camera"
+direction = [0.5, -0.6, -0.7]
+diffuse = [0.88, 0.87, 0.84]
+specular = 0.5
+
+[[light]]
+type = "directional"
+name = "fill"
+space = "camera"
+direction = [-0.9, 0.1, -0.25]
+diffuse = [0.38, 0.4, 0.44]
+specular = 0
+
+[[object]]
+default_material = "plain_grey"
+rotate = [0, 0, 0]
+two_sided = true
+normals = "file"
+line_width = 2
+point_size = 3
+ambient_follows_diffuse = true
+white_under_texture = true
+light_untextured = true
+mirrors_and_glass = true
+crisp_pixel_art = true
+default_filter = "anisotropic"
+)";
+
+}  // namespace
+
+toml::table bare_mesh_scene(const std::string& mesh) {
+  toml::table scene = toml::parse(kScene);
+  scene["object"][0].as_table()->insert("mesh", mesh);
+  // STL files come from CAD and 3D printing, where z is up.
+  if (model_format(mesh) == ModelFormat::kStl)
+    scene["camera"].as_table()->insert_or_assign("up", toml::array{0, 0, 1});
+  return scene;
+}
+
+}  // namespace gouraud

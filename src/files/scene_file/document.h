@@ -1,0 +1,48 @@
+// A scene as TOML, with its settings applied, which knows where each of its keys came from.
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "files/scene_file/settings.h"
+#include "gouraud/scene_file.h"
+
+namespace gouraud {
+
+class Document {
+ public:
+  /// Parses the file or `options.text`, or makes a bare mesh's scene. Throws Error.
+  Document(std::filesystem::path path, const LoadOptions& options);
+
+  const toml::table& table() const { return table_; }
+
+  /// The file that a path written in the scene means.
+  std::filesystem::path resolve(const std::string& written) const;
+
+  /// The folder under which the scene's models may name files. A scene that merely serves for a
+  /// model does not name it, and so allows it nothing more.
+  std::filesystem::path model_root() const {
+    return (model_.empty() ? path_ : model_).parent_path() / ".";
+  }
+
+  /// Adds the file and line, or the setting, that gave the diagnostic's key its value.
+  Diagnostic locate(Diagnostic diagnostic) const;
+
+ private:
+  void use_studio(const LoadOptions& options);
+  void apply(const std::string& setting);
+  const std::string* setting_behind(const KeyPath& key) const;
+
+  std::filesystem::path path_;
+  bool is_bare_mesh_;
+  std::filesystem::path model_;  ///< Set if `path_` is a LoadOptions::scene that serves for it.
+  toml::table table_;
+  std::vector<std::string> settings_;
+  std::map<KeyPath, std::size_t> last_setting_of_;  ///< Indices in `settings_`.
+};
+
+}  // namespace gouraud

@@ -1,0 +1,20 @@
+// From a scene's TOML to its description.
+#pragma once
+
+#include <string>
+
+#include "files/scene_file/description.h"
+#include "files/scene_file/document.h"
+
+namespace gouraud {
+
+/// Reads and checks all that can be checked without opening another file.
+/// Throws Error, with a key and no file.
+SceneDescription read_description(const Document& document);
+
+/// Changes a material by the keys of [material."*"], then of its own table, and then of the same
+/// two among the `materials` of the object with this index. The document has passed
+/// `read_description`.
+MaterialEntry edit_material(const Document& document, std::size_t object, Material material);
+
+}  // namespace gouraud

@@ -1,0 +1,51 @@
+# gouraud_io: the readers and writers.
+
+# stb, tinyobjloader and tinygltf are compiled in from their headers, under names that no host
+# program can share.
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
+find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
+find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
+find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(tomlplusplus REQUIRED)
+target_include_directories(gouraud_io SYSTEM PRIVATE
+  ${STB_INCLUDE_DIR} ${TINYOBJLOADER_INCLUDE_DIR} ${TINYGLTF_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR}
+  ${ISAL_INCLUDE_DIR})
+target_link_libraries(gouraud_io PRIVATE ${ISAL_LIBRARY} JPEG::JPEG tomlplusplus::tomlplusplus)
+
+# The headers of platform/ are the same on every system. posix/ and windows/ define what they leave
+# open. Their program/ folders hold what is a program's choice, which a library must not make.
+if(WIN32)
+  gouraud_compile(gouraud_io files/platform/*.cpp)
+  gouraud_compile(gouraud_io files/platform/windows/*.cpp)
+  target_link_options(gouraud_io INTERFACE LINKER:--wrap=mbrtowc LINKER:--undefined=__wrap_mbrtowc)
+  # The manifest asks for long paths and for UTF-8.
+  enable_language(RC)
+  set(GOURAUD_COMMAND_PLATFORM_SOURCES src/files/platform/windows/program/gouraud.rc)
+  # A static oneTBB needs this, and its package does not look for it.
+  find_package(Threads REQUIRED)
+else()
+  gouraud_compile(gouraud_io files/platform/*.cpp files/platform/posix/*.cpp)
+endif()
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  set(GOURAUD_COMMAND_PLATFORM_SOURCES src/files/platform/posix/program/huge_pages.cpp)
+endif()
+# Linux has iconv in its C library.
+if(APPLE)
+  target_link_libraries(gouraud_io PRIVATE iconv)
+endif()
+
+gouraud_compile(gouraud_io files/image/*.cpp)
+
+# These keep the two parsers out of a shared library's interface, and let their calls be inlined.
+# Most of tinygltf's code writes files or runs once, so it is built to be quick to compile.
+gouraud_compile(gouraud_io files/model/obj/tinyobj_parser.cpp OPTIONS -fvisibility=hidden)
+gouraud_compile(gouraud_io files/model/gltf/tinygltf_parser.cpp OPTIONS -fvisibility=hidden -O1)
+gouraud_compile(gouraud_io files/model/obj/*.cpp)
+gouraud_compile(gouraud_io files/model/gltf/*.cpp)
+gouraud_compile(gouraud_io files/model/*.cpp files/model/ply/*.cpp files/model/stl/*.cpp)
+
+gouraud_compile(gouraud_io files/export/obj_writer.cpp)
+gouraud_compile(gouraud_io files/scene_file/*.cpp files/export/*.cpp OPTIONS ${GOURAUD_COLD})

@@ -1,2 +1,0 @@
-target_sources(gouraud_core PRIVATE
-  src/raster/clipping.cpp)

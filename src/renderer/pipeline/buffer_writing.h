@@ -1,0 +1,150 @@
+// The normal, uv, depth and object buffers: what the nearest surface at each pixel's centre is.
+#pragma once
+
+#include "renderer/pipeline/image_writing.h"
+#include "renderer/pipeline/pixel_shading.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+/// A row of a tile, as the buffers see it.
+struct SurfaceRow {
+  int y;
+  const Int* ids;
+  const Fragment* fragments;  ///< Of its columns from `first_column` on.
+  int first_column;
+  int column_count;
+};
+
+template <class Observer>
+struct BufferWriter {
+  const PreparedScene& scene;
+  const TileMeshlets& meshlets;
+  const CellGrid& grid;
+  const Output& output;
+  Observer& observer;
+
+  HWY_INLINE Color4 background() const { return to_fixed(Rgb(0.F), scene.background_alpha); }
+
+  /// Writes the part of the tile that is outside the grid.
+  void write_around(const Rectangle& tile, const Rectangle& inner) const {
+    if (output.bytes) return ImageWriter(scene, output, {}).write_around(tile, inner, background());
+    const int each = numbers_in_a_pixel(output.show);
+    for (int y = tile.top; y < tile.bottom && tile != inner; ++y) {
+      const std::size_t first = output.index(tile.left, y);
+      if (output.owners) std::fill_n(output.owners + first, tile.width(), PixelOwner{});
+      if (output.numbers) std::fill_n(output.numbers + first * each, tile.width() * each, 0.F);
+    }
+  }
+
+  HWY_NOINLINE void write(const SurfaceRow& row) const {
+    const int left = grid.tile.left + row.first_column * kLanes;
+    const int right = std::min(left + row.column_count * kLanes, grid.tile.right);
+    if (output.bytes) {
+      return ImageWriter(scene, output, {})
+          .write({left, row.y, right, row.y + 1}, [&](int /*y*/, int i) GOURAUD_INLINE {
+            return any(present(row.ids[i])) ? color(row, i) : background();
+          });
+    }
+    for (int i = 0, x = left; x < right; ++i, x += kLanes) {
+      const int count = std::min(kLanes, right - x);
+      const std::size_t first = output.index(x, row.y);
+      if (output.owners) write_owners(row.ids[i], output.owners + first, count);
+      if (output.numbers) write_numbers(row, i, first, count);
+    }
+  }
+
+ private:
+  /// Calls `visit(lanes, id, its meshlet)` for each id in the vector.
+  HWY_INLINE void for_each_id(Int ids, const auto& visit) const {
+    for (Mask left = present(ids); any(left);) {
+      const int id = lane_of(ids, first_lane(left));
+      visit(ids == id, id, meshlets.meshlet_of(id));
+      left = but_not(left, ids == id);
+    }
+  }
+
+  HWY_INLINE Vector values(const SurfaceRow& row, int i) const {
+    const SurfacePoint& point = row.fragments[i];
+    const TexturePoint& uv = row.fragments[i].uv[0];
+    if (output.show == Show::kNormal) return unit(point.normal);
+    return output.show == Show::kUv ? Vector(uv.u, uv.v, 0.F) : Vector(point.position.z);
+  }
+
+  HWY_INLINE Color4 color(const SurfaceRow& row, int i) const {
+    Rgb rgb = values(row, i);
+    if (output.show == Show::kNormal) rgb = .5F * rgb + Rgb(.5F);
+    if (output.show == Show::kDepth) rgb = output.grey_slope * rgb + Rgb(output.grey_offset);
+    if (output.show == Show::kUv) {
+      // 0 to 1 as they are, so that 1 is full; beyond that, repeating.
+      for (Float* u : {&rgb.x, &rgb.y}) *u = select(*u == 1.F, 1.F, wrap(*u, Wrap::kRepeat));
+    }
+    if (output.show == Show::kObject) {
+      for_each_id(row.ids[i], [&](Mask lanes, int, const TileMeshlet& meshlet) GOURAUD_INLINE {
+        const Rgba id = object_color(meshlet.draw->instance.object);
+        const auto channel = [&](int k) { return static_cast<float>(id[k]) / 255; };
+        rgb = select(lanes, {channel(0), channel(1), channel(2)}, rgb);
+      });
+    }
+    Color4 fixed = to_fixed(rgb, 1.F);
+    observer.buffered(fixed);
+    if (scene.buffer_state.wireframe) fixed = under_wireframe(fixed, row.fragments[i].on_edge);
+    return select(present(row.ids[i]), fixed, background());
+  }
+
+  HWY_INLINE void write_numbers(const SurfaceRow& row, int i, std::size_t first, int count) const {
+    const float scale = output.show == Show::kDepth ? static_cast<float>(scene.depth_per_z) : 1;
+    const Vector v = select(present(row.ids[i]), scale * values(row, i), Vector(0.F));
+    const Lanes<float> components[3] = {Lanes<float>(v.x), Lanes<float>(v.y), Lanes<float>(v.z)};
+    const int each = numbers_in_a_pixel(output.show);
+    for (int lane = 0; lane < count; ++lane) {
+      for (int k = 0; k < each; ++k)
+        output.numbers[(first + lane) * each + k] = components[k][lane];
+    }
+  }
+
+  HWY_INLINE void write_owners(Int ids, PixelOwner* owners, int count) const {
+    std::fill_n(owners, count, PixelOwner{});
+    for_each_id(ids, [&](Mask lanes, int id, const TileMeshlet& meshlet) GOURAUD_INLINE {
+      const Draw& draw = *meshlet.draw;
+      if (draw.instance.object >= scene.object_count) return;
+      const bool is_face = draw.meshlets().topology == Topology::kTriangles;
+      const PixelOwner owner = {draw.instance.object, draw.material_index(*meshlet.meshlet),
+                                is_face ? meshlet.index_in_mesh(id) : -1};
+      for_each_lane(lanes, [&](int lane) { owners[lane] = owner; });
+    });
+  }
+};
+
+/// Interpolates the geometry under each pixel of the grid once, for all the buffers.
+template <class Observer>
+HWY_INLINE void write_buffers(std::span<const BufferWriter<Observer>> writers, const Int* ids,
+                              const Records& records, PixelShader<Observer>& shader) {
+  const CellGrid& grid = writers[0].grid;
+  Request requests[kBatch] = {};
+  for (int y = grid.tile.top; y < grid.tile.bottom; ++y) {
+    for (int first = 0; first < grid.columns; first += kBatch) {
+      const Int* const row = ids + grid.row_start(y) + first;
+      const int count = std::min(kBatch, grid.columns - first);
+      int any_id = kNoPrimitive;
+      for (int i = 0; i < count && any_id == kNoPrimitive; ++i) {
+        if (any(present(row[i]))) any_id = lane_of(row[i], first_lane(present(row[i])));
+      }
+      for (int i = 0; i < count; ++i) {
+        store(requests[i].ids.of, select(present(row[i]), row[i], any_id));
+        requests[i].x = grid.x_of(first + i);
+        requests[i].y = static_cast<float>(y);
+        requests[i].wanted = all_lanes();
+        requests[i].run_starts = kEveryLane;
+        requests[i].rows = 1;
+      }
+      const Fragments fragments =
+          shader.interpolate(kFetchWays - 1, false, writers[0].scene.buffer_state, records,
+                             Requests(requests, any_id == kNoPrimitive ? 0 : count));
+      for (const auto& writer : writers) writer.write({y, row, fragments.data(), first, count});
+    }
+  }
+}
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

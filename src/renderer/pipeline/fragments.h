@@ -1,0 +1,50 @@
+// What the steps of the pixel stage hand to each other.
+#pragma once
+
+#include <span>
+
+#include "renderer/pipeline/vertex_shading.h"
+#include "renderer/raster/barycentrics.h"
+#include "renderer/texture/sampling.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+/// A vector of pixels, and the primitive to shade at each. All have one state. The request may go
+/// on for several rows.
+struct Request {
+  Lanes<std::int32_t> ids;
+  Float x, y;
+  Mask wanted;
+  unsigned run_starts;  ///< As `find_run_starts` gives them.
+  int rows;
+  Color4* result;
+  int result_stride;  ///< From row to row.
+};
+
+using Requests = std::span<const Request>;
+
+/// What is known so far about one row of a request. It is all in one place, so that a loop over a
+/// batch moves one pointer.
+struct alignas(kVectorAlignment) Fragment : SurfacePoint {
+  Color4* result;
+  Mask wanted;
+  WeightPair weights;
+  Color4 diffuse;   ///< D, and the alpha.
+  Color4 specular;  ///< S, and the fog factor in place of an alpha.
+  Color4 emissive;
+  TexturePoint uv[kUvSources];
+
+  // The texture unit's work on the current texture.
+  TexelAddresses addresses;
+  SamplePoint sample_point;
+  Probes probes;
+  TexelSum sum;
+
+  Float on_edge;  ///< How much of the wireframe's line covers the pixel.
+};
+
+using Fragments = std::span<Fragment>;
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,134 @@
+// Gathers vectors of pixels into batches for the pixel shader. A batch has one pipeline state and
+// one way of fetching its records, so nothing in its loops is left for the processor to guess.
+#pragma once
+
+#include "renderer/pipeline/pixel_shading.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+template <class Observer>
+class RequestQueues {
+ public:
+  RequestQueues(Statistics& statistics, Observer& observer) : shader(statistics, observer) {}
+
+  void reset(const PreparedScene& scene, const TileMeshlets& meshlets, const Records& records) {
+    scene_ = &scene;
+    meshlets_ = &meshlets;
+    records_ = records;
+    leave_state();
+  }
+
+  /// Each lane of `result` that has a primitive in `ids` is shaded by the time `finish` returns.
+  /// So are the `rows` - 1 vectors below, which have the same ids, and whose results are `stride`
+  /// apart.
+  HWY_INLINE void request(Int ids, Float x, Float y, Color4* result, int rows = 1, int stride = 0) {
+    const Mask wanted = in_range(ids);
+    if (HWY_UNLIKELY(any(present(ids) ^ wanted)))
+      return request_by_state(ids, x, y, result, rows, stride);
+    if (!any(wanted)) return;
+    enqueue(wanted, ids, x, y, result, rows, stride);
+  }
+
+  void finish() {
+    for (; in_use_ != 0; in_use_ &= in_use_ - 1) flush(queues_[std::countr_zero(in_use_)]);
+    leave_state();
+  }
+
+  PixelShader<Observer> shader;
+
+ private:
+  struct Batch {
+    Request* end = requests;
+    int room = kBatch;  ///< In rows.
+    Request requests[kBatch];
+  };
+
+  /// A state's requests, for each way of fetching.
+  struct Queue {
+    int state = 0;
+    Batch batches[kFetchWays];
+  };
+
+  /// States share these in turn.
+  static constexpr int kQueues = 16;
+
+  HWY_INLINE Mask in_range(Int ids) const { return but_not(ids < end_id_, ids < first_id_); }
+  HWY_INLINE void leave_state() { first_id_ = end_id_ = 0; }
+
+  HWY_NOINLINE void request_by_state(Int ids, Float x, Float y, Color4* result, int rows,
+                                     int stride) {
+    for (Mask left = present(ids); any(left);) {
+      const int first = lane_of(ids, first_lane(left));
+      if (!any(in_range(first))) switch_to(meshlets_->range_of(first));
+      const Mask wanted = in_range(ids);
+      enqueue(wanted, ids, x, y, result, rows, stride);
+      left = left ^ wanted;
+    }
+  }
+
+  HWY_NOINLINE void switch_to(const StateRange& range) {
+    first_id_ = range.first;
+    end_id_ = range.end;
+    queue_ = &queues_[range.state % kQueues];
+    in_use_ |= 1U << range.state % kQueues;
+    if (queue_->state != range.state) flush(*queue_);
+    queue_->state = range.state;
+  }
+
+  HWY_INLINE void enqueue(Mask wanted, Int ids, Float x, Float y, Color4* result, int rows,
+                          int stride) {
+    const unsigned run_starts = find_run_starts(ids, wanted);
+    Batch& batch = queue_->batches[choose_fetch(run_starts)];
+    Request& request = *batch.end++;
+    const int room = batch.room -= rows;
+    store(request.ids.of, ids);
+    request.x = x;
+    request.y = y;
+    request.wanted = wanted;
+    request.run_starts = run_starts;
+    request.rows = rows;
+    request.result = result;
+    request.result_stride = stride;
+    if (HWY_UNLIKELY(room <= 0)) flush_full(batch);
+  }
+
+  /// The rows of the last request that do not fit begin the next batch.
+  HWY_NOINLINE void flush_full(Batch& batch) {
+    while (batch.room <= 0) {
+      Request& last = batch.end[-1];
+      const int over = -batch.room;
+      last.rows -= over;
+      flush(*queue_, batch);
+      if (over == 0) return;
+      Request& rest = *batch.end++ = last;
+      rest.y = rest.y + static_cast<float>(rest.rows);
+      rest.result += rest.rows * rest.result_stride;
+      rest.rows = over;
+      batch.room -= over;
+    }
+  }
+
+  HWY_INLINE void flush(const Queue& queue, Batch& batch) {
+    const Requests requests(batch.requests, std::exchange(batch.end, batch.requests));
+    batch.room = kBatch;
+    const auto way = static_cast<int>(&batch - queue.batches);
+    if (!requests.empty())
+      shader.shade(*scene_, scene_->states[queue.state], records_, way, requests);
+  }
+
+  void flush(Queue& queue) {
+    for (Batch& batch : queue.batches) flush(queue, batch);
+  }
+
+  const PreparedScene* scene_ = nullptr;
+  const TileMeshlets* meshlets_ = nullptr;
+  Records records_{};
+  Int first_id_, end_id_;  ///< The ids that `queue_` takes.
+  Queue* queue_ = nullptr;
+  unsigned in_use_ = 0;
+  Queue queues_[kQueues];
+};
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

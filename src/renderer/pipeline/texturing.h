@@ -1,0 +1,85 @@
+// Walks a state's list of textures, and applies each to a batch's colours.
+#pragma once
+
+#include <numeric>
+
+#include "renderer/pipeline/alpha_test.h"
+#include "renderer/pipeline/texture_unit.h"
+#include "renderer/shading/texture_stages.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+/// The mean of red, green and blue, in every channel.
+HWY_INLINE Color4 grey_of(const Color4& color) {
+  const Rgb rgb = rgb_of(color);
+  return all_channels((rgb.x + rgb.y + rgb.z) / 3.F);
+}
+
+template <class Observer>
+class Texturer {
+ public:
+  Texturer(Statistics& statistics, Observer& observer)
+      : unit_(statistics, observer), observer_(observer) {}
+
+  HWY_NOINLINE void apply(const PipelineState& state, Requests requests, Fragments fragments) {
+    if (every_[0] != fragments.data()) std::iota(every_, every_ + kBatch, fragments.data());
+    const Chosen all(every_, fragments.size());
+    for (const BoundTexture& texture : state.textures) {
+      switch (texture.use) {
+        case TextureUse::kDiffuse:
+          unit_.sample(texture, all, [](Fragment& out, const Color4& t) GOURAUD_INLINE {
+            out.diffuse = out.diffuse * t;
+          });
+          break;
+        case TextureUse::kSpecular:
+          unit_.sample(texture, find_highlights(fragments),
+                       [](Fragment& out, const Color4& t)
+                           GOURAUD_INLINE { out.specular = out.specular * with_full_alpha(t); });
+          break;
+        default:
+          unit_.sample(texture, all, [&](Fragment& out, const Color4& t) GOURAUD_INLINE {
+            apply_rarer(texture, at_most_full(t), out);
+          });
+      }
+      observer_.textured(texture, fragments[0]);
+      if (texture.thresholds) test_alpha(state, &texture, requests, fragments, observer_);
+    }
+  }
+
+ private:
+  static HWY_INLINE void apply_rarer(const BoundTexture& texture, const Color4& texel,
+                                     Fragment& out) {
+    Color4& color = out.diffuse;
+    if (texture.use == TextureUse::kStage) {
+      color = with_alpha(apply_stage(texture.op, color, texel), color);
+    } else if (texture.use == TextureUse::kOpacity) {
+      color = with_alpha(color,
+                         color * (texture.sampler.mipmaps->translucent ? texel : grey_of(texel)));
+    } else {
+      out.emissive = out.emissive * texel;
+    }
+  }
+
+  /// Drops each highlight under kFaintHighlight, and lists the fragments that have one left.
+  HWY_INLINE Chosen find_highlights(Fragments fragments) {
+    constexpr int kVisibleBits = (kFull & -static_cast<int>(kFaintHighlight * 0x1p15)) * 0x10001;
+    std::size_t found = 0;
+    for (Fragment& out : fragments) {
+      Color4& s = out.specular;
+      const Mask dull = ((s.red_blue.bits | low(s.green_alpha)) & kVisibleBits) == 0;
+      s = select(dull, with_alpha(all_channels(0), s), s);
+      shining_[found] = &out;
+      found += any(but_not(out.wanted, dull)) || Observer::kWatching;
+    }
+    return {shining_, found};
+  }
+
+  TextureUnit<Observer> unit_;
+  Observer& observer_;
+  Fragment* every_[kBatch]{};
+  Fragment* shining_[kBatch];
+};
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,118 @@
+// The meshlets of one tile: the order in which they are drawn, and the ids of their primitives.
+//
+// A primitive's id is twice its number in the tile, plus 1 if its back is the side seen. Numbers go
+// state by state, so a vector of ids can be matched to a pipeline state with two comparisons.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "renderer/prepare/prepared_scene.h"
+
+namespace gouraud {
+
+/// A meshlet that may be visible, and where.
+struct BinnedMeshlet {
+  float nearest;
+  int draw;
+  int meshlet;
+  int state;
+  std::int16_t left, top, right, bottom;
+  std::uint8_t part;    ///< Which edge or corner of each triangle, if it is drawn as those.
+  bool needs_clipping;  ///< Some of its primitives may.
+
+  Rectangle box() const { return {left, top, right, bottom}; }
+};
+
+struct TileMeshlet {
+  const BinnedMeshlet* binned;
+  const Draw* draw;
+  const Meshlet* meshlet;
+  int first_number;
+
+  /// Where one of its primitives is among those of its Meshlets, and among those of its mesh.
+  int place_of(int id) const { return meshlet->first_primitive + id / 2 - first_number; }
+  int index_in_mesh(int id) const { return draw->meshlets().primitive_index[place_of(id)]; }
+
+  /// In its mesh's own space.
+  std::array<Float3, 3> corners_of(int id) const;
+};
+
+/// The ids from `first` up to `end` have one state.
+struct StateRange {
+  int first, end;
+  int state;
+};
+
+/// One layer's meshlets for each Pass, the nearest first, so that they hide as much as they can.
+struct TileLayer {
+  std::array<std::span<const TileMeshlet* const>, 3> passes;
+
+  std::span<const TileMeshlet* const> operator[](Pass pass) const {
+    return passes[static_cast<int>(pass)];
+  }
+};
+
+class TileMeshlets {
+ public:
+  /// Takes those of `binned` that touch the tile. They must outlast their use here.
+  void reset(const PreparedScene& scene, const Rectangle& tile,
+             std::span<const BinnedMeshlet> binned);
+
+  /// The part of the tile that they may cover. It may be empty.
+  const Rectangle& extent() const { return extent_; }
+  std::span<const TileLayer> layers() const { return layers_; }  ///< The lowest first.
+
+  int opaque_end() const { return opaque_end_; }  ///< The opaque primitives have the ids below it.
+  const StateRange& range_of(int id) const;
+  const TileMeshlet& meshlet_of(int id) const;
+
+  /// Whether two primitives lie in one plane.
+  bool coplanar(int id, int other);
+
+  /// Makes a meshlet's ids known, now that it has triangles in the tile.
+  void enrol(const TileMeshlet& meshlet);
+  std::span<const TileMeshlet* const> enrolled() const { return enrolled_; }
+
+  /// By number: an enrolled primitive's place among all of the scene's. Few tiles need to know.
+  const std::int32_t* scene_order() {
+    if (ordered_count_ < enrolled_.size()) find_scene_order();
+    return scene_order_.data();
+  }
+
+  /// By number: an enrolled primitive's PrimitiveRecord; or ~id while it waits for stage 4.
+  Buffer<std::int32_t> record;
+
+ private:
+  struct Sortable {
+    std::uint64_t key;
+    const TileMeshlet* meshlet;
+  };
+
+  struct Verdict {
+    int first = -1, second = -1;
+    bool coplanar = false;
+  };
+
+  void number_by_state(const PreparedScene& scene, const Rectangle& tile,
+                       std::span<const BinnedMeshlet> binned);
+  void sort_for_drawing(const PreparedScene& scene);
+  void find_scene_order();
+
+  Rectangle extent_{};
+  std::vector<TileMeshlet> meshlets_;  ///< By number.
+  std::vector<StateRange> ranges_;
+  int opaque_end_ = 0;
+  std::vector<int> next_of_state_;
+  std::vector<Sortable> sortable_;
+  std::vector<const TileMeshlet*> in_drawing_order_;
+  std::vector<TileLayer> layers_;
+  std::vector<const TileMeshlet*> enrolled_;
+  std::size_t ordered_count_ = 0;  ///< Of those.
+  Buffer<std::int32_t> scene_order_;
+  std::vector<Verdict> verdicts_;  ///< Recent answers of `coplanar`, by a hash of the two numbers.
+};
+
+}  // namespace gouraud

@@ -1,0 +1,201 @@
+// Stage 4's bookkeeping: finds the primitives that some sample holds, and has their vertices shaded
+// and their planes set up. Nothing is done for any other.
+#pragma once
+
+#include <span>
+
+#include "renderer/pipeline/primitive_setup.h"
+#include "renderer/pipeline/tile_meshlets.h"
+#include "renderer/pipeline/vertex_shading.h"
+#include "renderer/raster/runs.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+/// What the pixel stage reads.
+struct Records {
+  const std::int32_t* index;  ///< By a primitive's number: its place in `primitives`.
+  const PrimitiveRecord* primitives;
+  const float* vertices;
+
+  HWY_INLINE const PrimitiveRecord* of(int id) const { return primitives + index[id >> 1]; }
+};
+
+/// Marks a primitive as waiting for its record, in TileMeshlets::record.
+HWY_INLINE void mark_visible(int id, std::int32_t* record) { record[id >> 1] = ~id; }
+
+/// Marks each id in a column. One that repeats an id just before it in memory, or in the cell
+/// above, adds nothing, which leaves few to mark.
+HWY_INLINE void mark_visible(const Int* ids, const CellColumn column, const CellRuns& runs,
+                             int samples, std::int32_t* record) {
+  std::int32_t fresh[(kMaxTileSide * kMaxSamples + 1) * kLanes];
+  std::size_t found = 0;
+  runs.for_each([&](int row, int /*rows*/) GOURAUD_INLINE {
+    const Int* const cell = ids + column.cell_at(row) * samples;
+    for (int s = 0; s < samples; ++s) {
+      const Int id = cell[s];
+      Mask is_new = present(id);
+      if (row > 0) {
+        const Int left = load(reinterpret_cast<const std::int32_t*>(cell + s) - 1);
+        is_new = but_not(is_new, (id == left) | (id == cell[s - column.stride * samples]));
+      }
+      if (s > 0) is_new = but_not(is_new, id == cell[0]);
+      const Packer pack(is_new);
+      pack(fresh + found, id);
+      found += pack.size();
+    }
+  });
+  for (const std::int32_t id : std::span(fresh, found)) mark_visible(id, record);
+}
+
+/// Two-sided lighting turns the normals round if they point away from the side that is seen.
+HWY_INLINE Mask turns_normals(const Draw& draw, Int id, Int corners) {
+  return draw.two_sided ? ((id & 1) != 0) ^ ((corners & kNormalsOnBack) != 0) : no_lanes();
+}
+
+/// The corners of a meshlet's primitive that serve as a record's three vertices.
+inline std::array<int, 3> corners_in_use(const TileMeshlet& meshlet) {
+  const int part = meshlet.binned->part;
+  if (meshlet.draw->drawn_as == Topology::kPoints) return {part, part, part};
+  if (meshlet.draw->drawn_as == Topology::kLines) return {part, (part + 1) % 3, (part + 1) % 3};
+  return {0, 1, 2};
+}
+
+/// Appends the vertices in the lanes that `pack` has chosen, from `first` on in the meshlets.
+HWY_INLINE void append_vertices(VertexList& list, const Meshlets& meshlets, int first,
+                                const Packer& pack, bool turned) {
+  const auto append = [&, at = list.size](int begin, int end, float sign) GOURAUD_INLINE {
+    if (meshlets.attributes[begin].empty()) return;
+    HWY_UNROLL(3)
+    for (int i = begin; i < end; ++i) {
+      pack(list.attributes[i] + at, sign * load(&meshlets.attributes[i][first]));
+    }
+  };
+  append(kPosition, kNormal, 1);
+  append(kNormal, kUv, turned ? -1 : 1);
+  append(kUv, kSecondUv, 1);
+  append(kSecondUv, kColor, 1);
+  append(kColor, kAlpha, 1);
+  append(kAlpha, kAttributes, 1);
+  list.size += pack.size();
+}
+
+template <class Observer>
+class VisibleGeometry {
+ public:
+  /// Makes the records of the marked primitives of `drawn`, which are in order of number, in place
+  /// of any earlier ones. If `state` is set, it stands in for the materials' own.
+  HWY_NOINLINE Records shade(const PreparedScene& scene, TileMeshlets& meshlets,
+                             std::span<const TileMeshlet* const> drawn, const PipelineState* state,
+                             Observer& observer) {
+    scene_ = &scene;
+    observer_ = &observer;
+    word_count_ = primitive_count_ = set_up_count_ = 0;
+    for (std::size_t i = 0; i < drawn.size(); ++i) {
+      const TileMeshlet& meshlet = *drawn[i];
+      if (i + 1 < drawn.size()) prefetch(*drawn[i + 1]);
+
+      // Vertices wait for more of the same draw and material, to fill whole batches.
+      const DrawMaterial& material = scene.material(*meshlet.draw, *meshlet.meshlet);
+      if (meshlet.draw != draw_ || &material != material_) flush();
+      draw_ = meshlet.draw;
+      material_ = &material;
+      state_ = state ? state : &scene.states[material.state];
+
+      list(meshlet, &meshlets.record[meshlet.first_number], false);
+      if (draw_->two_sided) list(meshlet, &meshlets.record[meshlet.first_number], true);
+    }
+    flush();
+    return {meshlets.record.data(), primitives_.data(), words_.data()};
+  }
+
+  bool found_any() const { return primitive_count_ > 0; }
+
+ private:
+  static HWY_INLINE void prefetch(const TileMeshlet& next) {
+    for (const Buffer<float>& values :
+         std::span(next.draw->meshlets().attributes).subspan(kNormal)) {
+      if (!values.empty())
+        prefetch_all(&values[next.meshlet->first_vertex], next.meshlet->vertex_count);
+    }
+  }
+
+  /// Gives a record to each marked primitive whose normals are turned, or to each of the others.
+  HWY_INLINE void list(const TileMeshlet& owner, std::int32_t* record, bool turned) {
+    const Meshlets& meshlets = draw_->meshlets();
+    const Meshlet& meshlet = *owner.meshlet;
+
+    // Pack the primitives' corners together.
+    std::int32_t words[kMeshletPrimitives + kLanes];
+    std::int32_t indices[kMeshletPrimitives + kLanes];
+    int count = 0;
+    for (int i = 0; i < meshlet.primitive_count; i += kLanes) {
+      const Int mark = load(record + i);
+      const Int word = load(&meshlets.corners[meshlet.first_primitive + i]);
+      const Mask turns = turns_normals(*draw_, -1 - mark, word);
+      const Packer pack((mark < 0) & (turned ? turns : !turns));
+      pack(words + count, word);
+      pack(indices + count, lane_index() + i);
+      count += pack.size();
+    }
+    if (count == 0) return;
+
+    // List each vertex that they use, once.
+    if (vertices_.size + meshlet.vertex_count > VertexList::kCapacity) flush();
+    alignas(kVectorAlignment) std::int32_t starts[kMeshletVertices];
+    for (int i = 0; i < meshlet.vertex_count; i += kLanes) store(starts + i, Int(-1));
+    for (const std::int32_t word : std::span(words, count)) {
+      starts[corner_of(word, 0)] = starts[corner_of(word, 1)] = starts[corner_of(word, 2)] = 0;
+    }
+    const int stride = state_->varyings.words;
+    for (int i = 0; i < meshlet.vertex_count; i += kLanes) {
+      const Mask used = load(starts + i) == 0;
+      store(starts + i, (count_before(bits(used)) + vertices_.size) * stride + word_count_);
+      append_vertices(vertices_, meshlets, meshlet.first_vertex + i, Packer(used), turned);
+    }
+
+    // Tell each primitive where its vertices' records will be.
+    grow(primitives_, primitive_count_ + count + 2 * kLanes);
+    const auto [a, b, c] = corners_in_use(owner);
+    const int provoking = std::max(state_->provoking_corner, 0);
+    const int first = std::exchange(primitive_count_, primitive_count_ + count);
+    PrimitiveRecord* const primitives = &primitives_[first];
+    for (int i = 0; i < count; ++i) {
+      std::int32_t* const vertices = primitives[i].vertices;
+      vertices[0] = starts[corner_of(words[i], a)];
+      vertices[1] = starts[corner_of(words[i], b)];
+      vertices[2] = starts[corner_of(words[i], c)];
+      vertices[PrimitiveRecord::kProvoking] = starts[corner_of(words[i], provoking)];
+      record[indices[i]] = first + i;
+    }
+  }
+
+  HWY_NOINLINE void flush() {
+    if (vertices_.size == 0) return;
+    const int stride = state_->varyings.words;
+    grow(words_, word_count_ + (vertices_.size + kLanes) * stride);
+    VertexShader<Observer>{*scene_, *draw_, *material_, *state_, vertices_, *observer_}.run(
+        &words_[word_count_]);
+    word_count_ += std::exchange(vertices_.size, 0) * stride;
+
+    set_up({&primitives_[set_up_count_], &primitives_[primitive_count_]}, words_.data(),
+           draw_->drawn_as, scene_->affine);
+    set_up_count_ = primitive_count_;
+  }
+
+  const PreparedScene* scene_ = nullptr;
+  const Draw* draw_ = nullptr;
+  const DrawMaterial* material_ = nullptr;
+  const PipelineState* state_ = nullptr;
+  Observer* observer_ = nullptr;
+
+  VertexList vertices_;  ///< Those that wait to be shaded.
+  Buffer<float> words_;  ///< The vertex records.
+  int word_count_ = 0;
+  Buffer<PrimitiveRecord> primitives_;
+  int primitive_count_ = 0;
+  int set_up_count_ = 0;
+};
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

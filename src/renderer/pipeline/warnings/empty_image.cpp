@@ -1,0 +1,110 @@
+#include "renderer/pipeline/warnings/empty_image.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace gouraud {
+namespace {
+
+Diagnostic why_out_of_view(const Preparation& preparation) {
+  const Camera& camera = preparation.scene().camera;
+  const auto [nearest, farthest] = depth_range(preparation.world(), preparation.view());
+  if (farthest <= 0) {
+    return {.message =
+                "everything is behind the camera; check its position, target and "
+                "handedness, or leave the position out to fit the scene",
+            .key = "camera.position"};
+  }
+  if (camera.near && farthest < *camera.near) {
+    return {.message = fmt::format("everything is nearer than the near plane; set it under {:.4g}",
+                                   nearest > 0 ? nearest : farthest),
+            .key = "camera.near"};
+  }
+  if (camera.far && nearest > *camera.far) {
+    return {
+        .message = fmt::format("everything is beyond the far plane; set it over {:.4g}", farthest),
+        .key = "camera.far"};
+  }
+  return {.message =
+              "everything is outside the view, or too small to cover a pixel; check the "
+              "camera, or leave its position and target out to fit the scene",
+          .key = "camera.target"};
+}
+
+Diagnostic why_empty(const Preparation& preparation, const Statistics& statistics) {
+  if (preparation.scene().objects.empty()) return {"the scene has no objects; add an [[object]]"};
+  if (statistics.covered) {
+    return {"everything in view is fully transparent; check the materials' opacity and textures"};
+  }
+  if (statistics.culled)
+    return {"every triangle in view is culled; set the objects' cull to \"none\""};
+  if (statistics.in_view) {
+    return {
+        "every triangle is edge-on, too small to cover a pixel or just outside the view; move the "
+        "camera"};
+  }
+  return why_out_of_view(preparation);
+}
+
+bool out_of_range(const Light& light, const Preparation& preparation) {
+  if (light.type == LightType::kDirectional) return false;
+  const View& view = preparation.view();
+  const Bounds& bounds = preparation.world().bounds;
+  const Vec3 in_view = view.point(light.position, light.space);
+  double squared = 0;
+  for (int i = 0; i < 3; ++i) {
+    double at = view.eye[i];
+    for (int j = 0; j < 3; ++j) at += view.unit * in_view[j] * view.axes[j][i];
+    const double gap = at - std::clamp(at, bounds.low[i], bounds.high[i]);
+    squared += gap * gap;
+  }
+  return std::sqrt(squared) > light.range;
+}
+
+Diagnostic why_unlit(const Preparation& preparation) {
+  const Scene& scene = preparation.scene();
+  if (preparation.prepared().lightings[0].lights.empty()) {
+    return {"the scene has no lights that are enabled; add a [[light]], or set lighting.ambient"};
+  }
+  if (scene.lighting.model == LightingModel::kD3d9 &&
+      std::all_of(scene.lights.begin(), scene.lights.end(), [&](const Light& light) {
+        return !light.enabled || out_of_range(light, preparation);
+      })) {
+    return {"everything is out of range of every light; raise their range or move them closer"};
+  }
+  return {
+      "no light reaches a visible vertex or pixel; check the lights' direction, range, cone and "
+      "attenuation, the meshes' normals and textures, or set two_sided"};
+}
+
+/// A black picture of black or unlit materials is what was asked for.
+bool could_reflect(const DrawMaterial& material) {
+  return material.reflectance.lit && material.reflectance.diffuse != Reflectance::Term{};
+}
+
+Warnings warn(const char* what, Diagnostic why) {
+  why.message = fmt::format("the picture is {}: {}", what, why.message);
+  return {why};
+}
+
+}  // namespace
+
+Warnings explain_empty_image(const Preparation& preparation, const Statistics& statistics,
+                             const std::function<bool()>& bright_without_fog) {
+  if (!statistics.shown) return warn("empty", why_empty(preparation, statistics));
+  if (statistics.bright) return {};
+  if (preparation.scene().fog && bright_without_fog()) {
+    return warn("dark",
+                {.message = "black fog hides everything; raise its end or lower its density",
+                 .key = "fog"});
+  }
+  const std::vector<DrawMaterial>& materials = preparation.prepared().materials;
+  if (std::any_of(materials.begin(), materials.end(), could_reflect)) {
+    return warn("unlit", why_unlit(preparation));
+  }
+  return {};
+}
+
+}  // namespace gouraud

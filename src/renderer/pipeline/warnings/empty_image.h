@@ -1,0 +1,16 @@
+// Says why an image came out empty or wholly unlit.
+#pragma once
+
+#include <functional>
+
+#include "gouraud/error.h"
+#include "renderer/pipeline/statistics.h"
+#include "renderer/prepare/preparation.h"
+
+namespace gouraud {
+
+/// No warnings if something can be seen.
+Warnings explain_empty_image(const Preparation& preparation, const Statistics& statistics,
+                             const std::function<bool()>& bright_without_fog);
+
+}  // namespace gouraud

@@ -1,0 +1,212 @@
+// The depth test. For each sample, it keeps the nearest opaque primitive and its depth. Nothing is
+// shaded until all of that is known.
+//
+// Faces in one plane would fight: rounding would pick the winner at each sample. So a hit that
+// loses by a hair is kept as a runner-up, and takes the sample in the end if it lies in the
+// winner's plane and has the higher priority. The result never depends on the order of drawing.
+//
+// `Order` gives `priority(ids)` and `coplanar(lanes, ids, other_ids)`.
+#pragma once
+
+#include <utility>
+
+#include "renderer/raster/cells.h"
+#include "renderer/raster/projection.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gouraud::HWY_NAMESPACE {
+
+/// The nearer hit is in front, and on a tie the one with the higher priority.
+template <class Order>
+HWY_INLINE Mask in_front(Mask lanes, const Hit& hit, const Hit& other, const Order& order) {
+  const Mask nearer = lanes & (hit.depth > other.depth);
+  const Mask tied = lanes & (hit.depth == other.depth);
+  if (!any(tied)) return nearer;
+  return nearer | (tied & (order.priority(hit.id) > order.priority(other.id)));
+}
+
+class DepthBuffer {
+ public:
+  void clear(const CellGrid& grid, const DepthTolerance& depth_tolerance) {
+    grid_ = grid;
+    tolerance_ = depth_tolerance;
+    const int size = grid.cell_count() * grid.samples;
+    grow(depths_, size);
+    grow(ids_, size);
+    fill(depths_.data(), size, Float(kInfinitelyFar));
+    fill(ids_.data(), size, Int(kNoPrimitive));
+    runner_up_count_ = 0;
+  }
+
+  /// One for each sample cell.
+  const Int* ids() const { return ids_.data(); }
+  const Float* depths() const { return depths_.data(); }
+
+  /// Occlusion culling: a part of the tile, less its outer rows and columns in which every sample
+  /// already holds something clearly nearer than `nearest`. It may be empty.
+  HWY_INLINE Rectangle open_part(Rectangle part, float nearest, int samples) const {
+    const Rectangle& tile = grid_.tile;
+    const Float reach = nearest + tolerance_at(tolerance_, nearest);
+    const int stride = grid_.stride * samples;
+
+    // A bit for each pixel of a column of cells that is open in any of the rows.
+    const auto open_lanes = [&](int column, int top, int bottom) GOURAUD_INLINE {
+      const Float* const cells = &depths_[(grid_.row_start(top) + column) * samples];
+      Float farthest = -kInfinitelyFar;
+      HWY_UNROLL(4)
+      for (int y = 0; y < bottom - top; ++y)
+        farthest = min(farthest, farthest_of(cells + y * stride, samples));
+      const int x = tile.left + column * kLanes;
+      return bits(but_not(but_not(lanes_below(part.right - x), lanes_below(part.left - x)),
+                          farthest > reach));
+    };
+
+    int first = grid_.column_of(part.left);
+    int last = grid_.column_of(part.right - 1);
+    unsigned lanes = 0;
+    for (; first <= last && (lanes = open_lanes(first, part.top, part.bottom)) == 0;) ++first;
+    if (lanes == 0) return {};
+    part.left = tile.left + first * kLanes + std::countr_zero(lanes);
+    for (; (lanes = open_lanes(last, part.top, part.bottom)) == 0;) --last;
+    part.right = tile.left + last * kLanes + static_cast<int>(std::bit_width(lanes));
+
+    // Only the columns at the two ends can reach beyond the part.
+    const auto is_closed = [&](int y) GOURAUD_INLINE {
+      if (open_lanes(first, y, y + 1) != 0) return false;
+      const Float* const row = &depths_[grid_.row_start(y) * samples];
+      Float farthest = -kInfinitelyFar;
+      for (int column = first + 1; column < last; ++column)
+        farthest = min(farthest, farthest_of(row + column * samples, samples));
+      return all(farthest > reach) && open_lanes(last, y, y + 1) == 0;
+    };
+    while (is_closed(part.top)) ++part.top;
+    while (is_closed(part.bottom - 1)) --part.bottom;
+    return part;
+  }
+
+  /// The test itself, as a small value that a loop can keep in registers.
+  template <class Order>
+  struct Tester {
+    DepthBuffer* buffer;
+    Order* order;
+    Float* depths;
+    Int* ids;
+    Float most_tolerance;  ///< At least that of any hit.
+
+    /// The lanes in which a hit could win or be a runner-up, and some in which it only just loses.
+    HWY_INLINE Mask may_win(std::ptrdiff_t cell, Mask covered, Float depth) const {
+      return but_not(covered, depth - depths[cell] < -most_tolerance);
+    }
+
+    /// Two infinite depths, whose difference is NaN, are close too.
+    HWY_INLINE bool any_close(Mask covered, Float lead) const {
+      return any(but_not(covered, abs(lead) > most_tolerance));
+    }
+
+    /// Keeps the hit where it is in front, and returns those lanes.
+    HWY_INLINE Mask test_and_write(std::ptrdiff_t cell, Mask covered, const Hit& hit) const {
+      const Float old = depths[cell];
+      if (HWY_UNLIKELY(any_close(covered, hit.depth - old))) {
+        return buffer->decide_close_race(cell, covered, hit.depth, hit.id, *order);
+      }
+      const Float depth = select(covered, hit.depth, kInfinitelyFar);
+      const Mask wins = depth > old;
+      depths[cell] = max(depth, old);
+      ids[cell] = select(wins, hit.id, ids[cell]);
+      return wins;
+    }
+
+    /// Whether a hit is in front in all of its lanes, by more than any tolerance.
+    HWY_INLINE bool clearly_wins(std::ptrdiff_t cell, Mask covered, Float depth) const {
+      return !any(but_not(covered, depth - depths[cell] > most_tolerance));
+    }
+
+    /// The lanes in which a translucent hit shows, once the opaque faces are settled.
+    HWY_INLINE Mask shows_when_close(std::ptrdiff_t cell, Mask covered, const Hit& hit) const {
+      return buffer->shows_when_close(cell, covered, hit.depth, hit.id, *order);
+    }
+  };
+
+  /// For hits that are no nearer than `nearest`.
+  template <class Order>
+  HWY_INLINE Tester<Order> tester(Float nearest, Order& order) {
+    return {this, &order, depths_.data(), ids_.data(), tolerance_at(tolerance_, nearest)};
+  }
+
+  /// Gives each sample to the face in its winner's plane that has the highest priority. Returns
+  /// whether any changed hands.
+  template <class Order>
+  bool settle_coplanar_faces(Order& order) {
+    const std::span runners_up(runners_up_.data(), std::exchange(runner_up_count_, 0));
+    for (auto& [hit, cell] : runners_up) {
+      const Mask close = present(hit.id) & is_close(hit.depth, depths_[cell], kSureShare);
+      hit.id = select(order.coplanar(close, hit.id, ids_[cell]), hit.id, kNoPrimitive);
+    }
+    bool changed = false;
+    for (const auto& [hit, cell] : runners_up) {
+      if (!any(present(hit.id))) continue;
+      const Mask wins = present(hit.id) & (order.priority(hit.id) > order.priority(ids_[cell]));
+      ids_[cell] = select(wins, hit.id, ids_[cell]);
+      changed |= any(wins);
+    }
+    return changed;
+  }
+
+  /// Whether the runners-up have outgrown their memory. It takes hundreds of faces in one plane.
+  bool overfull() const { return runner_up_count_ > kMostRunnersUp; }
+
+ private:
+  struct RunnerUp {
+    Hit hit;
+    int cell;
+  };
+
+  static constexpr std::size_t kMostRunnersUp = (32 << 20) / sizeof(RunnerUp);
+
+  /// A hit within this share of the tolerance was listed, whatever the rounding and the order.
+  static constexpr float kSureShare = 0.9F;
+
+  static HWY_INLINE Float farthest_of(const Float* cell, int samples) {
+    Float farthest = cell[0];
+    for (int s = 1; s < samples; ++s) farthest = min(farthest, cell[s]);
+    return farthest;
+  }
+
+  HWY_INLINE Mask is_close(Float depth, Float other, float share) const {
+    return abs(depth - other) <= share * tolerance_at(tolerance_, depth);
+  }
+
+  template <class Order>
+  HWY_NOINLINE Mask decide_close_race(int cell, Mask covered, Float depth, Int id,
+                                      const Order& order) {
+    const Hit hit = {depth, id};
+    const Hit old = {depths_[cell], ids_[cell]};
+    const Mask wins = in_front(covered, hit, old, order);
+    if (const Mask close = covered & is_close(depth, old.depth, 1); any(close)) {
+      grow(runners_up_, runner_up_count_ + 1);
+      runners_up_[runner_up_count_++] = {select(close, select(wins, old, hit), no_hit()), cell};
+    }
+    depths_[cell] = select(wins, depth, old.depth);
+    ids_[cell] = select(wins, id, old.id);
+    return wins;
+  }
+
+  template <class Order>
+  HWY_NOINLINE Mask shows_when_close(int cell, Mask covered, Float depth, Int id,
+                                     Order& order) const {
+    const Hit opaque = {depths_[cell], ids_[cell]};
+    const Mask close = covered & is_close(depth, opaque.depth, kSureShare);
+    const Mask coplanar = order.coplanar(close, id, opaque.id);
+    return in_front(covered, {select(coplanar, opaque.depth, depth), id}, opaque, order);
+  }
+
+  CellGrid grid_;
+  DepthTolerance tolerance_{};
+  Buffer<Float> depths_;
+  Buffer<Int> ids_;
+  Buffer<RunnerUp> runners_up_;
+  std::size_t runner_up_count_ = 0;
+};
+
+}  // namespace gouraud::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

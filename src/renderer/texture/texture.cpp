@@ -1,0 +1,103 @@
+#include "gouraud/texture.h"
+
+#include <cstring>
+
+#include "gouraud/error.h"
+#include "renderer/texture/texture_levels.h"
+
+namespace gouraud {
+namespace {
+
+int first_level_within(const Image& image, int largest_side) {
+  int level = 0;
+  while (std::max(image.width, image.height) >> level > std::max(largest_side, 1)) ++level;
+  return level;
+}
+
+Image with_color_key(const Image& image, Texel key) {
+  Image keyed = {image.width, image.height, 4};
+  keyed.pixels.resize(keyed.offset(0, keyed.height));
+  for (int y = 0; y < image.height; ++y) {
+    for (int x = 0; x < image.width; ++x) {
+      Rgba pixel = image.at(x, y);
+      if (static_cast<Texel>(pixel[0] | pixel[1] << 8 | pixel[2] << 16) == key) pixel[3] = 0;
+      std::memcpy(&keyed.pixels[keyed.offset(x, y)], pixel.data(), sizeof pixel);
+    }
+  }
+  return keyed;
+}
+
+}  // namespace
+
+TextureLevels::TextureLevels(const Image& image, TextureSource source)
+    : source_(std::move(source)),
+      first_(std::make_shared<const Mipmaps>(
+          image, AlphaFilter::kWeighted,
+          source_.reload ? first_level_within(image, source_.largest_side) : 0)) {
+  // The mipmaps have lost the colours under alpha 0, which an opaque material shows.
+  if (first_->has_holes && !source_.reload) source_.reload = [image] { return image; };
+}
+
+std::shared_ptr<const Mipmaps> TextureLevels::mipmaps(MipmapRequest request) const {
+  if (!first_->has_holes && !request.color_key) request.alpha_filter = AlphaFilter::kWeighted;
+  const int finest = request.color_key ? 0 : std::min(request.finest_level, first_->first_level);
+  const bool usual = request.alpha_filter == AlphaFilter::kWeighted && !request.color_key;
+
+  std::shared_ptr<Variant> variant;
+  {
+    const std::lock_guard lock(mutex_);
+    if (usual && finest == first_->first_level) return first_;
+    std::shared_ptr<Variant>& best = variants_[{request.alpha_filter, request.color_key}];
+    if (!best || best->finest_level > finest) best = std::make_shared<Variant>(finest);
+    variant = best;
+  }
+  variant->once.run([&] {
+    auto built = std::make_shared<const Mipmaps>(
+        request.color_key ? with_color_key(image(), *request.color_key) : image(),
+        request.alpha_filter, variant->finest_level);
+    const std::lock_guard lock(mutex_);
+    variant->mipmaps = std::move(built);
+  });
+  return variant->mipmaps;
+}
+
+std::size_t TextureLevels::bytes() const {
+  const std::lock_guard lock(mutex_);
+  std::size_t texels = first_->texels.size();
+  for (const auto& [form, variant] : variants_) {
+    if (variant->mipmaps) texels += variant->mipmaps->texels.size();
+  }
+  return sizeof(Texel) * texels;
+}
+
+Image TextureLevels::image() const {
+  if (first_->first_level > 0 || first_->has_holes) {
+    Image again = source_.reload();
+    validate(again);
+    if (again.width == first_->width && again.height == first_->height) return again;
+    throw Error({"the texture changed while it was in use; load the scene again", source_.file});
+  }
+  Image image = {first_->width, first_->height, first_->translucent ? 4 : 3};
+  image.pixels.resize(image.offset(0, image.height));
+  for (int y = 0; y < image.height; ++y) {
+    for (int x = 0; x < image.width; ++x) {
+      std::memcpy(&image.pixels[image.offset(x, y)], first_->at(0, x, image.height - 1 - y),
+                  image.channels);
+    }
+  }
+  return image;
+}
+
+Texture::Texture(const Image& image, TextureSource source) {
+  validate(image);
+  levels_ = std::make_shared<const TextureLevels>(image, std::move(source));
+}
+
+int Texture::width() const { return levels_->first().width; }
+int Texture::height() const { return levels_->first().height; }
+bool Texture::translucent() const { return levels_->first().translucent; }
+const std::string& Texture::file() const { return levels_->source().file; }
+std::size_t Texture::bytes() const { return levels_->bytes(); }
+Image Texture::image() const { return levels_->image(); }
+
+}  // namespace gouraud

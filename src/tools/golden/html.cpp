@@ -1,0 +1,219 @@
+// The report page: its markup, style and script, with the results and their pictures as data.
+extern "C" {
+#include <b64/cencode.h>
+}
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <string_view>
+
+#include "base/parallel.h"
+#include "files/platform/file_start.h"
+#include "gouraud/report.h"
+#include "tools/golden/page_data.h"
+#include "tools/golden/pixels.h"
+
+namespace gouraud {
+namespace embedded {
+extern const std::string_view report_html, report_css;
+extern const std::string_view report_dom_js, report_viewer_js, report_card_js, report_report_js;
+}  // namespace embedded
+
+namespace {
+
+namespace fs = std::filesystem;
+using golden::data_url;
+using golden::EmbeddedPicture;
+using golden::ScenePictures;
+
+constexpr std::size_t kPictureBudget = 48'000'000;
+constexpr int kThumbnailSide = 128;
+constexpr int kCropReach = 16;
+
+Image without_alpha(const Image& image) {
+  Image opaque{image.width, image.height};
+  for (std::size_t i = 0; i < image.pixels.size(); ++i) {
+    if (i % 4 != 3) opaque.pixels.push_back(image.pixels[i]);
+  }
+  return opaque;
+}
+
+/// Averages square blocks of pixels, of the smallest size that makes the picture fit.
+Image thumbnail(const Image& image) {
+  const int block = (std::max(image.width, image.height) - 1) / kThumbnailSide + 1;
+  Image small{(image.width - 1) / block + 1, (image.height - 1) / block + 1, image.channels};
+  for (int top = 0; top < image.height; top += block) {
+    for (int left = 0; left < image.width; left += block) {
+      std::array<int, 4> sums{};
+      int count = 0;
+      for (int y = top; y < std::min(top + block, image.height); ++y) {
+        for (int x = left; x < std::min(left + block, image.width); ++x, ++count) {
+          for (int c = 0; c < image.channels; ++c) sums[c] += image.pixels[image.offset(x, y) + c];
+        }
+      }
+      for (int c = 0; c < image.channels; ++c) small.pixels.push_back(sums[c] / count);
+    }
+  }
+  return small;
+}
+
+Image crop(const Image& image, const PixelBounds& part) {
+  Image cut{part.right - part.left + 1, part.bottom - part.top + 1, image.channels};
+  for (int y = part.top; y <= part.bottom; ++y) {
+    const std::uint8_t* row = &image.pixels[image.offset(part.left, y)];
+    cut.pixels.insert(cut.pixels.end(), row, row + cut.offset(cut.width, 0));
+  }
+  return cut;
+}
+
+/// The square round the worst pixel, within what both images have.
+std::optional<PixelBounds> worst_part(const SceneResult& scene) {
+  if (!scene.comparison || !scene.comparison->worst) return std::nullopt;
+  const Comparison& c = *scene.comparison;
+  const int right = std::min(c.expected_size.width, c.actual_size.width) - 1;
+  const int bottom = std::min(c.expected_size.height, c.actual_size.height) - 1;
+  return PixelBounds{std::max(c.worst->x - kCropReach, 0), std::max(c.worst->y - kCropReach, 0),
+                     std::min(c.worst->x + kCropReach, right),
+                     std::min(c.worst->y + kCropReach, bottom)};
+}
+
+EmbeddedPicture embed(const Image& image, std::optional<PixelBounds> part = {}) {
+  return {golden::size_of(image), data_url(image),
+          image.channels == 4 ? data_url(without_alpha(image)) : "", part};
+}
+
+/// Each file is decoded and encoded afresh: a browser would apply its gamma or colour profile.
+ScenePictures embed_pictures(const SceneResult& scene, bool has_room) {
+  ScenePictures pictures;
+  const auto add = [&](const char* role, const fs::path& path, const auto& embed_it) {
+    try {
+      if (!path.empty()) pictures[role] = embed_it(load_image(path));
+    } catch (const Error&) {
+      return;  // The page says which images it lacks.
+    }
+  };
+  const auto small = [](const Image& image) {
+    const Image shrunk = thumbnail(image);
+    return EmbeddedPicture{golden::size_of(shrunk), data_url(shrunk)};
+  };
+  const auto whole = [](const Image& image) { return embed(image); };
+  const std::optional<PixelBounds> part = worst_part(scene);
+  const auto cropped = [&](const Image& image) {
+    const bool has_part = part->right < image.width && part->bottom < image.height;
+    return has_part ? embed(crop(image, *part), part) : throw Error({"the file has changed"});
+  };
+
+  const fs::path expected = scene.outcome == TestOutcome::kDifferent ? scene.reference : "";
+  for (const auto& [role, path] :
+       {std::pair{"expected", expected}, {"actual", scene.actual}, {"diff", scene.diff}}) {
+    if (has_room) add(role, path, whole);
+    if (!has_room && part) add(role, path, cropped);
+  }
+  has_room ? add("refitted", scene.refitted, whole) : add("refitted", scene.refitted, small);
+  if (!has_room && !part) add("thumbnail", scene.actual, small);
+  if (has_room && !scene.failed() && scene.view.value_or(0) == 0)
+    add("thumbnail", scene.reference, small);
+  return pictures;
+}
+
+/// The first failure of each scene comes first, then its others, and then the scenes that passed.
+std::vector<ScenePictures> embed_all(const std::vector<SceneResult>& scenes) {
+  std::vector<int> ranks(scenes.size());
+  const std::string* last_failed = nullptr;
+  for (std::size_t i = 0; i < scenes.size(); ++i) {
+    ranks[i] =
+        !scenes[i].failed() ? 2 : int{last_failed != nullptr && *last_failed == scenes[i].name};
+    if (scenes[i].failed()) last_failed = &scenes[i].name;
+  }
+  std::vector<std::size_t> order(scenes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return ranks[a] < ranks[b]; });
+
+  std::vector<ScenePictures> pictures(scenes.size());
+  const auto embed_range = [&](std::size_t first, std::size_t end, bool has_room) {
+    for_each_index(end - first, [&](std::size_t i) {
+      pictures[order[first + i]] = embed_pictures(scenes[order[first + i]], has_room);
+    });
+  };
+  const std::size_t batch = 4 * static_cast<std::size_t>(thread_count());
+  std::size_t spent = 0;
+  std::size_t next = 0;
+  for (; next < order.size(); ++next) {
+    if (next % batch == 0) embed_range(next, std::min(next + batch, order.size()), true);
+    for (const auto& [role, picture] : pictures[order[next]]) {
+      spent += picture.url.size() + picture.opaque_url.size();
+    }
+    if (spent > kPictureBudget) break;
+  }
+  embed_range(next, order.size(), false);
+  return pictures;
+}
+
+/// The page's modules as one script, since a file that stands alone can import nothing.
+std::string page_script() {
+  std::string script;
+  for (std::string_view text : {embedded::report_dom_js, embedded::report_viewer_js,
+                                embedded::report_card_js, embedded::report_report_js}) {
+    while (!text.empty()) {
+      const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+      if (!line.starts_with("import ")) script += line;
+      text.remove_prefix(line.size());
+    }
+  }
+  return script;
+}
+
+/// In JSON, < stands only inside strings. Escaped, it can neither end the script nor open a
+/// comment.
+std::string safe_in_script(const std::string& json) {
+  std::string safe;
+  safe.reserve(json.size());
+  for (const char c : json) {
+    if (c == '<') {
+      safe += "\\u003c";
+    } else {
+      safe += c;
+    }
+  }
+  return safe;
+}
+
+}  // namespace
+
+std::string golden::data_url(const Image& image) {
+  const std::vector<std::uint8_t> png = encode_png(image);
+  if (png.size() > std::numeric_limits<int>::max() / 2) {
+    throw Error({"the image is too large for a page"});
+  }
+  std::string text(2 * png.size() + 8, '\0');
+  base64_encodestate state;
+  base64_init_encodestate(&state);
+  int size = base64_encode_block(reinterpret_cast<const char*>(png.data()),
+                                 static_cast<int>(png.size()), text.data(), &state);
+  size += base64_encode_blockend(&text[size], &state);
+  text.resize(size);
+  std::erase(text, '\n');
+  return "data:image/png;base64," + text;
+}
+
+std::string to_html(const SuiteResult& suite, const std::string& program) {
+  std::string page(embedded::report_html);
+  const auto fill = [&](std::string_view slot, std::string_view text) {
+    page.replace(page.find(slot), slot.size(), text);
+  };
+  fill("@mark@", golden::kReportMark);
+  fill("/* report.css */", embedded::report_css);
+  fill("/* report.js */", page_script());
+  fill("\"@data@\"", safe_in_script(golden::page_data(suite, program, embed_all(suite.scenes))));
+  return page;
+}
+
+void check_report_path(const fs::path& path) {
+  const std::string start = file_start(path, 128);
+  if (start.empty() || start.find(golden::kReportMark) != std::string::npos) return;
+  throw Error(
+      {"this file is not a report from gouraud; remove it, or choose another path", path.string()});
+}
+
+}  // namespace gouraud

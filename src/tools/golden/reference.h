@@ -1,0 +1,57 @@
+// A reference image, and the record in its PNG file of how it was made.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "gouraud/image.h"
+#include "gouraud/render.h"
+#include "renderer/scene/instances.h"
+
+namespace gouraud::golden {
+
+/// The parts of a camera that are fitted to a scene.
+struct FittedCamera {
+  /// A digest of all that the fit started from, but for the geometry. If the scene now asks for
+  /// another view, the fit no longer applies.
+  std::uint64_t request = 0;
+  Vec3 position{};
+  Vec3 target{};
+  std::optional<double> height{};
+
+  bool operator==(const FittedCamera&) const = default;
+};
+
+struct Record {
+  int revision = kPixelRevision;
+  std::string scene{};  ///< The path of its scene or model, from the reference's own folder.
+  Bounds bounds{};
+  std::optional<FittedCamera> camera{};
+  /// The digest of each file that was read, by its path from the scene's folder.
+  std::map<std::string, std::uint64_t> files{};
+};
+
+struct Reference {
+  Image image{};
+  std::optional<Record> record{};
+  std::optional<int> revision{};  ///< Also known of the files of 0.1.0, which have no record.
+};
+
+/// Throws Error if the file is not an image. A record that makes no sense counts as absent.
+Reference load_reference(const std::filesystem::path& path);
+
+/// The file of the scene that a reference was written for, if it says and that file still exists.
+std::optional<std::filesystem::path> recorded_scene(const std::filesystem::path& reference);
+
+/// Throws Error if what is there is more than an outdated reference of this scene. If another
+/// program wrote it, this copies it to a new file beside it and returns that file's path.
+std::optional<std::filesystem::path> prepare_to_replace(const std::filesystem::path& reference,
+                                                        const std::filesystem::path& scene);
+
+/// Throws Error.
+void save_reference(const Image& image, const Record& record, const std::filesystem::path& path);
+
+}  // namespace gouraud::golden
