@@ -18,6 +18,7 @@ struct ModelContents {
   MeshData mesh{};
   /// One for each material index. Empty: there is one, with no name.
   std::function<std::vector<Material>()> load_materials{};
+  bool is_text = false;  ///< The positions were written in decimals.
 };
 
 /// Each reads `assets.model`. An Error that names no file is about that one.

@@ -19,7 +19,7 @@ ModelContents read_obj(ModelAssets& assets) {
 
   MeshData mesh = assemble_mesh(file, assets.options.normals);
   return {std::move(mesh),
-          [&assets, names = std::move(file)] { return load_obj_materials(names, assets); }};
+          [&assets, names = std::move(file)] { return load_obj_materials(names, assets); }, true};
 }
 
 }  // namespace gouraud

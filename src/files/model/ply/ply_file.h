@@ -46,7 +46,8 @@ class PlyFile {
   const PlyRow& read_row(const PlyElement& element);
 
   /// That of the last row, or 0 in a binary file.
-  int line() const { return format_ == Format::kText ? line_ : 0; }
+  int line() const { return is_text() ? line_ : 0; }
+  bool is_text() const { return format_ == Format::kText; }
 
   std::vector<PlyElement> elements;
   std::vector<std::string> textures;  ///< From MeshLab's "comment TextureFile" lines.

@@ -336,6 +336,7 @@ ModelContents read_ply(ModelAssets& assets) {
   const std::string bytes = read_file(assets.model);
   PlyFile file(bytes);
   ModelContents contents{PlyReader(file).read(assets.options.normals)};
+  contents.is_text = file.is_text();
   if (!file.textures.empty() && !contents.mesh.uvs.empty()) {
     contents.load_materials = [&assets, names = file.textures] {
       return load_materials(assets, names);

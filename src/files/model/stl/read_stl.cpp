@@ -190,6 +190,7 @@ ModelContents read_stl(ModelAssets& assets) {
   if (is_text(header) && (!has_header || claimed != held)) {
     TextFile text(assets.model, assets.options.encoding);
     contents.mesh = TextReader().read(text);
+    contents.is_text = true;
   } else {
     if (!has_header || claimed > held) throw model_ends_early();
     // A writer that streams its facets may never go back to count them.
