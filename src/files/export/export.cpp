@@ -12,7 +12,6 @@
 #include "base/strings.h"
 #include "files/export/obj_writer.h"
 #include "gouraud/camera.h"
-#include "gouraud/compare.h"
 #include "gouraud/file.h"
 #include "gouraud/render.h"
 #include "renderer/scene/textures.h"
@@ -246,12 +245,10 @@ Export export_scene(const fs::path& input, const fs::path& folder, const LoadOpt
   exporter.files.push_back({scene.filename().string(), text});
   Export result{write_new_files(folder, exporter.files), loaded.warnings};
 
-  const Comparison check = compare(render(loaded.scene), render(load_scene(scene).scene));
-  if (!check.matches()) {
+  if (render(loaded.scene) != render(load_scene(scene).scene)) {
     result.warnings.push_back(
-        {fmt::format("the exported scene is not the same, as {}; OBJ cannot hold a second set of "
-                     "texture coordinates, nor a material's table two mappings",
-                     check.summary()),
+        {"the exported scene is not the same; OBJ cannot hold a second set of texture coordinates, "
+         "nor a material's table two mappings",
          scene.string()});
   }
   return result;
