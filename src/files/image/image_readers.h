@@ -25,6 +25,10 @@ using AdmitImage = std::function<void(std::int64_t width, std::int64_t height)>;
 /// within the limits.
 Image decode_image(std::string_view bytes, const std::string& file, const AdmitImage& admit);
 
+/// Throws Error if a file is plainly not a whole image. It reads the header, and a PNG's checksums,
+/// but decodes nothing. A format that is not read passes.
+void check_image(const std::filesystem::path& path);
+
 Image read_png(std::string_view bytes, const AdmitImage& admit);
 Image read_jpeg(std::string_view bytes, const AdmitImage& admit);
 Image read_bmp(std::string_view bytes, const AdmitImage& admit);

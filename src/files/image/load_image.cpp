@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/strings.h"
 #include "files/image/image_readers.h"
 #include "files/image/png_format.h"
 #include "files/model/git_lfs.h"
@@ -16,6 +17,7 @@ namespace {
 using namespace std::string_view_literals;
 using Reader = Image (*)(std::string_view, const AdmitImage&);
 
+/// Null if the bytes are of no known format.
 Reader reader_for(std::string_view bytes) {
   constexpr std::array<std::pair<std::string_view, Reader>, 8> kRead = {{{kPngSignature, read_png},
                                                                          {"\xFF\xD8", read_jpeg},
@@ -46,7 +48,7 @@ Reader reader_for(std::string_view bytes) {
   for (const auto& [signature, format] : kUnread) {
     if (bytes.starts_with(signature)) throw unsupported_image(format);
   }
-  throw unsupported_image("this image format");
+  return nullptr;
 }
 
 void admit_any(std::int64_t /*width*/, std::int64_t /*height*/) {}
@@ -63,12 +65,30 @@ Image decode_image(std::string_view bytes, const std::string& file, const AdmitI
     admit(width, height);
   };
   try {
-    return reader_for(bytes)(bytes, check_and_admit);
+    if (const Reader reader = reader_for(bytes)) return reader(bytes, check_and_admit);
+    throw unsupported_image("this image format");
   } catch (const UnreadImage& error) {
     throw UnreadImage({error.diagnostic().message, file});
   } catch (const Error& error) {
     throw Error({error.diagnostic().message, file});
   }
+}
+
+void check_image(const std::filesystem::path& path) {
+  struct HeaderIsSound : std::exception {};
+  const std::string bytes = read_file(path);
+  try {
+    if (const Reader reader = reader_for(bytes))
+      reader(bytes, [](std::int64_t /*width*/, std::int64_t /*height*/) { throw HeaderIsSound(); });
+  } catch (const HeaderIsSound&) {
+    return;
+  } catch (const UnreadImage&) {
+    return;
+  }
+  constexpr std::array kKnownEndings = {".bmp", ".dds",  ".exr", ".gif", ".hdr", ".jpeg", ".jpg",
+                                        ".ktx", ".ktx2", ".png", ".psd", ".tga", ".webp"};
+  if (std::ranges::count(kKnownEndings, lower_case(path.extension().string())) > 0)
+    throw Error({"this is not the image that its name says; copy or save it again"});
 }
 
 Image decode_image(std::string_view bytes) { return decode_image(bytes, "", admit_any); }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "base/parallel.h"
 #include "base/strings.h"
@@ -24,6 +25,11 @@ Diagnostic missing(std::string_view kind, const NamedFile& file, const FoundFile
                            : "; put it beside this file, or correct the name";
   return {fmt::format("{} {} is not found{}", kind, quote(file.name), advice),
           file.named_in.string(), file.line};
+}
+
+Diagnostic about_texture(const std::string& name, const NamedFile& file, const Error& error) {
+  return {fmt::format("texture {}: {}", name, error.diagnostic().message), file.named_in.string(),
+          file.line};
 }
 
 }  // namespace
@@ -80,9 +86,7 @@ std::size_t ModelAssets::want_texture(const std::string& label, std::string_view
 Texture ModelAssets::load(const Wanted& wanted, std::optional<Diagnostic>& unread) const {
   const fs::path& path = wanted.found.path;
   const auto about = [&](const Error& error) {
-    return Diagnostic{fmt::format("texture {}: {}", wanted.bytes ? wanted.file.name : path.string(),
-                                  error.diagnostic().message),
-                      wanted.file.named_in.string(), wanted.file.line};
+    return about_texture(wanted.bytes ? wanted.file.name : path.string(), wanted.file, error);
   };
   try {
     if (wanted.bytes) {
@@ -137,7 +141,30 @@ std::vector<Texture> ModelAssets::load_textures() {
     textures[i] = textures[sources[i]];
     if (const std::optional<Diagnostic>& warning = unread[i]) warnings.add(*warning);
   }
+  check_undrawn();
   return textures;
+}
+
+void ModelAssets::check_undrawn() {
+  std::error_code ignored;
+  std::set<fs::path> seen;
+  for (const fs::path& path : files) seen.insert(fs::canonical(path, ignored));
+  for (const NamedFile& file : undrawn_) {
+    if (places_.contains({file.named_in, file.name})) continue;
+    const FoundFile found = search(file);
+    if (found.path.empty()) {
+      warnings.add(missing("texture", file, found));
+      continue;
+    }
+    report("texture", file, found);
+    if (!seen.insert(fs::canonical(found.path, ignored)).second) continue;
+    files.push_back(found.path);
+    try {
+      check_image(found.path);
+    } catch (const Error& error) {
+      warnings.add(about_texture(found.path.string(), file, error));
+    }
+  }
 }
 
 }  // namespace gouraud

@@ -49,6 +49,10 @@ class ModelAssets {
   std::size_t want_texture(const NamedFile& file);
   std::size_t want_texture(const std::string& label, std::string_view bytes);
 
+  /// Notes an image that the model names and that is not drawn, such as a normal map. If it is
+  /// absent, or is not the image that it claims to be, `load_textures` warns. It is not decoded.
+  void check_texture(const NamedFile& file) { undrawn_.push_back(file); }
+
   /// Decodes each image once, in parallel. A texture that is absent, or of a format or size that is
   /// not read, is empty and gets a warning. One that is broken is an Error.
   std::vector<Texture> load_textures();
@@ -70,10 +74,12 @@ class ModelAssets {
   }
   void report(std::string_view kind, const NamedFile& file, const FoundFile& found);
   Texture load(const Wanted& wanted, std::optional<Diagnostic>& unread) const;
+  void check_undrawn();
 
   const LoadContext& context_;
   FileFinder finder_;
   std::vector<Wanted> wanted_;
+  std::vector<NamedFile> undrawn_;
   std::map<std::pair<std::filesystem::path, std::string>, std::size_t> places_;
 };
 
