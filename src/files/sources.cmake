@@ -9,6 +9,18 @@ find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
 find_package(JPEG REQUIRED)
+# Another libjpeg would decode other pixels. The web build makes libjpeg-turbo itself, later.
+if(NOT EMSCRIPTEN)
+  include(CheckCXXSymbolExists)
+  set(CMAKE_REQUIRED_INCLUDES ${JPEG_INCLUDE_DIRS})
+  check_cxx_symbol_exists(LIBJPEG_TURBO_VERSION "stdio.h;jpeglib.h" GOURAUD_JPEG_IS_TURBO)
+  unset(CMAKE_REQUIRED_INCLUDES)
+  if(NOT GOURAUD_JPEG_IS_TURBO)
+    unset(GOURAUD_JPEG_IS_TURBO CACHE)
+    message(FATAL_ERROR "The libjpeg in ${JPEG_INCLUDE_DIRS} is not libjpeg-turbo, and would "
+      "decode other pixels. Install libjpeg-turbo, and name its folder with -DJPEG_ROOT.")
+  endif()
+endif()
 find_package(tomlplusplus REQUIRED)
 target_include_directories(gouraud_io SYSTEM PRIVATE
   ${STB_INCLUDE_DIR} ${TINYOBJLOADER_INCLUDE_DIR} ${TINYGLTF_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR}

@@ -84,6 +84,9 @@ Image read_jpeg(std::string_view bytes, const AdmitImage& admit) {
   jpeg_decompress_struct& jpeg = decompressor.jpeg;
   jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
   jpeg_read_header(&jpeg, TRUE);
+  constexpr std::string_view kEndMarker = "\xFF\xD9";
+  if (bytes.substr(bytes.size() - jpeg.src->bytes_in_buffer).rfind(kEndMarker) == bytes.npos)
+    throw image_ends_early();
   admit(jpeg.image_width, jpeg.image_height);
   // Arithmetic coding cannot show where its data was cut.
   if (jpeg.arith_code != FALSE) throw unsupported_image("a JPEG with arithmetic coding");
@@ -94,6 +97,8 @@ Image read_jpeg(std::string_view bytes, const AdmitImage& admit) {
   const bool has_inks = jpeg.num_components == 4;
   jpeg.out_color_space = has_inks ? JCS_CMYK : JCS_RGB;
   jpeg.dct_method = JDCT_ISLOW;
+  // Its guess at the detail that a progressive file leaves out changes from version to version.
+  jpeg.do_block_smoothing = FALSE;
   jpeg_start_decompress(&jpeg);
   Image image = blank_image(jpeg.output_width, jpeg.output_height, jpeg.output_components);
   for (int y = 0; y < image.height; ++y) {
