@@ -64,8 +64,8 @@ struct Diagnosis {
   /// The image examined is the one further from the scene's own: usually the actual one.
   bool examined_expected = false;
   std::vector<std::string> notes{};  ///< What was seen, and how to tell a group's causes apart.
-  /// The first stage that is wrong. Unset if rounding explains the difference, or if neither image
-  /// is the scene's own.
+  /// The first stage that is wrong. Unset if rounding explains the difference, if neither image is
+  /// the scene's own, or if the image has been saved as JPEG.
   std::optional<PipelineStage> stage{};
 
   /// A few lines.

@@ -3,6 +3,7 @@
 Each mistake is tried in one scene in turn. With `--all` it is tried in every scene, and each result
 is printed. $GOURAUD names the program.
 """
+import io
 import json
 import os
 import subprocess
@@ -11,6 +12,7 @@ import tempfile
 import unittest
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from itertools import cycle, product
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 GOURAUD = Path(os.environ.get("GOURAUD", ROOT / "build/gouraud")).resolve()
 EVERY_SCENE = "--all" in sys.argv
+JPEG_SETTINGS = list(product([30, 75, 90, 95, 100], ["4:4:4", "4:2:2", "4:2:0"]))
 
 
 def gouraud(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
@@ -45,6 +48,13 @@ def student_image(scene: Path, mistakes: tuple[Planted, ...] = ()) -> Any:
 
 def with_alpha(image: Any) -> Any:
     return np.array(Image.fromarray(image).convert("RGBA"), dtype=int)
+
+
+def through_jpeg(image: Any, quality: int, subsampling: str) -> Any:
+    file = io.BytesIO()
+    Image.fromarray(image).convert("RGB").save(file, "JPEG", quality=quality,
+                                               subsampling=subsampling)
+    return np.array(Image.open(file))
 
 
 def compare(reference: Path, image: Any, scene: Path) -> Any:
@@ -149,6 +159,30 @@ class PlantedMistakes(unittest.TestCase):
         for scene in stages:
             reference = scene.parents[1] / "references" / f"{scene.stem}.png"
             self.assertTrue(compare(reference, student_image(scene), scene)["match"], scene.stem)
+
+    def test_a_right_image_that_has_been_a_jpeg_is_told_so(self) -> None:
+        pairs = [(scene.with_suffix(".png"), scene) for scene in self.scenes] + [
+            (ROOT / f"docs/assignment/references/{name}.png",
+             ROOT / f"docs/assignment/scenes/{name}.toml") for name in ("01-triangles", "07-spot")]
+        for (reference, scene), saved_as in product(pairs, JPEG_SETTINGS):
+            with self.subTest(scene=scene.stem, saved_as=saved_as):
+                image = through_jpeg(np.array(Image.open(reference)), *saved_as)
+                result = compare(reference, image, scene)
+                if result["match"]:
+                    continue
+                self.assertIsNone(result["diagnosis"]["stage"])
+                self.assertIn("JPEG. That explains", result["diagnosis"]["notes"][0])
+
+    def test_a_wrong_image_that_has_been_a_jpeg_gets_no_stage(self) -> None:
+        names = ["upside_down", "light_negated", "fov_not_halved", "gamma", "texture_missing"]
+        for name, scene in zip(names, cycle(self.scenes[::-1])):
+            image = student_image(scene, tuple(m for m in MISTAKES if m.name == name))
+            for saved_as in JPEG_SETTINGS:
+                with self.subTest(name, saved_as=saved_as):
+                    found = compare(scene.with_suffix(".png"), through_jpeg(image, *saved_as),
+                                    scene)["diagnosis"]
+                    self.assertEqual((found["stage"], found["causes"]), (None, []))
+                    self.assertIn("JPEG, and differs by more", found["notes"][0])
 
     def test_known_mistakes_are_named(self) -> None:
         self.check(self.outcomes([(m,) for m in MISTAKES if m.cause]), 0.97, 0.95)

@@ -207,6 +207,10 @@ Diagnosis diagnose(const Scene& scene, const Image& expected, const Image& actua
     result.notes.emplace_back("Neither image is this scene's own. Check the scene.");
     return result;
   }
+  if (const diagnosis::Observation losses = diagnosis::jpeg_losses(real, wrong)) {
+    result.notes.push_back(*losses);
+    return result;
+  }
 
   Threads(options.threads).run([&] {
     diagnosis::Case problem(placed, real, wrong);

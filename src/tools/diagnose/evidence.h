@@ -45,6 +45,9 @@ class Exhibit {
 /// A sentence on what was seen, if a test finds its stage wrong.
 using Observation = std::optional<std::string>;
 
+/// Set if the image has been a JPEG. Its errors then look like those of any stage.
+Observation jpeg_losses(const Image& real, const Image& seen);
+
 /// Whether the image has something exactly where the drawing has, and nowhere else.
 bool silhouettes_match(const Exhibit& exhibit);
 
