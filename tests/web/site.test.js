@@ -242,12 +242,12 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       await says("#command", " -D ");
     });
 
-    test("a student's image is passed or diagnosed", async () => {
+    test("each of a student's images is passed or diagnosed", async () => {
       await page.goto(`${host.address}diagnose.html`);
       const file = readdirSync(join(root, "docs/assignment/references")).sort()[3];
       const bytes = readFileSync(join(root, "docs/assignment/references", file));
       await give("#image", { [file]: bytes });
-      await page.waitForSelector("#verdict.right");
+      await page.waitForSelector(".verdict.right");
 
       const { width, height, data } = PNG.sync.read(bytes);
       const rows = [...Array(height).keys()].map((y) =>
@@ -257,12 +257,33 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       await give("#image", {
         "out.ppm": Buffer.concat([Buffer.from(`P6 ${width} ${height} 255\n`), flipped]),
       });
-      await says("#verdict.wrong", "upside down");
-      assert.match(await page.$eval("#verdict", (it) => `${it.textContent}`), /^first wrong stage/);
-      assert.equal((await page.$$("#images canvas")).length, 3);
+      await says(".verdict.wrong", "upside down");
+      assert.match(await page.$eval(".verdict", (it) => `${it.textContent}`), /^first wrong stage/);
+      assert.equal((await page.$$(".images canvas")).length, 3);
 
       await give("#image", { "notes.png": "This is no image." });
-      await says("#verdict.wrong", "notes.png: ");
+      await says(".verdict.wrong", "notes.png: ");
+
+      const other = "01-triangles.png";
+      await give("#image", {
+        [file]: bytes,
+        "<b>.png": "This is no image.",
+        [other]: bytes,
+        "copy.png": bytes,
+      });
+      await page.waitForSelector("section:nth-child(4) .verdict:is(.right, .wrong)");
+      const results = await page.$$eval("#results section", (sections) =>
+        sections.map(({ children: [name, verdict] }) => [
+          name.textContent?.split(",")[0],
+          verdict.classList[1],
+        ]),
+      );
+      assert.deepEqual(results, [
+        [file, "right"],
+        ["<b>.png", "wrong"],
+        [other, "wrong"],
+        ["copy.png", "right"],
+      ]);
     });
   });
 }

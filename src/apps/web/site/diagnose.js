@@ -1,4 +1,4 @@
-// The page on which a student's own image is held against an assignment's reference.
+// The page on which a student's own images are held against an assignment's references.
 import { readAnswer, readImage } from "./answer.js";
 import { byId, make, paint, refill } from "./dom.js";
 import { onFiles } from "./drop.js";
@@ -10,55 +10,80 @@ import { inWorker } from "./renderer.js";
 const CAPTIONS = ["The reference", "Yours", "Where they differ"];
 
 const menu = /** @type {HTMLSelectElement} */ (document.querySelector("#scene"));
-const images = byId("images");
 
-/** @type {Dropped | undefined} */
-let image;
-
-/** @param {string} className @param {string} textContent */
-const say = (className, textContent) => Object.assign(byId("verdict"), { className, textContent });
+/** @type {{image: Dropped, namesake?: HTMLOptionElement}[]} */
+let given = [];
 
 /** @param {string} caption @param {Node} content */
 const captioned = (caption, content) =>
   make("figure", {}, content, make("figcaption", {}, caption));
 
-const examine = latestOnly(async () => {
-  const [scene, { reference }] = [menu.value, menu.selectedOptions[0].dataset];
-  history.replaceState(null, "", `?${new URLSearchParams({ scene })}`);
-  byId("view-scene").setAttribute("href", `viewer/${location.search}`);
-  refill(images, captioned(CAPTIONS[0], make("img", { src: reference, alt: CAPTIONS[0] })));
-  if (!image) return;
-  say("", `Looking at ${image.path}. This can take a few seconds.`);
-  try {
-    const { facts, rest } = readAnswer(await inWorker("mark", scene, reference, image));
-    let pixels = rest;
-    const figures = CAPTIONS.map((caption, k) => {
-      const [canvas, each] = [make("canvas"), readImage(pixels, facts.images[k])];
-      paint(canvas, each);
-      pixels = pixels.subarray(each.data.length);
-      return captioned(caption, canvas);
-    });
-    refill(images, ...figures);
-    say(facts.match ? "right" : "wrong", facts.text);
-  } catch (error) {
-    const { reason, message } = Object(error);
-    say("wrong", `${image.path}: ${reason ?? message}`);
+/**
+ * A section that is named after the image, and the function that fills in its verdict.
+ * @param {Dropped} image @param {HTMLOptionElement} scene
+ */
+function resultFor(image, scene) {
+  const verdict = make("pre", { className: "verdict", role: "status" }, "Not looked at yet.");
+  const figures = make("div", { className: "images" });
+  const heading = make("h2", {}, `${image.path}, against ${scene.text}`);
+  /** @param {string} kind @param {string} textContent */
+  const say = (kind, textContent) =>
+    Object.assign(verdict, { className: `verdict ${kind}`, textContent });
+
+  async function judge() {
+    say("", "Looking at it. This can take a few seconds.");
+    try {
+      const answer = await inWorker("mark", scene.value, scene.dataset.reference, image);
+      const { facts, rest } = readAnswer(answer);
+      let pixels = rest;
+      for (const [k, caption] of CAPTIONS.entries()) {
+        const [canvas, each] = [make("canvas"), readImage(pixels, facts.images[k])];
+        paint(canvas, each);
+        pixels = pixels.subarray(each.data.length);
+        figures.append(captioned(caption, canvas));
+      }
+      say(facts.match ? "right" : "wrong", facts.text);
+    } catch (error) {
+      const { reason, message } = Object(error);
+      say("wrong", `${image.path}: ${reason ?? message}`);
+    }
   }
+  return { section: make("section", {}, heading, verdict, figures), judge };
+}
+
+const examine = latestOnly(async () => {
+  const [chosen, batch] = [menu.selectedOptions[0], given];
+  history.replaceState(null, "", `?${new URLSearchParams({ scene: chosen.value })}`);
+  byId("view-scene").setAttribute("href", `viewer/${location.search}`);
+  if (batch.length === 0) {
+    const reference = make("img", { src: chosen.dataset.reference, alt: CAPTIONS[0] });
+    refill(byId("results"), make("div", { className: "images" }, captioned(CAPTIONS[0], reference)));
+    return;
+  }
+  const results = batch.map(({ image, namesake }) => resultFor(image, namesake ?? chosen));
+  refill(byId("results"), ...results.map(({ section }) => section));
+  for (const { judge } of results) if (batch === given) await judge();
 });
 
-/** An image that is named after a scene chooses it. @param {Dropped[]} files */
-function take([first]) {
-  if (!first) return;
-  image = first;
+/** An image that is named after a scene is held against it. @param {Dropped[]} files */
+function take(files) {
+  if (files.length === 0) return;
   const stem = (/** @type {string} */ path) => path.replace(/^.*\/|\.[^.]*$/g, "");
-  const namesake = [...menu.options].find(({ value }) => stem(value) === stem(first.path));
-  if (namesake) namesake.selected = true;
+  given = files.map((image) => ({
+    image,
+    namesake: [...menu.options].find(({ value }) => stem(value) === stem(image.path)),
+  }));
+  if (given.length === 1 && given[0].namesake) given[0].namesake.selected = true;
   examine();
 }
 
 menu.value = new URLSearchParams(location.search).get("scene") ?? "";
 if (menu.selectedIndex < 0) menu.selectedIndex = 0;
-menu.onchange = examine;
+menu.onchange = () => {
+  // A lone image follows the menu, whatever its name.
+  given = given.length === 1 ? [{ image: given[0].image }] : [...given];
+  examine();
+};
 byId("choose").onclick = () => byId("image").click();
 onFiles([byId("image")], (reading) => reading.then(take));
 examine();
