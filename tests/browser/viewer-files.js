@@ -34,7 +34,7 @@ export async function view(context, files, ...words) {
     writeFileSync(join(folder, name), bytes);
   };
   for (const [name, bytes] of Object.entries(files)) save(name, bytes);
-  const { address, stop } = await startViewer([Object.keys(files)[0], ...words], folder);
+  const { address, stop, ended } = await startViewer([Object.keys(files)[0], ...words], folder);
   context.after(stop);
   const { page, troubles } = await openPage(browser, address);
   context.after(() =>
@@ -43,7 +43,7 @@ export async function view(context, files, ...words) {
       .close()
       .then(() => assert.deepEqual(troubles, [])),
   );
-  return { page, folder, save, stop, address };
+  return { page, folder, save, stop, ended, address };
 }
 
 /**

@@ -1,11 +1,14 @@
 // The viewer keeps the user's changes: through reloads, saves, mistakes and its own end.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { temporaryFolder } from "./browser.js";
 import {
   addressed,
   drag,
   loaded,
+  openPage,
   placeOf,
   settingOf,
   settled,
@@ -13,7 +16,7 @@ import {
   startViewer,
   type,
 } from "./viewer-driver.js";
-import { cube, QUAD, turns, view } from "./viewer-files.js";
+import { browser, cube, QUAD, turns, view } from "./viewer-files.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -192,4 +195,77 @@ test("after Ctrl-C the exports still work, and running it again brings the chang
   await page.waitForURL((url) => url.href.startsWith(last.address));
   for (const each of [page, last.tab]) await turns(each, 51, 0, 0);
   assert.equal(await last.tab.innerText("#command"), command);
+});
+
+test("the changes outlive a restart, whatever is done with the old page", async (context) => {
+  const first = await view(context, { "scene.toml": cube("#ff0000"), "sub/other.toml": "" });
+  symlinkSync("scene.toml", join(first.folder, "link.toml"));
+  symlinkSync(".", join(first.folder, "here"));
+  let { page, stop, ended, address } = first;
+  const tabs = page.context();
+
+  /** @type {Record<string, (restart: () => Promise<void>) => Promise<unknown>>} */
+  const ways = {
+    "scene.toml": (restart) => restart(),
+    "./scene.toml": async (restart) => {
+      await restart();
+      const refused = await page.reload();
+      assert.equal(refused?.status(), 403);
+      assert.match(await page.innerText("body"), /changes are kept/);
+      assert.ok(!(await page.content()).includes(new URL(address).pathname));
+    },
+    "sub/../link.toml": async (restart) => {
+      await assert.rejects(page.reload());
+      await restart();
+      page = await tabs.newPage();
+    },
+    [join(first.folder, "here/scene.toml")]: async (restart) => {
+      await page.close();
+      await restart();
+      page = await tabs.newPage();
+    },
+  };
+  let red = 0;
+  for (const [input, leave] of Object.entries(ways)) {
+    await type(page, "material.paint.diffuse", (red += 51) / 255);
+    await addressed(page);
+    stop();
+    await ended;
+    await leave(async () => {
+      ({ stop, ended, address } = await startViewer([input], first.folder));
+      context.after(stop);
+    });
+    await page.goto(address);
+    await loaded(page);
+    assert.deepEqual(await settingOf(page, "material.paint.diffuse"), [red / 255, 0, 0], input);
+    await turns(page, red, 0, 0);
+    assert.ok(await page.getByText("changes from before").isVisible());
+  }
+
+  await page.click("#reset");
+  await page.locator("#resumed").waitFor({ state: "hidden" });
+  await page.reload();
+  await turns(page, 255, 0, 0);
+  const stored = await page.evaluate(() => JSON.stringify(localStorage));
+  assert.equal(stored, "{}");
+});
+
+test("an open page follows the lesson to a viewer in another folder", async (context) => {
+  const first = await startViewer([], temporaryFolder());
+  context.after(first.stop);
+  const { page } = await openPage(browser, first.address);
+  context.after(() => page.context().close());
+  await drag(page, await placeOf(page, 5, 5), 40, 10);
+  const position = await settingOf(page, "camera.position");
+  await addressed(page);
+  first.stop();
+  await first.ended;
+
+  const port = new URL(first.address).port;
+  const second = await startViewer(["--port", port], temporaryFolder());
+  context.after(second.stop);
+  await (await page.context().newPage()).goto(second.address);
+  await page.waitForURL((url) => url.href.startsWith(second.address));
+  await loaded(page);
+  assert.deepEqual(await settingOf(page, "camera.position"), position);
 });

@@ -15,7 +15,7 @@ namespace {
 
 std::string status(LiveScene& live) {
   return json_text({{"name", live.path().filename().string()},
-                    {"input", std::filesystem::absolute(live.path()).string()},
+                    {"input", live.identity()},
                     {"lesson", live.is_lesson()},
                     {"revision", live.revision()},
                     {"max_side", kMaxSide},

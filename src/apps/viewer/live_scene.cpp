@@ -38,7 +38,17 @@ std::vector<fs::path> folders_around(const fs::path& model) {
   return folders;
 }
 
+std::string identity_of(const fs::path& input) {
+  if (input.empty()) return "lesson";
+  std::error_code absent;
+  const fs::path real = fs::canonical(input, absent);
+  return (absent ? fs::absolute(input) : real).string();
+}
+
 }  // namespace
+
+LiveScene::LiveScene(Options options)
+    : options_(std::move(options)), identity_(identity_of(options_.input)) {}
 
 fs::path LiveScene::path() const { return is_lesson() ? "lesson.toml" : options_.input; }
 

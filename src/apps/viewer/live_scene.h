@@ -19,13 +19,16 @@ using Settings = std::vector<std::string>;
 /// Safe to use from several threads.
 class LiveScene {
  public:
-  explicit LiveScene(Options options) : options_(std::move(options)) {}
+  explicit LiveScene(Options options);
 
   const Options& options() const { return options_; }
   bool is_lesson() const { return options_.input.empty(); }
 
   /// The input's path, or a name for the lesson.
   std::filesystem::path path() const;
+
+  /// The same for every way to name the input, from any folder and through any symbolic link.
+  const std::string& identity() const { return identity_; }
 
   /// Grows whenever a file that the scene has used is saved.
   int revision() { return watch_.revision(); }
@@ -44,6 +47,7 @@ class LiveScene {
   LoadedScene load_and_watch(const Settings& settings);
 
   const Options options_;
+  const std::string identity_;
   FileWatch watch_;
   std::mutex mutex_;  ///< Over the members below.
   std::shared_ptr<AssetCache> assets_ = make_asset_cache();

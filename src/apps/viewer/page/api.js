@@ -9,7 +9,7 @@ import { readAnswer, readImage } from "./answer.js";
 /**
  * @typedef {object} Status
  * @property {string} name
- * @property {string} input Its whole path.
+ * @property {string} input The same for every way to name its file.
  * @property {boolean} lesson
  * @property {number} revision
  * @property {number} max_side

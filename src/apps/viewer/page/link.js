@@ -32,19 +32,41 @@ export async function send(question, request) {
 export const release = (image) => /** @type {ImageBitmap} */ (image).close();
 
 /**
- * Lets the changes outlive the viewer. When it is run again on the same input and port, the old
- * page and the new one find each other. Otherwise the user pastes in the new address.
+ * A browser may be set to refuse storage. The changes are then in the address alone.
+ * @template T @param {(storage: Storage) => T} use
+ */
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Lets the changes outlive the viewer. The browser stores them for the next page of this input and
+ * port, and a page that was left open follows the new one. On another port, the user pastes in the
+ * new address. The token is never stored.
  * @param {string} input
  */
 export function startLink(input) {
-  const pages = new BroadcastChannel(input);
-  pages.onmessage = async ({ data: { home, changes } }) => {
-    if (changes && !location.hash) location.hash = changes;
-    if (!home || (await send("status", {}).catch(() => undefined))) return;
-    pages.postMessage({ changes: location.hash });
-    location.replace(home + location.hash);
+  const store = () => {
+    if (!location.hash) byId("resumed").hidden = true;
+    withStorage((it) => (location.hash ? it.setItem(input, location.hash) : it.removeItem(input)));
   };
-  pages.postMessage({ home: location.pathname });
+  const stored = withStorage((it) => it.getItem(input));
+  if (stored && !location.hash) {
+    location.replace(stored);
+    byId("resumed").hidden = false;
+  }
+  store();
+  for (const event of ["hashchange", "addresswritten"]) addEventListener(event, store);
+
+  const pages = new BroadcastChannel(input);
+  pages.onmessage = async ({ data: home }) => {
+    await send("status", {}).catch(() => location.replace(home + location.hash));
+  };
+  pages.postMessage(location.pathname);
 
   form.onsubmit = (event) => {
     event.preventDefault();

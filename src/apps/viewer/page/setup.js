@@ -77,8 +77,10 @@ const writeAddress = latestOnly(async () => {
   // A new address costs a browser as much as a frame, so it waits until a drag rests.
   for (let seen; isPressed && seen !== setup; await pause(ADDRESS_MS)) seen = setup;
   const hash = same(setup, firstSetup) ? "" : toAddress(setup);
-  if (hash !== location.hash)
+  if (hash !== location.hash) {
     history.replaceState(null, "", location.pathname + location.search + hash);
+    dispatchEvent(new Event("addresswritten")); // There is no hashchange event for this.
+  }
   await pause(ADDRESS_MS);
 });
 

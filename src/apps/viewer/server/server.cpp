@@ -83,8 +83,9 @@ void add_guards(httplib::Server& server, int port, Secrets& secrets) {
     } else if (!is_own_page || !starts_with_secret(request.path, secrets.home)) {
       response.status = kForbidden;
       response.set_content(
-          "Open the whole address that gouraud view printed. It is a new one "
-          "each time.\n",
+          "Open the whole address that gouraud view printed. It is a new one each time.\n"
+          "Your changes are kept, and appear there.\n"
+          "For those of a bookmark, add the part of this address from its # on.\n",
           kText);
     } else if (!is_plain(request)) {
       response.status = kBadRequest;
@@ -123,13 +124,11 @@ void add_routes(httplib::Server& server, const std::string& home, LiveScene& liv
   });
 }
 
-// An input gets the same port each time, if that is free. A page that was left open then shares its
-// origin with the new one, which can tell it the new token.
+// An input gets the same port each time, if that is free. The new page then shares its origin with
+// the old one, and so finds the changes that the browser has stored.
 int usual_port(const LiveScene& live) {
   constexpr int kFirst = 20000, kCount = 10000;  // Below those that systems hand out themselves.
-  const std::filesystem::path input =
-      live.is_lesson() ? "" : std::filesystem::absolute(live.path());
-  return kFirst + static_cast<int>(hash_value(input.lexically_normal()) % kCount);
+  return kFirst + static_cast<int>(std::hash<std::string>()(live.identity()) % kCount);
 }
 
 int bind_port(httplib::Server& server, const LiveScene& live) {
