@@ -5,8 +5,6 @@
 #include <oneapi/tbb/task_group.h>
 
 #include "files/model/obj/obj_file.h"
-#include "files/model/obj/obj_geometry.h"
-#include "files/model/obj/obj_indices.h"
 #include "io/folder.h"
 
 // A host program's own copy, in single precision.
@@ -32,8 +30,8 @@ const std::string steep_roof = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n";
 class Obj : public InFolder {
  protected:
   MeshData read(const std::string& text, Normals normals = Normals::kFile) const {
-    ObjFile file = read_obj_file(write("m.obj", text), "");
-    for (ObjPiece& piece : file.pieces) resolve_indices(file, piece);
+    WarningLog ignored;
+    ObjFile file = read_obj_file(write("m.obj", text), "", ignored);
     return assemble_mesh(file, normals);
   }
 
@@ -112,6 +110,8 @@ TEST_F(Obj, NumbersMayTakeAnyForm) {
         "750000000000000000000000e-24 0 0\nv 0 -0.500000000000000000000000001 0"}) {
     expect_same(fmt::format("v 0 0 0\nv {}\nf 1 2 3\n", numbers), one_triangle);
   }
+  expect_same(fmt::format("v 0e999 0 0\nv 75{:0>400}e-402 0 0\nv 0 -.5 0\nf 1 2 3\n", ""),
+              one_triangle);
 }
 
 TEST_F(Obj, CornersMayTakeAnyForm) {
@@ -121,23 +121,7 @@ TEST_F(Obj, CornersMayTakeAnyForm) {
   expect_same("g early\nf 1 2 3\ng late\n" + three_vertices, one_triangle);
 }
 
-TEST_F(Obj, LinesThatAreLaidOutAlikeKeepTheirOwnValues) {
-  const MeshData mesh = read(
-      "v 1.5 2 3 0.25 1 0\nv 4.5 5 6 0.75 0 1\nv 7.5 8 9 0.50 1 1\nv 7.5 8 9 .125 1 1\n"
-      "f 1 2 3\nf 2 3 4\nf -1 -2 -3\nf -2 -3 -4\nf 00000001 00000003 000000004\n",
-      Normals::kSmooth);
-  EXPECT_EQ(mesh.positions.at(1), (Float3{4.5, 5, 6}));
-  EXPECT_THAT(
-      std::vector(mesh.colors.begin(), mesh.colors.begin() + 4),
-      ElementsAre(Float3{0.25, 1, 0}, Float3{0.75, 0, 1}, Float3{0.5, 1, 1}, Float3{0.125, 1, 1}));
-  std::vector<float> reds;
-  for (const Triangle& triangle : mesh.triangles) {
-    for (const std::uint32_t vertex : triangle) reds.push_back(8 * mesh.colors[vertex][0]);
-  }
-  EXPECT_THAT(reds, ElementsAre(2, 6, 4, 6, 4, 1, 1, 4, 6, 4, 6, 2, 2, 4, 1));
-}
-
-TEST_F(Obj, AFaultIsFoundAtAnyPlaceInARunOfLines) {
+TEST_F(Obj, AFaultIsFoundAtAnyPlaceInALine) {
   for (const std::string line : {"v 0.1234567890 -1.5 20.25\n", "f 1/1/1 2/1/1 3/1/1\n"}) {
     for (std::size_t place = 2; place + 1 < line.size(); ++place) {
       std::string text = fmt::format("{0}{1}{1}{1}{1}", three_vertices, line);
@@ -193,9 +177,10 @@ TEST_F(Obj, AFileThatStopsWithinAStatementIsAnError) {
 }
 
 TEST_F(Obj, BrokenLinesAreErrorsWithTheirLineAndText) {
-  for (const char* line : {"v 1,2,3", "v 1 2", "v 1 nan 3", "v 1e999 2 3", "v 1e39 2 3",
-                           "v 1 2 -1.#IND", "v 1.2.3 4 5", "v 1 2 3x", "v 1 - 3", "vt 1,0",
-                           "f 1,001 2 3", "f 1 2 x", "f 1.5 2 3", "f 1/1/1/1 2 3"}) {
+  for (const char* line :
+       {"v 1,2,3", "v 1 2", "v 1 nan 3", "v 1e999 2 3", "v 1e39 2 3", "v 1 2 -1.#IND",
+        "v 1.2.3 4 5", "v 1 2 3x", "v 1 - 3", "vt 1,0", "f 1,001 2 3", "f 1 2 x", "f 1.5 2 3",
+        "f 1/1/1/1 2 3", "f 1/// 2 3", "f /1 2 3", "f 1/- 2 3", "f 1 x"}) {
     expect_error(one_triangle + "# a \\\n" + line + "\n", 6, line);
   }
 }

@@ -1,7 +1,8 @@
-#include "files/model/obj/exporter_quirks.h"
-
+// What exporters mean by what they write in an MTL file.
 #include <algorithm>
 #include <cmath>
+
+#include "files/model/obj/mtl_file.h"
 
 namespace gouraud {
 namespace {
@@ -26,8 +27,8 @@ bool is_grey(const Color& color) {
 }
 
 /// Some exporters put a material's only image under map_Ka.
-MtlMap color_map(const MtlNotes& notes) {
-  return notes.maps[kDiffuseMap].name.empty() ? kAmbientMap : kDiffuseMap;
+MapKind color_map(const MtlMaterial& mtl) {
+  return mtl.has(kDiffuseMap) ? kDiffuseMap : kAmbientMap;
 }
 
 /// A ray tracer's mirror (illum 5) or glass (6 and 7) gets all its colour from its surroundings.
@@ -42,63 +43,56 @@ void stand_in_for_rays(int illum, Material& material) {
 
 }  // namespace
 
-std::vector<MtlMap> maps_to_draw(const MtlNotes& notes) {
-  std::vector<MtlMap> maps = {color_map(notes), kSpecularMap, kEmissiveMap};
+std::vector<MapKind> maps_to_draw(const MtlMaterial& mtl) {
+  std::vector<MapKind> maps = {color_map(mtl), kSpecularMap, kEmissiveMap};
   // Blender names the diffuse map again to say that its alpha counts, which it does already.
-  if (notes.maps[kOpacityMap].name != notes.maps[maps[0]].name) maps.push_back(kOpacityMap);
-  std::erase_if(maps, [&](MtlMap map) { return notes.maps[map].name.empty(); });
+  if (mtl.maps[kOpacityMap].file.name != mtl.maps[maps[0]].file.name) maps.push_back(kOpacityMap);
+  std::erase_if(maps, [&](MapKind map) { return !mtl.has(map); });
   return maps;
 }
 
-Material interpret_material(const MtlNotes& notes, const MtlValues& values,
-                            const MtlTextures& textures, const MaterialRules& rules) {
-  const auto given = [&](std::string_view keyword) { return notes.given.contains(keyword); };
-  const auto has = [&](MtlMap map) { return !notes.maps[map].name.empty(); };
-  const auto map_of = [&](MtlMap map) { return TextureMap{textures[map], values.mappings[map]}; };
-  Material material{.name = notes.name,
-                    .diffuse_texture = map_of(color_map(notes)),
+Material interpret_material(const MtlMaterial& mtl, const MtlTextures& textures,
+                            const MaterialRules& rules) {
+  const auto given = [&](std::string_view keyword) { return mtl.given.contains(keyword); };
+  const auto map_of = [&](MapKind map) { return TextureMap{textures[map], mtl.maps[map].mapping}; };
+  Material material{.name = mtl.name,
+                    .diffuse_texture = map_of(color_map(mtl)),
                     .specular_texture = map_of(kSpecularMap),
                     .opacity_texture = map_of(kOpacityMap),
                     .emissive_texture = map_of(kEmissiveMap)};
   const bool is_textured = static_cast<bool>(material.diffuse_texture.texture);
 
   // A map multiplies its colour, so a colour that is absent, or a black Kd, would hide it.
-  material.diffuse = given("kd") ? reflectance(values.diffuse) : kDefaultDiffuse;
-  if (has(color_map(notes)) && (!given("kd") || values.diffuse == grey(0)))
+  material.diffuse = given("kd") ? reflectance(mtl.diffuse) : kDefaultDiffuse;
+  if (mtl.has(color_map(mtl)) && (!given("kd") || mtl.diffuse == grey(0)))
     material.diffuse = grey(1);
   if (rules.white_under_texture && is_textured && is_grey(material.diffuse))
     material.diffuse = grey(1);
-  material.specular = given("ks") ? reflectance(values.specular) : grey(has(kSpecularMap) ? 1 : 0);
+  material.specular = given("ks") ? reflectance(mtl.specular) : grey(mtl.has(kSpecularMap) ? 1 : 0);
 
   // "Ka 1 1 1" means all of the ambient light, on the diffuse colour.
-  if (!rules.ambient_follows_diffuse && given("ka") && reflectance(values.ambient) != grey(1))
-    material.ambient = reflectance(values.ambient);
+  if (!rules.ambient_follows_diffuse && given("ka") && reflectance(mtl.ambient) != grey(1))
+    material.ambient = reflectance(mtl.ambient);
 
   // Without its map, Ke would make the whole surface glow.
   if (textures[kEmissiveMap]) {
-    material.emissive = given("ke") && values.emissive != grey(0) ? values.emissive : grey(1);
-  } else if (given("ke") && !has(kEmissiveMap)) {
-    material.emissive = values.emissive;
+    material.emissive = given("ke") && mtl.emissive != grey(0) ? mtl.emissive : grey(1);
+  } else if (given("ke") && !mtl.has(kEmissiveMap)) {
+    material.emissive = mtl.emissive;
   }
 
   // A power of 0 would be a highlight everywhere; it is written for none.
-  const int illum = given("illum") ? values.illum : 2;
-  if (given("ns") && values.power > 0) material.power = values.power;
-  if (illum == 0 || illum == 1 || (given("ns") && values.power <= 0)) material.specular = grey(0);
+  const int illum = given("illum") ? mtl.illum : 2;
+  if (given("ns") && mtl.power > 0) material.power = mtl.power;
+  if (illum == 0 || illum == 1 || (given("ns") && mtl.power <= 0)) material.specular = grey(0);
   material.lit = illum != 0 || (rules.light_untextured && !is_textured);
 
   // Some exporters write opacity under Tr. Nobody exports an invisible material that way.
-  if (given("d") || (given("tr") && values.opacity > 0)) {
-    material.opacity = std::clamp(values.opacity, 0.0, 1.0);
+  if (given("d") || (given("tr") && mtl.opacity > 0)) {
+    material.opacity = std::clamp(mtl.opacity, 0.0, 1.0);
   }
   if (rules.mirrors_and_glass && !is_textured) stand_in_for_rays(illum, material);
   return material;
-}
-
-void reveal_if_all_invisible(std::vector<Material>& materials) {
-  if (std::ranges::any_of(materials, [](const Material& material) { return material.opacity > 0; }))
-    return;
-  for (Material& material : materials) material.opacity = 1;
 }
 
 }  // namespace gouraud

@@ -1,9 +1,9 @@
-#include "files/model/obj/obj_geometry.h"
-
+// From an OBJ file's pieces to the arrays of a mesh.
 #include <algorithm>
 
 #include "base/parallel.h"
 #include "files/model/model_readers.h"
+#include "files/model/obj/obj_file.h"
 #include "renderer/mesh/corners.h"
 #include "renderer/mesh/positions.h"
 #include "renderer/mesh/triangulate.h"
@@ -30,9 +30,8 @@ Vec3 origin_of(const ObjFile& file) {
   const std::size_t step =
       (file.triangles > 0 ? 3 * file.triangles : file.counts[kPosition]) / kOriginSamples + 1;
   for (const ObjPiece& piece : file.pieces) {
-    for (std::size_t corner = 0; corner < piece.corners; corner += step) {
-      samples.push_back(position_at(file, piece.columns[kPosition].indices[corner] - 1));
-    }
+    for (std::size_t corner = 0; corner < piece.corners.size(); corner += step)
+      samples.push_back(position_at(file, piece.corners[corner][kPosition] - 1));
     for (std::size_t i = 0; file.triangles == 0 && i < piece.positions.size(); i += step)
       samples.push_back(piece.positions[i]);
   }
@@ -49,13 +48,15 @@ std::vector<Float3> gather_positions(const ObjFile& file, const Vec3& origin) {
   return positions;
 }
 
+/// One list of every piece, end to end.
 template <typename Value>
-std::vector<Value> gather(const ObjFile& file, Slot slot, std::vector<Value> ObjPiece::*member) {
-  std::vector<Value> values(file.counts[slot]);
-  for_each_piece(file, [&](const ObjPiece& piece) {
-    std::copy((piece.*member).begin(), (piece.*member).end(),
-              values.begin() + piece.counts_before[slot]);
-  });
+std::vector<Value> gather(const ObjFile& file, std::vector<Value> ObjPiece::*list) {
+  std::size_t size = 0;
+  for (const ObjPiece& piece : file.pieces) size += (piece.*list).size();
+  std::vector<Value> values;
+  values.reserve(size);
+  for (const ObjPiece& piece : file.pieces)
+    values.insert(values.end(), (piece.*list).begin(), (piece.*list).end());
   return values;
 }
 
@@ -65,12 +66,12 @@ void gather_colors(const ObjFile& file, MeshData& mesh) {
   float highest = -1;
   float highest_alpha = -1;
   for (const ObjPiece& piece : file.pieces) {
-    mesh.colors.insert(mesh.colors.end(), piece.painted.begin(), piece.painted.end());
     for (const auto& [vertex, levels] : piece.colors) {
       highest = std::max({highest, levels[0], levels[1], levels[2]});
       highest_alpha = std::max(highest_alpha, levels[3]);
     }
   }
+  mesh.colors = file.painted;
   if (highest >= 0 || !mesh.colors.empty()) mesh.colors.resize(count, kNoColor);
   if (highest_alpha >= 0) mesh.alphas.resize(count, 1);
 
@@ -87,33 +88,11 @@ void gather_colors(const ObjFile& file, MeshData& mesh) {
 }
 
 void gather_strokes(const ObjFile& file, MeshData& mesh) {
-  for (const ObjPiece& piece : file.pieces) {
-    for (const Stroke& stroke : piece.strokes) {
-      const Line ends = {stroke.ends[0] - 1U, stroke.ends[1] - 1U};
-      stroke.is_point ? mesh.points.push_back(ends[0]) : mesh.lines.push_back(ends);
-      (stroke.is_point ? mesh.point_materials : mesh.line_materials).push_back(stroke.material);
-    }
+  for (const Stroke& stroke : file.strokes) {
+    const Line ends = {stroke.ends[0] - 1U, stroke.ends[1] - 1U};
+    stroke.is_point ? mesh.points.push_back(ends[0]) : mesh.lines.push_back(ends);
+    (stroke.is_point ? mesh.point_materials : mesh.line_materials).push_back(stroke.material);
   }
-}
-
-/// Of several names with no face between them, the last counts.
-std::vector<MeshPart> gather_parts(const ObjFile& file) {
-  std::vector<MeshPart> parts;
-  for (const ObjPiece& piece : file.pieces) {
-    for (const auto& [name, own_first] : piece.parts) {
-      const std::size_t first = piece.triangles_before + own_first;
-      if (!parts.empty() && parts.back().first_triangle == first) parts.pop_back();
-      if (first < file.triangles) parts.push_back({name, first});
-    }
-  }
-  return parts;
-}
-
-std::vector<FaceRun> gather_runs(const ObjFile& file) {
-  std::vector<FaceRun> runs;
-  for (const ObjPiece& piece : file.pieces)
-    runs.insert(runs.end(), piece.runs.begin(), piece.runs.end());
-  return runs;
 }
 
 /// One field of the runs, for each of their `count` triangles.
@@ -121,8 +100,7 @@ std::vector<std::uint32_t> per_triangle(std::span<const FaceRun> runs, std::size
                                         std::uint32_t FaceRun::*field) {
   std::vector<std::uint32_t> values;
   values.reserve(count);
-  for (const FaceRun& run : runs)
-    values.insert(values.end(), std::size_t{run.faces} * (run.corners - 2), run.*field);
+  for (const FaceRun& run : runs) values.insert(values.end(), run.triangles(), run.*field);
   return values;
 }
 
@@ -153,41 +131,33 @@ Indexing indexing_of(const ObjFile& file, Slot slot) {
   bool absent = true;
   bool same = true;
   for (const ObjPiece& piece : file.pieces) {
-    const IndexColumn& column = piece.columns[slot];
-    absent &= column.indices.empty() && !column.same_as_position;
-    same &= column.same_as_position || piece.corners == 0;
+    for (const ObjCorner& corner : piece.corners) {
+      absent &= corner[slot] == 0;
+      same &= corner[slot] == corner[kPosition];
+    }
+    if (!absent && !same) return Indexing::kOwn;
   }
-  return absent || file.counts[slot] == 0 ? Indexing::kAbsent
-         : same                           ? Indexing::kSameAsPosition
-                                          : Indexing::kOwn;
-}
-
-std::uint32_t index_at(const ObjPiece& piece, Slot slot, std::size_t corner) {
-  const std::vector<int>& indices =
-      piece.columns[piece.columns[slot].same_as_position ? kPosition : slot].indices;
-  return indices.empty() ? 0 : indices[corner];
+  return absent ? Indexing::kAbsent : Indexing::kSameAsPosition;
 }
 
 /// Calls `emit(corner)` for the three corners of each of the piece's triangles.
 template <typename Emit>
 void triangulate_faces(const ObjPiece& piece, const std::vector<Float3>& positions,
                        const Emit& emit) {
-  const std::vector<int>& vertices = piece.columns[kPosition].indices;
   std::vector<Float3> outline;
   std::vector<Triangle> triangles;
-  std::size_t first = 0;
+  const ObjCorner* face = piece.corners.data();
   for (const FaceRun& run : piece.runs) {
-    const std::size_t end = first + std::size_t{run.faces} * run.corners;
-    if (run.corners == 3) {
-      for (; first < end; ++first) emit(first);
-    }
     outline.resize(run.corners);
-    triangles.resize(run.corners - 2);
-    for (; first < end; first += run.corners) {
-      for (std::size_t i = 0; i < run.corners; ++i) outline[i] = positions[vertices[first + i] - 1];
-      triangulate(outline, triangles);
+    triangles.assign(run.corners - 2, {0, 1, 2});
+    for (std::uint32_t i = 0; i < run.faces; ++i, face += run.corners) {
+      if (run.corners > 3) {
+        for (std::size_t k = 0; k < run.corners; ++k)
+          outline[k] = positions[face[k][kPosition] - 1];
+        triangulate(outline, triangles);
+      }
       for (const Triangle& triangle : triangles) {
-        for (const std::uint32_t corner : triangle) emit(first + corner);
+        for (const std::uint32_t corner : triangle) emit(face[corner]);
       }
     }
   }
@@ -198,13 +168,14 @@ using Key = CornerKey<2>;
 
 /// Fills in the triangles, and each corner's key if `keys` is not empty.
 void gather_triangles(const ObjFile& file, MeshData& mesh, std::span<Key> keys, bool with_normals) {
+  mesh.triangles.resize(file.triangles);
   for_each_piece(file, [&](const ObjPiece& piece) {
     std::size_t place = 3 * piece.triangles_before;
-    triangulate_faces(piece, mesh.positions, [&](std::size_t corner) {
-      mesh.triangles[place / 3][place % 3] = piece.columns[kPosition].indices[corner] - 1;
+    triangulate_faces(piece, mesh.positions, [&](const ObjCorner& corner) {
+      mesh.triangles[place / 3][place % 3] = corner[kPosition] - 1;
       if (!keys.empty()) {
-        keys[place] = {index_at(piece, kUv, corner),
-                       with_normals ? index_at(piece, kNormal, corner) : 0};
+        keys[place] = {static_cast<std::uint32_t>(corner[kUv]),
+                       static_cast<std::uint32_t>(with_normals ? corner[kNormal] : 0)};
       }
       ++place;
     });
@@ -234,22 +205,9 @@ MeshData assemble_mesh(ObjFile& file, Normals normals) {
   const Indexing by_uv = indexing_of(file, kUv);
   const Indexing by_normal =
       normals == Normals::kFile ? indexing_of(file, kNormal) : Indexing::kAbsent;
-  std::vector<Float2> uvs;
-  std::vector<Float3> directions;
-
-  // One thread must fill a new vector with zeros, and on fresh memory that is the slowest step.
-  run_together({
-      [&] { mesh.triangles.resize(file.triangles); },
-      [&] { gather_colors(file, mesh); },
-      [&] { mesh.positions = gather_positions(file, mesh.origin); },
-      [&] {
-        if (by_uv != Indexing::kAbsent) uvs = gather(file, kUv, &ObjPiece::uvs);
-      },
-      [&] {
-        if (by_normal != Indexing::kAbsent) directions = gather(file, kNormal, &ObjPiece::normals);
-      },
-  });
-  mesh.parts = gather_parts(file);
+  mesh.positions = gather_positions(file, mesh.origin);
+  mesh.parts = file.parts;
+  gather_colors(file, mesh);
   gather_strokes(file, mesh);
 
   // OBJ indexes a corner's position, texture coordinates and normal apart; a mesh has one index.
@@ -258,7 +216,9 @@ MeshData assemble_mesh(ObjFile& file, Normals normals) {
   gather_triangles(file, mesh, corner_keys, by_normal != Indexing::kAbsent);
 
   // The later steps use again the memory that the earlier ones free.
-  const std::vector<FaceRun> runs = gather_runs(file);
+  const std::vector<FaceRun> runs = gather(file, &ObjPiece::runs);
+  std::vector<Float2> uvs = gather(file, &ObjPiece::uvs);
+  std::vector<Float3> directions = gather(file, &ObjPiece::normals);
   file.pieces = std::vector<ObjPiece>();
   const std::vector<Key> keys = splits ? split_vertices(mesh, corner_keys) : std::vector<Key>();
   corner_keys = Buffer<Key>();

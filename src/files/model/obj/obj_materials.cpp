@@ -1,24 +1,18 @@
-#include "files/model/obj/obj_materials.h"
-
+// A model's materials: from the names that its faces use, through its MTL files, to textures.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "files/model/obj/exporter_quirks.h"
+#include "files/model/obj/mtl_file.h"
+#include "files/model/obj/obj_file.h"
 #include "files/model/obj/statements.h"
 
 namespace gouraud {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct Definition {
-  fs::path library;
-  MtlNotes notes;
-  MtlValues values;
-};
 
 /// A name runs to a word that ends in ".mtl". A backslash before a blank is dropped.
 std::vector<std::string> split_library_names(std::string_view text) {
@@ -42,6 +36,13 @@ std::string loose_name(std::string_view name) {
   return words;
 }
 
+/// Some exporters write transparency under d. Nobody exports a model that is wholly invisible.
+void reveal_if_all_invisible(std::vector<Material>& materials) {
+  if (std::ranges::any_of(materials, [](const Material& material) { return material.opacity > 0; }))
+    return;
+  for (Material& material : materials) material.opacity = 1;
+}
+
 class MaterialLoader {
  public:
   MaterialLoader(const ObjFile& file, ModelAssets& assets) : file_(file), assets_(assets) {}
@@ -53,11 +54,11 @@ class MaterialLoader {
     }
     if (libraries_.empty()) read_library_named_like_model();
 
-    std::vector<const Definition*> used;
+    std::vector<const MtlMaterial*> used;
     used.reserve(file_.materials.size());
     for (const NameUse& use : file_.materials) used.push_back(definition_for(use));
-    for (const Definition* definition : used)
-      for_each_map(definition, [](MtlMap /*map*/, std::size_t /*place*/) {});
+    for (const MtlMaterial* definition : used)
+      for_each_map(definition, [](MapKind /*map*/, std::size_t /*place*/) {});
     const std::vector<Texture> loaded = assets_.load_textures();
     if (file_.counts[kUv] == 0 && std::ranges::count(loaded, Texture()) < std::ssize(loaded)) {
       assets_.warnings.add(
@@ -70,9 +71,8 @@ class MaterialLoader {
     for (std::size_t i = 0; i < used.size(); ++i) {
       if (used[i] == nullptr) continue;
       MtlTextures textures;
-      for_each_map(used[i], [&](MtlMap map, std::size_t place) { textures[map] = loaded[place]; });
-      materials[i] =
-          interpret_material(used[i]->notes, used[i]->values, textures, assets_.options.rules);
+      for_each_map(used[i], [&](MapKind map, std::size_t place) { textures[map] = loaded[place]; });
+      materials[i] = interpret_material(*used[i], textures, assets_.options.rules);
     }
     reveal_if_all_invisible(materials);
     return materials;
@@ -81,12 +81,10 @@ class MaterialLoader {
  private:
   /// Asks for each of a material's textures, and gives `use` its place among them all.
   template <class Use>
-  void for_each_map(const Definition* definition, const Use& use) {
+  void for_each_map(const MtlMaterial* definition, const Use& use) {
     if (definition == nullptr) return;
-    for (const MtlMap map : maps_to_draw(definition->notes)) {
-      const NameUse& file = definition->notes.maps[map];
-      use(map, assets_.want_texture({file.name, definition->library, file.line}));
-    }
+    for (const MapKind map : maps_to_draw(*definition))
+      use(map, assets_.want_texture(definition->maps[map].file));
   }
 
   /// An mtllib line is one name with blanks in it, or else several names.
@@ -113,17 +111,15 @@ class MaterialLoader {
   /// Of two materials with one name, the first counts.
   void read_library(const fs::path& path) {
     if (!libraries_.insert(path).second) return;
-    ValidatedMtl library = validate_mtl(path, assets_.options.encoding);
-    const std::vector<MtlValues> values = parse_mtl(std::move(library.text));
-    for (std::size_t i = 0; i < library.materials.size(); ++i) {
-      const std::string name = library.materials[i].name;
-      definitions_.try_emplace(name, Definition{path, std::move(library.materials[i]), values[i]});
+    for (MtlMaterial& material : read_mtl_file(path, assets_.options.encoding)) {
+      const std::string name = material.name;
+      definitions_.try_emplace(name, std::move(material));
       loose_names_.try_emplace(loose_name(name), name);
     }
   }
 
   /// "red # paint" is a name if anything has it, and otherwise "red" with a comment.
-  const Definition* find_definition(const std::string& name) const {
+  const MtlMaterial* find_definition(const std::string& name) const {
     const std::string bare(without_comment(name));
     const auto alike = loose_names_.find(loose_name(name));
     if (alike == loose_names_.end()) return nullptr;
@@ -134,13 +130,13 @@ class MaterialLoader {
     return &definitions_.at(alike->second);
   }
 
-  const Definition* definition_for(const NameUse& use) {
-    const Definition* definition = use.line > 0 ? find_definition(use.name) : nullptr;
+  const MtlMaterial* definition_for(const NameUse& use) {
+    const MtlMaterial* definition = use.line > 0 ? find_definition(use.name) : nullptr;
     // A library of one material is meant for the model, even if no usemtl line says so.
     if (!file_.names_material && definitions_.size() == 1)
       definition = &definitions_.begin()->second;
     if (definition != nullptr) {
-      for (const Diagnostic& warning : definition->notes.warnings) assets_.warnings.add(warning);
+      for (const Diagnostic& warning : definition->warnings) assets_.warnings.add(warning);
     } else if (!use.name.empty() && use.name != "(null)" && !lacks_library_) {
       // "(null)" is Blender's word for no material. A missing library has been warned of.
       assets_.warnings.add(
@@ -156,7 +152,7 @@ class MaterialLoader {
   ModelAssets& assets_;
   std::set<fs::path> libraries_;
   bool lacks_library_ = false;
-  std::map<std::string, Definition> definitions_;
+  std::map<std::string, MtlMaterial> definitions_;
   std::map<std::string, std::string> loose_names_;  ///< The first name that has each loose one.
 };
 

@@ -1,13 +1,13 @@
-// What a stretch of an OBJ file says. Pieces are parsed in parallel, so each counts its lines and
-// vertices from its own start and leaves its indices as they were written.
+// A stretch of an OBJ file. Pieces are read in parallel, so each counts its lines and vertices from
+// its own start, and leaves aside the statements whose effect reaches into the pieces after it.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "files/model/warning_log.h"
 #include "gouraud/mesh.h"
 #include "renderer/mesh/normals.h"
 
@@ -15,91 +15,63 @@ namespace gouraud {
 
 /// The places in a corner's "v/vt/vn".
 enum Slot : std::size_t { kPosition, kUv, kNormal };
+inline constexpr std::array<Slot, 3> kSlots = {kPosition, kUv, kNormal};
+
+/// An index for each slot, and 0 where there is none.
+using ObjCorner = std::array<int, 3>;
 
 /// How many v, vt and vn lines.
 using Counts = std::array<std::uint32_t, 3>;
 
-/// A material or library that a line names.
-struct NameUse {
-  std::string name;
-  int line;
-};
-
 /// Faces on consecutive lines, with the same number of corners.
 struct FaceRun {
-  static constexpr std::uint32_t kInherited = UINT32_MAX;  ///< From the piece before.
-
   int line;
+  Counts before;  ///< What negative indices count back from.
   std::uint32_t faces;
   std::uint32_t corners;  ///< Of each face.
-  Counts before;          ///< What negative indices count back from.
-  std::uint32_t material;
-  Smoothing smoothing;
+  std::uint32_t material = 0;
+  Smoothing smoothing = kUpToCrease;
+
+  std::size_t triangles() const { return std::size_t{faces} * (corners - 2); }
 };
 
-/// A segment of an l statement, or a vertex of a p statement, which is then both its ends.
-struct Stroke {
-  std::array<int, 2> ends;
-  bool is_point;
+/// A statement that is not a vertex or a face, or one that needs a warning.
+struct Aside {
   int line;
   std::uint32_t positions_before;
-  std::uint32_t material;  ///< As FaceRun's.
+  std::string_view text;     ///< In the piece's text.
+  std::string_view warning;  ///< If this is empty, the statement is still to be read.
 };
-
-/// From a v line: red, green, blue, and alpha or else -1.
-using Levels = std::array<float, 4>;
-inline constexpr Levels kNoLevels = {0, 0, 0, -1};
 
 struct VertexColor {
   std::uint32_t vertex;
-  Levels levels;
-};
-
-/// One slot of every corner. Most large files need neither the vt nor the vn column stored.
-struct IndexColumn {
-  std::vector<int> indices{};     ///< 0 where it is absent; empty if it always is.
-  bool same_as_position = false;  ///< `indices` is then empty too.
+  std::array<float, 4> levels;  ///< Red, green, blue, and alpha or else -1.
 };
 
 struct ObjPiece {
-  // From validation.
-  int lines = 0;
-  Counts counts{};
-  std::size_t corners = 0;
-  std::size_t triangles = 0;
-  std::vector<FaceRun> runs{};
-  std::vector<NameUse> libraries{};
-  std::vector<NameUse> materials{};           ///< What FaceRun::material indexes.
-  Smoothing smoothing = FaceRun::kInherited;  ///< In force at the end.
-  std::array<IndexColumn, 3> columns{};
-  std::vector<Stroke> strokes{};
-  std::vector<MeshPart> parts{};
-  std::vector<VertexColor> colors{};
-  std::vector<Float3> painted{};  ///< From ZBrush's #MRGB lines, for the file's vertices in order.
-  bool is_unfinished = false;     ///< Its last statement has no line end.
-  WarningLog warnings{};
-
   // From tinyobjloader.
   std::vector<Vec3> positions{};
   std::vector<Float2> uvs{};
   std::vector<Float3> normals{};
+  std::vector<ObjCorner> corners{};  ///< Of every face, in order.
+
+  // What it does not report.
+  int lines = 0;
+  Counts counts{};
+  std::vector<FaceRun> runs{};
+  std::vector<VertexColor> colors{};
+  std::vector<Aside> asides{};
+  bool is_unfinished = false;  ///< The last statement has no line end.
 
   // From the pieces before.
-  int lines_before = 0;
   Counts counts_before{};
   std::size_t triangles_before = 0;
 };
 
-/// A whole file. Its runs inherit nothing, and their materials index `materials`.
-struct ObjFile {
-  std::string path{};
-  std::vector<ObjPiece> pieces{};
-  Counts counts{};
-  std::size_t triangles = 0;
-  std::size_t strokes = 0;
-  bool names_material = false;  ///< It has a usemtl line.
-  std::vector<NameUse> libraries{};
-  std::vector<NameUse> materials{};  ///< Those in use, in order. "" is no material.
-};
+/// Throws Error, with the line in `text` and no file.
+ObjPiece read_obj_piece(std::string_view text);
+
+/// Fills in tinyobjloader's share of `piece`, from tidy v, vt, vn and f statements.
+void parse_obj(const std::string& tidy_text, ObjPiece& piece);
 
 }  // namespace gouraud

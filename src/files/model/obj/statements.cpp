@@ -1,7 +1,10 @@
 #include "files/model/obj/statements.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "files/model/numbers.h"
 #include "files/model/text_file.h"
 
 namespace gouraud {
@@ -29,16 +32,15 @@ std::string_view before_comment(std::string_view text) {
 int Statement::take_from(std::string_view& text) {
   // Files that were joined end to end have marks in the middle too.
   while (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  text_.clear();
+  const std::string_view start = text;
   int lines = 1;
-  for (;; ++lines) {
-    const std::string_view before = text;
-    const std::string_view line = take_line(text);
-    is_unfinished = text.empty() && !before.ends_with('\n') && !before.ends_with('\r');
-    text_ += line;
-    if (!is_continued(line)) break;
-    text_.back() = ' ';
-  }
+  joined_.clear();
+  std::string_view last = text;  // From the start of the statement's last line.
+  for (; is_continued(text_ = take_line(text)); last = text, ++lines)
+    joined_.append(text_).back() = ' ';
+  if (lines > 1) text_ = joined_.append(text_);
+  as_written = start.substr(0, start.size() - text.size());
+  is_unfinished = text.empty() && !last.ends_with('\n') && !last.ends_with('\r');
 
   rest = trim(text_);
   keyword = rest.starts_with('#') ? "" : lower_case(take_word(rest));
@@ -54,6 +56,21 @@ std::string Statement::quoted() const { return quote(trim(text_)); }
 
 std::string_view without_comment(std::string_view name) {
   return trim(name.substr(0, std::min(name.find(" # "), name.find("\t# "))));
+}
+
+bool append_number(std::string& text, std::string_view word) {
+  const std::optional<double> value = parse_number(word);
+  if (!value || !fits_float(*value)) return false;
+
+  // tinyobjloader overflows on hundreds of digits, and on the exponent of "0e999".
+  constexpr std::size_t kLongest = 100;
+  text += ' ';
+  if (word.size() > kLongest || (*value == 0 && word.find_first_of("eE") != word.npos)) {
+    text += fmt::format("{}", *value);
+  } else {
+    for (const char c : word) text += c == ',' ? '.' : c;
+  }
+  return true;
 }
 
 }  // namespace gouraud

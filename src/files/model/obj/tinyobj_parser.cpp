@@ -1,7 +1,11 @@
-#include "files/model/obj/tinyobj_parser.h"
+// tinyobjloader, compiled for this library alone, and the two calls of it.
+//
+// An OBJ goes through its callbacks. Unlike ObjReader, they keep a face of any size whole, and they
+// give indices as written, so a piece of a file can be parsed without the rest.
+#include <sstream>
 
-#include <istream>
-#include <streambuf>
+#include "files/model/obj/mtl_file.h"
+#include "files/model/obj/obj_piece.h"
 
 // The namespace is renamed so that a host program may have its own copy, in single precision too.
 #define tinyobj gouraud_tinyobj  // NOLINT(readability-identifier-naming)
@@ -11,14 +15,6 @@
 
 namespace gouraud {
 namespace {
-
-/// Reads a string where it is, which std::istringstream would copy.
-class TextStream : private std::streambuf, public std::istream {
- public:
-  explicit TextStream(std::string& text) : std::istream(this) {
-    setg(text.data(), text.data(), text.data() + text.size());
-  }
-};
 
 ObjPiece& piece_at(void* context) { return *static_cast<ObjPiece*>(context); }
 
@@ -35,17 +31,28 @@ void add_normal(void* piece, double x, double y, double z) {
       {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)});
 }
 
+void add_face(void* piece, tinyobj::index_t* corners, int count) {
+  for (int i = 0; i < count; ++i) {
+    piece_at(piece).corners.push_back(
+        {corners[i].vertex_index, corners[i].texcoord_index, corners[i].normal_index});
+  }
+}
+
 Color to_color(const double (&rgb)[3]) { return {rgb[0], rgb[1], rgb[2]}; }
 
-TextureMapping to_mapping(const tinyobj::texture_option_t& option) {
-  return {.wrap = option.clamp ? Wrap::kClamp : Wrap::kRepeat,
-          .uv_scale = {option.scale[0], option.scale[1]},
-          .uv_offset = {option.origin_offset[0], option.origin_offset[1]}};
+void set_map(MtlMap& map, const std::string& name, const tinyobj::texture_option_t& option) {
+  map.file.name = name;
+  map.mapping = {.wrap = option.clamp ? Wrap::kClamp : Wrap::kRepeat,
+                 .uv_scale = {option.scale[0], option.scale[1]},
+                 .uv_offset = {option.origin_offset[0], option.origin_offset[1]}};
 }
 
 }  // namespace
 
-[[gnu::flatten]] void parse_obj(std::string text, ObjPiece& piece) {
+[[gnu::flatten]] void parse_obj(const std::string& tidy_text, ObjPiece& piece) {
+  std::size_t corners = 0;
+  for (const FaceRun& run : piece.runs) corners += std::size_t{run.faces} * run.corners;
+  piece.corners.reserve(corners);
   piece.positions.reserve(piece.counts[kPosition]);
   piece.uvs.reserve(piece.counts[kUv]);
   piece.normals.reserve(piece.counts[kNormal]);
@@ -54,32 +61,31 @@ TextureMapping to_mapping(const tinyobj::texture_option_t& option) {
   callbacks.vertex_cb = add_position;
   callbacks.texcoord_cb = add_uv;
   callbacks.normal_cb = add_normal;
-  TextStream stream(text);
+  callbacks.index_cb = add_face;
+  std::istringstream stream(tidy_text);
   tinyobj::LoadObjWithCallback(stream, callbacks, &piece);
 }
 
-std::vector<MtlValues> parse_mtl(std::string text) {
-  TextStream stream(text);
+void parse_mtl(const std::string& tidy_text, MtlMaterial& material) {
+  std::istringstream stream(tidy_text);
   std::map<std::string, int> names;
   std::vector<tinyobj::material_t> materials;
   std::string unused;
   tinyobj::LoadMtl(&names, &materials, &stream, &unused, &unused);
 
-  std::vector<MtlValues> values;
-  values.reserve(materials.size());
-  for (const tinyobj::material_t& m : materials) {
-    values.push_back(
-        {to_color(m.ambient),
-         to_color(m.diffuse),
-         to_color(m.specular),
-         to_color(m.emission),
-         m.shininess,
-         m.dissolve,
-         m.illum,
-         {to_mapping(m.diffuse_texopt), to_mapping(m.specular_texopt), to_mapping(m.alpha_texopt),
-          to_mapping(m.emissive_texopt), to_mapping(m.ambient_texopt)}});
-  }
-  return values;
+  const tinyobj::material_t& parsed = materials.at(0);
+  material.ambient = to_color(parsed.ambient);
+  material.diffuse = to_color(parsed.diffuse);
+  material.specular = to_color(parsed.specular);
+  material.emissive = to_color(parsed.emission);
+  material.power = parsed.shininess;
+  material.opacity = parsed.dissolve;
+  material.illum = parsed.illum;
+  set_map(material.maps[kDiffuseMap], parsed.diffuse_texname, parsed.diffuse_texopt);
+  set_map(material.maps[kSpecularMap], parsed.specular_texname, parsed.specular_texopt);
+  set_map(material.maps[kOpacityMap], parsed.alpha_texname, parsed.alpha_texopt);
+  set_map(material.maps[kEmissiveMap], parsed.emissive_texname, parsed.emissive_texopt);
+  set_map(material.maps[kAmbientMap], parsed.ambient_texname, parsed.ambient_texopt);
 }
 
 }  // namespace gouraud
