@@ -55,7 +55,7 @@ export function startLink(input) {
     withStorage((it) => (location.hash ? it.setItem(input, location.hash) : it.removeItem(input)));
   };
   const stored = withStorage((it) => it.getItem(input));
-  if (stored && !location.hash) {
+  if (stored?.startsWith("#") && !location.hash) {
     location.replace(stored);
     byId("resumed").hidden = false;
   }
