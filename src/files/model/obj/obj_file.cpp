@@ -8,6 +8,7 @@
 #include <climits>
 #include <map>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "base/parallel.h"
@@ -51,16 +52,20 @@ class PieceJoiner {
     piece.triangles_before = file_.triangles;
 
     const std::vector<Aside> asides = std::exchange(piece.asides, {});
+    const std::size_t strokes_before = file_.strokes.size();
     auto aside = asides.begin();
     for (FaceRun& run : piece.runs) {
       for (; aside != asides.end() && aside->line < run.line; ++aside) read(*aside);
       run.line += lines_;
       for (const Slot slot : kSlots) run.before[slot] += file_.counts[slot];
-      run.material = use_material();
+      run.material = index_of(named_.back());
       run.smoothing = smoothing_;
       file_.triangles += run.triangles();
     }
     for (; aside != asides.end(); ++aside) read(*aside);
+    // The faces' materials are numbered before those that only lines and points use.
+    for (Stroke& stroke : std::span(file_.strokes).subspan(strokes_before))
+      stroke.material = index_of(named_[stroke.material]);
 
     check_limit(file_.triangles + file_.strokes.size(), kMaxTriangles, "triangles");
     for (const Slot slot : kSlots)
@@ -70,7 +75,7 @@ class PieceJoiner {
   }
 
   void finish() {
-    if (file_.materials.empty()) use_material();  // Vertices alone take the last one named.
+    if (file_.materials.empty()) index_of(named_.back());  // For a point cloud.
     drop_empty_part();
   }
 
@@ -92,7 +97,7 @@ class PieceJoiner {
     } else if (keyword == "s") {
       smoothing_ = statement_.words.empty() ? kUnsmoothed : smoothing_named(statement_.words[0]);
     } else if (keyword == "usemtl") {
-      material_ = {std::string(rest), line_};
+      named_.push_back({std::string(rest), line_});
       file_.names_material = true;
     } else if (keyword == "mtllib") {
       if (!rest.empty()) file_.libraries.push_back({std::string(rest), line_});
@@ -115,6 +120,7 @@ class PieceJoiner {
 
   /// tinyobjloader has no callback for lines or points.
   void read_strokes(bool are_points, std::uint32_t positions_before) {
+    const auto material = static_cast<std::uint32_t>(named_.size() - 1);
     std::optional<int> last;
     for (const std::string_view word : statement_.words) {
       int index = 0;
@@ -124,7 +130,7 @@ class PieceJoiner {
       }
       index = from_start(index, positions_before);
       if (are_points) last = index;
-      if (last) file_.strokes.push_back({{*last, index}, are_points, line_, use_material()});
+      if (last) file_.strokes.push_back({{*last, index}, are_points, line_, material});
       last = index;
     }
   }
@@ -135,10 +141,9 @@ class PieceJoiner {
     if (!parts.empty() && parts.back().first_triangle == file_.triangles) parts.pop_back();
   }
 
-  /// The index of the material in force.
-  std::uint32_t use_material() {
-    const auto [place, is_new] = indices_.try_emplace(material_.name, file_.materials.size());
-    if (is_new) file_.materials.push_back(material_);
+  std::uint32_t index_of(const NameUse& material) {
+    const auto [place, is_new] = indices_.try_emplace(material.name, file_.materials.size());
+    if (is_new) file_.materials.push_back(material);
     return place->second;
   }
 
@@ -152,8 +157,8 @@ class PieceJoiner {
   WarningLog& warnings_;
   int lines_ = 0;  ///< Of the pieces before.
   Statement statement_;
-  int line_ = 0;  ///< The statement's.
-  NameUse material_{};
+  int line_ = 0;                              ///< The statement's.
+  std::vector<NameUse> named_ = {NameUse{}};  ///< No material, and then each usemtl line's.
   Smoothing smoothing_ = kUpToCrease;
   std::map<std::string, std::uint32_t> indices_;
 };
