@@ -7,8 +7,10 @@
 #include <bit>
 #include <cassert>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <optional>
+#include <utility>
 
 #include "base/strings.h"
 #include "files/model/model_readers.h"
@@ -72,7 +74,8 @@ double take_value(std::string_view& bytes, bool is_big_endian) {
 
 }  // namespace
 
-PlyFile::PlyFile(std::string_view bytes) : rest_(bytes) {
+PlyFile::PlyFile(std::string_view bytes)
+    : rest_(bytes), padding_(bytes.size() - unpadded_size(bytes)) {
   if (rest_.starts_with(kByteOrderMark)) rest_.remove_prefix(kByteOrderMark.size());
   const bool ends_lines_with_cr = rest_.starts_with("ply\r") && !rest_.starts_with("ply\r\n");
   if (lower_case(trim(take_line(rest_))) != "ply") {
@@ -179,8 +182,9 @@ void PlyFile::fill_row(const PlyElement& element, const Take& take) {
   auto start = row_.starts.begin();
   for (const PlyProperty& property : element.properties) {
     const double count = property.is_list ? take(property.count_type, true) : 1;
-    if (!(count >= 0 && count <= UINT32_MAX)) {
-      throw Error({.message = "a list has a length that makes no sense; export the model again",
+    if (!(count >= 0 && count <= UINT32_MAX) || count != static_cast<std::uint32_t>(count)) {
+      throw Error({.message = "a list has a length that makes no sense; correct the header's "
+                              "counts, or export the model again",
                    .line = line()});
     }
     for (auto left = static_cast<std::uint32_t>(count); left > 0; --left)
@@ -194,13 +198,64 @@ const PlyRow& PlyFile::read_row(const PlyElement& element) {
     fill_row(element, [&](PlyType type, bool /*is_count*/) { return take_binary(type); });
     return row_;
   }
+  if (std::exchange(element_, &element) != &element) element_start_ = rest_.data();
   std::string_view line;
   for (; line.empty() && !rest_.empty(); ++line_) line = trim(take_line(rest_));
   // Some writers declare a list for the vertices, and then leave it out.
   fill_row(element, [&](PlyType /*type*/, bool is_count) {
     return is_count && line.empty() && element.name == "vertex" ? 0 : take_text(line);
   });
+  has_spare_values_ = !line.empty();
+  ends_in_number_ = rest_.empty() && !has_spare_values_ && rest_.data()[-1] > ' ';
   return row_;
+}
+
+bool PlyFile::has_more() const {
+  if (!is_text()) return rest_.size() > padding_;
+  for (std::string_view text = rest_; !text.empty();) {
+    std::string_view line = trim(take_line(text));
+    if (parse_number(take_word(line))) return true;
+  }
+  return false;
+}
+
+std::size_t PlyFile::count_rows_left(const PlyElement& element) const {
+  PlyFile trial = *this;
+  std::size_t count = 0;
+  try {
+    for (; trial.has_more(); ++count) {
+      trial.read_row(element);
+      if (trial.has_spare_values_) return 0;
+    }
+  } catch (const Error&) {
+    return 0;
+  }
+  return count;
+}
+
+PlyFile::Verdict PlyFile::judge_last_number() const {
+  // The characters from the point on. A writer mostly gives each number the same count.
+  std::vector<std::size_t> decimals;
+  double size = 0;
+  double largest = 0;
+  for (std::string_view text(element_start_, rest_.data() - element_start_); !text.empty();) {
+    const std::string_view line = trim(take_line(text));
+    if (line.empty()) continue;
+    const std::string_view word = line.substr(line.find_last_of(" \t") + 1);
+    decimals.push_back(word.size() - std::min(word.find_first_of(".,"), word.size()));
+    size = std::abs(parse_number(word).value_or(0));
+    largest = std::max(largest, size);
+  }
+  const std::size_t own = decimals.back();
+  decimals.pop_back();
+  if (decimals.empty()) return Verdict::kWhole;
+  const auto [fewest, most] = std::ranges::minmax(decimals);
+  if (own < fewest && fewest == most && decimals.size() > 1) return Verdict::kCut;
+
+  constexpr std::size_t kAllThatShow = 7;
+  const bool may_lack_digits = own == 0 && size > 0 && 10 * size <= largest;
+  return own < std::min(most, kAllThatShow) || may_lack_digits ? Verdict::kDoubtful
+                                                               : Verdict::kWhole;
 }
 
 }  // namespace gouraud

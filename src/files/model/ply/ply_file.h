@@ -45,6 +45,21 @@ class PlyFile {
   /// Reads the next row, which must be one of `element`. It is valid until the next call.
   const PlyRow& read_row(const PlyElement& element);
 
+  /// Whether data follows the rows that have been read. Padding and closing remarks are not data.
+  bool has_more() const;
+
+  /// How many rows of `element` fill the rest of the file. 0 unless they fill it exactly.
+  std::size_t count_rows_left(const PlyElement& element) const;
+
+  /// Whether the last row's last number touches the end of the file, so that it may be cut short.
+  bool ends_in_number() const { return ends_in_number_; }
+  const PlyRow& last_row() const { return row_; }
+
+  enum class Verdict { kWhole, kDoubtful, kCut };
+
+  /// Compares that number with those that end the element's other rows.
+  Verdict judge_last_number() const;
+
   /// That of the last row, or 0 in a binary file.
   int line() const { return is_text() ? line_ : 0; }
   bool is_text() const { return format_ == Format::kText; }
@@ -63,9 +78,14 @@ class PlyFile {
   void fill_row(const PlyElement& element, const Take& take);
 
   std::string_view rest_;
+  std::size_t padding_;
   Format format_ = Format::kUnknown;
   int line_ = 0;
   PlyRow row_;
+  const PlyElement* element_ = nullptr;  ///< That of `row_`.
+  const char* element_start_ = nullptr;
+  bool has_spare_values_ = false;  ///< In the line of `row_`.
+  bool ends_in_number_ = false;
 };
 
 }  // namespace gouraud

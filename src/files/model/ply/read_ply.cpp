@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/strings.h"
 #include "files/model/model_readers.h"
 #include "files/model/numbers.h"
 #include "files/model/ply/ply_file.h"
@@ -84,9 +85,9 @@ void scale_colors(std::vector<Float3>& colors, PlyType type) {
 
 class PlyReader {
  public:
-  explicit PlyReader(PlyFile& file) : file_(file) {}
+  PlyReader(PlyFile& file, ModelAssets& assets) : file_(file), assets_(assets) {}
 
-  MeshData read(Normals normals) && {
+  MeshData read() && {
     const auto vertices = std::ranges::find(file_.elements, "vertex", &PlyElement::name);
     if (vertices == file_.elements.end() || vertices->count == 0)
       throw Error({"the file has no vertices; export the model again"});
@@ -106,12 +107,14 @@ class PlyReader {
     }
     place_vertices();
     cut_polygons();
+    if (file_.ends_in_number()) check_last_number();
     apply_face_values();
     for (const auto& strip : strips_)
       mesh_.triangles.insert(mesh_.triangles.end(), strip.begin(), strip.end());
     if (!mesh_.materials.empty()) mesh_.materials.resize(mesh_.triangles.size());
 
-    if (normals != Normals::kFile && !mesh_.triangles.empty()) mesh_.normals.clear();
+    if (assets_.options.normals != Normals::kFile && !mesh_.triangles.empty())
+      mesh_.normals.clear();
     if (!mesh_.normals.empty() && lacks_normals(mesh_)) {
       compute_missing_normals(mesh_, std::vector(mesh_.triangles.size(), kUpToCrease));
     }
@@ -154,7 +157,8 @@ class PlyReader {
   }
 
   std::uint32_t vertex_at(double index) const {
-    if (index >= 0 && index < static_cast<double>(vertex_count_))
+    if (index >= 0 && index < static_cast<double>(vertex_count_) &&
+        index == static_cast<std::uint32_t>(index))
       return static_cast<std::uint32_t>(index);
     throw Error({.message = fmt::format("there is a vertex index {}, but the file has {} vertices, "
                                         "counted from 0; export the model again",
@@ -285,6 +289,39 @@ class PlyReader {
     }
   }
 
+  /// Whether other faces lie along both edges that meet at the last corner.
+  bool joins_its_neighbours(std::span<const double> corners) const {
+    const auto has_edge = [&](double from, double to) {
+      return std::ranges::any_of(mesh_.triangles, [&](const Triangle& t) {
+        return (t[0] == from && t[1] == to) || (t[1] == from && t[2] == to) ||
+               (t[2] == from && t[0] == to);
+      });
+    };
+    return corners.size() >= 3 && has_edge(corners.back(), corners[corners.size() - 2]) &&
+           has_edge(corners.front(), corners.back());
+  }
+
+  /// Many whole files have no final line end, so the number is doubted only if it could go on.
+  void check_last_number() {
+    const auto last =
+        std::ranges::find_if(file_.elements.rbegin(), file_.elements.rend(), &PlyElement::count);
+    const std::span<const double> values = file_.last_row().list(last->properties.size() - 1);
+    if (values.empty()) return;
+    PlyFile::Verdict verdict = PlyFile::Verdict::kWhole;
+    if (!last->properties.back().name.starts_with("vertex")) {
+      verdict = file_.judge_last_number();
+    } else if (values.back() > 0 && 10 * values.back() < static_cast<double>(vertex_count_) &&
+               !joins_its_neighbours(values)) {
+      verdict = PlyFile::Verdict::kCut;
+    }
+    const Diagnostic doubt = {
+        "the file may be cut short inside its last number, which has no line end; copy or export "
+        "it again, or add a line end if it is whole",
+        assets_.model.string(), file_.line()};
+    if (verdict == PlyFile::Verdict::kCut) throw Error(doubt);
+    if (verdict == PlyFile::Verdict::kDoubtful) assets_.warnings.add(doubt);
+  }
+
   /// Copies vertices where their faces disagree. The vertices' own colours win.
   void apply_face_values() {
     if (!corner_uvs_.empty()) {
@@ -305,6 +342,7 @@ class PlyReader {
   }
 
   PlyFile& file_;
+  ModelAssets& assets_;
   MeshData mesh_;
   std::size_t vertex_count_ = 0;
   std::vector<Vec3> positions_;
@@ -330,17 +368,50 @@ std::vector<Material> load_materials(ModelAssets& assets, const std::vector<std:
   return materials;
 }
 
+/// Data is left after the rows that the header counts. If it is more rows of the last element that
+/// has any, or of an empty one after that, this returns the elements with the right count.
+std::optional<std::vector<PlyElement>> recount(const PlyFile& file, ModelAssets& assets) {
+  std::vector<PlyElement> elements = file.elements;
+  for (auto element = elements.rbegin(); element != elements.rend(); ++element) {
+    if (const std::size_t more = file.count_rows_left(*element); more > 0) {
+      assets.warnings.add(
+          {fmt::format(
+               "the header counts {} rows of {}, but there are {}, and all are drawn; correct "
+               "the count, or export the model again",
+               element->count, quote(element->name), element->count + more),
+           assets.model.string()});
+      element->count += more;
+      return elements;
+    }
+    if (element->count > 0) break;
+  }
+  assets.warnings.add(
+      {"more data follows the rows that the header counts, and is not drawn; correct the header, "
+       "or "
+       "export the model again",
+       assets.model.string(), file.line()});
+  return {};
+}
+
 }  // namespace
 
 ModelContents read_ply(ModelAssets& assets) {
   const std::string bytes = read_file(assets.model);
   PlyFile file(bytes);
-  ModelContents contents{PlyReader(file).read(assets.options.normals)};
+  ModelContents contents{PlyReader(file, assets).read()};
+  if (const auto elements = file.has_more() ? recount(file, assets) : std::nullopt) {
+    file = PlyFile(bytes);
+    file.elements = *elements;
+    contents.mesh = PlyReader(file, assets).read();
+  }
   contents.is_text = file.is_text();
   if (!file.textures.empty() && !contents.mesh.uvs.empty()) {
     contents.load_materials = [&assets, names = file.textures] {
       return load_materials(assets, names);
     };
+  } else if (assets.options.read_materials) {
+    for (const std::string& name : file.textures) assets.check_texture({name, assets.model});
+    assets.load_textures();
   }
   return contents;
 }

@@ -86,6 +86,26 @@ MeshData read_binary(InputFile& file, std::size_t facets) {
   return mesh;
 }
 
+/// What follows the facets that the header counts.
+void read_surplus(InputFile& file, std::size_t claimed, MeshData& mesh, ModelAssets& assets) {
+  std::string rest;
+  file.append_rest_to(rest);
+  if (unpadded_size(rest) == 0) return;
+  if (claimed == 0) throw model_ends_early();
+  const std::size_t more = rest.size() / kFacetSize;
+  if (more == 0) return;
+  const bool are_facets = unpadded_size(rest) <= more * kFacetSize;
+  if (are_facets) {
+    check_limit(claimed + more, kMaxTriangles, "triangles");
+    append(decode_facets(rest), mesh);
+  }
+  assets.warnings.add(
+      {fmt::format("the header counts {} facets, but there {}; export the model again", claimed,
+                   are_facets ? fmt::format("are {}, and all are drawn", claimed + more)
+                              : "is more data, which is not drawn"),
+       assets.model.string()});
+}
+
 /// The name after "solid" or "endsolid" may hold any word. It ends with its line, or at a facet.
 std::size_t name_size(std::string_view line) {
   return std::min(line.find("facet normal"), line.size());
@@ -195,13 +215,8 @@ ModelContents read_stl(ModelAssets& assets) {
     if (!has_header || claimed > held) throw model_ends_early();
     // A writer that streams its facets may never go back to count them.
     contents.mesh = read_binary(file, claimed == 0 ? held : claimed);
-    if (claimed != 0 && claimed < held) {
-      assets.warnings.add(
-          {fmt::format(
-               "the header counts {} facets, but there is room for {}; the rest are not drawn",
-               claimed, held),
-           assets.model.string()});
-    }
+    if (file.size() > kHeaderSize + kFacetSize * contents.mesh.triangles.size())
+      read_surplus(file, claimed, contents.mesh, assets);
   }
   if (contents.mesh.triangles.empty())
     throw Error({"the file has no facets; export the model again"});
