@@ -14,7 +14,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 # The notices of what is compiled in, from the Debian packages that the build took it from.
 foreach(package
     fonts-dejavu-core libcli11-dev libcpp-httplib-dev libeigen3-dev libfast-float-dev libfmt-dev
-    libhwy-dev libstb-dev libtbb-dev libtinygltf-dev libtinyobjloader-dev libtomlplusplus-dev
+    libhwy-dev libstb-dev libtbb-dev libtinyobjloader-dev libtomlplusplus-dev
     nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright OPTIONAL
     DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party RENAME ${package}.txt)

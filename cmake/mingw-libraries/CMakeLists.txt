@@ -27,7 +27,7 @@ target_link_libraries(httplib INTERFACE ws2_32)
 install_package(httplib)
 
 file(GLOB b64_folder ${SOURCES}/libb64-*)
-add_library(b64 STATIC ${b64_folder}/src/cencode.c)
+add_library(b64 STATIC ${b64_folder}/src/cdecode.c ${b64_folder}/src/cencode.c)
 target_include_directories(b64 PRIVATE ${b64_folder}/include)
 install(DIRECTORY ${b64_folder}/include/b64 TYPE INCLUDE)
 install(TARGETS b64)

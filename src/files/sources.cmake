@@ -1,11 +1,11 @@
 # gouraud_io: the readers and writers.
 
-# stb, tinyobjloader and tinygltf are compiled in from their headers, under names that no host
-# program can share.
+# stb and tinyobjloader are compiled in from their headers, under names that no host program can share.
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
-find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
+find_path(B64_INCLUDE_DIR b64/cdecode.h REQUIRED)
+find_library(B64_LIBRARY b64 REQUIRED)
 find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
 find_package(JPEG REQUIRED)
@@ -23,9 +23,10 @@ if(NOT EMSCRIPTEN)
 endif()
 find_package(tomlplusplus REQUIRED)
 target_include_directories(gouraud_io SYSTEM PRIVATE
-  ${STB_INCLUDE_DIR} ${TINYOBJLOADER_INCLUDE_DIR} ${TINYGLTF_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR}
+  ${STB_INCLUDE_DIR} ${TINYOBJLOADER_INCLUDE_DIR} ${B64_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR}
   ${ISAL_INCLUDE_DIR})
-target_link_libraries(gouraud_io PRIVATE ${ISAL_LIBRARY} JPEG::JPEG tomlplusplus::tomlplusplus)
+target_link_libraries(gouraud_io PRIVATE ${B64_LIBRARY} ${ISAL_LIBRARY} JPEG::JPEG
+  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tomlplusplus::tomlplusplus)
 
 # The headers of platform/ are the same on every system. posix/ and windows/ define what they leave
 # open. Their program/ folders hold what is a program's choice, which a library must not make.
@@ -51,10 +52,8 @@ endif()
 
 gouraud_compile(gouraud_io files/image/*.cpp)
 
-# These keep the two parsers out of a shared library's interface, and let their calls be inlined.
-# Most of tinygltf's code writes files or runs once, so it is built to be quick to compile.
+# This keeps the parser out of a shared library's interface, and lets its calls be inlined.
 gouraud_compile(gouraud_io files/model/obj/tinyobj_parser.cpp OPTIONS -fvisibility=hidden)
-gouraud_compile(gouraud_io files/model/gltf/tinygltf_parser.cpp OPTIONS -fvisibility=hidden -O1)
 gouraud_compile(gouraud_io files/model/obj/*.cpp)
 gouraud_compile(gouraud_io files/model/gltf/*.cpp)
 gouraud_compile(gouraud_io files/model/*.cpp files/model/ply/*.cpp files/model/stl/*.cpp)

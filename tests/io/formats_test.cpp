@@ -1,8 +1,7 @@
-// STL, PLY and glTF, from files written out by hand.
+// STL and PLY, from files written out by hand.
 #include <fmt/core.h>
 
-#include "gouraud/model.h"
-#include "io/folder.h"
+#include "io/formats.h"
 
 namespace gouraud {
 namespace {
@@ -11,38 +10,8 @@ using namespace std::string_literals;
 using testing::AllOf;
 using testing::Each;
 using testing::ElementsAre;
-using testing::FloatNear;
 using testing::HasSubstr;
-using testing::Pointwise;
-
-template <class Value>
-std::string packed(std::initializer_list<Value> values) {
-  return {reinterpret_cast<const char*>(values.begin()), values.size() * sizeof(Value)};
-}
-
-auto is_near(const std::vector<float>& expected) { return Pointwise(FloatNear(1e-4), expected); }
-
-class Formats : public InFolder {
- protected:
-  MeshData read(const std::string& name, const std::string& bytes) {
-    model = load_model(write(name, bytes));
-    return model.mesh.data();
-  }
-
-  std::string refusal(const std::string& name, const std::string& bytes) {
-    return error_of([&] { read(name, bytes); });
-  }
-
-  void expect_every_cut_refused(const std::string& name, const std::string& bytes) {
-    for (std::size_t size = 0; size < bytes.size(); size += 3) {
-      ASSERT_THAT(refusal(name, bytes.substr(0, size)),
-                  AllOf(HasSubstr(name), HasSubstr("error: ")))
-          << size;
-    }
-  }
-
-  Model model;
-};
+using testing::IsEmpty;
 
 TEST_F(Formats, NamesTellModelsAndOtherFormatsGetACommand) {
   EXPECT_TRUE(is_model_file("a/b.GLB"));
@@ -158,6 +127,68 @@ TEST_F(Formats, APlyThatClaimsTooMuchIsRefused) {
               AllOf(HasSubstr("m.ply:11:"), HasSubstr("index 1")));
 }
 
+const std::string kFaces = "property list uchar int vertex_indices\n";
+
+TEST_F(Formats, RowsThatAHeaderDoesNotCountAreDrawnWithAWarning) {
+  const std::string points = packed<float>({0, 0, 0, 1, 0, 0, 0, 1, 0});
+  const std::string face = "\3" + packed<int>({2, 1, 0});
+  const std::string facet = packed<float>({0, 0, 1}) + points + "\0\0"s;
+  const auto expect_two = [&](const char* name, const std::string& bytes) {
+    EXPECT_EQ(read(name, bytes).triangles.size(), 2);
+    ASSERT_EQ(model.warnings.size(), 1);
+    EXPECT_THAT(model.warnings[0].message, HasSubstr("there are 2"));
+  };
+  for (const int count : {0, 1}) {
+    const std::string header = ply_vertices(3) + fmt::format("element face {}\n", count) + kFaces;
+    expect_two("m.ply", ply("ascii", header) + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n3 2 1 0\n\n");
+    expect_two("m.ply", ply("binary_little_endian", header) + points + face + face + "\n");
+  }
+  const std::string stl = std::string(80, ' ') + packed<int>({1}) + facet;
+  expect_two("m.stl", stl + facet);
+
+  const std::string cloud = ply_vertices(2) + "element face 0\n" + kFaces;
+  EXPECT_EQ(read("m.ply", ply("ascii", cloud) + "0 0 0\n1 0 0\n0 1 0\n").positions.size(), 3);
+  const std::string whole = ply("binary_little_endian", ply_vertices(3)) + points;
+  EXPECT_EQ(read("m.ply", whole + "stray").positions.size(), 3);
+  EXPECT_THAT(model.warnings.at(0).message, HasSubstr("more data follows"));
+  EXPECT_THAT(refusal("m.ply", ply("ascii", ply_vertices(1) + "element face 1\n" + kFaces) +
+                                   "0 0 0\n0.5 0 0\n3 0 0 0\n"),
+              HasSubstr("header's counts"));
+  EXPECT_THAT(refusal("m.stl", std::string(84, '\0') + facet + facet.substr(0, 30)),
+              HasSubstr("cut short"));
+
+  for (const std::string& padding : {"\r\n\r\n"s, std::string(100, '\0'), "\x1A"s}) {
+    read("m.ply", whole + padding);
+    EXPECT_THAT(model.warnings, IsEmpty());
+    read("m.ply", ply("ascii", ply_vertices(1)) + "1 2 3\n# the end\n" + padding);
+    EXPECT_THAT(model.warnings, IsEmpty());
+    EXPECT_EQ(read("m.stl", stl + padding).triangles.size(), 1);
+    EXPECT_THAT(model.warnings, IsEmpty());
+  }
+}
+
+TEST_F(Formats, APlyWithNoFinalLineEndIsDoubtedOnlyIfItsLastNumberCouldGoOn) {
+  const auto verdict = [&](const std::string& bytes) -> std::string {
+    const std::string error = refusal("m.ply", bytes);
+    if (error == "no error") return model.warnings.empty() ? "whole" : "doubtful";
+    return error.find("add a line end") != std::string::npos ? "cut" : error;
+  };
+  std::string mesh = ply("ascii", ply_vertices(13) + "element face 4\n" + kFaces);
+  for (int i = 0; i < 13; ++i) mesh += fmt::format("{} {} {}\n", i, i * i, i % 3);
+  mesh += "3 0 1 2\n3 0 3 1\n3 0 2 3\n";
+  EXPECT_EQ(verdict(mesh + "3 10 11 12"), "whole");
+  EXPECT_EQ(verdict(mesh + "3 10 11 1"), "cut");
+  EXPECT_EQ(verdict(mesh + "3 10 11 1\n"), "whole");
+  EXPECT_EQ(verdict(mesh + "3 3 2 1"), "whole") << "it closes the tetrahedron";
+
+  const std::string cloud = ply("ascii", ply_vertices(3));
+  EXPECT_EQ(verdict(cloud + "0 0 1.250\n1 0 0.500\n0 1 2.125"), "whole");
+  EXPECT_EQ(verdict(cloud + "0 0 1.250\n1 0 0.500\n0 1 2.1"), "cut");
+  EXPECT_EQ(verdict(cloud + "0 0 1.25\n1 0 0.5\n0 1 2.1"), "doubtful");
+  EXPECT_EQ(verdict(cloud + "0 0 7\n1 0 120\n0 1 12"), "doubtful");
+  EXPECT_EQ(verdict(cloud + "0 0 7\n1 0 120\n0 1 13"), "whole");
+}
+
 TEST_F(Formats, AGarbledPlyPropertyIsAnErrorWithItsLine) {
   const auto with_line = [](const std::string& line) {
     return ply("ascii", "Made by hand\nelement vertex 1\n" + line +
@@ -172,180 +203,6 @@ TEST_F(Formats, AGarbledPlyPropertyIsAnErrorWithItsLine) {
     EXPECT_THAT(read("m.ply", with_line(line) + "1 2 3\n").positions, ElementsAre(Float3{1, 2, 3}));
   EXPECT_THAT(read("m.ply", with_line("property float two words") + "9 1 2 3\n").positions,
               ElementsAre(Float3{1, 2, 3}));
-}
-
-class Gltf : public Formats {
- protected:
-  /// Accessor 0 is the triangle x, y, z.
-  Gltf() { add("VEC3", 3, packed<float>({1, 0, 0, 0, 1, 0, 0, 0, 1})); }
-
-  void add(const char* type, int count, const std::string& bytes,
-           const std::string& rest = R"("componentType": 5126)") {
-    const char* comma = views_.empty() ? "" : ",";
-    views_ += fmt::format(R"({}{{"buffer": 0, "byteOffset": {}, "byteLength": {}}})", comma,
-                          buffer.size(), bytes.size());
-    accessors_ += fmt::format(R"({}{{"bufferView": {}, "type": "{}", "count": {}, {}}})", comma,
-                              count_++, type, count, rest);
-    buffer += bytes;
-  }
-
-  std::string json(const std::string& members, const char* uri) const {
-    return fmt::format(
-        R"({{"asset": {{"version": "2.0"}}, "buffers": [{{{} "byteLength": {}}}], "bufferViews": [{}], "accessors": [{}], {}}})",
-        uri, buffer.size(), views_, accessors_, members);
-  }
-
-  std::string glb(const std::string& members) const {
-    std::string text = json(members, "");
-    text.resize((text.size() + 3) / 4 * 4, ' ');
-    const auto size = [](std::size_t value) {
-      return packed<std::uint32_t>({static_cast<std::uint32_t>(value)});
-    };
-    return "glTF" + size(2) + size(28 + text.size() + buffer.size()) + size(text.size()) + "JSON" +
-           text + size(buffer.size()) + "BIN\0"s + buffer;
-  }
-
-  /// One mesh of one primitive, and `rest`, which must hold the nodes.
-  static std::string one(const std::string& primitive,
-                         const std::string& rest = R"("nodes": [{"mesh": 0}])") {
-    return fmt::format(R"("meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0{}}}]}}], {})",
-                       primitive, rest);
-  }
-
-  MeshData load(const std::string& members) { return read("m.glb", glb(members)); }
-
-  std::string buffer;
-
- private:
-  std::string views_, accessors_;
-  int count_ = 0;
-};
-
-TEST_F(Gltf, NodesScaleThenRotateThenTranslateAndAMirrorKeepsTheFront) {
-  const MeshData mesh =
-      load(one("}", R"("scene": 1, "scenes": [{"nodes": [2]}, {"nodes": [0]}], "nodes": [
-      {"matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 5, 1], "children": [1]},
-      {"name": "arm", "mesh": 0, "scale": [2, 1, 1], "rotation": [0, 0, 0.70710678, 0.70710678], "translation": [3, 0, 0]}, {"mesh": 0}])"));
-  ASSERT_EQ(mesh.positions.size(), 3);
-  EXPECT_THAT(mesh.positions[0], is_near({3, 2, 5}));
-  EXPECT_THAT(mesh.positions[2], is_near({3, 0, 4}));
-  EXPECT_THAT(mesh.triangles, ElementsAre(Triangle{0, 2, 1}));
-  EXPECT_EQ(model.mesh.part_name(0), "arm");
-}
-
-TEST_F(Gltf, ARequiredExtensionThatOnlyAddsLightsOrAFinishIsIgnored) {
-  const MeshData mesh = load(one("}", R"(
-      "extensionsRequired": ["KHR_lights_punctual", "KHR_materials_specular"],
-      "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point"}]}},
-      "nodes": [{"mesh": 0}, {"extensions": {"KHR_lights_punctual": {"light": 0}}}])"));
-  EXPECT_THAT(mesh.triangles, ElementsAre(Triangle{0, 1, 2}));
-}
-
-TEST_F(Gltf, MorphsComeBeforeSkinsAndASkinnedNodesOwnTransformIsIgnored) {
-  add("VEC4", 3, "\0\1\0\0\0\0\0\0\0\0\0\0"s, R"("componentType": 5121)");
-  add("VEC4", 3, "\x33\xCC\0\0\xFF\0\0\0\xFF\0\0\0"s,
-      R"("componentType": 5121, "normalized": true)");
-  add("MAT4", 2, packed<float>({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,  0, 1,
-                                1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1}));
-  const MeshData mesh =
-      load(one(R"(, "JOINTS_0": 1, "WEIGHTS_0": 2}, "targets": [{"POSITION": 0}])",
-               R"("skins": [{"joints": [1, 2], "inverseBindMatrices": 3}],
-         "nodes": [{"mesh": 0, "skin": 0, "weights": [0.5], "scale": [9, 9, 9]}, {}, {"scale": [2, 2, 2]}])"));
-  // 0.2 (1.5, 0, 0) + 0.8 x 2 (1.5, -1, 0)
-  EXPECT_THAT(mesh.positions[0], is_near({2.7, -1.6, 0}));
-  EXPECT_THAT(mesh.positions[1], is_near({0, 1.5, 0}));
-}
-
-TEST_F(Gltf, SparseValuesReplaceTheirElements) {
-  add("SCALAR", 1, packed<std::uint32_t>({2}), R"("componentType": 5125)");
-  add("VEC3", 3, packed<float>({0, 1, 0, 0, 1, 0, 0, 1, 0}), R"("componentType": 5126,
-      "sparse": {"count": 1, "indices": {"bufferView": 1, "componentType": 5125}, "values": {"bufferView": 0}})");
-  EXPECT_THAT(load(one(R"(, "NORMAL": 2})")).normals,
-              ElementsAre(Float3{0, 1, 0}, Float3{0, 1, 0}, Float3{1, 0, 0}));
-}
-
-TEST_F(Gltf, LinesAndPointsAreRead) {
-  EXPECT_THAT(load(one(R"(}, "mode": 0)")).points, ElementsAre(0, 1, 2));
-  EXPECT_THAT(load(one(R"(}, "mode": 2)")).lines, ElementsAre(Line{0, 1}, Line{1, 2}, Line{2, 0}));
-  EXPECT_THAT(load(one(R"(}, "mode": 3)")).lines, ElementsAre(Line{0, 1}, Line{1, 2}));
-}
-
-TEST_F(Gltf, LinearColoursBecomeSrgb) {
-  add("VEC4", 3, packed<float>({0.5, 1, 1, 0.25, 1, 1, 1, 1, 1, 1, 1, 1}));
-  const MeshData mesh =
-      load(one(R"(, "COLOR_0": 1}, "material": 0)", R"("nodes": [{"mesh": 0}], "materials": [{
-      "alphaMode": "MASK", "alphaCutoff": 0.75, "emissiveFactor": [0.18, 0, 0],
-      "pbrMetallicRoughness": {"baseColorFactor": [0.5, 0.004, 0.002, 0.5], "roughnessFactor": 0.5}}])"));
-  const Material& material = model.materials.at(0);
-  EXPECT_THAT(material.diffuse,
-              Pointwise(testing::DoubleNear(1e-5), Color{0.735357, 0.050709, 0.02584}));
-  EXPECT_NEAR(material.emissive[0], 0.461356, 1e-5);
-  EXPECT_EQ(material.power, 30);
-  EXPECT_EQ(material.opacity, 0.5);
-  EXPECT_EQ(material.alpha, AlphaMode::kCutout);
-  EXPECT_EQ(material.alpha_ref, 0.75);
-  EXPECT_NEAR(mesh.colors.at(0)[0], 0.537099, 1e-5);
-  EXPECT_THAT(mesh.alphas, ElementsAre(0.25, 1, 1));
-}
-
-TEST_F(Gltf, AColourFactorMustHoldOnlyNumbers) {
-  const auto with_material = [](const std::string& members) {
-    return one(R"(}, "material": 0)", R"("nodes": [{"mesh": 0}], "materials": [
-        {"emissiveFactor": [0, 0, 0], "pbrMetallicRoughness": {"baseColorFactor": [1, 1e-1, 1, 1]}},
-        {)" + members + "}]");
-  };
-  for (
-      const char* members :
-      {R"("pbrMetallicRoughness": {"baseColorFactor": [1, null, 0, 1]})",
-       R"("emissiveFactor": [null, 0, 0])",
-       R"("extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 0, 0, null]}})"}) {
-    const auto names_the_fault = AllOf(HasSubstr("Factor"), HasSubstr("null"));
-    EXPECT_THAT(refusal("m.gltf", json(with_material(members), "")),
-                AllOf(HasSubstr("m.gltf:3:"), names_the_fault));
-    EXPECT_THAT(refusal("m.glb", glb(with_material(members))),
-                AllOf(HasSubstr("m.glb: error"), names_the_fault));
-  }
-  EXPECT_EQ(load(with_material(R"("extras": {"myFactor": [null]})")).triangles.size(), 1);
-}
-
-TEST_F(Gltf, ATexturesTransformIsWorkedIntoItsCoordinates) {
-  write("a+b c.pgm", "P2 1 1 9 9");
-  add("VEC2", 3, packed<float>({1, 0, 0, 1, 0, 0}));
-  const MeshData mesh = load(one(R"(, "TEXCOORD_1": 1}, "material": 0)", R"("nodes": [{"mesh": 0}],
-      "images": [{"uri": "a+b%20c.pgm"}], "samplers": [{"wrapS": 33071}], "textures": [{"source": 0, "sampler": 0}],
-      "materials": [{"extensions": {"KHR_materials_unlit": {}}, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "texCoord": 1,
-        "extensions": {"KHR_texture_transform": {"offset": [0, 1], "scale": [2, 3], "rotation": 1.57079632679}}}}}])"));
-  EXPECT_THAT(mesh.uvs.at(0), is_near({0, 2}));
-  EXPECT_THAT(mesh.uvs.at(1), is_near({3, 0}));
-  const Material& material = model.materials.at(0);
-  EXPECT_TRUE(material.diffuse_texture.texture);
-  EXPECT_EQ(material.diffuse_texture.mapping.wrap, Wrap::kClamp);
-  EXPECT_EQ(material.diffuse_texture.mapping.wrap_v, Wrap::kRepeat);
-  EXPECT_FALSE(material.lit);
-}
-
-TEST_F(Gltf, BuffersObeyTheRuleOnFilesAndMayHaveSpareBytes) {
-  write("in/a+b.bin", buffer + "spare");
-  write("private.bin", buffer);
-  EXPECT_EQ(read("in/m.gltf", json(one("}"), R"("uri": "a+b.bin",)")).triangles.size(), 1);
-  EXPECT_EQ(model.files.back(), folder / "in/a+b.bin");
-  EXPECT_THAT(refusal("in/m.gltf", json(one("}"), R"("uri": "../private.bin",)")),
-              HasSubstr("--asset-root"));
-}
-
-TEST_F(Gltf, BrokenFilesAreErrors) {
-  expect_every_cut_refused("m.glb", glb(one("}")));
-  add("VEC3", 2'000'000'000, "four");
-  add("SCALAR", 3, "\0\1\3\0"s, R"("componentType": 5121)");
-  const auto fault = [&](const std::string& members) { return refusal("m.glb", glb(members)); };
-  EXPECT_THAT(fault(one(R"(, "NORMAL": 1})")), HasSubstr("claims more"));
-  EXPECT_THAT(fault(one(R"(}, "indices": 2)")), HasSubstr("vertex 3 of 3"));
-  EXPECT_THAT(fault(one(R"(}, "material": 4)")), HasSubstr("material 4"));
-  EXPECT_THAT(fault(one("}", R"("nodes": [{"mesh": 0, "children": [0]}])")), HasSubstr("ancestor"));
-  EXPECT_THAT(fault(R"("extensionsRequired": ["EXT_new"])"), HasSubstr("EXT_new"));
-  EXPECT_THAT(fault(R"("extras": )" + std::string(9999, '[') + std::string(9999, ']')),
-              HasSubstr("nested"));
-  EXPECT_THAT(refusal("m.gltf", "{\n\"asset\": x}"), HasSubstr("m.gltf:2:"));
 }
 
 }  // namespace

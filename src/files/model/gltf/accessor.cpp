@@ -1,7 +1,5 @@
 #include "files/model/gltf/accessor.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cassert>
 #include <cstring>
@@ -11,18 +9,32 @@
 namespace gouraud {
 namespace {
 
+/// OpenGL's numbers.
+enum ComponentType {
+  kByte = 5120,
+  kUnsignedByte,
+  kShort,
+  kUnsignedShort,
+  kUnsignedInt = 5125,
+  kFloat
+};
+
 /// Calls `use` with a value of the C++ type that a component type names.
 template <class Use>
 void with_type(int type, const Use& use) {
   switch (type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE: return use(std::int8_t{});
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return use(std::uint8_t{});
-    case TINYGLTF_COMPONENT_TYPE_SHORT: return use(std::int16_t{});
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return use(std::uint16_t{});
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return use(std::uint32_t{});
-    case TINYGLTF_COMPONENT_TYPE_FLOAT: return use(float{});
-    default: throw gltf_is_broken(fmt::format("{} is no component type", type));
+    case kByte: return use(std::int8_t{});
+    case kUnsignedByte: return use(std::uint8_t{});
+    case kShort: return use(std::int16_t{});
+    case kUnsignedShort: return use(std::uint16_t{});
+    case kUnsignedInt: return use(std::uint32_t{});
+    default: return use(float{});
   }
+}
+
+int component_type(const GltfValue& owner) {
+  return owner["componentType"].required().one_of(
+      {kByte, kUnsignedByte, kShort, kUnsignedShort, kUnsignedInt, kFloat});
 }
 
 template <class Value>
@@ -41,8 +53,7 @@ std::size_t size_of(int type) {
 /// `count` whole numbers, from wherever `find` says that each is.
 template <class Find>
 std::vector<std::uint32_t> load_indices(int type, std::size_t count, const Find& find) {
-  if (type == TINYGLTF_COMPONENT_TYPE_FLOAT)
-    throw gltf_is_broken("some indices are not whole numbers");
+  if (type == kFloat) throw gltf_is_broken("some indices are not whole numbers");
   std::vector<std::uint32_t> indices(count);
   with_type(type, [&]<class Value>(Value /*type*/) {
     if constexpr (std::is_integral_v<Value>) {
@@ -53,50 +64,56 @@ std::vector<std::uint32_t> load_indices(int type, std::size_t count, const Find&
   return indices;
 }
 
+/// The first of `count` elements of `size` bytes, in the buffer view that `owner` names.
+const char* first_element(const Gltf& gltf, const GltfValue& owner, std::uint64_t count,
+                          std::uint64_t size, std::uint64_t stride) {
+  if (count == 0) return nullptr;
+  const std::string_view bytes = gltf.bytes_of(owner["bufferView"].item_of("bufferViews"));
+  const std::uint64_t offset = owner["byteOffset"].whole(0);
+  if (offset + size > bytes.size() || count - 1 > (bytes.size() - offset - size) / stride)
+    throw owner.fault("claims more than its buffer holds");
+  return bytes.data() + offset;
+}
+
 }  // namespace
 
-Accessor::Accessor(const Gltf& gltf, int index) {
-  const tinygltf::Accessor& accessor = item_at(gltf.accessors, index, "accessor");
-  size_ = accessor.count;
-  components_ = std::max(tinygltf::GetNumComponentsInType(accessor.type), 1);
-  type_ = accessor.componentType;
+Accessor::Accessor(const Gltf& gltf, const GltfValue& index,
+                   std::initializer_list<std::string_view> types) {
+  const GltfValue accessor = index.item_of("accessors");
+  if (!accessor) return;
+  const std::string_view type = accessor["type"].required().one_of(types);
+  components_ = type == "SCALAR" ? 1 : type == "MAT4" ? 16 : type.back() - '0';
+  type_ = component_type(accessor);
   component_size_ = size_of(type_);
-  is_normalized_ = accessor.normalized;
-  const std::size_t element_size = components_ * component_size_;
+  is_normalized_ = accessor["normalized"].flag(false);
+  const std::uint64_t count = accessor["count"].whole();
+  const std::uint64_t element_size = components_ * component_size_;
 
-  const auto too_long = [&] {
-    return gltf_is_broken(fmt::format("accessor {} claims more than its buffer holds", index));
-  };
-  const auto start = [&](int view, std::size_t offset, std::size_t count, std::size_t size,
-                         std::size_t stride) {
-    const std::string_view bytes = view_bytes(gltf, view);
-    if (offset > bytes.size() ||
-        (count > 0 &&
-         (size > bytes.size() - offset || count - 1 > (bytes.size() - offset - size) / stride)))
-      throw too_long();
-    return bytes.data() + offset;
-  };
-  if (accessor.bufferView != -1) {
-    stride_ = std::max(item_at(gltf.bufferViews, accessor.bufferView, "buffer view").byteStride,
-                       element_size);
-    bytes_ = start(accessor.bufferView, accessor.byteOffset, size_, element_size, stride_);
-  } else if (std::ranges::none_of(gltf.buffers, [&](const tinygltf::Buffer& buffer) {
-               return size_ <= buffer.data.size();
-             })) {
-    throw too_long();
+  if (const GltfValue view = accessor["bufferView"].item_of("bufferViews")) {
+    const std::uint64_t given = view["byteStride"].whole(0);
+    if (given != 0 && given < element_size)
+      throw view["byteStride"].fault("is less than an element of " + accessor.place());
+    stride_ = std::max(given, element_size);
+    bytes_ = first_element(gltf, accessor, count, element_size, std::max(given, element_size));
+  } else if (count > gltf.largest_buffer() ||
+             (count > 0 && type == "SCALAR" && !accessor["sparse"])) {
+    // With no view the elements are zeros, which as indices would draw nothing.
+    throw accessor["bufferView"].fault("is absent");
   }
+  size_ = count;
+  if (const GltfValue sparse = accessor["sparse"]) read_sparse(gltf, sparse);
+}
 
-  if (!accessor.sparse.isSparse) return;
-  const auto& sparse = accessor.sparse;
-  const std::size_t index_size = size_of(sparse.indices.componentType);
-  const char* const places = start(sparse.indices.bufferView, sparse.indices.byteOffset,
-                                   sparse.count, index_size, index_size);
-  replacements_ = start(sparse.values.bufferView, sparse.values.byteOffset, sparse.count,
-                        element_size, element_size);
-  replaced_ = load_indices(sparse.indices.componentType, sparse.count,
-                           [&](std::size_t i) { return places + i * index_size; });
-  if (!std::ranges::is_sorted(replaced_))
-    throw gltf_is_broken(fmt::format("the sparse indices of accessor {} do not rise", index));
+void Accessor::read_sparse(const Gltf& gltf, const GltfValue& sparse) {
+  const std::uint64_t count = sparse["count"].whole();
+  const int index_type = component_type(sparse["indices"]);
+  const std::size_t index_size = size_of(index_type);
+  const std::size_t element_size = components_ * component_size_;
+  const char* const places = first_element(gltf, sparse["indices"], count, index_size, index_size);
+  replacements_ = first_element(gltf, sparse["values"], count, element_size, element_size);
+  replaced_ =
+      load_indices(index_type, count, [&](std::size_t i) { return places + i * index_size; });
+  if (!std::ranges::is_sorted(replaced_)) throw sparse["indices"].fault("do not rise");
 }
 
 inline const char* Accessor::find(std::size_t element) const {

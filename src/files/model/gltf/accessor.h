@@ -14,8 +14,9 @@ class Accessor {
   /// One that is absent, and has no elements.
   Accessor() = default;
 
-  /// Checks every range, so that reading cannot fail. Throws Error.
-  Accessor(const Gltf& gltf, int index);
+  /// The one that `index` names, if any, which must have one of `types`, such as "VEC3". Checks
+  /// every range, so that reading cannot fail. Throws Error.
+  Accessor(const Gltf& gltf, const GltfValue& index, std::initializer_list<std::string_view> types);
 
   explicit operator bool() const { return components_ > 0; }
   std::size_t size() const { return size_; }
@@ -28,6 +29,7 @@ class Accessor {
   std::vector<std::uint32_t> indices() const;
 
  private:
+  void read_sparse(const Gltf& gltf, const GltfValue& sparse);
   const char* find(std::size_t element) const;
 
   std::size_t size_ = 0;

@@ -1,43 +1,48 @@
-// A parsed glTF file. tinygltf checks no index and no range, so every use goes through here.
+// A glTF or GLB file: its JSON, and the bytes that the JSON describes.
 #pragma once
 
-#include <cstdint>
+#include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "files/model/gltf/tinygltf.h"
-#include "gouraud/error.h"
+#include "files/model/gltf/gltf_value.h"
 
 namespace gouraud {
 
 class ModelAssets;
 
-using Gltf = tinygltf::Model;
+class Gltf {
+ public:
+  /// Reads the model and its buffers. Throws Error if the file is broken, or requires an extension
+  /// that it cannot be drawn without.
+  explicit Gltf(ModelAssets& assets);
+  Gltf(const Gltf&) = delete;
+  Gltf& operator=(const Gltf&) = delete;
 
-/// Reads the model and its buffers. An image in a data URI is left undecoded in its `image`.
-/// Throws Error if the file is broken, or requires an extension that it cannot be drawn without.
-Gltf parse_gltf(ModelAssets& assets);
+  /// One of the file's own members, such as "nodes".
+  GltfValue operator[](const char* key) const { return root_[key]; }
 
-Error gltf_is_broken(std::string_view how);
-Error gltf_lacks(const char* what, int index);
+  /// Throws Error if the buffer view reaches past its buffer.
+  std::string_view bytes_of(const GltfValue& view) const;
 
-/// Throws Error if there is no such item.
-template <class Item>
-const Item& item_at(const std::vector<Item>& items, int index, const char* what) {
-  if (index < 0 || static_cast<std::size_t>(index) >= items.size()) throw gltf_lacks(what, index);
-  return items[index];
-}
+  std::size_t largest_buffer() const { return largest_buffer_; }
 
-/// Throws Error if the view reaches past its buffer.
-std::string_view view_bytes(const Gltf& gltf, int view);
+ private:
+  void check_version_and_extensions() const;
+  std::string_view read_buffer(const GltfValue& uri, ModelAssets& assets);
 
-/// Each of these gives a null value, or the default, for what is absent or of another type.
-const tinygltf::Value& extension_of(const tinygltf::ExtensionMap& extensions, const char* name);
-const tinygltf::Value& member_of(const tinygltf::Value& object, const char* name);
-double number_in(const tinygltf::Value& object, const char* name, double absent);
-int index_in(const tinygltf::Value& object, const char* name, int absent = -1);
-std::vector<double> numbers_in(const tinygltf::Value& object, const char* name,
-                               std::vector<double> absent);
+  const std::string file_;
+  GltfValue root_;
+  std::map<std::filesystem::path, std::string> sources_;  ///< By file, or by a data URI's place.
+  std::vector<std::string_view> buffers_;
+  std::size_t largest_buffer_ = 0;
+};
+
+inline bool is_data_uri(std::string_view uri) { return uri.starts_with("data:"); }
+
+/// The bytes that a data URI holds (RFC 2397). Throws Error.
+std::string decode_data_uri(const GltfValue& uri);
 
 }  // namespace gouraud

@@ -4,75 +4,63 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
-#include <optional>
 
 #include "base/angles.h"
+#include "base/strings.h"
+#include "files/image/pixels.h"
 #include "files/model/model_assets.h"
 
 namespace gouraud {
 namespace {
 
-using tinygltf::Value;
-
 struct TextureUse {
-  int texture = -1;
+  GltfValue texture{};
   UvChoice uvs{};
 };
 
 /// The transform is translation x rotation x scale, with v pointing down.
-TextureUse texture_use(int texture, int set, const Value& transform) {
-  const std::vector<double> offset = numbers_in(transform, "offset", {0, 0});
-  const std::vector<double> scale = numbers_in(transform, "scale", {1, 1});
-  const double degrees = number_in(transform, "rotation", 0) * 180 / std::numbers::pi;
+TextureUse texture_use(const GltfValue& info) {
+  if (!info) return {};
+  const GltfValue transform = info.extension("KHR_texture_transform");
+  const std::array offset = transform["offset"].numbers<2>({0, 0});
+  const std::array scale = transform["scale"].numbers<2>({1, 1});
+  const double degrees = transform["rotation"].number(0) * 180 / std::numbers::pi;
   const SineCosine turn = sin_cos(std::isfinite(degrees) ? degrees : 0);
-  return {texture,
-          {index_in(transform, "texCoord", set),
+  return {info["index"].required().item_of("textures"),
+          {transform["texCoord"].whole(info["texCoord"].whole(0)),
            {{{turn.cos * scale[0], turn.sin * scale[1], offset[0]},
              {-turn.sin * scale[0], turn.cos * scale[1], offset[1]}}}}};
 }
 
-TextureUse texture_use(const tinygltf::TextureInfo& info) {
-  return texture_use(info.index, info.texCoord,
-                     extension_of(info.extensions, "KHR_texture_transform"));
-}
-
 /// What both of glTF's models of a surface come down to. Colours are linear.
 struct Surface {
-  std::vector<double> color;  ///< With alpha.
+  std::array<double, 4> color;  ///< With alpha.
   TextureUse color_map;
   TextureUse emissive_map;
   double roughness;
   double metalness;
 
   bool emits_by_own_uvs() const {
-    return color_map.texture != -1 && emissive_map.texture != -1 &&
-           color_map.uvs != emissive_map.uvs;
+    return color_map.texture && emissive_map.texture && color_map.uvs != emissive_map.uvs;
   }
 };
 
-Surface surface_of(const tinygltf::Material& material) {
+Surface surface_of(const GltfValue& material) {
   // A factor is mostly left at 1 when a map holds the real values, so a usual value stands in.
   constexpr double kUsualRoughness = 0.65;
-  const tinygltf::PbrMetallicRoughness& pbr = material.pbrMetallicRoughness;
-  const bool is_mapped = pbr.metallicRoughnessTexture.index != -1;
-  Surface surface = {
-      pbr.baseColorFactor, texture_use(pbr.baseColorTexture), texture_use(material.emissiveTexture),
-      pbr.roughnessFactor * (is_mapped ? kUsualRoughness : 1), is_mapped ? 0 : pbr.metallicFactor};
-  surface.color.resize(4, 1);
-
-  const Value& older = extension_of(material.extensions, "KHR_materials_pbrSpecularGlossiness");
-  if (older.IsObject()) {
-    const Value& map = member_of(older, "diffuseTexture");
-    const double share = older.Has("specularGlossinessTexture") ? 1 - kUsualRoughness : 1;
-    surface.color = numbers_in(older, "diffuseFactor", {1, 1, 1, 1});
-    surface.color_map =
-        texture_use(index_in(map, "index"), index_in(map, "texCoord", 0),
-                    member_of(member_of(map, "extensions"), "KHR_texture_transform"));
-    surface.roughness = 1 - share * number_in(older, "glossinessFactor", 1);
-    surface.metalness = 0;
+  const TextureUse emissive_map = texture_use(material["emissiveTexture"]);
+  if (const GltfValue older = material.extension("KHR_materials_pbrSpecularGlossiness")) {
+    const double share = older["specularGlossinessTexture"]["index"] ? 1 - kUsualRoughness : 1;
+    return {older["diffuseFactor"].numbers<4>({1, 1, 1, 1}), texture_use(older["diffuseTexture"]),
+            emissive_map, 1 - share * older["glossinessFactor"].number(1), 0};
   }
-  return surface;
+  const GltfValue pbr = material["pbrMetallicRoughness"];
+  const bool is_mapped = static_cast<bool>(pbr["metallicRoughnessTexture"]["index"]);
+  return {pbr["baseColorFactor"].numbers<4>({1, 1, 1, 1}), texture_use(pbr["baseColorTexture"]),
+          emissive_map, pbr["roughnessFactor"].number(1) * (is_mapped ? kUsualRoughness : 1),
+          is_mapped ? 0 : pbr["metallicFactor"].number(1)};
 }
 
 /// Beckmann's distribution of width a = roughness^2 is close to Blinn's of power 2 / a^2 - 2. The
@@ -89,30 +77,25 @@ void add_highlight(const Surface& surface, Material& material) {
   }
 }
 
-void add_alpha(const tinygltf::Material& source, const Surface& surface, Material& material) {
-  material.alpha = source.alphaMode == "MASK"    ? AlphaMode::kCutout
-                   : source.alphaMode == "BLEND" ? AlphaMode::kAuto
-                                                 : AlphaMode::kOpaque;
-  if (material.alpha != AlphaMode::kOpaque) {
-    material.opacity = std::clamp(surface.color[3], 0.0, 1.0);
-    material.alpha_ref = std::clamp(source.alphaCutoff, 0.0, 1.0);
-    material.vertex_color.opacity = true;
-  }
+/// Some writers give -1 for no sampler.
+GltfValue sampler_of(const TextureUse& use) {
+  const GltfValue index = use.texture["sampler"];
+  return index.is(-1) ? GltfValue() : index.item_of("samplers");
+}
 
-  // Glass stays a little visible, in place of its reflections. A map may mark only a small part.
-  constexpr double kClearest = 0.7;
-  const Value& glass = extension_of(source.extensions, "KHR_materials_transmission");
-  const double transmission = std::clamp(number_in(glass, "transmissionFactor", 0), 0.0, 1.0);
-  if (transmission > 0 && !glass.Has("transmissionTexture") &&
-      material.alpha != AlphaMode::kCutout) {
-    material.alpha = AlphaMode::kAuto;
-    material.opacity *= 1 - kClearest * transmission;
+Wrap wrap_of(const GltfValue& mode) {
+  enum : int { kRepeat = 10497, kClampToEdge = 33071, kMirroredRepeat = 33648 };
+  switch (mode.one_of({kRepeat, kClampToEdge, kMirroredRepeat})) {
+    case kClampToEdge: return Wrap::kClamp;
+    case kMirroredRepeat: return Wrap::kMirror;
+    default: return Wrap::kRepeat;
   }
 }
 
-Wrap wrap_of(int mode) {
-  if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Wrap::kClamp;
-  return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::kMirror : Wrap::kRepeat;
+/// Some writers give one of the four filters that are for mipmaps, and viewers then use LINEAR.
+bool is_nearest(const GltfValue& filter) {
+  enum : int { kNearest = 9728, kLinear = 9729 };
+  return filter.one_of({kLinear, kNearest, 9984, 9985, 9986, 9987}) == kNearest;
 }
 
 Texture tinted(const Texture& texture, const Color& tint) {
@@ -131,9 +114,14 @@ class MaterialLoader {
   std::vector<Material> load(const std::vector<int>& indices) {
     for (const int index : indices) {
       if (index == -1) continue;
-      const Surface surface = surface_of(item_at(gltf_.materials, index, "material"));
+      const Surface surface = surface_of(gltf_["materials"].item(index));
       want(surface.color_map);
       want(surface.emissive_map);
+    }
+    for (const GltfValue& image : gltf_["images"].items()) {
+      const std::string_view uri = image.label("uri");
+      if (!uri.empty() && !is_data_uri(uri))
+        assets_.check_texture({std::string(uri), assets_.model});
     }
     textures_ = assets_.load_textures();
     std::vector<Material> materials;
@@ -143,39 +131,88 @@ class MaterialLoader {
   }
 
  private:
-  std::optional<std::size_t> want(const TextureUse& use) {
-    if (use.texture == -1) return {};
-    const int index = item_at(gltf_.textures, use.texture, "texture").source;
-    if (index == -1) return {};
-    const tinygltf::Image& image = item_at(gltf_.images, index, "image");
-    const std::string label = fmt::format("image {}", index);
-    if (image.bufferView != -1)
-      return assets_.want_texture(label, view_bytes(gltf_, image.bufferView));
-    if (!image.uri.empty()) return assets_.want_texture({image.uri, assets_.model});
-    return assets_.want_texture(
-        label, {reinterpret_cast<const char*>(image.image.data()), image.image.size()});
+  void want(const TextureUse& use) {
+    if (!use.texture || places_.contains(use.texture.place())) return;
+    const GltfValue source = use.texture["source"];
+    if (source) {
+      places_[use.texture.place()] = want_image(source.index_into("images"));
+      return;
+    }
+    const std::vector<std::string> extensions = use.texture["extensions"].keys();
+    const std::string fault =
+        extensions.empty()
+            ? "has no source"
+            : fmt::format("has its image only in the extension {}, which is not read",
+                          quote(extensions.front()));
+    assets_.warnings.add(fault, [&] {
+      return Diagnostic{
+          fmt::format("{} {}; export it with PNG or JPEG textures", use.texture.place(), fault),
+          assets_.model.string(), use.texture.line()};
+    });
   }
 
-  tinygltf::Sampler sampler_of(const TextureUse& use) const {
-    const int index = gltf_.textures[use.texture].sampler;
-    return index == -1 ? tinygltf::Sampler() : item_at(gltf_.samplers, index, "sampler");
+  std::size_t want_image(int index) {
+    const GltfValue image = gltf_["images"].item(index);
+    const std::string label = fmt::format("image {}", index);
+    if (const GltfValue view = image["bufferView"].item_of("bufferViews"))
+      return assets_.want_texture(label, gltf_.bytes_of(view));
+    const GltfValue uri = image["uri"];
+    if (!is_data_uri(uri.text()))
+      return assets_.want_texture({std::string(uri.text()), assets_.model});
+    const auto [bytes, is_new] = embedded_.try_emplace(index);
+    if (is_new) bytes->second = decode_data_uri(uri);
+    return assets_.want_texture(label, bytes->second);
   }
 
   TextureMap map_of(const TextureUse& use) {
-    const std::optional<std::size_t> place = want(use);
-    if (!place) return {};
-    const tinygltf::Sampler sampler = sampler_of(use);
-    TextureMap map = {textures_[*place], {.wrap = wrap_of(sampler.wrapS)}};
-    if (sampler.wrapT != sampler.wrapS) map.mapping.wrap_v = wrap_of(sampler.wrapT);
+    const auto place = places_.find(use.texture.place());
+    if (place == places_.end()) return {};
+    const Wrap wrap_u = wrap_of(sampler_of(use)["wrapS"]);
+    const Wrap wrap_v = wrap_of(sampler_of(use)["wrapT"]);
+    TextureMap map = {textures_[place->second], {.wrap = wrap_u}};
+    if (wrap_v != wrap_u) map.mapping.wrap_v = wrap_v;
     return map;
   }
 
-  void add_emission(const tinygltf::Material& source, const Surface& surface, Material& material) {
-    const double strength = number_in(
-        extension_of(source.extensions, "KHR_materials_emissive_strength"), "emissiveStrength", 1);
-    for (std::size_t c = 0; c < 3 && c < source.emissiveFactor.size(); ++c)
-      material.emissive[c] = to_srgb(strength * source.emissiveFactor[c]);
-    if (surface.emissive_map.texture == -1) return;
+  Texture without_alpha(const Texture& texture) {
+    if (!texture || !texture.translucent()) return texture;
+    Texture& opaque = opaque_[texture.levels()];
+    if (!opaque) {
+      Image image = texture.image();
+      drop_alpha(image);
+      opaque = Texture(image, {texture.file()});
+    }
+    return opaque;
+  }
+
+  void add_alpha(const GltfValue& source, const Surface& surface, Material& material) {
+    const std::string_view mode = source["alphaMode"].one_of({"OPAQUE", "MASK", "BLEND"});
+    material.alpha = mode == "MASK"    ? AlphaMode::kCutout
+                     : mode == "BLEND" ? AlphaMode::kAuto
+                                       : AlphaMode::kOpaque;
+    if (mode != "OPAQUE") {
+      material.opacity = std::clamp(surface.color[3], 0.0, 1.0);
+      material.alpha_ref = std::clamp(source["alphaCutoff"].number(0.5), 0.0, 1.0);
+      material.vertex_color.opacity = true;
+    }
+
+    // Glass stays a little visible, in place of its reflections. A map may mark only a small part.
+    constexpr double kClearest = 0.7;
+    const GltfValue glass = source.extension("KHR_materials_transmission");
+    const double transmission = std::clamp(glass["transmissionFactor"].number(0), 0.0, 1.0);
+    if (transmission == 0 || glass["transmissionTexture"]["index"] || mode == "MASK") return;
+    material.alpha = AlphaMode::kAuto;
+    material.opacity *= 1 - kClearest * transmission;
+    if (mode == "OPAQUE")
+      material.diffuse_texture.texture = without_alpha(material.diffuse_texture.texture);
+  }
+
+  void add_emission(const GltfValue& source, const Surface& surface, Material& material) {
+    const double strength =
+        source.extension("KHR_materials_emissive_strength")["emissiveStrength"].number(1);
+    const std::array factor = source["emissiveFactor"].numbers<3>({0, 0, 0});
+    for (int c = 0; c < 3; ++c) material.emissive[c] = to_srgb(strength * factor[c]);
+    if (!surface.emissive_map.texture) return;
 
     TextureMap map = map_of(surface.emissive_map);
     if (map.texture && !surface.emits_by_own_uvs()) {
@@ -191,12 +228,13 @@ class MaterialLoader {
   }
 
   Material convert(int index) {
-    const tinygltf::Material& source = gltf_.materials[index];
+    const GltfValue source = gltf_["materials"].item(index);
+    const std::string name(source.label("name"));
     const Surface surface = surface_of(source);
-    Material material{.name = source.name.empty() ? fmt::format("material_{}", index) : source.name,
+    Material material{.name = name.empty() ? fmt::format("material_{}", index) : name,
                       .diffuse = {to_srgb(surface.color[0]), to_srgb(surface.color[1]),
                                   to_srgb(surface.color[2])},
-                      .lit = !source.extensions.contains("KHR_materials_unlit"),
+                      .lit = !source.extension("KHR_materials_unlit"),
                       .diffuse_texture = map_of(surface.color_map)};
     add_alpha(source, surface, material);
     if (material.lit) {
@@ -208,7 +246,7 @@ class MaterialLoader {
     constexpr int kLargestCrisp = 512;
     const Texture& texture = material.diffuse_texture.texture;
     if (texture && std::max(texture.width(), texture.height()) <= kLargestCrisp &&
-        sampler_of(surface.color_map).magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST) {
+        is_nearest(sampler_of(surface.color_map)["magFilter"])) {
       material.filter = Filter::kNearest;
     }
     return material;
@@ -216,7 +254,10 @@ class MaterialLoader {
 
   const Gltf& gltf_;
   ModelAssets& assets_;
+  std::map<int, std::string> embedded_;  ///< The bytes of the images in data URIs.
   std::vector<Texture> textures_;
+  std::map<std::string, std::size_t> places_;  ///< In `textures_`, by the place in the file.
+  std::map<const TextureLevels*, Texture> opaque_;
 };
 
 }  // namespace
@@ -235,9 +276,9 @@ double to_srgb(double linear) {
 
 VertexNeeds vertex_needs(const Gltf& gltf, int material) {
   if (material == -1) return {};
-  const Surface surface = surface_of(item_at(gltf.materials, material, "material"));
+  const Surface surface = surface_of(gltf["materials"].item(material));
   VertexNeeds needs{
-      .first_uvs = (surface.color_map.texture != -1 ? surface.color_map : surface.emissive_map).uvs,
+      .first_uvs = (surface.color_map.texture ? surface.color_map : surface.emissive_map).uvs,
       .linear_color = {surface.color[0], surface.color[1], surface.color[2]}};
   if (surface.emits_by_own_uvs()) needs.second_uvs = surface.emissive_map.uvs;
   return needs;

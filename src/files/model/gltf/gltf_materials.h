@@ -11,7 +11,7 @@ namespace gouraud {
 
 /// Which texture coordinates a texture uses, and KHR_texture_transform's change to them.
 struct UvChoice {
-  int set = 0;
+  std::uint64_t set = 0;
   std::array<std::array<double, 3>, 2> rows = {{{1, 0, 0}, {0, 1, 0}}};  ///< Times (u, v, 1).
 
   bool operator==(const UvChoice&) const = default;

@@ -21,53 +21,65 @@ Affine3d compose(const Vector3d& translation, const Vector4d& rotation, const Ve
   return transform;
 }
 
-template <class Vector>
-Vector vector_or(const std::vector<double>& numbers, const Vector& absent) {
-  if (numbers.empty()) return absent;
-  if (std::ssize(numbers) != absent.size())
-    throw gltf_is_broken("a node's transform has the wrong count of numbers");
-  return Vector(numbers.data());
+Affine3d own_transform(const GltfValue& node) {
+  if (const GltfValue matrix = node["matrix"])
+    return Affine3d(Eigen::Matrix4d(matrix.numbers<16>({}).data()));
+  return compose(Vector3d(node["translation"].numbers<3>({0, 0, 0}).data()),
+                 Vector4d(node["rotation"].numbers<4>({0, 0, 0, 1}).data()),
+                 Vector3d(node["scale"].numbers<3>({1, 1, 1}).data()));
 }
 
-Affine3d own_transform(const tinygltf::Node& node) {
-  if (!node.matrix.empty())
-    return Affine3d(vector_or<Eigen::Matrix4d>(node.matrix, Eigen::Matrix4d::Identity()));
-  return compose(vector_or<Vector3d>(node.translation, Vector3d::Zero()),
-                 vector_or<Vector4d>(node.rotation, Vector4d::UnitW()),
-                 vector_or<Vector3d>(node.scale, Vector3d::Ones()));
+std::vector<int> node_indices(const GltfValue& list) {
+  std::vector<int> indices;
+  for (const GltfValue& index : list.items()) indices.push_back(index.index_into("nodes"));
+  return indices;
 }
 
 }  // namespace
 
-Nodes::Nodes(const Gltf& gltf) : gltf_(gltf), to_world_(gltf.nodes.size()) {
-  std::vector<int> parents(gltf.nodes.size(), -1);
-  for (int node = 0; node < std::ssize(parents); ++node) {
-    for (const int child : gltf.nodes[node].children) {
-      if (item_at(parents, child, "node") != -1) throw gltf_is_broken("a node has two parents");
-      parents[child] = node;
+Nodes::Nodes(const Gltf& gltf) : gltf_(gltf), nodes_(gltf["nodes"].size()) {
+  for (int node = 0; node < std::ssize(nodes_); ++node) {
+    nodes_[node].children = node_indices(gltf["nodes"].item(node)["children"]);
+    for (const int child : nodes_[node].children) {
+      if (std::exchange(nodes_[child].parent, node) != -1)
+        throw gltf["nodes"].item(child).fault("has two parents");
     }
   }
-  for (int node = 0; node < std::ssize(parents); ++node) {
-    if (parents[node] == -1) roots_.push_back(node);
+  for (int node = 0; node < std::ssize(nodes_); ++node) {
+    if (nodes_[node].parent == -1) roots_.push_back(node);
   }
-  const std::vector<int> order = with_descendants(roots_);
-  if (order.size() < parents.size()) throw gltf_is_broken("a node is its own ancestor");
-  for (const int node : order) {
-    const Affine3d own = own_transform(gltf.nodes[node]);
-    to_world_[node] = parents[node] == -1 ? own : to_world_[parents[node]] * own;
+  if (with_descendants(roots_).size() < nodes_.size())
+    throw gltf_is_broken("a node is its own ancestor");
+}
+
+Affine3d Nodes::to_world(int node) {
+  std::vector<int> unplaced;
+  Affine3d transform = Affine3d::Identity();
+  for (; node != -1; node = nodes_[node].parent) {
+    if (const std::optional<Affine3d>& known = nodes_[node].to_world) {
+      transform = *known;
+      break;
+    }
+    unplaced.push_back(node);
   }
+  for (; !unplaced.empty(); unplaced.pop_back()) {
+    Node& next = nodes_[unplaced.back()];
+    const Affine3d own = own_transform(gltf_["nodes"].item(unplaced.back()));
+    next.to_world = transform = next.parent == -1 ? own : transform * own;
+  }
+  return transform;
 }
 
 /// Depth first, and each node once.
 std::vector<int> Nodes::with_descendants(std::vector<int> roots) const {
   std::vector<int> order;
-  std::vector<bool> is_seen(gltf_.nodes.size());
+  std::vector<bool> is_seen(nodes_.size());
   std::vector<int> waiting = std::move(roots);
   std::ranges::reverse(waiting);
   while (!waiting.empty()) {
     const int node = waiting.back();
     waiting.pop_back();
-    const std::vector<int>& children = item_at(gltf_.nodes, node, "node").children;
+    const std::vector<int>& children = nodes_[node].children;
     if (is_seen[node]) continue;
     is_seen[node] = true;
     order.push_back(node);
@@ -76,47 +88,43 @@ std::vector<int> Nodes::with_descendants(std::vector<int> roots) const {
   return order;
 }
 
-std::vector<int> Nodes::drawn() const {
-  std::vector<int> nodes = with_descendants(
-      gltf_.scenes.empty() ? roots_
-                           : item_at(gltf_.scenes, std::max(gltf_.defaultScene, 0), "scene").nodes);
-  std::erase_if(nodes, [&](int node) { return gltf_.nodes[node].mesh == -1; });
-  return nodes;
+std::vector<int> Nodes::in_scene() const {
+  if (gltf_["scenes"].size() == 0) return with_descendants(roots_);
+  const GltfValue scene =
+      gltf_["scene"] ? gltf_["scene"].item_of("scenes") : gltf_["scenes"].item(0);
+  return with_descendants(node_indices(scene["nodes"]));
 }
 
-std::vector<Affine3d> Nodes::placements(int node) const {
-  const tinygltf::Value& attributes = member_of(
-      extension_of(gltf_.nodes[node].extensions, "EXT_mesh_gpu_instancing"), "attributes");
-  const auto accessor = [&](const char* name) {
-    return index_in(attributes, name) == -1 ? Accessor()
-                                            : Accessor(gltf_, index_in(attributes, name));
-  };
-  const Accessor translations = accessor("TRANSLATION");
-  const Accessor rotations = accessor("ROTATION");
-  const Accessor scales = accessor("SCALE");
+std::vector<Affine3d> Nodes::placements(int node) {
+  const GltfValue attributes =
+      gltf_["nodes"].item(node).extension("EXT_mesh_gpu_instancing")["attributes"];
+  const Accessor translations(gltf_, attributes["TRANSLATION"], {"VEC3"});
+  const Accessor rotations(gltf_, attributes["ROTATION"], {"VEC4"});
+  const Accessor scales(gltf_, attributes["SCALE"], {"VEC3"});
   std::vector<Affine3d> placements(
       std::max({translations.size(), rotations.size(), scales.size(), std::size_t{1}}));
   for (std::size_t i = 0; i < placements.size(); ++i) {
     const auto value = [&](const Accessor& values, const Vector4d& absent) {
       return i < values.size() ? values.at(i) : absent;
     };
-    placements[i] = to_world_[node] * compose(value(translations, Vector4d::Zero()).head<3>(),
-                                              value(rotations, Vector4d::UnitW()),
-                                              value(scales, Vector4d::Ones()).head<3>());
+    placements[i] = to_world(node) * compose(value(translations, Vector4d::Zero()).head<3>(),
+                                             value(rotations, Vector4d::UnitW()),
+                                             value(scales, Vector4d::Ones()).head<3>());
   }
   return placements;
 }
 
-std::vector<Affine3d> Nodes::joints(int skin) const {
-  const tinygltf::Skin& bones = item_at(gltf_.skins, skin, "skin");
-  const Accessor unbind =
-      bones.inverseBindMatrices == -1 ? Accessor() : Accessor(gltf_, bones.inverseBindMatrices);
+std::vector<Affine3d> Nodes::joints(const GltfValue& skin) {
+  const std::vector<int> bones = node_indices(skin["joints"].required());
+  const Accessor unbind(gltf_, skin["inverseBindMatrices"], {"MAT4"});
+  if (unbind && unbind.size() < bones.size())
+    throw skin["inverseBindMatrices"].fault("has fewer matrices than there are joints");
   std::vector<Affine3d> joints;
-  for (std::size_t i = 0; i < bones.joints.size(); ++i) {
+  for (std::size_t i = 0; i < bones.size(); ++i) {
     Affine3d from_bind_pose = Affine3d::Identity();
-    for (int column = 0; column < 4 && i < unbind.size(); ++column)
+    for (int column = 0; column < 4 && unbind; ++column)
       from_bind_pose.matrix().col(column) = unbind.at(i, column);
-    joints.push_back(item_at(to_world_, bones.joints[i], "node") * from_bind_pose);
+    joints.push_back(to_world(bones[i]) * from_bind_pose);
   }
   return joints;
 }

@@ -28,38 +28,40 @@ Float2 convert_uv(const Vector4d& uv, const UvChoice& choice) {
 
 }  // namespace
 
-GltfPrimitive::GltfPrimitive(const Gltf& gltf, const tinygltf::Primitive& source,
-                             const VertexNeeds& needs)
-    : mode_(source.mode), needs_(needs) {
-  if (mode_ < TINYGLTF_MODE_POINTS || mode_ > TINYGLTF_MODE_TRIANGLE_FAN)
-    throw gltf_lacks("primitive mode", mode_);
-  const auto attribute = [&](const std::map<std::string, int>& attributes,
-                             const std::string& name) {
-    const auto found = attributes.find(name);
-    if (found == attributes.end()) return Accessor();
-    Accessor accessor(gltf, found->second);
-    if (accessor.size() < positions_.size())
-      throw gltf_is_broken(fmt::format("a primitive has too few values in {}", name));
+GltfPrimitive::GltfPrimitive(const Gltf& gltf, const GltfValue& source, const VertexNeeds& needs)
+    : mode_(source["mode"].one_of(
+          {kTriangles, kPoints, kLines, kLineLoop, kLineStrip, kTriangleStrip, kTriangleFan})),
+      needs_(needs) {
+  const auto attribute = [&](const GltfValue& index,
+                             std::initializer_list<std::string_view> types) {
+    Accessor accessor(gltf, index, types);
+    if (accessor && accessor.size() < positions_.size())
+      throw index.fault("has fewer values than there are positions");
     return accessor;
   };
+  const GltfValue attributes = source["attributes"].required();
+  const auto in_set = [&](const char* name, std::uint64_t set) {
+    return attributes[fmt::format("{}_{}", name, set)];
+  };
   // The specification has a primitive with no positions skipped.
-  positions_ = attribute(source.attributes, "POSITION");
+  positions_ = attribute(attributes["POSITION"], {"VEC3"});
   if (!positions_) return;
-  normals_ = attribute(source.attributes, "NORMAL");
-  first_uvs_ = attribute(source.attributes, fmt::format("TEXCOORD_{}", needs.first_uvs.set));
-  second_uvs_ = attribute(source.attributes, fmt::format("TEXCOORD_{}", needs.second_uvs.set));
-  colors_ = attribute(source.attributes, "COLOR_0");
-  for (const auto& target : source.targets)
-    targets_.push_back({attribute(target, "POSITION"), attribute(target, "NORMAL")});
-  for (int set = 0;; ++set) {
-    Influences four = {attribute(source.attributes, fmt::format("JOINTS_{}", set)),
-                       attribute(source.attributes, fmt::format("WEIGHTS_{}", set))};
-    if (!four.joints || !four.weights) break;
-    influences_.push_back(std::move(four));
+  normals_ = attribute(attributes["NORMAL"], {"VEC3"});
+  // Some converters keep a third texture coordinate.
+  first_uvs_ = attribute(in_set("TEXCOORD", needs.first_uvs.set), {"VEC2", "VEC3", "VEC4"});
+  second_uvs_ = attribute(in_set("TEXCOORD", needs.second_uvs.set), {"VEC2", "VEC3", "VEC4"});
+  colors_ = attribute(attributes["COLOR_0"], {"VEC3", "VEC4"});
+  for (const GltfValue& target : source["targets"].items()) {
+    targets_.push_back(
+        {attribute(target["POSITION"], {"VEC3"}), attribute(target["NORMAL"], {"VEC3"})});
+  }
+  for (int set = 0; in_set("JOINTS", set) && in_set("WEIGHTS", set); ++set) {
+    influences_.push_back(
+        {attribute(in_set("JOINTS", set), {"VEC4"}), attribute(in_set("WEIGHTS", set), {"VEC4"})});
   }
 
-  if (source.indices != -1) {
-    read_indices(Accessor(gltf, source.indices));
+  if (const GltfValue indices = source["indices"]) {
+    read_indices(Accessor(gltf, indices, {"SCALAR"}));
   } else {
     indices_.resize(positions_.size());
     std::iota(indices_.begin(), indices_.end(), 0);
@@ -89,11 +91,11 @@ void GltfPrimitive::read_indices(const Accessor& indices) {
 std::size_t GltfPrimitive::element_count() const {
   const std::size_t count = indices_.size();
   switch (mode_) {
-    case TINYGLTF_MODE_POINTS: return count;
-    case TINYGLTF_MODE_LINE: return count / 2;
-    case TINYGLTF_MODE_LINE_LOOP: return count < 2 ? 0 : count;
-    case TINYGLTF_MODE_LINE_STRIP: return count < 2 ? 0 : count - 1;
-    case TINYGLTF_MODE_TRIANGLES: return count / 3;
+    case kPoints: return count;
+    case kLines: return count / 2;
+    case kLineLoop: return count < 2 ? 0 : count;
+    case kLineStrip: return count < 2 ? 0 : count - 1;
+    case kTriangles: return count / 3;
     default: return count < 3 ? 0 : count - 2;
   }
 }
@@ -177,11 +179,11 @@ void GltfPrimitive::append_elements(MeshData& mesh, std::uint32_t first, bool is
   };
   for (std::size_t i = 0, count = element_count(); i < count; ++i) {
     switch (mode_) {
-      case TINYGLTF_MODE_POINTS: mesh.points.push_back(at(i)); break;
-      case TINYGLTF_MODE_LINE: mesh.lines.push_back({at(2 * i), at(2 * i + 1)}); break;
-      case TINYGLTF_MODE_TRIANGLES: add_triangle(3 * i, 3 * i + 1, 3 * i + 2); break;
-      case TINYGLTF_MODE_TRIANGLE_STRIP: add_triangle(i, i + 1 + i % 2, i + 2 - i % 2); break;
-      case TINYGLTF_MODE_TRIANGLE_FAN: add_triangle(i + 1, i + 2, 0); break;
+      case kPoints: mesh.points.push_back(at(i)); break;
+      case kLines: mesh.lines.push_back({at(2 * i), at(2 * i + 1)}); break;
+      case kTriangles: add_triangle(3 * i, 3 * i + 1, 3 * i + 2); break;
+      case kTriangleStrip: add_triangle(i, i + 1 + i % 2, i + 2 - i % 2); break;
+      case kTriangleFan: add_triangle(i + 1, i + 2, 0); break;
       default: mesh.lines.push_back({at(i), at((i + 1) % indices_.size())});
     }
   }

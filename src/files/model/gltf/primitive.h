@@ -21,7 +21,7 @@ struct Pose {
 /// Everything here throws Error.
 class GltfPrimitive {
  public:
-  GltfPrimitive(const Gltf& gltf, const tinygltf::Primitive& source, const VertexNeeds& needs);
+  GltfPrimitive(const Gltf& gltf, const GltfValue& source, const VertexNeeds& needs);
 
   std::size_t vertex_count() const { return used_.empty() ? positions_.size() : used_.size(); }
   std::size_t element_count() const;  ///< Triangles, lines or points.
@@ -33,6 +33,8 @@ class GltfPrimitive {
   void append_to(MeshData& mesh, const Pose& pose, std::uint32_t material) const;
 
  private:
+  enum Mode { kPoints, kLines, kLineLoop, kLineStrip, kTriangles, kTriangleStrip, kTriangleFan };
+
   struct MorphTarget {
     Accessor positions, normals;
   };

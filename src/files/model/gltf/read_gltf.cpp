@@ -16,15 +16,20 @@ namespace {
 class SceneFlattener {
  public:
   SceneFlattener(const Gltf& gltf, bool with_materials)
-      : gltf_(gltf), nodes_(gltf), with_materials_(with_materials) {}
+      : gltf_(gltf), nodes_(gltf), with_materials_(with_materials) {
+    for (const int index : nodes_.in_scene()) {
+      const GltfValue node = gltf["nodes"].item(index);
+      if (node["mesh"]) drawn_.push_back(read_node(index, node));
+    }
+  }
 
   MeshData flatten() {
     // Nodes multiply meshes, so they are counted before any is copied.
     std::uint64_t vertices = 0;
     std::uint64_t elements = 0;
-    for (const int node : drawn_) {
-      const std::uint64_t copies = nodes_.placements(node).size();
-      for (const Piece& piece : pieces_of(gltf_.nodes[node].mesh)) {
+    for (const DrawnNode& node : drawn_) {
+      const std::uint64_t copies = nodes_.placements(node.index).size();
+      for (const Piece& piece : node.pieces) {
         check_limit(vertices += copies * piece.primitive.vertex_count(), kMaxVertices, "vertices");
         check_limit(elements += copies * piece.primitive.element_count(), kMaxTriangles,
                     "triangles");
@@ -33,7 +38,7 @@ class SceneFlattener {
     if (elements == 0) throw Error({"the model's scene has no mesh to draw; export it with one"});
 
     std::vector<Vec3> samples;
-    for_each_copy([&](const tinygltf::Node& /*node*/, const Piece& piece, const Pose& pose) {
+    for_each_copy([&](const DrawnNode& /*node*/, const Piece& piece, const Pose& pose) {
       for (std::size_t i = 0; i < piece.primitive.vertex_count();
            i += vertices / kOriginSamples + 1) {
         samples.push_back(to_array(piece.primitive.position(i, pose)));
@@ -42,13 +47,12 @@ class SceneFlattener {
     MeshData mesh{.origin = choose_origin(samples)};
     mesh.positions.reserve(vertices);
     mesh.triangles.reserve(elements);
-    for_each_copy([&](const tinygltf::Node& node, const Piece& piece, const Pose& pose) {
+    for_each_copy([&](const DrawnNode& node, const Piece& piece, const Pose& pose) {
       const std::size_t first = mesh.triangles.size();
       piece.primitive.append_to(mesh, pose, piece.material);
-      const std::string& name = node.name.empty() ? gltf_.meshes[node.mesh].name : node.name;
       if (mesh.triangles.size() > first &&
-          name != (mesh.parts.empty() ? "" : mesh.parts.back().name))
-        mesh.parts.push_back({name, first});
+          node.name != (mesh.parts.empty() ? "" : mesh.parts.back().name))
+        mesh.parts.push_back({std::string(node.name), first});
     });
 
     const auto pad = [&](auto& values, auto absent) {
@@ -71,16 +75,39 @@ class SceneFlattener {
     std::uint32_t material;
   };
 
-  const std::vector<Piece>& pieces_of(int mesh) {
-    const auto [pieces, is_new] = pieces_.try_emplace(mesh);
+  struct DrawnNode {
+    int index;
+    std::string_view name;
+    std::span<const Piece> pieces;
+    std::span<const Eigen::Affine3d> joints{};
+    std::vector<double> morph_weights{};
+  };
+
+  DrawnNode read_node(int index, const GltfValue& node) {
+    const GltfValue mesh = node["mesh"].item_of("meshes");
+    DrawnNode drawn{index, (node.label("name").empty() ? mesh : node).label("name"),
+                    pieces_of(mesh)};
+    if (const GltfValue skin = node["skin"].item_of("skins")) {
+      const auto [joints, is_new] = joints_.try_emplace(skin.place());
+      if (is_new) joints->second = nodes_.joints(skin);
+      drawn.joints = joints->second;
+    }
+    for (const GltfValue& weight : (node["weights"].size() > 0 ? node : mesh)["weights"].items())
+      drawn.morph_weights.push_back(weight.number());
+    return drawn;
+  }
+
+  const std::vector<Piece>& pieces_of(const GltfValue& mesh) {
+    const auto [pieces, is_new] = pieces_.try_emplace(mesh.place());
     if (!is_new) return pieces->second;
-    for (const tinygltf::Primitive& source : item_at(gltf_.meshes, mesh, "mesh").primitives) {
-      GltfPrimitive primitive(gltf_, source,
-                              vertex_needs(gltf_, with_materials_ ? source.material : -1));
+    const GltfValue primitives = mesh["primitives"].required();
+    for (const GltfValue& source : primitives.items()) {
+      const int material =
+          with_materials_ && source["material"] ? source["material"].index_into("materials") : -1;
+      GltfPrimitive primitive(gltf_, source, vertex_needs(gltf_, material));
       if (primitive.element_count() == 0) continue;
-      const auto [place, is_first_use] =
-          material_places_.try_emplace(source.material, materials.size());
-      if (is_first_use) materials.push_back(source.material);
+      const auto [place, is_first_use] = material_places_.try_emplace(material, materials.size());
+      if (is_first_use) materials.push_back(material);
       pieces->second.push_back({std::move(primitive), place->second});
     }
     return pieces->second;
@@ -88,32 +115,27 @@ class SceneFlattener {
 
   template <class Visit>
   void for_each_copy(const Visit& visit) {
-    for (const int index : drawn_) {
-      const tinygltf::Node& node = gltf_.nodes[index];
-      const auto [joints, is_new] = joints_.try_emplace(node.skin);
-      if (is_new && node.skin != -1) joints->second = nodes_.joints(node.skin);
-      const std::vector<double>& weights =
-          node.weights.empty() ? gltf_.meshes[node.mesh].weights : node.weights;
-      for (const Eigen::Affine3d& placement : nodes_.placements(index)) {
-        for (const Piece& piece : pieces_of(node.mesh))
-          visit(node, piece, Pose{placement, joints->second, weights});
+    for (const DrawnNode& node : drawn_) {
+      for (const Eigen::Affine3d& placement : nodes_.placements(node.index)) {
+        for (const Piece& piece : node.pieces)
+          visit(node, piece, Pose{placement, node.joints, node.morph_weights});
       }
     }
   }
 
   const Gltf& gltf_;
-  const Nodes nodes_;
-  const std::vector<int> drawn_ = nodes_.drawn();
+  Nodes nodes_;
+  std::vector<DrawnNode> drawn_;
   const bool with_materials_;
-  std::map<int, std::vector<Piece>> pieces_;
-  std::map<int, std::vector<Eigen::Affine3d>> joints_;
+  std::map<std::string, std::vector<Piece>> pieces_;            ///< By the mesh's place.
+  std::map<std::string, std::vector<Eigen::Affine3d>> joints_;  ///< By the skin's.
   std::map<int, std::uint32_t> material_places_;
 };
 
 }  // namespace
 
 ModelContents read_gltf(ModelAssets& assets) {
-  const auto gltf = std::make_shared<const Gltf>(parse_gltf(assets));
+  const auto gltf = std::make_shared<const Gltf>(assets);
   SceneFlattener flattener(*gltf, assets.options.read_materials);
   MeshData mesh = flattener.flatten();
   if (flattener.materials.size() == 1) mesh.materials = std::vector<std::uint32_t>();
