@@ -34,7 +34,7 @@ struct SuiteOptions {
   bool models = false;                  ///< Tests each model file, in place of each scene file.
   std::filesystem::path model_scene{};  ///< As LoadOptions::scene.
   int turntable = 0;                    ///< If not 0, replaces each scene's `[test] turntable`.
-  /// An earlier run's `digest`. An update then writes nothing unless it draws the same images.
+  /// An earlier run's `digest`. An update then writes nothing unless its own is the same.
   std::optional<std::uint64_t> reviewed{};
   bool orphans_only = false;  ///< Draws nothing, and fails only for references with no scene.
 };
@@ -86,7 +86,7 @@ struct SceneResult {
   /// Left if the scene no longer fits the reference's camera. An update stores this image, from a
   /// camera fitted afresh, in place of `actual`.
   std::filesystem::path refitted{};
-  std::uint64_t digest = 0;  ///< Of the name and the image that an update would store.
+  std::uint64_t digest = 0;  ///< Of the name, the reference, and all that an update would store.
 
   bool failed() const {
     return outcome != TestOutcome::kPassed && outcome != TestOutcome::kUpdated;

@@ -134,6 +134,22 @@ TEST_F(Gate, AcceptStoresTheReviewedImageOrNothing) {
   succeed(kTest);
 }
 
+TEST_F(Gate, AcceptCoversTheRecordAndTheReferenceThatWasCompared) {
+  // From a camera that is fitted afresh, every power of two gives the same image.
+  write_house("wall", 2);
+  const std::string accept = from_path(wall()["accept"]);
+  write_house("wall", 256);
+  expect_error(accept, "no longer those that were reviewed");
+
+  succeed(std::string("cp -r reference_images before;") + kTest + "--update");
+  write_house("wall", 2);
+  expect_error(accept, "no longer those that were reviewed");
+
+  // A checkout on Windows is the same work.
+  succeed("cp -r before/* reference_images; sed -i 's/$/\\r/' assets/a/*;" + accept);
+  wall(0);
+}
+
 TEST_F(Gate, AModelThatHasOutgrownItsCameraIsAcceptedFromANewOne) {
   write_house("wall", 100);
   const Json result = wall();
@@ -201,13 +217,61 @@ TEST_F(References, AreNotTakenForAnotherScenes) {
   EXPECT_EQ(picture("golden/one.png"), one);
 }
 
-TEST_F(References, WithNoRecordStillServe) {
-  succeed("gouraud test --update");
+TEST_F(References, WithNoRecordServeIfTheCameraIsNotFitted) {
+  const std::string placed = "-D 'camera={position = [0, 0, 5], target = [0, 0, 0]}'";
+  succeed("gouraud test --update " + placed);
   strip_record("reference_images/one.png");
-  EXPECT_EQ(outcomes("", 0), "a/one=passed one=passed ");
+  EXPECT_EQ(outcomes(placed, 0), "a/one=passed one=passed ");
   write_scene("one", kBrighter);
-  EXPECT_THAT(run("gouraud test").out, Not(HasSubstr("revision")));
-  EXPECT_EQ(outcomes("--update", 0), "a/one=passed one=updated ");
+  EXPECT_THAT(run("gouraud test " + placed).out, Not(HasSubstr("revision")));
+}
+
+TEST_F(References, WithNoRecordOfAFittedCameraFailUntilAnUpdateAddsOnlyThat) {
+  write_scene("one", "test.max_delta = 2\n");
+  succeed("gouraud test --update");
+  python(R"(
+from PIL import Image
+f = 'reference_images/one.png'
+Image.open(f).point(lambda level: level + 1).save(f, dpi=(50, 50))
+)");
+  const Image theirs = picture("reference_images/one.png");
+  const Json suite = json("gouraud test", 1);
+  EXPECT_THAT(suite["scenes"][1]["summary"].get<std::string>(), HasSubstr("no record"));
+
+  EXPECT_THAT(succeed(from_path(suite["accept"])), HasSubstr("only its record is new"));
+  EXPECT_EQ(picture("reference_images/one.png"), theirs);
+  python(R"(
+from PIL import Image
+image = Image.open('reference_images/one.png')
+assert 'gouraud:reference' in image.text and 'Software' not in image.text and 'dpi' in image.info
+)");
+  succeed("gouraud test");
+  EXPECT_THAT(run("gouraud test -D object.0.scale=100").out, HasSubstr("grew 100 times"));
+}
+
+TEST_F(References, WhoseRecordIsOfAnotherViewGetANewOne) {
+  // This is the same direction, so no pixel differs.
+  succeed("gouraud test --update");
+  const std::string taller = "-D 'camera.up=[0, 2, 0]' ";
+  EXPECT_EQ(outcomes(taller + "-D object.0.scale=128", 1), "a/one=different one=different ");
+  EXPECT_EQ(outcomes(taller + "--update", 0), "a/one=updated one=updated ");
+  succeed("gouraud test " + taller);
+}
+
+TEST_F(References, OfAnEarlierRevisionPassWhileTheirPixelsAgree) {
+  succeed("gouraud test --update");
+  for (const std::string revision : {"1", "2"}) {
+    python("revision = " + revision + R"(
+import json
+from PIL import Image, PngImagePlugin
+image = Image.open('reference_images/one.png')
+text = PngImagePlugin.PngInfo()
+text.add_text('gouraud:reference',
+              json.dumps(json.loads(image.text['gouraud:reference']) | {'revision': revision}))
+image.copy().save('reference_images/one.png', pnginfo=text)
+)");
+    succeed("gouraud test");
+  }
 }
 
 TEST_F(References, FromAnotherProgramAreKeptWhenTheyAreReplaced) {

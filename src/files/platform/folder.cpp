@@ -57,6 +57,12 @@ fs::path folder_of(const fs::path& file) {
   return file.has_parent_path() ? file.parent_path() : ".";
 }
 
+std::string path_from(const fs::path& folder, const fs::path& file) {
+  return (real_path(folder_of(file)) / file.filename())
+      .lexically_proximate(real_path(folder))
+      .generic_string();
+}
+
 bool is_within(const fs::path& path, const fs::path& folder) {
   return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
          folder.end();

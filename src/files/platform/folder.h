@@ -24,6 +24,9 @@ std::filesystem::path real_path(const std::filesystem::path& path);
 /// "." for a name that has no folder.
 std::filesystem::path folder_of(const std::filesystem::path& file);
 
+/// The way from `folder` to `file`, with forward slashes. A link to the file itself is kept.
+std::string path_from(const std::filesystem::path& folder, const std::filesystem::path& file);
+
 /// Whether `path` is `folder` or is below it, going by their spelling alone.
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
 

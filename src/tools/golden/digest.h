@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <string>
 #include <string_view>
 
 namespace gouraud::golden {
@@ -23,6 +24,13 @@ inline std::uint64_t digest_of(std::string_view bytes, std::uint64_t seed = 0) {
   }
   for (const char byte : bytes) state = mix(state, static_cast<unsigned char>(byte));
   return mix(state, 0);
+}
+
+/// The same for a file's bytes. In text it ignores carriage returns, which Git adds on Windows.
+inline std::uint64_t digest_of_contents(std::string bytes) {
+  const auto has = [&](char byte) { return bytes.find(byte) != std::string::npos; };
+  if (!has('\0') && has('\r')) std::erase(bytes, '\r');
+  return digest_of(bytes);
 }
 
 }  // namespace gouraud::golden

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include "base/json_text.h"
+#include "files/image/png_chunks.h"
+#include "files/image/png_format.h"
 #include "files/platform/file_start.h"
 #include "files/platform/folder.h"
 #include "gouraud/file.h"
+#include "tools/golden/digest.h"
 
 namespace gouraud::golden {
 namespace {
@@ -20,6 +23,7 @@ std::string text_of(const Record& record) {
                          {"scene", record.scene},
                          {"bounds", {record.bounds.low, record.bounds.high}},
                          {"files", record.files}};
+  if (record.replaced != 0) json["replaced"] = record.replaced;
   if (const std::optional<FittedCamera>& camera = record.camera) {
     json["camera"] = {
         {"request", camera->request}, {"position", camera->position}, {"target", camera->target}};
@@ -38,6 +42,7 @@ std::optional<Record> record_in(const std::optional<PngInfo>& png) {
     json.at("bounds").at(0).get_to(record.bounds.low);
     json.at("bounds").at(1).get_to(record.bounds.high);
     json.at("files").get_to(record.files);
+    record.replaced = json.value("replaced", record.replaced);
     if (const auto camera = json.find("camera"); camera != json.end()) {
       FittedCamera& fitted = record.camera.emplace(FittedCamera());
       camera->at("request").get_to(fitted.request);
@@ -66,11 +71,23 @@ bool is_other_image(std::string_view bytes) {
   }
 }
 
+Error refusal(const std::string& why, const fs::path& reference) {
+  return Error(
+      {why + ", so it is not replaced; move it away to get a new reference", reference.string()});
+}
+
+void check_owner(const fs::path& reference, const fs::path& scene) {
+  const std::optional<fs::path> owner = recorded_scene(reference);
+  if (!owner || is_same_file(*owner, scene)) return;
+  std::error_code unknown;
+  throw refusal("this is the reference of " + fs::proximate(*owner, unknown).string(), reference);
+}
+
 }  // namespace
 
 Reference load_reference(const fs::path& path) {
   const std::string bytes = read_file(path);
-  Reference reference;
+  Reference reference{.digest = digest_of(bytes)};
   try {
     reference.image = decode_image(bytes);
   } catch (const Error& error) {
@@ -92,10 +109,7 @@ std::optional<fs::path> recorded_scene(const fs::path& reference) {
 }
 
 std::optional<fs::path> prepare_to_replace(const fs::path& reference, const fs::path& scene) {
-  const auto refuse = [&](const std::string& why) {
-    throw Error(
-        {why + ", so it is not replaced; move it away to get a new reference", reference.string()});
-  };
+  const auto refuse = [&](const char* why) { throw refusal(why, reference); };
   std::error_code absent;
   if (!fs::exists(fs::symlink_status(reference, absent))) return std::nullopt;
   if (fs::is_other(reference, absent)) refuse("this is not a plain file");
@@ -108,9 +122,7 @@ std::optional<fs::path> prepare_to_replace(const fs::path& reference, const fs::
   if (!is_own && is_same_file(folder_of(reference), folder_of(scene))) {
     refuse("another program made this file, which may be a texture");
   }
-  if (const auto owner = recorded_scene(reference); owner && !is_same_file(*owner, scene)) {
-    refuse(fmt::format("this is the reference of {}", fs::proximate(*owner, absent).string()));
-  }
+  check_owner(reference, scene);
   if (is_own || bytes.empty()) return std::nullopt;
 
   // It may be a screenshot from another renderer, which nothing here could draw again.
@@ -120,6 +132,29 @@ std::optional<fs::path> prepare_to_replace(const fs::path& reference, const fs::
     write_file(copy, bytes, Durability::kOnDisk);
     return copy;
   }
+}
+
+std::uint64_t digest_of_reference(const Image& image, Record record) {
+  record.scene.clear();
+  return digest_of({reinterpret_cast<const char*>(image.pixels.data()), image.pixels.size()},
+                   digest_of(fmt::format("{} {} {}", image.width, image.height, text_of(record))));
+}
+
+void add_record(const Record& record, const fs::path& reference, const fs::path& scene) {
+  check_owner(reference, scene);
+  const std::string bytes = read_file(reference);
+  if (!bytes.starts_with(kPngSignature)) {
+    throw Error({"only a PNG can hold the record of a fitted camera; convert this image to PNG",
+                 reference.string()});
+  }
+  const std::string start = std::string(kKeyword) + '\0';
+  std::string png(kPngSignature);
+  for (const auto& [type, data] : split_png(bytes).chunks) {
+    if (type == "tEXt" && data.starts_with(start)) continue;
+    png += png_chunk(std::string(type).c_str(), std::string(data));
+  }
+  png += png_chunk("tEXt", start + text_of(record)) + png_chunk("IEND", "");
+  write_file(reference, png, Durability::kOnDisk);
 }
 
 void save_reference(const Image& image, const Record& record, const fs::path& path) {

@@ -32,12 +32,16 @@ struct Record {
   std::optional<FittedCamera> camera{};
   /// The digest of each file that was read, by its path from the scene's folder.
   std::map<std::string, std::uint64_t> files{};
+  /// The digest of the file that this one replaced, or 0. It keeps a run's digest the same when
+  /// some of its images have been accepted already.
+  std::uint64_t replaced = 0;
 };
 
 struct Reference {
   Image image{};
   std::optional<Record> record{};
   std::optional<int> revision{};  ///< Also known of the files of 0.1.0, which have no record.
+  std::uint64_t digest = 0;       ///< Of the file.
 };
 
 /// Throws Error if the file is not an image. A record that makes no sense counts as absent.
@@ -50,6 +54,13 @@ std::optional<std::filesystem::path> recorded_scene(const std::filesystem::path&
 /// program wrote it, this copies it to a new file beside it and returns that file's path.
 std::optional<std::filesystem::path> prepare_to_replace(const std::filesystem::path& reference,
                                                         const std::filesystem::path& scene);
+
+/// Of all that a reference with this image and record would hold, but for its scene's path.
+std::uint64_t digest_of_reference(const Image& image, Record record);
+
+/// Puts the record into a reference, and keeps its pixels and its other chunks. Throws Error.
+void add_record(const Record& record, const std::filesystem::path& reference,
+                const std::filesystem::path& scene);
 
 /// Throws Error.
 void save_reference(const Image& image, const Record& record, const std::filesystem::path& path);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "files/platform/file_start.h"
 #include "files/platform/folder.h"
 #include "gouraud/camera.h"
 #include "gouraud/file.h"
@@ -57,17 +58,6 @@ std::optional<Reference> find_reference(SceneResult& result) {
     result.error = error.diagnostic();
     return std::nullopt;
   }
-}
-
-std::uint64_t digest_of_image(const Image& image, const std::string& label) {
-  return digest_of({reinterpret_cast<const char*>(image.pixels.data()), image.pixels.size()},
-                   digest_of(fmt::format("{} {} {}", image.width, image.height, label)));
-}
-
-std::string path_from(const fs::path& folder, const fs::path& file) {
-  return (real_path(folder_of(file)) / file.filename())
-      .lexically_proximate(real_path(folder))
-      .generic_string();
 }
 
 /// How the record of a scene's reference names a file that the scene reads.
@@ -131,9 +121,13 @@ struct SceneTester::Verdict {
   std::optional<Reference> reference{};
   Image actual{};
   std::optional<Image> refitted{};
-  std::optional<FittedCamera> camera{};  ///< Of the image to store.
+  Record record{};            ///< What an update would store beside the image.
+  bool lacks_camera = false;  ///< The scene's is fitted, and the reference does not record it.
+  bool keeps_image = false;   ///< An update would leave the reference's pixels as they are.
 
-  const Image& image_to_store() const { return refitted ? *refitted : actual; }
+  const Image& image_to_store() const {
+    return refitted ? *refitted : keeps_image && reference ? reference->image : actual;
+  }
 };
 
 SceneTester::SceneTester(const SuiteOptions& options)
@@ -165,7 +159,8 @@ std::uint64_t SceneTester::digest_of_file(const fs::path& file) {
   if (const auto known = digests_.find(real); known != digests_.end()) return known->second;
   lock.unlock();
   std::error_code absent;
-  const std::uint64_t digest = fs::is_regular_file(file, absent) ? digest_of(read_file(file)) : 0;
+  const std::uint64_t digest =
+      fs::is_regular_file(file, absent) ? digest_of_contents(read_file(file)) : 0;
   lock.lock();
   return digests_[real] = digest;
 }
@@ -175,32 +170,43 @@ std::size_t SceneTester::bytes_taken(const Scene& scene) {
   return scales_.asset_bytes(scene) + kImages * SceneScales::frame_bytes(scene);
 }
 
-SceneTester::Verdict SceneTester::judge(Subject& subject, SceneResult& result) const {
+SceneTester::Verdict SceneTester::judge(Subject& subject, SceneResult& result) {
   const Scene& scene = subject.loaded.scene;
   const Camera& fresh = subject.cameras.at(result.view.value_or(0));
   Verdict verdict{.reference = find_reference(result),
-                  .camera = fitted_part(scene, fresh, scene.test_turntable)};
+                  .record = {.bounds = subject.bounds,
+                             .camera = fitted_part(scene, fresh, scene.test_turntable)}};
+  Record& record = verdict.record;
+  for (const fs::path& file : subject.loaded.files) {
+    record.files[recorded_name(file, result)] = digest_of_file(file);
+  }
 
   // Draw from the reference's camera, if the scene still asks for that view.
-  std::optional<FittedCamera> recorded;
-  if (verdict.reference && verdict.reference->record) recorded = verdict.reference->record->camera;
-  if (!recorded || !verdict.camera || recorded->request != verdict.camera->request) {
+  const Record earlier =
+      verdict.reference ? verdict.reference->record.value_or(Record()) : Record();
+  if (!earlier.camera || !record.camera || earlier.camera->request != record.camera->request) {
     verdict.actual = subject.draw(fresh);
-  } else if (const Camera then = with_fit(fresh, *recorded); still_fits(then, fresh)) {
+    verdict.lacks_camera = record.camera.has_value();
+  } else if (const Camera then = with_fit(fresh, *earlier.camera); still_fits(then, fresh)) {
     verdict.actual = subject.draw(then);
-    verdict.camera = recorded;
+    record.camera = earlier.camera;
   } else {
     verdict.refitted = subject.draw(fresh);
     verdict.actual = subject.draw(then, true);
   }
-  result.digest = digest_of_image(verdict.image_to_store(), result.label());
 
-  // What has appeared outside the view changes no pixel, and must fail all the same.
+  // What has appeared outside the view changes no pixel, and must fail all the same. Nor does a
+  // change of scale, under a camera that is fitted afresh.
   if (verdict.reference) {
     result.comparison = compare(verdict.reference->image, verdict.actual, scene.test);
-    const bool passes = result.comparison->matches() && !verdict.refitted;
+    verdict.keeps_image = result.comparison->matches() && !verdict.refitted;
+    const bool passes = verdict.keeps_image && !verdict.lacks_camera;
     result.outcome = passes ? TestOutcome::kPassed : TestOutcome::kDifferent;
+    record.replaced = passes ? earlier.replaced : verdict.reference->digest;
   }
+
+  // All that a reviewer is told follows from the old reference and the new one.
+  result.digest = digest_of(result.label(), digest_of_reference(verdict.image_to_store(), record));
   return verdict;
 }
 
@@ -213,7 +219,7 @@ void SceneTester::explain_failure(Subject& subject, const Verdict& verdict, Scen
   if (!verdict.reference) return;
 
   const LoadedScene& loaded = subject.loaded;
-  const auto& [expected, record, revision] = *verdict.reference;
+  const auto& [expected, record, revision, digest] = *verdict.reference;
   leave(result.diff, kDiffSuffix, diff_image(expected, verdict.actual, loaded.scene.test));
   if (result.comparison->expected_size == result.comparison->actual_size) {
     Located located = locate_with(subject.renderer, loaded.scene, loaded.models, expected,
@@ -222,7 +228,11 @@ void SceneTester::explain_failure(Subject& subject, const Verdict& verdict, Scen
     result.surfaces = std::move(located.surfaces);
   }
 
-  if (revision && *revision != kPixelRevision) {
+  if (verdict.keeps_image) {
+    result.reasons.emplace_back(
+        "its reference has no record of the fitted camera, which would hide a change of scale or "
+        "place; an update adds the record and keeps the pixels");
+  } else if (revision && *revision != kPixelRevision) {
     result.reasons.push_back(fmt::format(
         "its reference is from {} pixel revision ({}, and this is {})",
         *revision < kPixelRevision ? "an earlier" : "a later", *revision, kPixelRevision));
@@ -235,26 +245,31 @@ void SceneTester::explain_failure(Subject& subject, const Verdict& verdict, Scen
   result.changed_files.emplace();
   for (const fs::path& file : loaded.files) {
     const auto then = record->files.find(recorded_name(file, result));
-    if (then != record->files.end() && then->second == digest_of_file(file)) continue;
+    // 0.2.0 counted the carriage returns too.
+    const auto is_same = [&](std::uint64_t old) {
+      return old == digest_of_file(file) || old == digest_of(file_start(file));
+    };
+    if (then != record->files.end() && is_same(then->second)) continue;
     result.changed_files->push_back(file.lexically_normal());
   }
 }
 
-void SceneTester::store(const Subject& subject, const Verdict& verdict, SceneResult& result) {
-  if (const auto copy = prepare_to_replace(result.reference, result.scene)) {
-    result.warnings.push_back(
-        {fmt::format("another program wrote this reference, so a copy is kept as {}; delete that "
-                     "if you do not need it",
-                     copy->filename().string()),
-         result.reference.string()});
+void SceneTester::store(const Verdict& verdict, SceneResult& result) {
+  Record record = verdict.record;
+  record.scene = path_from(real_path(result.reference).parent_path(), result.scene);
+  if (verdict.keeps_image) {
+    add_record(record, result.reference, result.scene);
+    result.reasons = {"only its record is new"};
+  } else {
+    if (const auto copy = prepare_to_replace(result.reference, result.scene)) {
+      result.warnings.push_back(
+          {fmt::format("another program wrote this reference, so a copy is kept as {}; delete that "
+                       "if you do not need it",
+                       copy->filename().string()),
+           result.reference.string()});
+    }
+    save_reference(verdict.image_to_store(), record, result.reference);
   }
-  Record record{.scene = path_from(real_path(result.reference).parent_path(), result.scene),
-                .bounds = subject.bounds,
-                .camera = verdict.camera};
-  for (const fs::path& file : subject.loaded.files) {
-    record.files[recorded_name(file, result)] = digest_of_file(file);
-  }
-  save_reference(verdict.image_to_store(), record, result.reference);
   result.outcome = TestOutcome::kUpdated;
   result.error.reset();
 }
@@ -278,7 +293,7 @@ std::size_t SceneTester::check(std::vector<SceneResult>& results) {
       const Verdict verdict = judge(*subject, result);
       if (!options_.update && result.failed()) explain_failure(*subject, verdict, result);
       if (options_.update && !options_.reviewed && result.outcome == TestOutcome::kMissing) {
-        store(*subject, verdict, result);
+        store(verdict, result);
       }
     });
   }
@@ -303,7 +318,7 @@ std::size_t SceneTester::replace_references(std::vector<SceneResult>& results) {
       const std::uint64_t checked = result.digest;
       const Verdict verdict = judge(*subject, result);
       if (result.digest != checked) throw Error(changed);
-      store(*subject, verdict, result);
+      store(verdict, result);
     });
   }
   return subject ? bytes_taken(subject->loaded.scene) : 0;

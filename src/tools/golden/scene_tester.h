@@ -37,9 +37,9 @@ class SceneTester {
   class Subject;
   struct Verdict;
 
-  Verdict judge(Subject& subject, SceneResult& result) const;
+  Verdict judge(Subject& subject, SceneResult& result);
   void explain_failure(Subject& subject, const Verdict& verdict, SceneResult& result);
-  void store(const Subject& subject, const Verdict& verdict, SceneResult& result);
+  static void store(const Verdict& verdict, SceneResult& result);
   std::uint64_t digest_of_file(const std::filesystem::path& file);
   std::size_t bytes_taken(const Scene& scene);
 

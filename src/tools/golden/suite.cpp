@@ -42,8 +42,8 @@ void update_references(SceneTester& tester, std::vector<Views>& scenes, const Su
   }
   if (options.reviewed && *options.reviewed != digest) {
     throw Error(
-        {"the images are no longer those that were reviewed, so no reference was written; run "
-         "the test again and look at the new ones"});
+        {"the scenes or their references are no longer those that were reviewed, so nothing was "
+         "written; run the test again and look at the new results"});
   }
   std::for_each(folders.begin(), folders.end(), remove_abandoned_files);
   for_each_scene(

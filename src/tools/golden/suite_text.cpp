@@ -88,8 +88,9 @@ std::string SceneResult::summary() const {
     return "there is no reference " + printable(reference.string());
   }
   if (outcome == TestOutcome::kUpdated) {
-    return "wrote " + printable(reference.string()) +
-           (comparison ? ", where " + comparison->summary() : "");
+    const std::string wrote = "wrote " + printable(reference.string());
+    if (!comparison) return wrote;
+    return wrote + ", where " + (reasons.empty() ? comparison->summary() : reasons.front());
   }
   std::vector<std::string> parts = reasons;
   if (comparison && !(failed() && comparison->matches())) parts.push_back(comparison->summary());
