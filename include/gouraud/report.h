@@ -25,7 +25,7 @@ struct Findings {
 std::string to_json(const Findings& findings);
 
 // In each of these, `program` starts the commands that accept new references. Those commands write
-// nothing unless they draw the images that this run drew.
+// nothing unless the scenes and the references are still as this run found them.
 
 std::string to_json(const SuiteResult& suite, const std::string& program = "gouraud");
 
@@ -43,7 +43,8 @@ std::string to_markdown(const SuiteResult& suite, const std::string& program = "
 /// first, up to 48 MB of them. Each later failure has the part round its worst pixel.
 std::string to_html(const SuiteResult& suite, const std::string& program = "gouraud");
 
-/// Throws Error if `path` is a file that holds anything but one of the three reports above.
+/// Each of the three reports above, and the CSV and the page of marking.h, holds a checksum of
+/// itself. This throws Error if `path` is a file that holds anything else, or that has been edited.
 void check_report_path(const std::filesystem::path& path);
 
 /// `text` as one line of valid UTF-8: a control character becomes \xNN, a stray byte U+FFFD.

@@ -7,6 +7,7 @@ namespace gouraud {
 namespace {
 
 using testing::Each;
+using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
@@ -80,11 +81,99 @@ TEST_F(Files, SkipExistingSkipsOnlyWholeFiles) {
         "truncate -s 100 2.*");
     succeed(render + " --skip-existing");
     expect_same_files("out", "whole");
-    succeed(render + " --skip-existing --size 9x9");
-    expect_same_files("out", "whole");
   }
   succeed(": >ball.png; gouraud render ball.toml --skip-existing");
   EXPECT_EQ(picture("ball.png").width, 48);
+}
+
+class Resuming : public BallSceneTest {
+ protected:
+  /// Expects that a file is drawn again once, and is then what a fresh render gives.
+  void expect_redrawn(const std::string& options, const std::string& type) const {
+    const std::string render = "gouraud render -q --size 16x16 " + options + " --json -o ";
+    for (const char* status : {"written", "skipped"}) {
+      EXPECT_THAT(succeed(render + "out/a." + type + " --skip-existing"), HasSubstr(status))
+          << options;
+    }
+    succeed(render + "fresh/a." + type);
+    expect_same_files("out", "fresh");
+  }
+};
+
+TEST_F(Resuming, AnyChangeOfTheCommandDrawsAgain) {
+  write_texel("paint.png", {255, 0, 0, 255});
+  for (const std::string type : {"png", "npy"}) {
+    succeed("rm -rf out fresh");
+    for (const char* options :
+         {"ball.toml", "quad.obj", "quad.obj --size 9x9", "quad.obj -D camera.azimuth=30.000001",
+          "quad.obj", "quad.obj --show normal", "quad.obj --show depth", "quad.obj --turntable 1",
+          "quad.obj --scene ball.toml", "quad.obj --texture paint.png",
+          "quad.obj --sweep camera.fov=20", "quad.obj --sweep camera.fov=21"}) {
+      expect_redrawn(options, type);
+    }
+  }
+  succeed("rm -r out fresh; cp quad.obj other.obj");
+  for (const char* options :
+       {"quad.obj", "quad.obj --sheet", "other.obj --sheet", "quad.obj other.obj --sheet",
+        "other.obj quad.obj --sheet", "quad.obj --turntable 4 --sheet",
+        "quad.obj --turntable 4 --atlas", "quad.obj --turntable 4 --atlas --columns 2",
+        "quad.obj --turntable 3 --atlas --columns 2", "quad.obj --show color,uv --sheet",
+        "quad.obj --show color,normal --sheet"}) {
+    expect_redrawn(options, "png");
+  }
+}
+
+TEST_F(Resuming, AnyChangeOfAFileDrawsAgainWhateverItsTime) {
+  write_texel("red.png", {255, 0, 0, 255});
+  write_texel("blue.png", {0, 0, 255, 255});
+  // The survey does not know the second spelling, so there the model has to be loaded.
+  for (const std::string statement : {"map_Kd -s 1 1 1", "MAP_KD"}) {
+    for (const char* options : {"m/tile.obj", "m/tile.obj quad.obj --sheet"}) {
+      succeed("rm -rf m");
+      write_model("m/tile", statement + " C:\\art\\my paint.png");
+      for (const char* change :
+           {":", "cp red.png 'm/my paint.png'", "cp blue.png 'm/my paint.png'",
+            "mkdir m/art; cp red.png 'm/art/my paint.png'", "echo Ke 0 1 0 >>m/tile.mtl",
+            "echo f 1 2 3 >>m/tile.obj", "rm -r m/art m/*.png"}) {
+        SCOPED_TRACE(statement + change);
+        succeed(std::string(change) + "; find m -exec touch -d 2001-01-01 {} +");
+        expect_redrawn(options, "png");
+      }
+    }
+  }
+}
+
+TEST_F(Resuming, AProjectThatIsMovedIsNotDrawnAgainAndItsImagesNameNoFile) {
+  write_texel("first/secret/paint.png", {255, 0, 0, 255});
+  write_model("first/secret/tile", "map_Kd paint.png");
+  const std::string render =
+      "gouraud render secret --asset-root . --size 8x8 -o out/ --skip-existing --json";
+  succeed("cd first;" + render);
+  EXPECT_THAT(succeed("cp -r first second; rm -r first; cd second;" + render),
+              HasSubstr("skipped"));
+  EXPECT_EQ(run("grep -a -e secret -e paint -e tile second/out/tile.png").status, 1);
+}
+
+TEST_F(Resuming, AnImageOfAnotherProgramIsNeitherTrustedNorLost) {
+  python("from PIL import Image; Image.new('RGB', (2, 2)).save('mine.png')");
+  expect_error("gouraud render ball.toml -o mine.png --skip-existing", "another program made");
+  EXPECT_EQ(picture("mine.png").width, 2);
+}
+
+TEST_F(PosixFiles, ASceneFromAPipeIsAlwaysDrawn) {
+  const std::string render = "gouraud render <(cat ball.toml) -o a.png --skip-existing --json;";
+  EXPECT_THAT(succeed(render + render), Not(HasSubstr("skipped")));
+}
+
+TEST_F(Files, ExplainReplacesOnlyItsOwnKindOfOutput) {
+  write("marks.csv", "name,mark\nada,9\n");
+  expect_error("gouraud explain ball.toml --row 3 -o marks.csv", "not replaced");
+  for (const std::string options : {"--row $n -o a.csv", "--row $n --plot -o a.svg",
+                                    "--pixel $n,$n -o a.txt", "--pixel $n,$n --json -o a.json"}) {
+    succeed("set -e; for n in 1 16; do gouraud explain ball.toml " + options + "; done");
+  }
+  expect_error("sed -i '1s/$/,mine/' a.csv; gouraud explain ball.toml --row 3 -o a.csv",
+               "not replaced");
 }
 
 TEST_F(PosixFiles, ADefaultNameIsNotWrittenThroughALinkToAnotherFile) {

@@ -159,11 +159,11 @@ TEST_F(Render, ShardsTogetherGiveTheWholeBatchOnce) {
 }
 
 TEST_F(Render, SkipExistingDrawsOnlyWhatIsMissing) {
-  write_texel("ball-001.png", {1, 2, 3, 255});
+  succeed("gouraud render ball.toml --turntable 2 --shard 2/2; touch -d @5 ball-001.png");
   const json result =
       json::parse(succeed("gouraud render ball.toml --turntable 2 --skip-existing --json"));
   EXPECT_EQ(result["pictures"][1]["status"], "skipped");
-  EXPECT_EQ(picture("ball-001.png").width, 1);
+  EXPECT_EQ(succeed("stat -c %Y ball-001.png"), "5\n");
   EXPECT_EQ(picture("ball-000.png").width, 48);
 }
 

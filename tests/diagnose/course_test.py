@@ -91,6 +91,17 @@ class Marking(InFolder):
         self.files = [Path("class/ada/out.png"), Path("class/close/out.png")]
         self.assertIn("2 submissions: 2 passed", self.mark(status=0))
 
+    def test_a_table_is_replaced_only_while_it_is_as_it_was_written(self) -> None:
+        table = self.folder / "marks.csv"
+        self.mark("--csv", "marks.csv")
+        self.mark("--csv", "marks.csv", "--max-delta", "0")
+        ours = table.read_text()
+        for text in ("name,mark\nada,9\n", ours.replace("\n", ",9\n"),
+                     ours.replace("missing", "excused"), "".join(ours.splitlines(True)[:-1])):
+            table.write_text(text)
+            self.assertIn("not replaced", self.mark("--csv", "marks.csv", status=2))
+            self.assertEqual(table.read_text(), text)
+
     def test_a_pipe_does_not_hold_up_the_class(self) -> None:
         os.mkfifo(self.folder / "pipe.png")
         self.files = [Path("class/ada/out.png"), Path("pipe.png")]
@@ -108,6 +119,50 @@ class Marking(InFolder):
         self.mark(status=0)
         self.mark("--max-delta", "0", status=1)
         self.gouraud("compare", REFERENCE, *self.files, status=1)
+
+
+class Absent(InFolder):
+    def missing(self, files: str, command: str) -> list[str]:
+        """The files that a shell's command reports as missing. A name that ends in / is a folder."""
+        shutil.rmtree(self.folder)
+        for name in files.split():
+            (self.folder / (name + "x")).parent.mkdir(parents=True, exist_ok=True)
+            if not name.endswith("/"):
+                shutil.copy(REFERENCE, self.folder / name)
+        result = subprocess.run(f"'{GOURAUD}' compare '{REFERENCE}' {command} --json", shell=True,
+                                cwd=self.folder, capture_output=True, text=True, timeout=120)
+        rows = json.loads(result.stdout).get("submissions", [])
+        missing = [row["file"] for row in rows if row["verdict"] == "missing"]
+        self.assertEqual(result.returncode, 1 if missing else 0, result.stderr)
+        return missing
+
+    def test_each_has_a_row_however_the_pattern_is_written(self) -> None:
+        for files, command, missing in [
+            ("a/out.png b/out.png c/ .git/", "*/out.png", "c/out.png"),
+            ("a/out.png b/out.png c/", "./*/out.png", "./c/out.png"),
+            ("a/out.png b/out.png c/", '"$PWD"/*/out.png', f"{self.folder}/c/out.png"),
+            ("k/a/out.png k/b/ k/c/out.png k/d/out.PNG", "k/*/out.*", "k/b/out.png"),
+            ("k/a/out.png k/b/out.png k/c/out.bmp", "k/*/out.png", "k/c/out.png"),
+            ("k/a/out.png k/b/ k/c/", "k/*/out.png --csv m.csv", "k/b/out.png k/c/out.png"),
+            ("a/out.png a/out.PNG b/ m/", "*/out.* --report m/m.html", "b/out.PNG"),
+            ("k/a/bin/out.png k/b/", "k/*/bin/out.png --csv m.csv", "k/b/bin/out.png"),
+            ("k/a/ k/b/", "k/*/out.png --csv m.csv", "k/a/out.png k/b/out.png"),
+            ("k/a/x.png k/b/y.png k/c/", "k/*/*.png --csv m.csv", "k/c/x.png"),
+            ("g/a/o.png g/b/o.png g/c/ h/d/o.png h/e/o.png", "*/*/o.png", "g/c/o.png"),
+        ]:
+            with self.subTest(command):
+                self.assertEqual(self.missing(files, command), missing.split())
+
+    def test_other_folders_are_not_taken_for_students(self) -> None:
+        for files, command in [
+            ("bin/out.png src/", "bin/out.png"),
+            ("bin/out.png src/", "bin/out.png --csv m.csv --only-listed"),
+            ("k/a.png k/b.png notes/", "k/*.png --csv m.csv"),
+            ("a/out.png b/out.png c/", "a/out.png --csv m.csv"),
+            ("gl/a.png vk/b.png src/", "gl/a.png vk/b.png"),
+        ]:
+            with self.subTest(command):
+                self.assertEqual(self.missing(files, command), [])
 
 
 class Export(InFolder):

@@ -86,6 +86,23 @@ TEST_F(Golden, TheTwoReportsNeedAFileEach) {
   expect_error("gouraud test --report out --junit ./out", "would both be written");
 }
 
+TEST_F(Golden, AReportThatWasEditedIsNotReplaced) {
+  for (const std::string option : {"--report r.html", "--junit r.xml", "--markdown r.md"}) {
+    const std::string test = "gouraud test --update " + option + ";";
+    succeed("set -e; rm -f r.*;" + test + "sed -i 's/$/\\r/' r.*;" + test);
+    expect_error("echo Approved | tee -a r.* >/dev/null;" + test, "has been edited");
+    EXPECT_EQ(succeed("tail -n 1 r.*"), "Approved\n");
+  }
+}
+
+TEST_F(Golden, ADiffReplacesNoOtherImage) {
+  succeed("gouraud test --update; gouraud render scenes/a.toml scenes/b.toml");
+  python("from PIL import Image; Image.new('RGB', (2, 2)).save('photo.png')");
+  for (const std::string image : {"photo.png", "b.png", "reference_images/b.png"}) {
+    expect_error("gouraud compare a.png a.png --diff " + image, "not a diff");
+  }
+}
+
 TEST_F(Golden, TheScenesToleranceApplies) {
   succeed("gouraud test --update");
   write_scene("a", std::string(kBrighter) + "test.max_delta = 26\n");

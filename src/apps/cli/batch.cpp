@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "apps/cli/console.h"
+#include "apps/cli/fingerprint.h"
 #include "apps/cli/npy.h"
 #include "apps/cli/scene_loader.h"
 #include "apps/cli/stage.h"
@@ -23,6 +24,7 @@ struct SharedScene {
   std::optional<Stage> stage{};
   std::optional<Diagnostic> error{};
   std::size_t asset_bytes = 0;
+  Fingerprint fingerprint{};
 };
 
 // One frame.
@@ -35,11 +37,6 @@ struct Job {
   std::vector<std::optional<Diagnostic>> write_errors{};  ///< One for each of its images.
   std::vector<std::string> for_stdout{};                  ///< Likewise.
 };
-
-std::string png_bytes(const Image& image, const PngText& text = {}) {
-  const std::vector<std::uint8_t> png = encode_png(image, text);
-  return {png.begin(), png.end()};
-}
 
 // Runs `work` and returns what went wrong.
 template <class Work>
@@ -60,8 +57,10 @@ class Batch {
       : plan_(plan),
         shared_(shared),
         frames_per_output_(plan.outputs().front().frame_count),
-        files_({.replaces_only_its_own = plan.chooses_names()}),
+        files_({.replaces_only_its_own =
+                    plan.chooses_names() || (plan.request().skip_existing && !plan.to_npy())}),
         loader_(plan, shared, files_),
+        fingerprints_(plan, shared),
         progress_(plan.outputs().size() * frames_per_output_, shared) {}
 
   BatchResult run() && {
@@ -118,7 +117,10 @@ class Batch {
     SharedScene& scene = *job.scene;
     if (scene.stage || scene.error) return;
     scene.error = attempt(input_of(job.frame), [&] {
-      scene.stage.emplace(loader_.load(plan_.frame(job.frame)), plan_, shared_.render_options());
+      const Frame frame = plan_.frame(job.frame);
+      const std::optional<Fingerprints::Survey> survey = fingerprints_.survey(frame);
+      scene.stage.emplace(loader_.load(frame), plan_, shared_.render_options());
+      scene.fingerprint = fingerprints_.of_scene(survey, &scene.stage->loaded());
       scene.asset_bytes = scales_.asset_bytes(scene.stage->loaded().scene);
     });
   }
@@ -157,8 +159,11 @@ class Batch {
     for_each_index(job.drawn.targets.size(), [&](std::size_t i) {
       RenderTarget& target = job.drawn.targets[i];
       job.write_errors[i] = attempt(input_of(job.frame), [&] {
-        std::string bytes =
-            plan_.to_npy() ? encode_npy(target, size.width, size.height) : png_bytes(target.image);
+        const Fingerprint fingerprint = fingerprints_.of_file(
+            *job.output, i, [&](std::size_t) { return job.scene->fingerprint; });
+        std::string bytes = plan_.to_npy()
+                                ? encode_npy(target, size.width, size.height, fingerprint)
+                                : encode_image(target.image, fingerprint);
         target = {target.show, target.exact, target.depth_scale};
         if (plan_.to_stdout()) {
           job.for_stdout[i] = std::move(bytes);
@@ -179,7 +184,9 @@ class Batch {
     if (job.frame == output.first_frame) {
       for (const auto& path : output.paths) result_.pictures.push_back({&output, path});
       cells_.assign(output.paths.size(), {});
+      scenes_.clear();
     }
+    scenes_.push_back(job.error ? std::nullopt : job.scene->fingerprint);
     const std::span pictures = std::span(result_.pictures).last(output.paths.size());
     for (std::size_t i = 0; i < plan_.images_per_frame(); ++i) {
       Picture& picture = pictures[i % pictures.size()];
@@ -193,7 +200,7 @@ class Batch {
       }
     }
     if (plan_.request().sheet && job.frame + 1 == output.first_frame + output.frame_count) {
-      for (std::size_t i = 0; i < pictures.size(); ++i) write_sheet(cells_[i], pictures[i]);
+      for (std::size_t i = 0; i < pictures.size(); ++i) write_sheet(i, pictures[i]);
     }
     progress_.advance();
   }
@@ -226,16 +233,17 @@ class Batch {
     picture.height = size.height;
   }
 
-  void write_sheet(const std::vector<Cell>& cells, Picture& picture) {
-    const auto missing = std::count_if(cells.begin(), cells.end(),
-                                       [](const Cell& cell) { return !cell.error.empty(); });
-    if (missing == std::ssize(cells)) return;
+  void write_sheet(std::size_t file, Picture& picture) {
+    const std::vector<Cell>& cells = cells_[file];
+    if (std::ranges::none_of(cells, [](const Cell& cell) { return cell.error.empty(); })) return;
     const std::optional<Diagnostic> error = attempt(picture.path.string(), [&] {
       const Sheet sheet = make_sheet(cells, layout_of(*picture.output));
-      PngText text;
-      if (missing > 0) text[kIncompleteKeyword] = fmt::format("{} cells have an error", missing);
-      const std::string png = png_bytes(sheet.image, text);
-      plan_.to_stdout() ? print_result(png) : files_.write(picture.path, png);
+      const auto scene_of = [&](std::size_t frame) {
+        return scenes_[frame - picture.output->first_frame];
+      };
+      const std::string bytes =
+          encode_image(sheet.image, fingerprints_.of_file(*picture.output, file, scene_of));
+      plan_.to_stdout() ? print_result(bytes) : files_.write(picture.path, bytes);
       for (std::size_t i = 0; i < picture.shots.size(); ++i) {
         picture.shots[i].place = sheet.places[i];
       }
@@ -279,6 +287,7 @@ class Batch {
   const std::size_t frames_per_output_;
   OutputFiles files_;
   SceneLoader loader_;
+  Fingerprints fingerprints_;
   SceneScales scales_;
 
   std::shared_ptr<SharedScene> current_;  ///< For the first step alone.
@@ -286,6 +295,7 @@ class Batch {
   // For the last step alone.
   Progress progress_;
   std::vector<std::vector<Cell>> cells_;  ///< For each file of the output in hand.
+  std::vector<Fingerprint> scenes_;       ///< For each of its frames.
   std::set<std::string> said_;
   BatchResult result_;
 };

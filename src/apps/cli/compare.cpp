@@ -3,13 +3,13 @@
 
 #include <algorithm>
 #include <memory>
-#include <set>
 
 #include "apps/cli/command.h"
 #include "apps/cli/console.h"
 #include "apps/cli/outputs.h"
+#include "apps/cli/roster.h"
 #include "base/parallel.h"
-#include "gouraud/file.h"
+#include "files/platform/file_start.h"
 #include "gouraud/marking.h"
 
 namespace gouraud::cli {
@@ -28,8 +28,10 @@ struct CompareOptions {
   std::string scene;
   std::string csv;
   std::string report;
+  bool only_listed = false;
 
-  bool marks_a_class() const { return actual.size() > 1 || !csv.empty() || !report.empty(); }
+  bool writes_marks() const { return !csv.empty() || !report.empty(); }
+  bool marks_a_class() const { return actual.size() > 1 || writes_marks(); }
 };
 
 /// Each option that is given replaces its part of the scene's tolerance.
@@ -46,44 +48,24 @@ void check_outputs(const CompareOptions& own, std::vector<fs::path> inputs) {
     if (path == "-") throw Error({"standard output is for the result; give a file's path"});
     if (!path.empty()) check_output(path, extension, inputs);
   }
-  if (!own.report.empty()) check_report_path(own.report);
+  check_report_path(own.csv);
+  check_report_path(own.report);
+  // Every other image that gouraud writes has some text besides the program's name.
+  if (const std::string earlier = file_start(own.diff); !earlier.empty()) {
+    const std::optional<PngInfo> png = inspect_png(earlier);
+    if (!png || !png->by_gouraud || png->text.size() > 1) {
+      throw Error(
+          {"this file is not a diff from gouraud, so it is not replaced; move it away, or choose "
+           "another path",
+           own.diff});
+    }
+  }
   if (!own.csv.empty() && real_path(own.csv) == real_path(own.report)) {
     throw Error({"--csv and --report name one file; give each its own", own.csv});
   }
   if (!own.diff.empty() && own.marks_a_class()) {
     throw Error({"--diff is for one pair of images; --report shows the differences of each"});
   }
-}
-
-/// A shell leaves `class/*/out.png` out for a student who handed in no such file. If the paths are
-/// all that such a pattern matches, this adds those that it left out.
-void add_absent_submissions(const CompareOptions& own, std::vector<fs::path>& paths) {
-  if (paths.size() < 2) return;
-  const auto [varying, other] = std::ranges::mismatch(paths.front(), paths.back());
-  fs::path parent;
-  fs::path within;
-  if (varying == paths.front().begin() || varying == paths.front().end()) return;
-  std::for_each(paths.front().begin(), varying, [&](const fs::path& part) { parent /= part; });
-  std::for_each(std::next(varying), paths.front().end(),
-                [&](const fs::path& part) { within /= part; });
-  if (within.empty()) return;
-
-  std::set<fs::path> unseen(paths.begin(), paths.end());
-  std::set<fs::path> absent;
-  std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(parent, ignored)) {
-    const fs::path file = entry.path() / within;
-    const auto holds = [&](const std::string& input) {
-      return fs::equivalent(fs::path(input).parent_path(), entry.path(), ignored);
-    };
-    if (unseen.erase(file) > 0 || !entry.is_directory(ignored) || holds(own.expected) ||
-        holds(own.scene) || entry.path().filename().string().starts_with('.')) {
-      continue;
-    }
-    if (fs::exists(file, ignored)) return;
-    absent.insert(file);
-  }
-  if (unseen.empty()) paths.insert(paths.end(), absent.begin(), absent.end());
 }
 
 ExitStatus mark_class(const CompareOptions& own, const LoadedScene& loaded,
@@ -93,11 +75,17 @@ ExitStatus mark_class(const CompareOptions& own, const LoadedScene& loaded,
                          .tolerance = tolerance_of(own, loaded.scene),
                          .render = shared.render_options()};
   if (!own.scene.empty()) options.scene = loaded.scene;
-  add_absent_submissions(own, options.submissions);
+  if (!own.only_listed) {
+    std::vector<fs::path> others = loaded.files;
+    for (const std::string& file : {own.expected, own.csv, own.report}) {
+      if (!file.empty()) others.emplace_back(file);
+    }
+    options.submissions = whole_class(options.submissions, others, own.writes_marks());
+  }
 
   const Marks marks = locating_errors(loaded, [&] { return mark(options); });
-  if (!own.csv.empty()) write_file(own.csv, to_csv(marks));
-  if (!own.report.empty()) write_file(own.report, to_html(marks));
+  if (!own.csv.empty()) write_report(own.csv, to_csv(marks));
+  if (!own.report.empty()) write_report(own.report, to_html(marks));
   print_result(shared.json ? to_json(marks) : marks.text() + '\n');
   const bool passed = marks.count(Verdict::kPassed) == marks.submissions.size();
   return passed ? ExitStatus::kFine : ExitStatus::kDifferent;
@@ -157,7 +145,9 @@ Command compare_command() {
                    &own->scene},
                   {"--csv", "PATH", "Write a table with a row for each image", &own->csv},
                   {"--report", "PATH", "Write a web page that shows each image that differs",
-                   &own->report}},
+                   &own->report},
+                  {"--only-listed", "", "Add no row for a folder that has no image",
+                   &own->only_listed}},
       .examples = {"gouraud compare expected.png actual.png --diff diff.png",
                    "gouraud compare room.png mine.ppm --scene room.toml --max-delta 2",
                    "gouraud compare room.png class/*/out.png --scene room.toml --csv marks.csv"},

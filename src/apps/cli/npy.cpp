@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <vector>
 
+#include "files/platform/file_start.h"
+
 namespace gouraud::cli {
 namespace {
 
@@ -15,6 +17,11 @@ static_assert(std::endian::native == std::endian::little, "the header says '<'")
 constexpr std::string_view kMagic{"\x93NUMPY\x01\x00", 8};
 constexpr std::size_t kDictStart = kMagic.size() + 2;
 constexpr std::size_t kHeaderSize = 128;  ///< A multiple of 64, as the format asks.
+
+// The format has no place for notes, and some readers refuse a further key, a comment or bytes
+// after the numbers. They all pass over blanks. So the padding of the header ends with the
+// fingerprint, as a space for each 0 and a tab for each 1.
+constexpr std::size_t kFingerprintStart = kHeaderSize - 1 - kFingerprintBits;
 
 template <class Number>
 std::string encode(const char* type, const std::vector<Number>& numbers, int width, int height) {
@@ -31,26 +38,38 @@ std::string encode(const char* type, const std::vector<Number>& numbers, int wid
 
 }  // namespace
 
-std::string encode_npy(const RenderTarget& target, int width, int height) {
-  if (!target.exact) return encode("|u1", target.image.pixels, width, height);
-  if (target.show != Show::kObject) return encode("<f4", target.numbers, width, height);
+std::string encode_npy(const RenderTarget& target, int width, int height, Fingerprint fingerprint) {
   std::vector<std::int32_t> objects(target.owners.size());
   for (std::size_t i = 0; i < objects.size(); ++i) objects[i] = target.owners[i].object;
-  return encode("<i4", objects, width, height);
+  std::string file = !target.exact ? encode("|u1", target.image.pixels, width, height)
+                     : target.show == Show::kObject ? encode("<i4", objects, width, height)
+                                                    : encode("<f4", target.numbers, width, height);
+  for (int bit = 0; bit < kFingerprintBits; ++bit) {
+    if ((fingerprint.value_or(0) >> bit & 1) != 0) file[kFingerprintStart + bit] = '\t';
+  }
+  return file;
 }
 
-std::optional<std::size_t> npy_file_size(const std::string& start) {
-  if (!start.starts_with(kMagic) || start.size() < kHeaderSize) return std::nullopt;
+Fingerprint npy_fingerprint(const std::filesystem::path& path) {
+  const std::string header = file_start(path, kHeaderSize);
+  if (!header.starts_with(kMagic) || header.size() < kHeaderSize) return std::nullopt;
   std::size_t bytes = 0;
   std::size_t height = 0;
   std::size_t width = 0;
   std::size_t channels = 1;
   const int found =
-      std::sscanf(&start[kDictStart],
+      std::sscanf(&header[kDictStart],
                   "{'descr': '%*2c%1zu', 'fortran_order': False, 'shape': (%5zu, %5zu, %1zu",
                   &bytes, &height, &width, &channels);
-  if (found < 3) return std::nullopt;
-  return kHeaderSize + bytes * height * width * channels;
+  std::error_code absent;
+  const std::size_t size = kHeaderSize + bytes * height * width * channels;
+  if (found < 3 || std::filesystem::file_size(path, absent) != size) return std::nullopt;
+
+  std::uint64_t fingerprint = 0;
+  for (int bit = 0; bit < kFingerprintBits; ++bit) {
+    fingerprint |= std::uint64_t{header[kFingerprintStart + bit] == '\t'} << bit;
+  }
+  return fingerprint != 0 ? Fingerprint(fingerprint) : std::nullopt;
 }
 
 }  // namespace gouraud::cli

@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <system_error>
 
 #include "apps/cli/npy.h"
 #include "files/platform/file_start.h"
 #include "gouraud/file.h"
-#include "gouraud/image.h"
+#include "gouraud/report.h"
 
 namespace gouraud::cli {
 namespace {
@@ -17,6 +18,7 @@ namespace fs = std::filesystem;
 /// A PNG says who made it within this many bytes. One that is shorter holds nothing to lose.
 constexpr std::size_t kMarkEnd = 60;
 constexpr std::size_t kStartSize = 4096;
+constexpr const char* kFingerprintKeyword = "gouraud:fingerprint";
 
 Error overwrite_error(const fs::path& output) {
   return Error(
@@ -52,14 +54,23 @@ void check_output(const fs::path& path, std::string_view extension,
        path.string()});
 }
 
-bool is_finished(const fs::path& path) {
-  std::error_code absent;
-  if (!fs::is_regular_file(path, absent)) return false;
-  if (extension_of(path) == ".npy") {
-    return npy_file_size(file_start(path, kStartSize)) == fs::file_size(path, absent);
-  }
+void write_report(const fs::path& path, std::string_view report) {
+  check_report_path(path);
+  write_file(path, report);
+}
+
+std::string encode_image(const Image& image, Fingerprint fingerprint) {
+  PngText text;
+  if (fingerprint) text[kFingerprintKeyword] = fmt::format("{:012x}", *fingerprint);
+  const std::vector<std::uint8_t> png = encode_png(image, text);
+  return {png.begin(), png.end()};
+}
+
+Fingerprint stored_fingerprint(const fs::path& path) {
+  if (extension_of(path) == ".npy") return npy_fingerprint(path);
   const std::optional<PngInfo> png = inspect_png(file_start(path));
-  return png && png->whole && !png->text.contains(kIncompleteKeyword);
+  if (!png || !png->whole || !png->text.contains(kFingerprintKeyword)) return std::nullopt;
+  return std::strtoull(png->text.at(kFingerprintKeyword).c_str(), nullptr, 16);
 }
 
 void OutputFiles::protect(const fs::path& input) {
@@ -75,8 +86,8 @@ void OutputFiles::write(const fs::path& path, std::string_view bytes) {
     if (const std::lock_guard lock(mutex_); inputs_.contains(target)) throw overwrite_error(path);
     if (rules_.replaces_only_its_own && !is_own_image(path)) {
       throw Error(
-          {"another program made this file, which may be a texture, so it is not replaced; name "
-           "the output with -o",
+          {"another program made this file, which may be a texture, so it is not replaced; to "
+           "replace it, name it with -o and leave out --skip-existing",
            path.string()});
     }
   }

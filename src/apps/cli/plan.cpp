@@ -9,10 +9,10 @@
 #include <map>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "apps/cli/numbers.h"
 #include "apps/cli/outputs.h"
-#include "base/parallel.h"
 #include "gouraud/error.h"
 #include "gouraud/model.h"
 
@@ -116,16 +116,15 @@ Plan::Plan(const RenderRequest& request)
   const Shard shard = parse_shard(request.shard);
   const std::vector<Output> outputs = all_outputs();
   refuse_clashes(outputs);
-  std::vector<char> is_skipped(outputs.size());
-  if (request.skip_existing && !to_stdout()) {
-    for_each_index(outputs.size(), [&](std::size_t i) {
-      const std::vector<fs::path>& paths = outputs[i].paths;
-      is_skipped[i] =
-          static_cast<char>(shard.has(i) && std::all_of(paths.begin(), paths.end(), is_finished));
-    });
-  }
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    if (shard.has(i)) (is_skipped[i] != 0 ? skipped_ : outputs_).push_back(outputs[i]);
+    if (shard.has(i)) outputs_.push_back(outputs[i]);
+  }
+}
+
+void Plan::skip(const std::vector<bool>& is_skipped) {
+  std::vector<Output> all = std::exchange(outputs_, {});
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    (is_skipped[i] ? skipped_ : outputs_).push_back(std::move(all[i]));
   }
 }
 

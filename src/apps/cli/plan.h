@@ -56,7 +56,10 @@ class Plan {
   /// Throws Error if the request is malformed, or would lose an input or one of its own images.
   explicit Plan(const RenderRequest& request);
 
-  /// This shard's, without those that --skip-existing skips.
+  /// Moves these of `outputs` to `skipped`.
+  void skip(const std::vector<bool>& is_skipped);
+
+  /// This shard's.
   const std::vector<Output>& outputs() const { return outputs_; }
   const std::vector<Output>& skipped() const { return skipped_; }
 

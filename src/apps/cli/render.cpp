@@ -7,6 +7,7 @@
 #include "apps/cli/batch.h"
 #include "apps/cli/command.h"
 #include "apps/cli/console.h"
+#include "apps/cli/fingerprint.h"
 #include "apps/cli/json_results.h"
 #include "apps/cli/plan.h"
 #include "base/strings.h"
@@ -52,7 +53,7 @@ ExitStatus run_render(RenderRequest request, SharedOptions shared) {
     request.sheet = true;
     shared.settings.insert(shared.settings.begin(), "image.background=transparent");
   }
-  const Plan plan(request);
+  Plan plan(request);
   if (plan.to_stdout() && shared.json) {
     throw Error({"-o - and --json both want standard output; give -o a file"});
   }
@@ -60,6 +61,7 @@ ExitStatus run_render(RenderRequest request, SharedOptions shared) {
     throw Error({"-o - would write a PNG to the terminal; pipe it, or give -o a file"});
   }
 
+  if (request.skip_existing && !plan.to_stdout()) plan.skip(find_current_outputs(plan, shared));
   const BatchResult result = run_batch(plan, shared);
   if (shared.json) print_result(to_json(plan, result));
   const bool error_says_it_all = result.pictures.size() == 1 && !result.errors.empty();
@@ -95,7 +97,7 @@ Command render_command() {
               {"--columns", "N", "How many cells a row of the sheet has",
                Count{&own->columns, 1, kMaxImageSide}},
               {"--shard", "I/N", "Draw only the Ith of N equal shares, from 1", &own->shard},
-              {"--skip-existing", "", "Leave out images whose files are there and whole",
+              {"--skip-existing", "", "Leave out images whose files are whole and up to date",
                &own->skip_existing},
           },
       .examples = {"gouraud render model.obj",

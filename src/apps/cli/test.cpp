@@ -10,7 +10,6 @@
 #include "apps/cli/console.h"
 #include "apps/cli/numbers.h"
 #include "apps/cli/outputs.h"
-#include "gouraud/file.h"
 #include "gouraud/report.h"
 #include "gouraud/suite.h"
 
@@ -71,7 +70,7 @@ class Reports {
   }
 
   void write(const SuiteResult& suite) const {
-    for (const Report& report : reports_) write_file(report.path, report.text(suite, program_));
+    for (const Report& report : reports_) write_report(report.path, report.text(suite, program_));
   }
 
   /// An earlier run's report must not stand for one that ends early or is killed.
@@ -80,7 +79,7 @@ class Reports {
     for (const Report& report : reports_) {
       std::error_code unknown;
       const bool is_earlier = fs::file_size(report.path, unknown) > 0 && !unknown;
-      if (is_earlier) write_file(report.path, report.text(suite, program_));
+      if (is_earlier) write_report(report.path, report.text(suite, program_));
     }
   }
 

@@ -6,6 +6,7 @@
 
 #include "gouraud/marking.h"
 #include "tools/golden/page_data.h"
+#include "tools/golden/seal.h"
 
 namespace gouraud {
 namespace {
@@ -89,7 +90,7 @@ void add_table(Node body, const Marks& marks) {
 std::string to_html(const Marks& marks) {
   pugi::xml_document document;
   document.append_child(pugi::node_doctype).set_value("html");
-  document.append_child(pugi::node_comment).set_value(golden::kReportMark);
+  document.append_child(pugi::node_comment).set_value(golden::kBlankSeal);
   const Node html = add(document, "html", "", {{"lang", "en"}});
   const Node head = add(html, "head");
   add(head, "meta", "", {{"charset", "utf-8"}});
@@ -121,7 +122,7 @@ std::string to_html(const Marks& marks) {
 
   std::ostringstream page;
   document.save(page, "", pugi::format_no_declaration | pugi::format_indent);
-  return page.str();
+  return golden::seal(page.str());
 }
 
 }  // namespace gouraud

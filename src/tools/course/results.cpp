@@ -7,6 +7,7 @@
 #include "base/csv.h"
 #include "base/json_text.h"
 #include "gouraud/marking.h"
+#include "tools/golden/seal.h"
 
 namespace gouraud {
 namespace {
@@ -48,11 +49,11 @@ std::string csv_row(const Submission& submission) {
   std::string feedback = list_causes(diagnosis, &Cause::description);
   if (feedback.empty() && !diagnosis.notes.empty()) feedback = diagnosis.notes.front();
   if (feedback.empty()) feedback = submission.summary();
-  return fmt::format("{},{},{},{},{},{},{}\n", csv_string(printable(submission.name)),
-                     csv_string(printable(submission.file.string())),
-                     verdict_name(submission.verdict), figures,
-                     diagnosis.stage ? stage_name(*diagnosis.stage) : "",
-                     csv_string(list_causes(diagnosis, &Cause::id)), csv_string(feedback));
+  return fmt::format(
+      "{},{},{},{},{},{},{},{}\n", csv_string(printable(submission.name)),
+      csv_string(printable(submission.file.string())), verdict_name(submission.verdict), figures,
+      diagnosis.stage ? stage_name(*diagnosis.stage) : "",
+      csv_string(list_causes(diagnosis, &Cause::id)), csv_string(feedback), golden::kBlankSeal);
 }
 
 }  // namespace
@@ -121,9 +122,9 @@ std::string to_json(const Marks& marks) {
 
 std::string to_csv(const Marks& marks) {
   std::string csv =
-      "name,file,verdict,differing_pixels,worst_delta,mean_error,stage,causes,feedback\n";
+      "name,file,verdict,differing_pixels,worst_delta,mean_error,stage,causes,feedback,checksum\n";
   for (const Submission& submission : marks.submissions) csv += csv_row(submission);
-  return csv;
+  return golden::seal(csv);
 }
 
 }  // namespace gouraud

@@ -9,10 +9,10 @@ extern "C" {
 #include <string_view>
 
 #include "base/parallel.h"
-#include "files/platform/file_start.h"
 #include "gouraud/report.h"
 #include "tools/golden/page_data.h"
 #include "tools/golden/pixels.h"
+#include "tools/golden/seal.h"
 
 namespace gouraud {
 namespace embedded {
@@ -202,18 +202,11 @@ std::string to_html(const SuiteResult& suite, const std::string& program) {
   const auto fill = [&](std::string_view slot, std::string_view text) {
     page.replace(page.find(slot), slot.size(), text);
   };
-  fill("@mark@", golden::kReportMark);
+  fill("@mark@", golden::kBlankSeal);
   fill("/* report.css */", embedded::report_css);
   fill("/* report.js */", page_script());
   fill("\"@data@\"", safe_in_script(golden::page_data(suite, program, embed_all(suite.scenes))));
-  return page;
-}
-
-void check_report_path(const fs::path& path) {
-  const std::string start = file_start(path, 128);
-  if (start.empty() || start.find(golden::kReportMark) != std::string::npos) return;
-  throw Error(
-      {"this file is not a report from gouraud; remove it, or choose another path", path.string()});
+  return golden::seal(std::move(page));
 }
 
 }  // namespace gouraud

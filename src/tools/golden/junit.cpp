@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "gouraud/report.h"
-#include "tools/golden/page_data.h"
+#include "tools/golden/seal.h"
 
 namespace gouraud {
 namespace {
@@ -59,7 +59,7 @@ void add_orphan(pugi::xml_node suite, const std::filesystem::path& reference, bo
 
 std::string to_junit(const SuiteResult& suite) {
   pugi::xml_document document;
-  document.append_child(pugi::node_comment).set_value(golden::kReportMark);
+  document.append_child(pugi::node_comment).set_value(golden::kBlankSeal);
   pugi::xml_node root = document.append_child("testsuites");
   set_totals(root, suite);
   pugi::xml_node node = root.append_child("testsuite");
@@ -70,7 +70,7 @@ std::string to_junit(const SuiteResult& suite) {
 
   std::ostringstream xml;
   document.save(xml, "  ");
-  return xml.str();
+  return golden::seal(xml.str());
 }
 
 }  // namespace gouraud

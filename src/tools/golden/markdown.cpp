@@ -3,7 +3,7 @@
 
 #include "gouraud/report.h"
 #include "tools/golden/grouping.h"
-#include "tools/golden/page_data.h"
+#include "tools/golden/seal.h"
 
 namespace gouraud {
 namespace {
@@ -61,7 +61,7 @@ std::string to_markdown(const SuiteResult& suite, const std::string& program) {
   }
 
   std::string text =
-      fmt::format("<!--{}-->\n## Golden-image tests {}\n\n{}\n\n", golden::kReportMark,
+      fmt::format("<!--{}-->\n## Golden-image tests {}\n\n{}\n\n", golden::kBlankSeal,
                   suite.failed() ? "failed" : "passed", suite.summary());
   std::size_t listed = 0;
   while (listed < findings.size() && text.size() + findings[listed].size() < kLongestList) {
@@ -72,9 +72,11 @@ std::string to_markdown(const SuiteResult& suite, const std::string& program) {
   }
 
   const std::string accept = golden::accept_all(program, suite);
-  if (accept.empty()) return text;
-  return text + fmt::format("\nIf the new images are right, accept them with:\n\n{0}sh\n{1}\n{0}\n",
-                            fence_for(accept, 3), printable(accept));
+  if (!accept.empty()) {
+    text += fmt::format("\nIf the new images are right, accept them with:\n\n{0}sh\n{1}\n{0}\n",
+                        fence_for(accept, 3), printable(accept));
+  }
+  return golden::seal(text);
 }
 
 }  // namespace gouraud

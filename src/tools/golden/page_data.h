@@ -9,9 +9,6 @@
 
 namespace gouraud::golden {
 
-/// Near the start of every report, so that a later run knows what it may replace.
-inline constexpr const char* kReportMark = "Written by gouraud test";
-
 /// The image as a PNG in a data: URL. Throws Error if it is too large for a page.
 std::string data_url(const Image& image);
 
