@@ -181,6 +181,18 @@ TEST(Specks, AreFarPartsWithAreaAndNothingBetween) {
   EXPECT_FALSE(with_triangle({{0, 9, 0}, {1, 9, 0}, {0, 9, 1}}));
 }
 
+TEST(Specks, AreNotThinPartsThatReachAcrossTheView) {
+  const auto two_posts = [](float height) {
+    MeshData mesh = {.triangles = {{0, 1, 2}, {3, 4, 5}}};
+    for (const float x : {-1.5F, 1.47F})
+      mesh.positions.insert(mesh.positions.end(), {{x, 0, 0}, {x + 0.03F, 0, 0}, {x, height, 0}});
+    return mesh;
+  };
+  EXPECT_FALSE(find_far_speck(two_posts(2)));
+  EXPECT_FALSE(find_far_speck(two_posts(0.4F)));
+  EXPECT_TRUE(find_far_speck(two_posts(0.03F)));
+}
+
 std::vector<Float3> star(int corners, double inner_radius) {
   std::vector<Float3> outline;
   for (int i = 0; i < corners; ++i) {

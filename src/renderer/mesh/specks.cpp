@@ -1,5 +1,5 @@
-// The mesh's bounding box is cut into slices across its longest side. If nearly all of them are
-// empty, the mesh is a few dots with nothing between.
+// The mesh's bounding box is cut into slices along each axis, 64 along the longest. If each axis
+// has only a few that are not empty, the mesh is a few dots with nothing between.
 #include "renderer/mesh/specks.h"
 
 #include <algorithm>
@@ -33,23 +33,27 @@ struct Slice {
   Eigen::Vector3d example = Eigen::Vector3d::Zero();
 };
 
-/// The slices of `bounds` that hold something.
-std::vector<Slice> filled_slices(const MeshData& mesh, std::size_t step,
-                                 const Eigen::AlignedBox3d& bounds) {
-  int axis = 0;
-  const double length = bounds.sizes().maxCoeff(&axis);
+/// The slices along the longest axis that hold something, if no axis has more than kMostFilled.
+std::optional<std::vector<Slice>> find_dots(const MeshData& mesh, std::size_t step,
+                                            const Eigen::AlignedBox3d& bounds) {
+  int longest = 0;
+  const double length = bounds.sizes().maxCoeff(&longest);
   if (!(length > 0) || !std::isfinite(length)) return {};
-  const auto slice_at = [&](const Eigen::Vector3d& place) {
-    const double share = (place[axis] - bounds.min()[axis]) / length;
-    return share > 0 ? std::min(static_cast<int>(share * kSlices), kSlices - 1) : 0;
-  };
-  std::vector<Slice> slices(kSlices);
-  for_each_box(mesh, step, [&](const Eigen::AlignedBox3d& box) {
-    for (int i = slice_at(box.min()); i <= slice_at(box.max()); ++i)
-      slices[i] = {slices[i].count + 1, box.min()};
-  });
-  std::erase_if(slices, [](const Slice& slice) { return slice.count == 0; });
-  return slices;
+  std::array<std::vector<Slice>, 3> slices;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto slice_at = [&](const Eigen::Vector3d& place) {
+      const double share = (place[axis] - bounds.min()[axis]) / length;
+      return share > 0 ? std::min(static_cast<int>(share * kSlices), kSlices - 1) : 0;
+    };
+    slices[axis].resize(kSlices);
+    for_each_box(mesh, step, [&](const Eigen::AlignedBox3d& box) {
+      for (int i = slice_at(box.min()); i <= slice_at(box.max()); ++i)
+        slices[axis][i] = {slices[axis][i].count + 1, box.min()};
+    });
+    std::erase_if(slices[axis], [](const Slice& slice) { return slice.count == 0; });
+    if (slices[axis].size() > kMostFilled) return {};
+  }
+  return slices[longest];
 }
 
 }  // namespace
@@ -64,14 +68,13 @@ std::optional<Vec3> find_far_speck(const MeshData& mesh) {
   constexpr std::size_t kSamples = 1024;
   Eigen::AlignedBox3d bounds;
   for (const Float3& position : mesh.positions) bounds.extend(widen(position));
-  if (filled_slices(mesh, mesh.positions.size() / kSamples + 1, bounds).size() > kMostFilled)
-    return {};
+  if (!find_dots(mesh, mesh.positions.size() / kSamples + 1, bounds)) return {};
 
   bounds.setEmpty();
   for_each_box(mesh, 1, [&](const Eigen::AlignedBox3d& box) { bounds.extend(box); });
-  const std::vector<Slice> slices = filled_slices(mesh, 1, bounds);
-  if (slices.empty() || slices.size() > kMostFilled) return {};
-  const Slice& speck = slices.front().count < slices.back().count ? slices.front() : slices.back();
+  const std::optional<std::vector<Slice>> dots = find_dots(mesh, 1, bounds);
+  if (!dots || dots->empty()) return {};
+  const Slice& speck = dots->front().count < dots->back().count ? dots->front() : dots->back();
   return to_array(speck.example + to_eigen(mesh.origin));
 }
 
