@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "gouraud/explain.h"
 #include "render/helpers.h"
@@ -240,6 +241,24 @@ TEST_F(Lit, TwoSidedLightingLightsTheSideThatIsSeen) {
     scene.objects[0].scale = {variant & 4 ? -1. : 1., 1, 1};
     scene.camera.position = Vec3{0, 0, variant & 8 ? -2. : 2.};
     EXPECT_EQ(count_pixels(render(scene), {128, 128, 128, 255}), 256) << variant;
+  }
+}
+
+TEST_F(Lit, TwoSidedLightingGoesByTheWindingWhereTheNormalsWereLeftTurned) {
+  scene.image.width = scene.image.height = 96;
+  scene.camera = {};
+  light() = {.space = Space::kCamera, .direction = {-1, -1, -1}, .specular = grey(0)};
+  for (const double degrees : {90., 120., 180.}) {
+    MeshData ball = make_shape(Shape::kSphere, 32);
+    const auto cosine = static_cast<float>(std::cos(degrees * std::numbers::pi / 180));
+    const auto sine = static_cast<float>(std::sin(degrees * std::numbers::pi / 180));
+    for (Float3& n : ball.normals)
+      n = {n[0], cosine * n[1] - sine * n[2], sine * n[1] + cosine * n[2]};
+    scene.objects[0].mesh = Mesh(ball);
+    scene.objects[0].two_sided = false;
+    const Image one_sided = render(scene);
+    scene.objects[0].two_sided = true;
+    EXPECT_EQ(count_differing(render(scene), one_sided), 0) << degrees;
   }
 }
 

@@ -1,10 +1,12 @@
 #include "renderer/mesh/meshlets.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <limits>
 
 #include "base/parallel.h"
+#include "renderer/mesh/facing.h"
 #include "renderer/mesh/vectors.h"
 
 namespace gouraud {
@@ -110,7 +112,8 @@ void find_box(std::size_t index, Meshlets& meshlets) {
 }
 
 /// Flags the triangles that have no area or are badly wound, and finds the cone of the others.
-void study_faces(std::size_t index, Meshlets& meshlets) {
+/// Returns whether a badly wound one only just is.
+bool study_faces(std::size_t index, Meshlets& meshlets) {
   Meshlet& meshlet = meshlets.list[index];
   std::array<Vector3d, kMeshletVertices> positions;
   std::array<Vector3d, kMeshletVertices> normals;
@@ -121,6 +124,7 @@ void study_faces(std::size_t index, Meshlets& meshlets) {
 
   std::array<Vector3d, kMeshletPrimitives> faces;
   int count = 0;
+  bool in_doubt = false;
   Vector3d axis = Vector3d::Zero();
   for (int i = 0; i < meshlet.primitive_count; ++i) {
     std::int32_t& word = meshlets.corners[meshlet.first_primitive + i];
@@ -128,7 +132,10 @@ void study_faces(std::size_t index, Meshlets& meshlets) {
     const Vector3d to_b = positions[b] - positions[a];
     const Vector3d to_c = positions[c] - positions[a];
     const Vector3d face = to_b.cross(to_c);
-    if (face.dot(normals[a] + normals[b] + normals[c]) < 0) word |= kNormalsOnBack;
+    if (const Vector3d normal = normals[a] + normals[b] + normals[c]; face.dot(normal) < 0) {
+      word |= kNormalsOnBack;
+      in_doubt |= lies_sideways(normal, face);
+    }
 
     const double area = face.norm();
     if (area > 0x1p-26 * (to_b.squaredNorm() + to_c.squaredNorm())) {
@@ -144,6 +151,7 @@ void study_faces(std::size_t index, Meshlets& meshlets) {
   for (int i = 0; i < count; ++i) cosine = std::min(cosine, axis.dot(faces[i]));
   for (int k = 0; k < 3; ++k) meshlets.cone_axis[k][index] = static_cast<float>(axis[k]);
   meshlets.cone_sine[index] = cosine > 0 ? static_cast<float>(std::sqrt(1 - cosine * cosine)) : 2;
+  return in_doubt;
 }
 
 }  // namespace
@@ -192,15 +200,22 @@ Meshlets::Meshlets(const MeshData& mesh, const PrimitiveList& primitives, Topolo
   }
   resize_padded(cone_sine, list.size());
 
+  std::atomic<bool> in_doubt = false;
   for_each_range(list.size(), kMeshletsPerTask, [&](std::size_t i, std::size_t end) {
     std::ranges::copy(vertices_by_task[i / kMeshletsPerTask], &vertex_index[list[i].first_vertex]);
     for (; i < end; ++i) {
       copy_vertices(mesh, list[i], *this);
       if (i + 1 < end) prefetch_vertices(mesh, list[i + 1], *this);
       find_box(i, *this);
-      if (topology == Topology::kTriangles) study_faces(i, *this);
+      if (topology == Topology::kTriangles && study_faces(i, *this)) in_doubt = true;
     }
   });
+  if (in_doubt) {
+    const std::vector<bool> turned = find_turned_patches(mesh);
+    for (int i = 0; i < primitive_count; ++i) {
+      if (turned[primitive_index[i]]) corners[i] &= ~kNormalsOnBack;
+    }
+  }
   has_normals = topology == Topology::kTriangles ||
                 std::all_of(vertex_index.begin(), vertex_index.begin() + copies, [&](int vertex) {
                   return !mesh.normals.empty() && is_set(mesh.normals[vertex]);
