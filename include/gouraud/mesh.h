@@ -30,6 +30,13 @@ struct MeshPart {
 /// In `MeshData::colors`, marks a vertex that keeps its material's colours.
 inline constexpr Float3 kNoColor = {-1, -1, -1};
 
+/// What has rounded a mesh's positions. Two faces are in one plane if that explains their gap.
+enum class Precision {
+  kFloat,
+  kDecimal,  ///< They were also written as text, with about six decimals or more.
+  kExact,  ///< As kFloat, but a face that is square to an axis is exactly where it is meant to be.
+};
+
 /// Every array but `positions` may be empty. A line or a point whose normals are 0 is unlit.
 struct MeshData {
   std::vector<Float3> positions{};
@@ -46,6 +53,7 @@ struct MeshData {
   std::vector<std::uint32_t> points{};           ///< Vertex indices.
   std::vector<std::uint32_t> point_materials{};  ///< One a point.
   std::vector<MeshPart> parts{};                 ///< In the order of their triangles.
+  Precision precision = Precision::kFloat;
 };
 
 /// Where a mesh's normals come from.

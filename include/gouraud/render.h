@@ -16,7 +16,7 @@
 namespace gouraud {
 
 /// Goes up with each release that moves a pixel.
-inline constexpr int kPixelRevision = 2;
+inline constexpr int kPixelRevision = 3;
 
 struct RenderOptions {
   int threads = 0;     ///< 0: every core, or as many as the caller's oneTBB arena has.

@@ -12,6 +12,7 @@ namespace {
 /// A square in a tilted plane, as a file with six decimals would hold it. Its front is up.
 MeshData tilted_square(double half, int segments, bool reversed = false) {
   MeshData mesh = make_shape(Shape::kPlane, segments);
+  mesh.precision = Precision::kDecimal;
   for (Float3& p : mesh.positions) {
     const Vec3 exact = {half * p[0], half * (0.31 * p[0] + 0.17 * p[2]) + 0.4, half * p[2]};
     for (int i = 0; i < 3; ++i) p[i] = static_cast<float>(std::round(exact[i] * 1e6) / 1e6);
@@ -72,6 +73,75 @@ TEST(Coplanar, AFaceAHairInFrontIsNotInThePlane) {
   const Image alone = render(scene);
   add(scene, tilted_square(1, 1), unlit(grey(0)));
   EXPECT_EQ(count_differing(render(scene), alone), 0);
+}
+
+/// A square at a height, facing up.
+MeshData plate(double half, double height, Precision precision) {
+  MeshData mesh = make_shape(Shape::kPlane, 1);
+  mesh.precision = precision;
+  for (Float3& p : mesh.positions)
+    p = {static_cast<float>(half * p[0]), static_cast<float>(height),
+         static_cast<float>(half * p[2])};
+  return mesh;
+}
+
+/// How many pixels of a red face a later black one hides, in a view as large as `size`.
+int hidden_pixels(Object first, Object second, double size) {
+  Scene scene;
+  scene.image = {.width = 160, .height = 120};
+  scene.camera = {.position = Vec3{0.4 * size, 2.5 * size, 5 * size}, .target = Vec3{0, 0, 0}};
+  first.materials = {unlit({1, 0, 0})};
+  second.materials = {unlit(grey(0))};
+  scene.objects = {first};
+  const int alone = count_pixels(render(scene), {255, 0, 0, 255});
+  EXPECT_GT(alone, 300);
+  scene.objects.push_back(second);
+  return alone - count_pixels(render(scene), {255, 0, 0, 255});
+}
+
+TEST(Coplanar, ARugShowsOnAFloorOfAnySizeAndOrigin) {
+  for (const Precision precision : {Precision::kExact, Precision::kFloat, Precision::kDecimal}) {
+    const Mesh square(plate(1, 0, precision));
+    const Object rug = {.mesh = square, .translate = {0, 0.001, 0}};
+    for (const double size : {20., 2000.}) {
+      EXPECT_EQ(hidden_pixels(rug, {.mesh = square, .scale = {size, size, size}}, 1), 0) << size;
+    }
+  }
+  const Object block = {.mesh = Mesh(make_shape(Shape::kCube, 1)),
+                        .scale = {30, 20000, 30},
+                        .translate = {0, -20000, 0}};
+  EXPECT_EQ(hidden_pixels({.mesh = Mesh(plate(1, 0.001, Precision::kFloat))}, block, 1), 0);
+}
+
+TEST(Coplanar, ASmallModelKeepsItsSteps) {
+  for (const Precision precision : {Precision::kFloat, Precision::kDecimal}) {
+    // A pad one micrometre above a chip, in metres.
+    EXPECT_EQ(hidden_pixels({.mesh = Mesh(plate(0.000731, 0.000024, precision))},
+                            {.mesh = Mesh(plate(0.001013, 0.000023, precision))}, 0.001),
+              0);
+    for (const double scale : {1., 0x1p-7, 0x1p-13, 0x1p-20}) {
+      MeshData upper = tilted_square(0.9, 1);
+      MeshData lower = tilted_square(1, 1);
+      for (Float3& p : upper.positions) p[1] += 0.002F;
+      for (MeshData* mesh : {&upper, &lower}) {
+        mesh->precision = precision;
+        for (Float3& p : mesh->positions) {
+          for (float& coordinate : p) coordinate *= static_cast<float>(scale);
+        }
+      }
+      EXPECT_EQ(hidden_pixels({.mesh = Mesh(upper)}, {.mesh = Mesh(lower)}, scale), 0) << scale;
+    }
+  }
+}
+
+TEST(Coplanar, AnExportersStrayIsNoGap) {
+  const Object floor = {.mesh = Mesh(plate(1.234567, 0, Precision::kFloat))};
+  const int whole = hidden_pixels({.mesh = Mesh(plate(1, 0, Precision::kFloat))}, floor, 1);
+  EXPECT_GT(whole, 300);
+  EXPECT_EQ(hidden_pixels({.mesh = Mesh(plate(1, 1.2e-7, Precision::kFloat))}, floor, 1), whole);
+  EXPECT_EQ(hidden_pixels({.mesh = Mesh(plate(1, 1e-6, Precision::kDecimal))},
+                          {.mesh = Mesh(plate(1.234567, 0, Precision::kDecimal))}, 1),
+            whole);
 }
 
 TEST(Coplanar, ATileThatIsSplitForItsManyRunnersUpLosesNone) {

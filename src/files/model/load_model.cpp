@@ -83,6 +83,7 @@ Model assemble(ModelContents contents, ModelAssets& assets) {
            assets.model.string()});
     }
     const Normals normals = contents.mesh.normals.empty() ? assets.options.normals : Normals::kFile;
+    if (contents.is_text) contents.mesh.precision = Precision::kDecimal;
     model.mesh = Mesh(std::move(contents.mesh), normals);
   };
   run_together({prepare_mesh, load_materials});

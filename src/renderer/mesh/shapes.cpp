@@ -152,7 +152,7 @@ MeshData make_shape(Shape shape, int segments) {
                              segments, kMaxTriangles)});
   }
 
-  MeshData mesh;
+  MeshData mesh = {.precision = Precision::kExact};
   mesh.triangles.reserve(count);
   switch (shape) {
     case Shape::kSphere: add_lathed(mesh, segments, sphere_rows(segments), sphere_profile); break;

@@ -1,4 +1,4 @@
-// Whether two primitives lie in one plane, as far as a file with six decimals can say.
+// Whether two primitives lie in one plane, as far as the rounding of their own numbers can say.
 #pragma once
 
 #include <array>
