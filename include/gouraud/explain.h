@@ -81,6 +81,13 @@ struct LevelWorking {
   double share = 1;                 ///< These four texels', of the result.
 };
 
+/// What a minified cut-out takes in place of its texture's alpha; see AlphaFilter.
+struct CoverageWorking {
+  double share = 0;   ///< Of the texels under the pixel, those that pass the alpha test.
+  double needed = 0;  ///< The least share that is drawn at this pixel.
+  double alpha = 0;   ///< The mean of those texels' alphas, or 0 if their share is too small.
+};
+
 struct TextureWorking {
   Vec2 uv{};  ///< After scale, offset and wrap.
   double level_of_detail = 0;
@@ -88,6 +95,7 @@ struct TextureWorking {
   std::vector<LevelWorking> levels{};
   Color color{};
   double alpha = 1;
+  std::optional<CoverageWorking> coverage{};
 };
 
 struct StageWorking {
@@ -126,9 +134,8 @@ struct FragmentWorking {
   std::optional<double> fog{};         ///< f, if there is fog.
   Color color{};                       ///< After the clamp and the fog.
   double vertex_alpha = 1;             ///< At the pixel, if the material takes it.
-  /// The alpha test's threshold here, which follows the mipmap level; see AlphaFilter.
-  std::optional<double> alpha_ref{};
-  double tested_alpha = 1;  ///< The alpha before that test.
+  std::optional<double> alpha_ref{};   ///< The alpha test's threshold, if there is one.
+  double tested_alpha = 1;             ///< The alpha before that test.
   double alpha = 1;
   Blend blend = Blend::kOver;
   /// How much of the wireframe's line, of colour kWireframeColor, lies over it.

@@ -159,7 +159,7 @@ enum class AlphaMode { kAuto, kOpaque, kCutout, kBlend };
 /// How a diffuse texture with alpha is filtered.
 enum class AlphaFilter {
   /// Each texel's colour counts as much as its alpha, so the colour under alpha 0 never shows, and
-  /// a cut-out covers as much in each mipmap level as in the first.
+  /// a minified cut-out covers the share of its pixels in which its texels pass the alpha test.
   kWeighted,
   kPlain,  ///< Each channel on its own, as in Direct3D.
 };

@@ -136,6 +136,99 @@ TEST(Holes, ACutOutKeepsItsCoverageAsItRecedes) {
   }
 }
 
+/// The share of each quarter's middle that a cut-out covers, with the texture's top left first.
+std::array<double, 4> covered_in_quarters(const Scene& scene) {
+  const Image image = render(scene);
+  const int half = image.width / 2;
+  const int margin = half / 8;
+  std::array<double, 4> shares{};
+  for (int quarter = 0; quarter < 4; ++quarter) {
+    for (int y = margin; y < half - margin; ++y) {
+      for (int x = margin; x < half - margin; ++x)
+        shares[quarter] += image.at(quarter % 2 * half + x, quarter / 2 * half + y)[0] > 0;
+    }
+    shares[quarter] /= (half - 2 * margin) * (half - 2 * margin);
+  }
+  return shares;
+}
+
+TEST(Holes, EachPartOfAnAtlasKeepsItsOwnCoverage) {
+  // Solid at alpha 180, a hole at alpha 90, a fence of one quarter, and foliage of seven eighths.
+  Random random(1);
+  const Image alphas = painted(1024, 1024, [&](int x, int y) {
+    const int parts[] = {180, 90, x % 8 < 2 ? 255 : 0, random.below(8) ? 255 : 0};
+    return Rgba{255, 255, 255, static_cast<std::uint8_t>(parts[y / 512 * 2 + x / 512])};
+  });
+  const Image greys = painted(1024, 1024, [&](int x, int y) {
+    const std::uint8_t level = alphas.at(x, y)[3];
+    return Rgba{level, level, level, 255};
+  });
+  const Texture in_alpha(alphas);
+  const Texture in_grey(greys, {.reload = [&] { return Image(greys); }, .largest_side = 64});
+  for (const int size : {64, 90, 128, 200, 366, 512, 700}) {
+    for (const Filter filter : {Filter::kTrilinear, Filter::kAnisotropic}) {
+      Scene scene = textured(size, size, in_alpha, filter);
+      Material& material = scene.objects[0].materials[0];
+      material.alpha = AlphaMode::kCutout;
+      if (size % 4 != 0) material.diffuse_texture = {}, material.opacity_texture = {in_grey};
+      const auto [solid, hole, fence, foliage] = covered_in_quarters(scene);
+      EXPECT_EQ(solid, 1) << size;
+      EXPECT_EQ(hole, 0) << size;
+      EXPECT_NEAR(fence, 0.25, 0.05) << size;
+      EXPECT_NEAR(foliage, 0.875, 0.07) << size;
+    }
+  }
+}
+
+TEST(Holes, OpacityAndVertexAlphaMultiplyTheTexelsThatPass) {
+  // Stripes of alpha 0.8, which still pass a reference of 0.5 at 0.7 times that, but not at 0.6.
+  const Texture stripes(painted(256, 256, [](int x, int) {
+    return Rgba{255, 255, 255, static_cast<std::uint8_t>(x % 4 < 2 ? 204 : 0)};
+  }));
+  for (const float factor : {0.7F, 0.6F}) {
+    for (const bool from_vertices : {false, true}) {
+      MeshData mesh = rectangle(0, 32, 32, 0, 0.5, 0.5);
+      if (from_vertices) mesh.alphas.assign(4, factor);
+      Material material = unlit(grey(1), from_vertices ? 1 : factor);
+      material.diffuse_texture = {stripes};
+      material.alpha = AlphaMode::kCutout;
+      material.vertex_color.opacity = true;
+      Scene scene = pixel_space(32, 32);
+      add(scene, mesh, material);
+      EXPECT_NEAR(count_pixels(render(scene), {255, 255, 255, 255}) / 1024.,
+                  factor > 0.65 ? 0.5 : 0, 0.02)
+          << factor << from_vertices;
+    }
+  }
+}
+
+TEST(Holes, TheEdgeOfALargeShapeStaysStraight) {
+  for (int edge = 240; edge < 272; edge += 3) {
+    const Texture half(painted(512, 512, [&](int x, int) {
+      return Rgba{255, 255, 255, static_cast<std::uint8_t>(x < edge ? 255 : 0)};
+    }));
+    Scene scene = textured(50, 50, half, Filter::kTrilinear, {Wrap::kClamp});
+    scene.objects[0].materials[0].alpha = AlphaMode::kCutout;
+    const std::vector<int> top = reds(scene);
+    EXPECT_NEAR(std::count(top.begin(), top.end(), 255), edge * 50 / 512., 0.6) << edge;
+    EXPECT_EQ(count_pixels(render(scene), {255, 255, 255, 255}) % 50, 0) << edge;
+  }
+}
+
+TEST(Holes, CutOutsThatOverlapFillEachOthersGaps) {
+  Random random(3);
+  const Texture sparse(painted(1024, 1024, [&](int, int) {
+    return Rgba{255, 255, 255, static_cast<std::uint8_t>(random.below(4) ? 0 : 255)};
+  }));
+  Scene scene = pixel_space(40, 40);
+  for (int i = 0; i < 24; ++i) {
+    const float shift = random.between(0, 9);
+    add(scene, rectangle(-shift, 40 + shift, 49, -9, 0.02F * (i + 1), 0.02F * (i + 1)),
+        {.lit = false, .diffuse_texture = {sparse}, .alpha = AlphaMode::kCutout});
+  }
+  EXPECT_LT(count_pixels(render(scene), {0, 0, 0, 255}), 40 * 40 / 20);
+}
+
 TEST(Multisampling, NoTexelOutsideATriangleShows) {
   // The triangle's island is the lower left half of the texture, and the rest is red.
   const Texture atlas(painted(64, 64, [](int x, int y) {

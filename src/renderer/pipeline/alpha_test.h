@@ -1,39 +1,10 @@
-// The alpha test: alpha becomes 1 where it reaches a threshold, and 0 elsewhere. Mipmaps blur
-// alpha, so the threshold moves with the level to keep the same share of the surface.
+// The alpha test: alpha becomes 1 where it reaches a threshold, and 0 elsewhere.
 #pragma once
 
-#include "renderer/pipeline/fragments.h"
+#include "renderer/shading/color.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
-
-/// The mipmap level that would average as many texels as the fragment's last sample did.
-HWY_INLINE Float blur(const Addressing& texture, const Fragment& fragment) {
-  const Probes& probes = fragment.probes;
-  const Int level = texture.filter == Filter::kAnisotropic
-                        ? probes.level + level_for(texture, probes.count)
-                        : fragment.sample_point.level;
-  return min(to_float(level) * (1.F / (1 << kLevelFractionBits)),
-             static_cast<float>(texture.last_level));
-}
-
-inline constexpr float kLeastThreshold = 1.F / 512;
-
-/// The alpha test's threshold for a texture sampled at this mipmap level.
-HWY_INLINE Float threshold_at(const AlphaThresholds& table, Float level, Float x, Float y) {
-  const Float place = level * static_cast<float>(AlphaThresholds::kStepsInALevel);
-  const Float whole = floor(place);
-  const Int step = round_to_int(whole);
-  const auto look_up = [&](const auto& values) GOURAUD_INLINE {
-    const Lanes<std::int32_t> steps(step);
-    const auto [finer, coarser] = load_float2([&](int lane) { return &values[steps[lane]]; });
-    return finer + (place - whole) * (coarser - finer);
-  };
-  // Roberts's R2 sequence spreads the thresholds evenly over any patch of pixels.
-  const Float pattern = 0.75487767F * x + 0.56984029F * y;
-  const Float dither = (pattern - floor(pattern) - .5F) * look_up(table.dither);
-  return clamp(look_up(table.threshold) + dither, kLeastThreshold, 1.F);
-}
 
 /// The texture filter's rounding may not decide an alpha that is meant to be equal to `threshold`.
 HWY_INLINE Color4 test_alpha(const Color4& color, Float threshold) {
@@ -42,28 +13,28 @@ HWY_INLINE Color4 test_alpha(const Color4& color, Float threshold) {
   return select(passes, with_full_alpha(color), without_alpha(color));
 }
 
-/// `mask`, if there is one, has thresholds, and is the texture that the fragments sampled last.
-template <class Observer>
-HWY_NOINLINE void test_alpha(const PipelineState& state, const BoundTexture* mask,
-                             Requests requests, Fragments fragments, Observer& observer) {
-  const bool skips = !Observer::kWatching && state.alpha_ref >= kLeastThreshold;
-  const Request* request = requests.data();
-  const Fragment* top = fragments.data();  // That request's first.
-  for (Fragment& fragment : fragments) {
-    // Every threshold keeps an alpha of 1 and drops one of 0, and most vectors hold no other.
-    if (skips && all(((alpha_bits(fragment.diffuse) + 1) & (kFull - 1)) == 0)) continue;
+/// A number from 0 to 1 for each pixel. Roberts's R2 sequence spreads them evenly over any patch.
+/// The triangle's corner shifts the sequence, so that leaves which overlap fill each other's gaps.
+HWY_INLINE Float dither_pattern(Float x, Float y, Float corner_x, Float corner_y) {
+  const Float sum = (0.75487767F * x + 0.56984029F * y) + (13.819F * corner_x + 7.671F * corner_y);
+  return sum - floor(sum);
+}
 
-    Float threshold = state.alpha_ref;
-    if (mask) {
-      while (&fragment - top >= request->rows) top += request++->rows;
-      const Float level = blur(mask->sampler.addressing, fragment);
-      const Float y = request->y + static_cast<float>(&fragment - top);
-      threshold =
-          select(level > 0.F, threshold_at(*mask->thresholds, level, request->x, y), threshold);
-    }
-    observer.alpha_tested(fragment.diffuse, threshold);
-    fragment.diffuse = test_alpha(fragment.diffuse, threshold);
-  }
+/// How much of a pixel a cut-out texture covers, and what follows from that.
+struct Coverage {
+  Float share;
+  Float needed;  ///< For the pixel to be drawn: a half, moved by the dithering.
+  Float alpha;   ///< The mean of the texels that pass, or 0 if they are too few.
+};
+
+/// `sample` is from the mipmaps of texture/coverage.h, whose texels pass from `least_alpha` on.
+HWY_INLINE Coverage judge_coverage(const Rgb& sample, Float dither, float least_alpha) {
+  constexpr float kHalfLevel = 1.F / 512;
+  // Dithering would only fray the edge of a large shape. Where the detail has blurred away, nothing
+  // else can show its share. It stays short of full near an edge, whose blur would leave specks.
+  const Float dithering = min(3.F * sample.y, .9F + .1F * sample.y);
+  const Float needed = clamp(.5F + dithering * (dither - .5F), kHalfLevel, 1 - kHalfLevel);
+  return {sample.x, needed, only(sample.x >= needed, max(sample.z / sample.x, least_alpha))};
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -41,7 +41,10 @@ struct alignas(kVectorAlignment) Fragment : SurfacePoint {
   Probes probes;
   TexelSum sum;
 
-  Float on_edge;  ///< How much of the wireframe's line covers the pixel.
+  Float dither;      ///< For a cut-out: its `dither_pattern`,
+  Int alpha_before;  ///< its alpha before the current texture multiplied that,
+  Mask averaged;     ///< and the lanes in which that texture gave a mean of solid texels and holes.
+  Float on_edge;     ///< How much of the wireframe's line covers the pixel.
 };
 
 using Fragments = std::span<Fragment>;

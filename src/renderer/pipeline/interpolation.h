@@ -1,6 +1,7 @@
 // Blends what a primitive's vertices handed on, for each pixel: the heart of Gouraud shading.
 #pragma once
 
+#include "renderer/pipeline/alpha_test.h"
 #include "renderer/pipeline/record_fetch.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -152,6 +153,17 @@ class Interpolator {
     });
   }
 
+  HWY_NOINLINE void find_dither() {
+    for_each_request([&](const Request& request, const auto& corners, auto each) GOURAUD_INLINE {
+      WeightPlanes planes = corners.planes();
+      Float y = request.y;
+      each([&](Fragment& out) GOURAUD_INLINE {
+        out.dither = dither_pattern(request.x, y, planes.origin_x, planes.origin_y);
+        y = y + 1.F;
+      });
+    });
+  }
+
   /// A varying's first colour, and with `Both` its specular one.
   template <Color4 Fragment::*First, bool Both>
   HWY_NOINLINE void colors(int offset) {
@@ -242,6 +254,7 @@ Fragments interpolate_varyings(const PipelineState& state, const Records& record
   const bool has_uv = end != nullptr;
   if (!has_uv) end = blend.weigh();
   if (state.wireframe) blend.find_edges();
+  if (state.dithers) blend.find_dither();
   observer.weights(fragments->weights, has_uv);
 
   // The lit colours, or the geometry that is to be lit at the pixel.

@@ -44,9 +44,8 @@ class PixelShader {
     if (state.lit_per_pixel) light(scene, state, fragments);
     if (state.fog == FogRate::kPerPixel) find_fog(scene, fragments);
     observer_.interpolated(state, fragments[0]);
-    if (!state.textures.empty()) texturer_.apply(state, requests, fragments);
-    if (state.alpha_test && !state.keeps_coverage())
-      test_alpha(state, nullptr, requests, fragments, observer_);
+    if (!state.textures.empty()) texturer_.apply(state, fragments);
+    if (state.alpha_test) cut_out(state, fragments);
     combine(scene, state, fragments);
   }
 
@@ -82,6 +81,13 @@ class PixelShader {
     for (Fragment& fragment : fragments) {
       const Float fog = fog_factor(scene.pixel_fog, fragment.position);
       fragment.specular = with_alpha(fragment.specular, all_channels(fog));
+    }
+  }
+
+  HWY_NOINLINE void cut_out(const PipelineState& state, Fragments fragments) {
+    for (Fragment& fragment : fragments) {
+      observer_.alpha_tested(fragment.diffuse, state.alpha_ref);
+      fragment.diffuse = test_alpha(fragment.diffuse, state.alpha_ref);
     }
   }
 

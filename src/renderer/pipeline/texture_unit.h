@@ -73,6 +73,20 @@ class TextureUnit {
       finish(each, color_of(filter_texels(texels, each->addresses), kLostInSample));
   }
 
+  /// Likewise, but in one probe at the level of the last sample, whose texture had the same size.
+  template <class Use>
+  HWY_INLINE void sample_again(const Sampler& sampler, Chosen chosen, const Use& use) {
+    for (Fragment* each : chosen) {
+      const Int level = kept_level(sampler, each->sample_point.level, each->averaged);
+      each->sample_point = sample_point(sampler.addressing, each->uv[0].u, each->uv[0].v, level);
+    }
+    observer_.resampled(sampler);
+    find_blocks(sampler, chosen);
+    const Texel* const texels = sampler.mipmaps->texels.data();
+    for (Fragment* each : chosen)
+      use(*each, color_of(filter_texels(texels, each->addresses), kLostInSample));
+  }
+
  private:
   static constexpr std::size_t kTexelsInCache = 32768;  ///< So few need no prefetching.
 

@@ -22,10 +22,13 @@ class Texturer {
   Texturer(Statistics& statistics, Observer& observer)
       : unit_(statistics, observer), observer_(observer) {}
 
-  HWY_NOINLINE void apply(const PipelineState& state, Requests requests, Fragments fragments) {
+  HWY_NOINLINE void apply(const PipelineState& state, Fragments fragments) {
     if (every_[0] != fragments.data()) std::iota(every_, every_ + kBatch, fragments.data());
     const Chosen all(every_, fragments.size());
     for (const BoundTexture& texture : state.textures) {
+      if (texture.coverage.mipmaps) {
+        for (Fragment& each : fragments) each.alpha_before = alpha_bits(each.diffuse);
+      }
       switch (texture.use) {
         case TextureUse::kDiffuse:
           unit_.sample(texture, all, [](Fragment& out, const Color4& t) GOURAUD_INLINE {
@@ -43,7 +46,7 @@ class Texturer {
           });
       }
       observer_.textured(texture, fragments[0]);
-      if (texture.thresholds) test_alpha(state, &texture, requests, fragments, observer_);
+      if (texture.coverage.mipmaps) apply_coverage(texture, fragments);
     }
   }
 
@@ -61,6 +64,30 @@ class Texturer {
     }
   }
 
+  /// Where a cut-out's texture has been averaged over solid texels and holes, its coverage takes
+  /// the place of its alpha.
+  HWY_NOINLINE void apply_coverage(const BoundTexture& texture, Fragments fragments) {
+    const bool anisotropic = texture.sampler.addressing.filter == Filter::kAnisotropic;
+    std::size_t found = 0;
+    for (Fragment& each : fragments) {
+      const Int alpha = alpha_bits(each.diffuse);
+      Mask minified = each.sample_point.level > 0;
+      if (anisotropic) minified = minified | (each.probes.count > 1.F);
+      each.averaged = each.wanted & minified & (alpha > 0) & (alpha < each.alpha_before);
+      chosen_[found] = &each;
+      found += any(each.averaged);
+    }
+    unit_.sample_again(
+        texture.coverage, {chosen_, found}, [&](Fragment& out, const Color4& t) GOURAUD_INLINE {
+          const Coverage coverage =
+              judge_coverage(rgb_of(at_most_full(t)), out.dither, texture.least_alpha);
+          const Color4 alpha =
+              all_channels(both_low(out.alpha_before)) * all_channels(coverage.alpha);
+          out.diffuse = select(out.averaged, with_alpha(out.diffuse, alpha), out.diffuse);
+          observer_.covered(texture, coverage);
+        });
+  }
+
   /// Drops each highlight under kFaintHighlight, and lists the fragments that have one left.
   HWY_INLINE Chosen find_highlights(Fragments fragments) {
     constexpr int kVisibleBits = (kFull & -static_cast<int>(kFaintHighlight * 0x1p15)) * 0x10001;
@@ -69,16 +96,16 @@ class Texturer {
       Color4& s = out.specular;
       const Mask dull = ((s.red_blue.bits | low(s.green_alpha)) & kVisibleBits) == 0;
       s = select(dull, with_alpha(all_channels(0), s), s);
-      shining_[found] = &out;
+      chosen_[found] = &out;
       found += any(but_not(out.wanted, dull)) || Observer::kWatching;
     }
-    return {shining_, found};
+    return {chosen_, found};
   }
 
   TextureUnit<Observer> unit_;
   Observer& observer_;
   Fragment* every_[kBatch]{};
-  Fragment* shining_[kBatch];
+  Fragment* chosen_[kBatch];
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

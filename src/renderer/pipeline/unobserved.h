@@ -19,6 +19,8 @@ struct Unobserved {
   void block(const auto&...) {}
   void texel(const auto&...) {}
   void textured(const auto&...) {}
+  void resampled(const auto&...) {}
+  void covered(const auto&...) {}
   void alpha_tested(const auto&...) {}
   void combined(const auto&...) {}
   void buffered(const auto&...) {}

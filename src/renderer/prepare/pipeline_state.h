@@ -2,12 +2,10 @@
 // Materials that differ only at the vertices share one state, so their pixels are shaded together.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <vector>
 
 #include "renderer/shading/parameters.h"
-#include "renderer/texture/alpha_coverage.h"
 #include "renderer/texture/sampler.h"
 
 namespace gouraud {
@@ -45,8 +43,8 @@ struct BoundTexture {
   UvSource uv = UvSource::kFirst;
   Sampler sampler{};
   bool shares_addresses = false;  ///< It reads the same texel addresses as the texture before it.
-  /// If set, the alpha test's threshold follows this texture's mipmap level.
-  const AlphaThresholds* thresholds = nullptr;
+  Sampler coverage{};     ///< Of a cut-out's texture, which it stands in for when that is minified,
+  float least_alpha = 0;  ///< and the least alpha of the texels that it counts.
 
   auto operator<=>(const BoundTexture&) const = default;
 };
@@ -75,14 +73,9 @@ struct PipelineState {
   bool has_alpha = false;  ///< False: alpha is 1, whatever the textures say.
   bool alpha_test = false;
   float alpha_ref = 0;
+  bool dithers = false;  ///< Some texture has a coverage.
   Blend blend = Blend::kOver;
   bool wireframe = false;
-
-  /// Whether the alpha test's threshold follows a texture.
-  bool keeps_coverage() const {
-    return std::any_of(textures.begin(), textures.end(),
-                       [](const BoundTexture& texture) { return texture.thresholds; });
-  }
 
   auto operator<=>(const PipelineState&) const = default;
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "renderer/texture/coverage.h"
+
 namespace gouraud {
 namespace {
 
@@ -14,15 +16,22 @@ Texel bytes_of(const Color& color) {
   return bytes;
 }
 
-/// The anisotropic filter keeps no addresses, and the specular map only those that it needed.
+/// The least texel alpha that passes the alpha test, which allows for as much rounding.
+int least_passing_alpha(const Material& material) {
+  const double least = (material.alpha_ref - 0x1p-13) / material.opacity;
+  return std::max(static_cast<int>(std::ceil(kFullMaskAlpha * least)), 1);
+}
+
+/// The anisotropic filter keeps no addresses, the specular map only those that it needed, and a
+/// cut-out only those of its coverage.
 void share_addresses(std::vector<BoundTexture>& textures) {
   for (std::size_t i = 1; i < textures.size(); ++i) {
     const BoundTexture& before = textures[i - 1];
     const Addressing& addressing = textures[i].sampler.addressing;
-    textures[i].shares_addresses = before.uv == textures[i].uv &&
-                                   before.sampler.addressing == addressing &&
-                                   addressing.filter != Filter::kAnisotropic &&
-                                   (before.use != TextureUse::kSpecular || before.shares_addresses);
+    textures[i].shares_addresses =
+        before.uv == textures[i].uv && before.sampler.addressing == addressing &&
+        addressing.filter != Filter::kAnisotropic && !before.coverage.mipmaps &&
+        (before.use != TextureUse::kSpecular || before.shares_addresses);
   }
 }
 
@@ -51,35 +60,23 @@ Sampler TextureBinder::make_sampler(const TextureMap& map, MipmapRequest request
            .anisotropy = filter == Filter::kAnisotropic ? static_cast<float>(anisotropy) : 1}};
 }
 
-const AlphaThresholds* TextureBinder::thresholds(const Mipmaps* mipmaps, float reference,
-                                                 float opacity) {
-  const auto [entry, is_new] = thresholds_.try_emplace({mipmaps, reference, opacity});
-  AlphaThresholds& found = entry->second;
-  if (is_new) {
-    found = keep_coverage(*mipmaps, reference / opacity);
-    for (float& threshold : found.threshold) threshold *= opacity;
-    for (float& dither : found.dither) dither *= opacity;
-  }
-  return &found;
-}
-
 void TextureBinder::bind(const Material& material, Show term, PipelineState& state) {
   const bool keeps_coverage = state.alpha_test && material.filter >= Filter::kTrilinear &&
                               material.alpha_filter == AlphaFilter::kWeighted &&
                               material.alpha_ref > 0 && material.alpha_ref <= material.opacity;
-  const TextureUse masking =
-      material.opacity_texture.texture ? TextureUse::kOpacity : TextureUse::kDiffuse;
 
   const auto add = [&](TextureUse use, const TextureMap& map, MipmapRequest request) {
     if (!map.texture) return;
-    const bool masks = keeps_coverage && use == masking;
-    if (masks) request.finest_level = 0;
-    BoundTexture bound = {.use = use,
-                          .sampler = make_sampler(map, request, material.filter,
-                                                  material.anisotropy, material.uv_origin)};
-    if (masks && (use == TextureUse::kOpacity || bound.sampler.mipmaps->translucent)) {
-      bound.thresholds =
-          thresholds(bound.sampler.mipmaps, state.alpha_ref, static_cast<float>(material.opacity));
+    const auto sampler = [&] {
+      return make_sampler(map, request, material.filter, material.anisotropy, material.uv_origin);
+    };
+    BoundTexture bound = {.use = use, .sampler = sampler()};
+    if (keeps_coverage && (use == TextureUse::kOpacity ||
+                           (use == TextureUse::kDiffuse && bound.sampler.mipmaps->translucent))) {
+      request.covers_from = least_passing_alpha(material);
+      bound.coverage = sampler();
+      bound.least_alpha = static_cast<float>(request.covers_from) / kFullMaskAlpha;
+      state.dithers = true;
     }
     state.textures.push_back(bound);
   };

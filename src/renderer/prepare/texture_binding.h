@@ -31,12 +31,10 @@ class TextureBinder {
 
   Sampler make_sampler(const TextureMap& map, MipmapRequest request, Filter filter, int anisotropy,
                        UvOrigin origin);
-  const AlphaThresholds* thresholds(const Mipmaps* mipmaps, float reference, float opacity);
 
   int finest_level_ = kMaxMipLevels;
   std::map<const TextureLevels*, int> finest_levels_;
   std::map<const Mipmaps*, Held> held_;
-  std::map<std::tuple<const Mipmaps*, float, float>, AlphaThresholds> thresholds_;
 };
 
 }  // namespace gouraud

@@ -9,18 +9,6 @@
 
 namespace gouraud {
 
-/// A mipmap level while it is being made: plain rows, from the bottom.
-struct Level {
-  Level() = default;
-  Level(int columns, int rows) : width(columns), height(rows), texels(columns * rows) {}
-
-  Texel* row(int y) { return &texels[y * width]; }
-
-  int width = 0;
-  int height = 0;
-  Buffer<Texel> texels;
-};
-
 /// Replaces the colour of every texel whose alpha is 0, in every level.
 void bleed_into_holes(std::span<Level> levels);
 

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <cstring>
-#include <functional>
 
 #include "base/parallel.h"
 #include "renderer/texture/bleeding.h"
@@ -11,9 +10,6 @@ namespace gouraud {
 namespace {
 
 constexpr Texel kOpaque = 0xFF000000;
-
-/// Gives row y of a level. It may make the row in `scratch`, which has room for one.
-using RowSource = std::function<const Texel*(int y, Texel* scratch)>;
 
 struct Size {
   int width, height;
@@ -185,6 +181,30 @@ void store_level(Mipmaps& mipmaps, int level, const RowSource& source) {
   });
 }
 
+/// Level 0 is read from `first`, unless it is among the levels.
+RowSource rows_of(const std::vector<Level>& levels, int level, const RowSource& first) {
+  if (levels[level].texels.empty()) return first;
+  return [&levels, level](int y, Texel* /*scratch*/) { return levels[level].row(y); };
+}
+
+void shrink_all(const Mipmaps& mipmaps, const RowSource& first, bool by_alpha,
+                std::vector<Level>& levels) {
+  for (int level = 1; level <= mipmaps.last_level; ++level) {
+    levels[level] = shrink(rows_of(levels, level - 1, first),
+                           {mipmaps.width_of(level - 1), mipmaps.height_of(level - 1)},
+                           {mipmaps.width_of(level), mipmaps.height_of(level)}, by_alpha);
+  }
+}
+
+/// From the smallest, so that each is freed before the largest takes its memory.
+void store_all(Mipmaps& mipmaps, const RowSource& first, std::vector<Level>& levels) {
+  lay_out(mipmaps);
+  for (int level = mipmaps.last_level; level >= mipmaps.first_level; --level) {
+    store_level(mipmaps, level, rows_of(levels, level, first));
+    levels[level] = {};
+  }
+}
+
 }  // namespace
 
 Mipmaps::Mipmaps(const Image& image, AlphaFilter alpha_filter, int finest)
@@ -193,34 +213,32 @@ Mipmaps::Mipmaps(const Image& image, AlphaFilter alpha_filter, int finest)
   translucent = alpha < 255;
   has_holes = alpha == 0;
   first_level = translucent ? 0 : std::min(finest, last_level);
-  lay_out(*this);
 
   // Level 0 is read from the image, a row at a time, unless its holes are to be filled.
+  const RowSource first = [&](int y, Texel* scratch) {
+    copy_row(image, y, scratch);
+    return scratch;
+  };
   const bool by_alpha = has_holes && alpha_filter == AlphaFilter::kWeighted;
   std::vector<Level> levels(last_level + 1);
   if (by_alpha) {
     levels[0] = Level(width, height);
     for (int y = 0; y < height; ++y) copy_row(image, y, levels[0].row(y));
   }
-  const auto rows_of = [&](int level) -> RowSource {
-    return [&, level](int y, Texel* scratch) {
-      if (level > 0 || by_alpha) return levels[level].row(y);
-      copy_row(image, y, scratch);
-      return scratch;
-    };
-  };
-
-  for (int level = 1; level <= last_level; ++level) {
-    levels[level] = shrink(rows_of(level - 1), {width_of(level - 1), height_of(level - 1)},
-                           {width_of(level), height_of(level)}, by_alpha);
-  }
+  shrink_all(*this, first, by_alpha, levels);
   if (by_alpha) bleed_into_holes(levels);
+  store_all(*this, first, levels);
+}
 
-  // From the smallest, so that each is freed before the largest takes its memory.
-  for (int level = last_level; level >= first_level; --level) {
-    store_level(*this, level, rows_of(level));
-    levels[level] = {};
-  }
+Mipmaps::Mipmaps(int columns, int rows, const RowSource& first, int finest,
+                 Level (*retouch)(const Level&))
+    : width(columns), height(rows), last_level(std::ilogb(std::max(width, height))) {
+  first_level = std::min(finest, last_level);
+  std::vector<Level> levels(last_level + 1);
+  shrink_all(*this, first, false, levels);
+  for (int level = std::max(first_level, 1); level <= last_level; ++level)
+    levels[level] = retouch(levels[level]);
+  store_all(*this, first, levels);
 }
 
 }  // namespace gouraud

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 
 #include "gouraud/scene.h"
 #include "renderer/simd/padding.h"
@@ -41,9 +42,30 @@ struct MipLevels {
   std::array<std::int32_t, kRoom> origin;
 };
 
+/// A level while it is being made: plain rows, from the bottom.
+struct Level {
+  Level() = default;
+  Level(int columns, int rows) : width(columns), height(rows), texels(columns * rows) {}
+
+  Texel* row(std::size_t y) { return &texels[y * width]; }
+  const Texel* row(std::size_t y) const { return &texels[y * width]; }
+
+  int width = 0;
+  int height = 0;
+  Buffer<Texel> texels;
+};
+
+/// Gives row y of a level. It may make the row in `scratch`, which has room for one.
+using RowSource = std::function<const Texel*(int y, Texel* scratch)>;
+
 struct Mipmaps {
   /// Keeps the levels from `finest` on, or all of a translucent image's.
   Mipmaps(const Image& image, AlphaFilter alpha_filter, int finest);
+
+  /// The same for texels that are not colours. Each level after the first is stored as `retouch`
+  /// gives it.
+  Mipmaps(int columns, int rows, const RowSource& first, int finest,
+          Level (*retouch)(const Level&));
 
   int width_of(int level) const { return std::max(width >> level, 1); }
   int height_of(int level) const { return std::max(height >> level, 1); }

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "gouraud/error.h"
+#include "renderer/texture/coverage.h"
 #include "renderer/texture/texture_levels.h"
 
 namespace gouraud {
@@ -31,34 +32,47 @@ Image with_color_key(const Image& image, Texel key) {
 
 TextureLevels::TextureLevels(const Image& image, TextureSource source)
     : source_(std::move(source)),
-      first_(std::make_shared<const Mipmaps>(
-          image, AlphaFilter::kWeighted,
-          source_.reload ? first_level_within(image, source_.largest_side) : 0)) {
+      lean_level_(first_level_within(image, source_.largest_side)),
+      first_(std::make_shared<const Mipmaps>(image, AlphaFilter::kWeighted,
+                                             source_.reload ? lean_level_ : 0)) {
   // The mipmaps have lost the colours under alpha 0, which an opaque material shows.
   if (first_->has_holes && !source_.reload) source_.reload = [image] { return image; };
 }
 
 std::shared_ptr<const Mipmaps> TextureLevels::mipmaps(MipmapRequest request) const {
   if (!first_->has_holes && !request.color_key) request.alpha_filter = AlphaFilter::kWeighted;
-  const int finest = request.color_key ? 0 : std::min(request.finest_level, first_->first_level);
-  const bool usual = request.alpha_filter == AlphaFilter::kWeighted && !request.color_key;
+  const int usual_level = request.covers_from ? lean_level_
+                          : request.color_key ? 0
+                                              : first_->first_level;
+  const int finest = std::min(request.finest_level, usual_level);
+  const bool usual =
+      request.alpha_filter == AlphaFilter::kWeighted && !request.color_key && !request.covers_from;
 
   std::shared_ptr<Variant> variant;
   {
     const std::lock_guard lock(mutex_);
     if (usual && finest == first_->first_level) return first_;
-    std::shared_ptr<Variant>& best = variants_[{request.alpha_filter, request.color_key}];
+    std::shared_ptr<Variant>& best =
+        variants_[{request.alpha_filter, request.color_key, request.covers_from}];
     if (!best || best->finest_level > finest) best = std::make_shared<Variant>(finest);
     variant = best;
   }
   variant->once.run([&] {
-    auto built = std::make_shared<const Mipmaps>(
-        request.color_key ? with_color_key(image(), *request.color_key) : image(),
-        request.alpha_filter, variant->finest_level);
+    request.finest_level = variant->finest_level;
+    auto built = std::make_shared<const Mipmaps>(build(request));
     const std::lock_guard lock(mutex_);
     variant->mipmaps = std::move(built);
   });
   return variant->mipmaps;
+}
+
+Mipmaps TextureLevels::build(MipmapRequest request) const {
+  if (request.covers_from) {
+    const auto mask = mipmaps({request.alpha_filter, request.color_key, 0, 0});
+    return make_coverage(*mask, request.covers_from, request.finest_level);
+  }
+  return {request.color_key ? with_color_key(image(), *request.color_key) : image(),
+          request.alpha_filter, request.finest_level};
 }
 
 std::size_t TextureLevels::bytes() const {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <tuple>
 
 #include "base/parallel.h"
 #include "gouraud/texture.h"
@@ -15,6 +16,7 @@ namespace gouraud {
 struct MipmapRequest {
   AlphaFilter alpha_filter = AlphaFilter::kWeighted;
   std::optional<Texel> color_key{};  ///< With an alpha of 0.
+  int covers_from = 0;  ///< Over 0: the mipmaps of its coverage, with this `least_alpha`.
   int finest_level = kMaxMipLevels;  ///< The mipmaps may have finer ones too.
 };
 
@@ -40,10 +42,13 @@ class TextureLevels {
     std::shared_ptr<const Mipmaps> mipmaps;
   };
 
+  Mipmaps build(MipmapRequest request) const;
+
   TextureSource source_;
+  int lean_level_;  ///< The finest that is kept until a frame needs more.
   std::shared_ptr<const Mipmaps> first_;
   mutable std::mutex mutex_;
-  mutable std::map<std::pair<AlphaFilter, std::optional<Texel>>, std::shared_ptr<Variant>>
+  mutable std::map<std::tuple<AlphaFilter, std::optional<Texel>, int>, std::shared_ptr<Variant>>
       variants_;
 };
 

@@ -219,6 +219,17 @@ class FragmentLayout {
     out.equation(rgb("colour", fragment_.color), clamped(sum));
   }
 
+  /// A texture's filtered alpha, or what its coverage puts in the place of that.
+  static Term mask_term(Section& out, const std::string& symbol, const TextureWorking& texture,
+                        const Term& filtered) {
+    if (!texture.coverage) return filtered;
+    const auto [share, needed, alpha] = *texture.coverage;
+    out.note(fmt::format(
+        "Of the texels under this pixel, {} pass the alpha test, and it needs {}. {}",
+        number(share), number(needed), alpha > 0 ? "It takes their mean alpha" : "It is a hole"));
+    return scalar(symbol + " tested", alpha);
+  }
+
   void add_alpha(Section& out) const {
     if (material_.alpha == AlphaMode::kOpaque || material_.alpha == AlphaMode::kAuto) return;
     Expression product = given("opacity", material_.opacity);
@@ -226,23 +237,20 @@ class FragmentLayout {
       product = product * scalar("vertex alpha", fragment_.vertex_alpha);
     }
     if (const auto& texture = fragment_.diffuse_texture) {
-      product = product * scalar("T_d alpha", texture->alpha);
+      product = product * mask_term(out, "T_d", *texture, scalar("T_d alpha", texture->alpha));
     }
     if (const auto& texture = fragment_.opacity_texture) {
       add_texture(out, "T_o", "opacity", texture);
-      product =
-          product *
-          (material_.opacity_texture.texture.translucent()
-               ? scalar("T_o alpha", texture->alpha)
-               : scalar("T_o", (texture->color[0] + texture->color[1] + texture->color[2]) / 3));
+      const auto [red, green, blue] = texture->color;
+      product = product * mask_term(out, "T_o", *texture,
+                                    material_.opacity_texture.texture.translucent()
+                                        ? scalar("T_o alpha", texture->alpha)
+                                        : scalar("T_o", (red + green + blue) / 3));
     }
     if (!fragment_.alpha_ref) return out.equation(scalar("alpha", fragment_.alpha), product);
     out.equation(scalar("alpha", fragment_.tested_alpha), product);
     out.note(fmt::format("The alpha test asks for {}, so alpha becomes {}",
                          number(*fragment_.alpha_ref), number(fragment_.alpha)));
-    if (std::abs(*fragment_.alpha_ref - material_.alpha_ref) > 1e-3) {
-      out.note("That differs from alpha_ref, so that this mipmap level keeps as much as level 0");
-    }
   }
 
   Section pixel_section() const {

@@ -107,6 +107,11 @@ Json describe(const std::optional<TextureWorking>& texture) {
   out["probes"] = texture->probes;
   out["color"] = texture->color;
   out["alpha"] = texture->alpha;
+  out["coverage"] = nullptr;
+  if (const std::optional<CoverageWorking>& coverage = texture->coverage) {
+    out["coverage"] = {
+        {"share", coverage->share}, {"needed", coverage->needed}, {"alpha", coverage->alpha}};
+  }
   for (const LevelWorking& level : texture->levels) out["levels"].push_back(describe(level));
   return out;
 }

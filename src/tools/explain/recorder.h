@@ -166,6 +166,15 @@ class Recorder {
     }
   }
 
+  void resampled(const Sampler& sampler) { mipmaps_ = sampler.mipmaps; }
+
+  void covered(const BoundTexture& texture, const Coverage& coverage) {
+    auto& working =
+        texture.use == TextureUse::kDiffuse ? fragment_.diffuse_texture : fragment_.opacity_texture;
+    working->coverage = {noted(coverage.share), noted(coverage.needed),
+                         noted(clamp01(coverage.alpha))};
+  }
+
   void alpha_tested(const Color4& color, Float threshold) {
     fragment_.tested_alpha = noted_alpha(color);
     fragment_.alpha_ref = noted(threshold);
