@@ -121,6 +121,7 @@ TEST_F(Mtl, OnlyTinyTexturesThatRepeatLittleAreCrisp) {
 }
 
 TEST_F(Mtl, ANearMissOfAKeywordIsAWarning) {
+  texture("a");
   EXPECT_THAT(load_with("Kf 1 0 0").warnings.at(0).text("warning"),
               AllOf(HasSubstr("m.mtl:4:"), HasSubstr("Kd?")));
   EXPECT_THAT(load_with("mpa_Kd t.png").warnings.at(0).message, HasSubstr("map_Kd?"));
@@ -275,6 +276,27 @@ TEST_F(Mtl, WhatIsAbsentIsAWarningAndWhatIsBrokenAnError) {
   write("cut.ppm", "P6 9 9 255 abc");
   EXPECT_THAT(error_of([&] { load_with("map_Kd cut.ppm"); }),
               AllOf(HasSubstr("m.mtl:4: error"), HasSubstr("cut.ppm")));
+}
+
+TEST_F(Mtl, AMapThatIsNotDrawnMustStillBeThereAndBeAnImage) {
+  texture();
+  texture("the map.png");
+  write("pointer.png", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n");
+  for (const std::string keyword :
+       {"bump -bm 0.5", "map_Bump", "norm", "disp -mm 0 1", "decal", "refl -type sphere", "map_Ns",
+        "map_Pr", "map_Pm", "map_Ps", "map_RMA", "map_Ka"}) {
+    const auto warnings = [&](const char* name) {
+      std::string text;
+      for (const Diagnostic& each : load_with(keyword + name + "\nmap_Kd t.png").warnings)
+        text += each.text("warning");
+      return text;
+    };
+    EXPECT_EQ(warnings(" the map.png"), "") << keyword;
+    EXPECT_THAT(warnings(" gone.png"), AllOf(HasSubstr("m.mtl:4:"), HasSubstr("\"gone.png\"")));
+    EXPECT_THAT(warnings(" pointer.png"), AllOf(HasSubstr("m.mtl:4:"), HasSubstr("Git LFS")));
+  }
+  EXPECT_THAT(load_with("map_aat on\nbump\nnewmtl spare\nnorm gone.png").warnings,
+              testing::IsEmpty());
 }
 
 TEST_F(Mtl, ATextureOfAFormatOrSizeThatIsNotReadCountsAsAbsent) {

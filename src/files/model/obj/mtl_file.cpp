@@ -134,7 +134,12 @@ class MtlReader {
     if (keyword == "map_ke") return tidy_map("map_Ke", kEmissiveMap);
     if (keyword == "map_ka") return tidy_map("map_Ka", kAmbientMap);
     if (const std::string_view meant = keyword_meant_by(keyword); !meant.empty())
-      warn(fmt::format("is not an MTL statement and is skipped; did you mean {}?", meant));
+      return warn(fmt::format("is not an MTL statement and is skipped; did you mean {}?", meant));
+    // map_aat is a switch. Exporters add maps of their own, such as map_RMA.
+    if (is_among(keyword, " bump norm disp decal refl ") ||
+        (keyword.starts_with("map_") && keyword != "map_aat")) {
+      note_other_map();
+    }
   }
 
   /// One number is a grey. A fourth is an alpha that `d` repeats.
@@ -182,6 +187,13 @@ class MtlReader {
     if (name.empty()) return;
     tidy_ += fmt::format("{}{} {}\n", keyword, options, name);
     materials_.back().maps[kind].file = {.named_in = path_, .line = line_};
+  }
+
+  /// tinyobjloader knows only some of these, and keeps one of a cube map's six.
+  void note_other_map() {
+    std::string unused;
+    const std::string name(map_file_name(statement_.rest, unused));
+    if (!name.empty()) materials_.back().other_maps.push_back({name, path_, line_});
   }
 
   void warn(std::string_view fault) {

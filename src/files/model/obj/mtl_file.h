@@ -30,6 +30,7 @@ struct MtlMaterial {
   // What tinyobjloader does not report. Some of its versions cut a name at a blank.
   std::string name{};
   std::set<std::string, std::less<>> given{};  ///< The keywords of its numbers, in lower case.
+  std::vector<NamedFile> other_maps{};         ///< Of the kinds that are never drawn.
   Warnings warnings{};                         ///< To be shown if the material is used.
 
   // From tinyobjloader. A number that was not given is meaningless.

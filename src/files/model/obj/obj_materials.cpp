@@ -57,8 +57,10 @@ class MaterialLoader {
     std::vector<const MtlMaterial*> used;
     used.reserve(file_.materials.size());
     for (const NameUse& use : file_.materials) used.push_back(definition_for(use));
-    for (const MtlMaterial* definition : used)
+    for (const MtlMaterial* definition : used) {
       for_each_map(definition, [](MapKind /*map*/, std::size_t /*place*/) {});
+      if (definition != nullptr) check_undrawn_maps(*definition);
+    }
     const std::vector<Texture> loaded = assets_.load_textures();
     if (file_.counts[kUv] == 0 && std::ranges::count(loaded, Texture()) < std::ssize(loaded)) {
       assets_.warnings.add(
@@ -85,6 +87,15 @@ class MaterialLoader {
     if (definition == nullptr) return;
     for (const MapKind map : maps_to_draw(*definition))
       use(map, assets_.want_texture(definition->maps[map].file));
+  }
+
+  /// A map_Ka is not drawn beside a map_Kd. 3ds Max names one file under both bump and map_bump.
+  void check_undrawn_maps(const MtlMaterial& material) {
+    if (material.has(kAmbientMap)) assets_.check_texture(material.maps[kAmbientMap].file);
+    std::set<std::string_view> seen;
+    for (const NamedFile& file : material.other_maps) {
+      if (seen.insert(file.name).second) assets_.check_texture(file);
+    }
   }
 
   /// An mtllib line is one name with blanks in it, or else several names.
