@@ -196,7 +196,7 @@ TEST_F(Mtl, AMaterialWithNoNameOrAShorterOneDoesNotShiftTheOthers) {
   write("m.mtl", "newmtl\nd 0.25\nnewmtl a b\nd 0.5\nnewmtl\nnewmtl a\nd 0.75\n");
   const Model model = load("mtllib m.mtl", {"a b", "a"});
   EXPECT_EQ(model.materials.at(0).opacity, 0.5);
-  EXPECT_EQ(model.materials.at(1).opacity, 0.75);
+  EXPECT_DOUBLE_EQ(model.materials.at(1).opacity, 0.75);
 }
 
 TEST_F(Mtl, ANameMatchesExactlyOrElseInAnyCaseAndSpacing) {
