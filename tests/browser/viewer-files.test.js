@@ -207,3 +207,19 @@ test("a name that is not UTF-8 does not stop the page", async (context) => {
   await page.locator("#pictures").press("Enter");
   await page.locator("#surface", { hasText: "caf" }).waitFor();
 });
+
+test("each menu offers the words that a scene file takes", async (context) => {
+  const scene = `fog.mode = "exp"
+light = [{type = "point"}]
+material.paint.stage = [{texture = "a.ppm"}]
+object = [{mesh = "a.obj", material = "paint"}]`;
+  const { page } = await view(context, { "s.toml": scene, "a.obj": QUAD, "a.ppm": texel(9, 9, 9) });
+  await settled(page);
+  assert.equal(await page.locator("select:empty, .segments:empty").count(), 0);
+  const options = page.locator('[id="material.paint.stage.0.op"] option');
+  assert.equal(
+    (await options.allTextContents()).join(),
+    "Modulate,Modulate 2×,Modulate 4×,Add,Add signed,Subtract,Decal",
+  );
+  assert.ok(await page.locator('[id="fog.mode=exp"]').isChecked());
+});

@@ -1,4 +1,4 @@
-// A request changes what the page's controls change, and nothing else.
+// A request changes plain values, and nothing else.
 #include "apps/viewer/request.h"
 
 #include <fmt/core.h>
@@ -40,15 +40,30 @@ TEST(Request, ListsOfNamesAndOneObjectsMaterialAreWrittenToo) {
 }
 
 TEST(Request, NoKeyNamesAFile) {
-  for (const char* key :
-       {R"(["object", 0, "mesh"])", R"(["material", "m", "diffuse_texture"])",
-        R"(["material", "m", "specular_texture"])", R"(["material", "m", "opacity_texture"])",
-        R"(["object", 0, "*"])", R"(["object", 0])", R"(["object"])", R"(["material", "m"])",
-        R"(["object", "0.mesh", "normals"])", R"(["object", 0, "segments normals"])",
-        R"(["object", 0, "encoding"])", R"(["object", 9, "shape"])", R"(["image", 0, "width"])",
-        R"(["object", 0, "asset_root"])", R"(["object", 0, "materials", "m", "diffuse_texture"])",
-        R"(["material", "m", "stage", 0, "texture"])", R"(["material", "m", "stage"])",
-        R"("object.0.mesh")", "[]"}) {
+  for (const char* key : {R"(["object", 0, "mesh"])",
+                          R"(["material", "m", "diffuse_texture"])",
+                          R"(["material", "m", "specular_texture"])",
+                          R"(["material", "m", "opacity_texture"])",
+                          R"(["object", 0, "*"])",
+                          R"(["object", 0])",
+                          R"(["object"])",
+                          R"(["material", "m"])",
+                          R"(["object", "0.mesh", "normals"])",
+                          R"(["object", 0, "segments normals"])",
+                          R"(["object", 0, "encoding"])",
+                          R"(["object", 9, "shape"])",
+                          R"(["image", 0, "width"])",
+                          R"(["object", 0, "asset_root"])",
+                          R"(["object", 0, "materials", "m", "diffuse_texture"])",
+                          R"(["material", "m", "stage", 0, "texture"])",
+                          R"(["material", "m", "stage"])",
+                          R"("object.0.mesh")",
+                          R"(["object", 0, "materials"])",
+                          R"(["image"])",
+                          R"(["image", "width", "width"])",
+                          R"(["light", "*", "range"])",
+                          R"(["object", 0, "material"])",
+                          "[]"}) {
     expect_refused(fmt::format(R"([{}, "secret"])", key), "refuses the key");
   }
 }

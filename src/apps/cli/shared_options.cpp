@@ -5,12 +5,18 @@
 #include <cctype>
 #include <filesystem>
 
+#include "files/scene_file/spelling.h"
+
 namespace gouraud::cli {
 namespace {
 
 using Settings = std::vector<std::string>;
 
 constexpr int kMaxThreads = 1024;
+
+std::string choices(std::string_view table, std::string_view key) {
+  return one_of(scene_keys().find(table)->find(key)->words);
+}
 
 Settings size_settings(const std::string& size) {
   const std::size_t cross = size.find_first_of("xX");
@@ -61,11 +67,9 @@ std::vector<SettingOption> setting_options() {
       {"--size", "WxH", "The image's size in pixels", size_settings},
       {"--samples", "N", "Samples a pixel: 1, 2, 4 or 8",
        [](Text count) { return Settings{"image.samples=" + count}; }},
-      {"--shading", "MODE", "flat, gouraud or phong",
+      {"--shading", "MODE", choices("lighting", "shading"),
        [](Text mode) { return Settings{"lighting.shading=" + mode}; }},
-      {"--show", "WHAT",
-       "color, emissive, ambient, diffuse, specular, normal, uv, depth or object; render takes a "
-       "list",
+      {"--show", "WHAT", choices("image", "show") + "; render takes a list",
        [](Text what) { return Settings{"image.show=" + what}; }},
       {"--wireframe", "", "Draw the triangles' edges over the image",
        [](Text on) { return Settings{"image.wireframe=" + on}; }},

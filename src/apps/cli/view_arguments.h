@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/viewer/options.h"
+#include "apps/viewer/live_scene.h"
 #include "gouraud/error.h"
 
 namespace gouraud::cli {

@@ -6,6 +6,7 @@
 
 #include "apps/viewer/request.h"
 #include "base/json_text.h"
+#include "files/scene_file/spelling.h"
 #include "gouraud/camera.h"
 #include "gouraud/render.h"
 #include "gouraud/teaching.h"
@@ -13,12 +14,23 @@
 namespace gouraud::viewer {
 namespace {
 
+// The words of each choice, by its key, as in "material.stage.op".
+void add_words(const SceneKey& table, const std::string& prefix, Json& words) {
+  for (const SceneKey& key : table.keys) {
+    const std::string path = prefix + std::string(key.name);
+    if (!key.words.empty()) words[path] = key.words;
+    add_words(key, path + ".", words);
+  }
+}
+
 std::string status(LiveScene& live) {
+  Json words;
+  add_words(scene_keys(), "", words);
   return json_text({{"name", live.path().filename().string()},
                     {"input", live.identity()},
                     {"lesson", live.is_lesson()},
                     {"revision", live.revision()},
-                    {"max_side", kMaxSide},
+                    {"words", words},
                     {"max_segments", kMaxSegments},
                     {"max_lights", kMaxLights}});
 }

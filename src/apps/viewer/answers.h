@@ -20,7 +20,7 @@ struct Answer {
 
 /// Answers a request whose `body` is as `read_request` takes it.
 ///
-///   status   the input's name, the revision of its files and the limits
+///   status   the input's name, the revision of its files, the limits and each choice's words
 ///   values   every value in effect, in the scene file's layout
 ///   frame    the values, camera, warnings and command, and then the image. A PNG also comes with
 ///            the scene file.

@@ -47,6 +47,20 @@ std::string identity_of(const fs::path& input) {
 
 }  // namespace
 
+void FileWatch::add(const fs::path& path) {
+  const std::lock_guard lock(mutex_);
+  last_seen_.try_emplace(path);
+}
+
+int FileWatch::revision() {
+  const std::lock_guard lock(mutex_);
+  for (auto& [path, last_seen] : last_seen_) {
+    const FileStamp now = stamp_of(path);
+    if (std::exchange(last_seen, now) != now) ++revision_;
+  }
+  return revision_;
+}
+
 LiveScene::LiveScene(Options options)
     : options_(std::move(options)), identity_(identity_of(options_.input)) {}
 

@@ -2,17 +2,52 @@
 // is kept, so any number of pages can share one viewer.
 #pragma once
 
+#include <filesystem>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "apps/viewer/file_watch.h"
-#include "apps/viewer/options.h"
+#include "files/platform/file_stamp.h"
 #include "gouraud/scene_file.h"
 
 namespace gouraud::viewer {
+
+/// What the user asked of `gouraud view`.
+struct Options {
+  std::string input{};                  ///< A scene file or a mesh. Empty: the built-in lesson.
+  std::vector<std::string> settings{};  ///< From the command line. The page's come after them.
+  std::string program = "gouraud";      ///< As it was typed, for the commands that the page shows.
+  std::string simd{};
+  int threads = 0;  ///< 0: every core.
+  int port = 0;     ///< 0: any that is free.
+  bool strict = false;
+  bool no_open = false;
+  bool json = false;
+  bool quiet = false;
+  /// For the web site, whose folders are not the user's: exports name files from the input's
+  /// folder.
+  bool relative_paths = false;
+};
+
+/// Notices saved files by asking after their names, so it does not matter whether an editor writes
+/// in place, renames a new file over the old one, or removes the old one first. Safe to use from
+/// several threads.
+class FileWatch {
+ public:
+  /// A path that is new counts as a change, since it may have been saved after it was read.
+  void add(const std::filesystem::path& path);
+
+  /// A number that grows whenever any of the files has changed, come or gone.
+  int revision();
+
+ private:
+  std::mutex mutex_;
+  std::map<std::filesystem::path, FileStamp> last_seen_;
+  int revision_ = 0;
+};
 
 using Settings = std::vector<std::string>;
 

@@ -7,6 +7,7 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
+#include "files/scene_file/spelling.h"
 #include "gouraud/error.h"
 #include "gouraud/limits.h"
 
@@ -14,30 +15,6 @@ namespace gouraud::viewer {
 namespace {
 
 using Json = nlohmann::json;
-
-struct AllowedKeys {
-  std::string_view table;  ///< With # for an index, and * for a name.
-  std::string_view keys;   ///< Each between spaces.
-};
-
-constexpr std::string_view kMaterialKeys =
-    " diffuse ambient specular emissive power opacity lit vertex_color filter anisotropy alpha"
-    " alpha_ref blend fog ";
-
-// None of these names a file, or makes an object.
-constexpr std::array<AllowedKeys, 9> kAllowed = {{
-    {"image", " width height background samples show wireframe light_markers normal_markers "},
-    {"camera", " position target up projection fov height "},
-    {"lighting", " model shading ambient local_viewer interpolation highlight normalize "},
-    {"fog", " mode color start end density radial per_pixel "},
-    {"light.#",
-     " type enabled space position direction diffuse specular ambient range attenuation"
-     " inner_angle outer_angle falloff exponent "},
-    {"material.*", kMaterialKeys},
-    {"material.*.stage.#", " op uv "},
-    {"object.#", " segments normals two_sided layer lights shading fill line_width point_size "},
-    {"object.#.materials.*", kMaterialKeys},
-}};
 
 // The object, its list of settings, a setting, its key or value, and their elements.
 constexpr int kDeepestJson = 4;
@@ -58,28 +35,24 @@ int whole_number(const Json& value, std::string_view name, int most) {
   return value.get<int>();
 }
 
-bool fits(const Json& part, std::string_view pattern) {
-  if (pattern == "#") return part.is_number_unsigned();
-  return part.is_string() && (pattern == "*" || part.get_ref<const std::string&>() == pattern);
-}
-
-bool is_allowed(const Json& key, const AllowedKeys& allowed) {
-  std::size_t at = 0;
-  for (std::string_view rest = allowed.table; !rest.empty(); ++at) {
-    const std::string_view pattern = rest.substr(0, rest.find('.'));
-    if (at == key.size() || !fits(key[at], pattern)) return false;
-    rest.remove_prefix(std::min(pattern.size() + 1, rest.size()));
+// Any key of the scene file that holds a plain value. So none names a file, or makes an object.
+bool is_allowed(const Json& parts) {
+  const SceneKey* key = &scene_keys();
+  for (auto part = parts.begin(); part != parts.end(); ++part) {
+    key = part->is_string() ? key->find(part->get_ref<const std::string&>()) : nullptr;
+    if (key == nullptr) return false;
+    const bool is_list = key->kind == SceneKey::kList;
+    if (!is_list && key->kind != SceneKey::kNamedTables) continue;
+    if (++part == parts.end() || !(is_list ? part->is_number_unsigned() : part->is_string()))
+      return false;
   }
-  return at + 1 == key.size() && is_word(key[at]) &&
-         allowed.keys.find(" " + key[at].get<std::string>() + " ") != std::string_view::npos;
+  return key->kind == SceneKey::kValue && key->name != "shape";
 }
 
 // A JSON string is a TOML string too, so a material's name stays one part of the key.
 std::string spell_key(const Json& key) {
-  if (!key.is_array() || std::none_of(kAllowed.begin(), kAllowed.end(),
-                                      [&](const auto& keys) { return is_allowed(key, keys); })) {
+  if (!key.is_array() || !is_allowed(key))
     refuse(fmt::format("the key {}; set it in the scene file", key.dump()));
-  }
   std::string text;
   for (const Json& part : key)
     text += (is_word(part) ? part.get<std::string>() : part.dump()) + ".";

@@ -1,6 +1,6 @@
 // What a request may ask for. It sends each setting as data, [["light", 0, "range"], 5], and the
-// `-D` text is written here from a list of keys and from plain values. So no request can smuggle in
-// a table, a path or a second key.
+// `-D` text is written here from the scene file's keys and from plain values. So no request can
+// smuggle in a table, a path or a second key.
 #pragma once
 
 #include <cstddef>

@@ -1,5 +1,5 @@
 // The new scene is the old one with settings that replace its camera, materials and objects. Their
-// values come from `scene_values`, so this file lists no key of a material.
+// values come from the scene file's table of keys, so this file has no list of its own.
 #include "gouraud/export.h"
 
 #include <fmt/core.h>
@@ -8,9 +8,10 @@
 #include <map>
 #include <set>
 
-#include "base/json_text.h"
 #include "base/strings.h"
 #include "files/export/obj_writer.h"
+#include "files/scene_file/keys.h"
+#include "files/scene_file/reader.h"
 #include "gouraud/camera.h"
 #include "gouraud/file.h"
 #include "gouraud/render.h"
@@ -21,24 +22,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// JSON's numbers, strings and arrays are TOML's too.
-std::string inline_toml(const Json& value) {
-  if (!value.is_structured()) return json_text(value);
-  std::string items;
-  for (const auto& [key, item] : value.items()) {
-    items +=
-        (items.empty() ? "" : ", ") + (value.is_object() ? key + " = " : "") + inline_toml(item);
-  }
-  return value.is_object() ? "{" + items + "}" : "[" + items + "]";
-}
-
 /// The values that are not the usual ones, and those that are always worth stating.
-Json unusual(const Json& values, const Json& usual, const std::set<std::string>& always = {}) {
-  Json kept = Json::object();
-  for (const auto& [key, value] : values.items()) {
-    if (always.contains(key) || !usual.contains(key) || usual[key] != value) kept[key] = value;
+toml::table unusual(toml::table values, const toml::table& usual,
+                    const std::set<std::string_view>& always = {}) {
+  for (const auto& [key, value] : usual) {
+    const toml::node* own = values.get(key);
+    if (own != nullptr && !always.contains(key) && spell(*own) == spell(value)) values.erase(key);
   }
-  return kept;
+  return values;
 }
 
 /// Names that any file system and any OBJ reader can hold. No two differ only in letter case.
@@ -73,15 +64,14 @@ class Exporter {
   explicit Exporter(LoadedScene loaded) : loaded_(std::move(loaded)) {
     Scene& scene = loaded_.scene;
     if (!scene.camera.world_to_camera) scene.camera = placed_camera(scene);
-    values_ = Json::parse(scene_values(loaded_));
-    usual_ =
-        Json::parse(scene_values(load_scene("usual.toml", {.text = "[[object]]\nshape='cube'"})));
-
-    Json camera = unusual(values_["camera"], usual_["camera"]);
+    toml::table camera = unusual(key_values(scene.camera), key_values(Camera()));
     camera.erase("azimuth");
     camera.erase("elevation");
-    settings.push_back("camera=" + inline_toml(camera));
-    for (std::size_t i = 0; i < scene.objects.size(); ++i) add_object(i);
+    settings.push_back("camera=" + spell(camera));
+
+    toml::array objects;
+    for (std::size_t i = 0; i < scene.objects.size(); ++i) objects.push_back(add_object(i));
+    settings.push_back("object=" + spell(objects));
   }
 
   std::vector<File> files;
@@ -98,7 +88,7 @@ class Exporter {
     return name;
   }
 
-  Json material_values(const Material& material, const Mesh& mesh) {
+  toml::table material_table(const Material& material, const Mesh& mesh) {
     // The table holds one mapping for all the named textures: that of the first.
     Material shown = material;
     const auto* first = std::ranges::find_if(kNamedTextures, [&](const NamedTexture& named) {
@@ -109,27 +99,23 @@ class Exporter {
         (shown.*named.map).mapping = (material.*first->map).mapping;
     }
 
-    LoadedScene alone;
-    alone.scene.objects = {{.mesh = mesh, .materials = {shown}}};
-    Json values = unusual(Json::parse(scene_values(alone))["material"].front(),
-                          usual_["material"].front(), {"diffuse", "ambient", "specular", "power"});
-    if (mesh.has_vertex_colors() && !values.contains("vertex_color")) {
-      values["vertex_color"] = usual_["material"].front()["vertex_color"];
-    }
+    toml::table values = unusual(key_values(shown, mesh), key_values(Material(), mesh),
+                                 {"diffuse", "ambient", "specular", "power", "vertex_color"});
     if (!mesh.has_vertex_colors()) values.erase("vertex_color");
     for (const NamedTexture& named : kNamedTextures) {
       if (const Texture& texture = (material.*named.map).texture)
-        values[named.key] = add_texture(texture);
+        values.insert(named.key, add_texture(texture));
     }
     for (std::size_t i = 0; i < material.stages.size(); ++i) {
-      values["stage"][i]["texture"] = add_texture(material.stages[i].texture.texture);
+      values["stage"][i].as_table()->insert("texture",
+                                            add_texture(material.stages[i].texture.texture));
     }
     return values;
   }
 
   /// Returns its name in the new scene.
   std::string add_material(const Material& material, const Mesh& mesh) {
-    const std::string table = inline_toml(material_values(material, mesh));
+    const std::string table = spell(material_table(material, mesh));
     std::string& name = materials_[{material.name, table}];
     if (name.empty()) {
       name = material_names_.take(material.name, "plain");
@@ -156,15 +142,15 @@ class Exporter {
   }
 
   /// Returns the OBJ file's name. It names its materials only if there are several.
-  std::string add_mesh(const Object& object, const Json& values, std::vector<std::string> names) {
+  std::string add_mesh(const Object& object, const ObjectEntry& entry,
+                       std::vector<std::string> names) {
     if (names.size() == 1) names.clear();
     std::string& file = meshes_[{object.mesh.prepared(), names}];
     if (!file.empty()) return file;
 
     const std::string stem = mesh_names_.take(
-        values.contains("shape") ? fmt::format("{}-{}", values["shape"].get<std::string>(),
-                                               values["segments"].get<int>())
-                                 : fs::path(values["mesh"].get<std::string>()).stem().string(),
+        entry.mesh ? fs::path(*entry.mesh).stem().string()
+                   : fmt::format("{}-{}", key_values(entry)["shape"].value_or(""), entry.segments),
         "mesh");
     const std::string library = names.empty() ? "" : stem + ".mtl";
     if (!names.empty()) files.push_back({library, mtl_text(object, names)});
@@ -173,34 +159,21 @@ class Exporter {
     return file;
   }
 
-  void add_object(std::size_t index) {
+  toml::table add_object(std::size_t index) {
     const Object& object = loaded_.scene.objects[index];
     std::vector<std::string>& names = lists_[{&object.materials.read(), object.mesh.prepared()}];
     for (std::size_t i = names.size(); i < object.materials.size(); ++i) {
       names.push_back(add_material(object.materials[i], object.mesh));
     }
 
-    // The keys that say how to load a model have done their work.
-    const Json& values = values_["object"][index];
-    const Json own = unusual(values, usual_["object"][0]);
-    Json table = {{"mesh", add_mesh(object, values, names)}};
-    if (names.size() == 1) table["material"] = names[0];
-    for (const char* key : {"name", "scale", "rotate", "translate", "matrix", "cull", "two_sided",
-                            "layer", "lights", "fill", "line_width", "point_size"}) {
-      if (own.contains(key)) table[key] = own[key];
-    }
-    if (object.shading) table["shading"] = values["shading"];
-    if (object.draw) table["draw"] = values["draw"];
-    objects_.push_back(std::move(table));
-    if (objects_.size() == loaded_.scene.objects.size()) {
-      settings.push_back("object=" + inline_toml(objects_));
-    }
+    // The keys that say how to load a model have done their work, and so are left as usual.
+    ObjectEntry entry{.object = object,
+                      .mesh = add_mesh(object, loaded_.source->objects[index], names)};
+    if (names.size() == 1) entry.material = names[0];
+    return unusual(key_values(entry), key_values(ObjectEntry()));
   }
 
   LoadedScene loaded_;
-  Json values_;
-  Json usual_;
-  Json objects_ = Json::array();
   Names texture_names_;
   Names material_names_;
   Names mesh_names_;

@@ -9,9 +9,6 @@
 #include "base/strings.h"
 #include "files/model/model_format.h"
 #include "files/model/text_file.h"
-#include "files/scene_file/bare_mesh.h"
-#include "files/scene_file/parse_toml.h"
-#include "files/scene_file/studio.h"
 #include "gouraud/model.h"
 
 namespace gouraud {

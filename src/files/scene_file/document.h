@@ -13,6 +13,15 @@
 
 namespace gouraud {
 
+/// The scene that a mesh gets when it is rendered on its own.
+toml::table bare_mesh_scene(const std::string& mesh);
+
+/// Makes the model of `bare`, a bare model's scene, the only object of `studio`, which is a scene
+/// that serves for any model. It keeps the other keys of the first object there that has a mesh.
+/// `settings` are those that will follow.
+void put_in_studio(const toml::table& bare, toml::table& studio,
+                   const std::vector<std::string>& settings);
+
 class Document {
  public:
   /// Parses the file or `options.text`, or makes a bare mesh's scene. Throws Error.

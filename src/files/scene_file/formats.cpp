@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "base/strings.h"
+#include "files/scene_file/spelling.h"
 #include "renderer/scene/validate.h"
 
 namespace gouraud {
@@ -53,12 +54,6 @@ std::optional<std::array<double, N>> read_hex(const toml::node& node) {
     channels[i] = byte / 255.0;
   }
   return channels;
-}
-
-std::vector<std::string_view> split_words(std::string_view words) {
-  std::vector<std::string_view> list;
-  while (!words.empty()) list.push_back(take_word(words));
-  return list;
 }
 
 }  // namespace
@@ -189,22 +184,21 @@ std::variant<std::string, toml::array> AsWraps::write(const std::array<Wrap, 2>&
   return toml::array{kAsWrap.write(value[0]), kAsWrap.write(value[1])};
 }
 
+std::vector<std::string_view> Words::list() const {
+  std::vector<std::string_view> all;
+  for (std::string_view rest = words; !rest.empty();) all.push_back(take_word(rest));
+  return all;
+}
+
 std::optional<int> Words::index_of(const toml::node& node) const {
-  const std::vector<std::string_view> list = split_words(words);
+  const std::vector<std::string_view> all = list();
   const auto found =
-      std::find(list.begin(), list.end(), lower_case(node.value_or(std::string_view())));
-  return found == list.end() ? std::nullopt : std::optional<int>(found - list.begin());
+      std::find(all.begin(), all.end(), lower_case(node.value_or(std::string_view())));
+  return found == all.end() ? std::nullopt : std::optional<int>(found - all.begin());
 }
 
-std::string Words::word(int index) const { return std::string(split_words(words).at(index)); }
+std::string Words::word(int index) const { return std::string(list().at(index)); }
 
-std::string Words::expected() const {
-  const std::vector<std::string_view> list = split_words(words);
-  std::string text;
-  for (std::size_t i = 0; i < list.size(); ++i) {
-    text += fmt::format("{}\"{}\"", i == 0 ? "" : i + 1 < list.size() ? ", " : " or ", list[i]);
-  }
-  return text;
-}
+std::string Words::expected() const { return one_of(list(), "\""); }
 
 }  // namespace gouraud

@@ -111,6 +111,7 @@ struct AsWraps {
 struct Words {
   std::string_view words;
 
+  std::vector<std::string_view> list() const;
   std::optional<int> index_of(const toml::node& node) const;
   std::string word(int index) const;
   std::string expected() const;

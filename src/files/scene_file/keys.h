@@ -1,5 +1,6 @@
-// Every key of the scene file, once. Reading, printing and suggesting all walk these lists:
-// `key(name, field, format, note)`, where the note is the comment in a printed scene.
+// Every key of the scene file, once. The reader and `export` walk these lists. The printer, the
+// viewer and the command have them as data, from spelling.h.
+// In `key(name, field, format, note)`, the note is the comment in a printed scene.
 #pragma once
 
 #include "files/scene_file/description.h"
@@ -206,5 +207,10 @@ void visit_keys(TestEntry& test, Visitor& key) {
   key("max_pixels", test.tolerance.max_pixels, AsWhole{});
   key("turntable", test.turntable, AsWhole{});
 }
+
+/// The keys that have a value. A material's are those in effect on `mesh`, without its textures.
+toml::table key_values(const Camera& camera);
+toml::table key_values(const Material& material, const Mesh& mesh);
+toml::table key_values(const ObjectEntry& object);
 
 }  // namespace gouraud

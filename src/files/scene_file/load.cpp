@@ -12,7 +12,6 @@
 #include "files/model/nearest.h"
 #include "files/scene_file/asset_requests.h"
 #include "files/scene_file/reader.h"
-#include "files/scene_file/source.h"
 #include "gouraud/scene_file.h"
 #include "renderer/scene/textures.h"
 #include "renderer/scene/validate.h"

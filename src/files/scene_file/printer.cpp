@@ -5,8 +5,9 @@
 #include <set>
 #include <utility>
 
-#include "files/scene_file/keys.h"
+#include "files/scene_file/formats.h"
 #include "files/scene_file/reader.h"
+#include "files/scene_file/spelling.h"
 #include "gouraud/scene_file.h"
 
 namespace gouraud {
@@ -28,58 +29,44 @@ class ScenePrinter {
   ScenePrinter(const Document& document, fs::path folder)
       : document_(document), folder_(std::move(folder)) {}
 
-  template <class Fields>
-  void print_table(const std::string& header, const toml::node* table) {
-    if (table == nullptr) return;
-    text_ += "\n" + header + "\n";
-    table_ = table->as_table();
-    printed_.clear();
-    Fields fields;
-    visit_keys(fields, *this);
+  std::string run() && {
+    print_keys(scene_keys(), document_.table(), "");
+    return std::move(text_);
   }
-
-  template <class Fields>
-  void print_list(const std::string& name, const toml::node* list) {
-    if (list == nullptr) return;
-    for (const toml::node& table : *list->as_array()) {
-      print_table<Fields>("[[" + name + "]]", &table);
-    }
-  }
-
-  void print_materials(const std::string& key, const toml::node* tables) {
-    if (tables == nullptr) return;
-    for (auto&& [name, table] : *tables->as_table()) {
-      const std::string own_key = key + "." + table_name(name);
-      print_table<MaterialEntry>("[" + own_key + "]", &table);
-      print_list<StageEntry>(own_key + ".stage", table.as_table()->get("stage"));
-    }
-  }
-
-  // An empty list has no tables to show that it is there.
-  void operator()(std::string_view name, const MaterialEntry&, AsStages) {
-    const toml::array* list = table_->get_as<toml::array>(name);
-    if (list != nullptr && list->empty()) print_key(name, {}, false);
-  }
-
-  void operator()(std::string_view name, const MaterialEntries&, AsMaterials) {
-    print_materials(fmt::format("object.{}", name), table_->get(name));
-  }
-
-  template <class Field, class Format>
-  void operator()(std::string_view name, const Field&, Format, std::string_view note = {}) {
-    print_key(name, note, std::is_same_v<Format, AsPath>);
-  }
-
-  const std::string& text() const { return text_; }
 
  private:
-  void print_key(std::string_view name, std::string_view note, bool is_path) {
-    const toml::node* value = table_->get(name);
-    if (value == nullptr || !printed_.insert(name).second) return;
-    const std::string line =
-        fmt::format("{} = {}", name, is_path ? spell_path(*value) : spell(*value));
-    const bool is_noted = !note.empty() && noted_.insert(note).second;
-    text_ += is_noted ? fmt::format("{:<32}  # {}\n", line, note) : line + "\n";
+  void print_keys(const SceneKey& known, const toml::node& table, const std::string& prefix) {
+    for (const SceneKey& key : known.keys) {
+      const toml::node* node = table.as_table()->get(key.name);
+      if (node == nullptr) continue;
+      const std::string path = prefix + std::string(key.name);
+      switch (key.kind) {
+        case SceneKey::kValue:
+        case SceneKey::kText: print_key(key, spell(*node)); break;
+        case SceneKey::kPath: print_key(key, spell_path(*node)); break;
+        case SceneKey::kTable: print_table(key, *node, path); break;
+        case SceneKey::kList:
+          // An empty list of stages replaces a material's, and has no tables to show it.
+          if (node->as_array()->empty() && !prefix.empty()) print_key(key, "[]");
+          for (const toml::node& item : *node->as_array()) print_table(key, item, path);
+          break;
+        case SceneKey::kNamedTables:
+          for (auto&& [name, item] : *node->as_table())
+            print_table(key, item, path + "." + table_name(name));
+          break;
+      }
+    }
+  }
+
+  void print_table(const SceneKey& key, const toml::node& table, const std::string& path) {
+    text_ += key.kind == SceneKey::kList ? "\n[[" + path + "]]\n" : "\n[" + path + "]\n";
+    print_keys(key, table, path + ".");
+  }
+
+  void print_key(const SceneKey& key, const std::string& value) {
+    const std::string line = fmt::format("{} = {}", key.name, value);
+    const bool is_noted = !key.note.empty() && noted_.insert(key.note).second;
+    text_ += is_noted ? fmt::format("{:<32}  # {}\n", line, key.note) : line + "\n";
   }
 
   std::string spell_path(const toml::node& value) const {
@@ -108,25 +95,9 @@ class ScenePrinter {
 
   const Document& document_;
   fs::path folder_;
-  const toml::table* table_ = nullptr;
-  std::set<std::string_view> printed_;  ///< In this table.
-  std::set<std::string_view> noted_;    ///< Each note is printed once.
+  std::set<std::string_view> noted_;  ///< Each note is printed once.
   std::string text_ = "# A scene for `gouraud render`. docs/scene-file.md lists every key.\n";
 };
-
-std::string print_scene(const Document& document, const fs::path& folder) {
-  const toml::table& scene = document.table();
-  ScenePrinter printer(document, folder);
-  printer.print_table<ImageSettings>("[image]", scene.get("image"));
-  printer.print_table<Camera>("[camera]", scene.get("camera"));
-  printer.print_table<Lighting>("[lighting]", scene.get("lighting"));
-  printer.print_table<Fog>("[fog]", scene.get("fog"));
-  printer.print_list<Light>("light", scene.get("light"));
-  printer.print_materials("material", scene.get("material"));
-  printer.print_list<ObjectEntry>("object", scene.get("object"));
-  printer.print_table<TestEntry>("[test]", scene.get("test"));
-  return printer.text();
-}
 
 }  // namespace
 
@@ -134,7 +105,7 @@ std::string scene_text(const fs::path& path, const LoadOptions& options, const f
   const Document document(path, options);
   try {
     read_description(document);
-    return print_scene(document, folder);
+    return ScenePrinter(document, folder).run();
   } catch (const Error& error) {
     throw Error(document.locate(error.diagnostic()));
   } catch (const fs::filesystem_error& error) {

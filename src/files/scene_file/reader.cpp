@@ -8,6 +8,7 @@
 
 #include "files/model/nearest.h"
 #include "files/scene_file/keys.h"
+#include "files/scene_file/spelling.h"
 #include "renderer/scene/validate.h"
 
 namespace gouraud {
@@ -28,26 +29,11 @@ constexpr std::size_t kLongestQuote = 80;
                    looks_numeric ? " (numbers are written 0.5 or [0, 1, 0], without quotes)" : ""));
 }
 
-bool contains(const auto& names, std::string_view name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
-
-// Collects the names of a table's keys.
-struct KeyNames {
+std::vector<std::string> key_names(const SceneKey& table) {
   std::vector<std::string> names;
-
-  template <class... Rest>
-  void operator()(std::string_view name, const Rest&...) {
-    if (!contains(names, name)) names.emplace_back(name);
-  }
-};
-
-template <class Fields>
-std::vector<std::string> key_names() {
-  Fields fields;
-  KeyNames collector;
-  visit_keys(fields, collector);
-  return collector.names;
+  names.reserve(table.keys.size());
+  for (const SceneKey& key : table.keys) names.emplace_back(key.name);
+  return names;
 }
 
 void read_stages(const toml::node& list, const std::string& key, MaterialEntry& entry);
@@ -60,7 +46,7 @@ class TableReader {
 
   template <class Field, class Format>
   void operator()(std::string_view name, Field& field, Format format, std::string_view = {}) {
-    const toml::node* node = take(name);
+    const toml::node* node = table_.get(name);
     if (node == nullptr) return;
     auto value = format.read(*node);
     if (!value) reject(fmt::format("{}.{}", key_, name), *node, format.expected());
@@ -68,44 +54,38 @@ class TableReader {
   }
 
   void operator()(std::string_view name, MaterialEntry& entry, AsStages) {
-    if (const toml::node* node = take(name)) read_stages(*node, key_, entry);
+    if (const toml::node* node = table_.get(name)) read_stages(*node, key_, entry);
   }
 
   void operator()(std::string_view name, MaterialEntries& entries, AsMaterials) {
-    if (const toml::node* node = take(name)) {
+    if (const toml::node* node = table_.get(name)) {
       entries = read_materials(*node, fmt::format("{}.{}", key_, name));
     }
   }
 
-  /// A key of the table that no field took.
-  std::optional<std::string> unknown_key() const {
-    for (auto&& [name, node] : table_) {
-      if (!contains(read_, name.str())) return std::string(name.str());
-    }
-    return std::nullopt;
-  }
-
  private:
-  const toml::node* take(std::string_view name) {
-    const toml::node* node = table_.get(name);
-    if (node != nullptr) read_.push_back(name);
-    return node;
-  }
-
   const toml::table& table_;
   const std::string& key_;
-  std::vector<std::string_view> read_;
 };
 
+void refuse_unknown_keys(const toml::table& table, const std::string& key, const SceneKey& known) {
+  for (auto&& [name, node] : table) {
+    if (known.find(name) != nullptr) continue;
+    const std::string unknown = key + "." + key_part(name);
+    fail(unknown,
+         fmt::format("unknown key {}; {}", unknown, suggest(name.str(), key_names(known))));
+  }
+}
+
+const SceneKey& keys_of(std::string_view table) { return *scene_keys().find(table); }
+
 template <class Fields>
-const toml::table& read_table(const toml::node& node, const std::string& key, Fields& fields) {
+const toml::table& read_table(const toml::node& node, const std::string& key, const SceneKey& known,
+                              Fields& fields) {
   if (!node.is_table()) reject(key, node, fmt::format("a table of keys, under [{}]", key));
   TableReader reader(*node.as_table(), key);
   visit_keys(fields, reader);
-  if (const std::optional<std::string> name = reader.unknown_key()) {
-    const std::string unknown = key + "." + key_part(*name);
-    fail(unknown, fmt::format("unknown key {}; {}", unknown, suggest(*name, key_names<Fields>())));
-  }
+  refuse_unknown_keys(*node.as_table(), key, known);
   return *node.as_table();
 }
 
@@ -122,7 +102,7 @@ void read_stages(const toml::node& list, const std::string& key, MaterialEntry& 
     const std::string own_key = stage_key(stages.size());
     const std::string full_key = fmt::format("{}.{}", key, own_key);
     StageEntry stage;
-    read_table(node, full_key, stage);
+    read_table(node, full_key, *keys_of("material").find("stage"), stage);
     const std::string path = stage.texture.value_or("");
     if (path.empty()) fail(full_key, full_key + R"( has no texture; add texture = "file.png")");
     entry.textures[own_key + ".texture"] = path;
@@ -163,7 +143,7 @@ void refuse_color_in_bytes(const toml::table& table, const std::string& key) {
 
 void read_camera(const toml::node& node, SceneDescription& description) {
   Camera& camera = description.scene.camera;
-  const toml::table& table = read_table(node, "camera", camera);
+  const toml::table& table = read_table(node, "camera", keys_of("camera"), camera);
   if (camera.far == std::numeric_limits<double>::infinity()) camera.far.reset();
 
   // A setting is meant to change the image, so say when a key of the file overrules it.
@@ -212,9 +192,9 @@ void read_lights(const toml::node& list, SceneDescription& description) {
   for (const toml::node& node : as_list(list, "light")) {
     const std::string key = fmt::format("light.{}", lights.size());
     Light& light = lights.emplace_back();
-    const toml::table& table = read_table(node, key, light);
+    const toml::table& table = read_table(node, key, keys_of("light"), light);
     if (!table.contains("type")) {
-      fail(key, key + R"( has no type; add type = "directional", "point" or "spot")");
+      fail(key, key + " has no type; add type = " + kAsLightType.expected());
     }
     if (is_aimed_by_position(light, table)) {
       description.warnings.push_back(
@@ -235,7 +215,7 @@ MaterialEntries read_materials(const toml::node& tables, const std::string& key)
     const std::string own_key = key + "." + key_part(name);
     if (!node.is_table()) fail(own_key, fmt::format("{} is not a material; {}", own_key, advice));
     MaterialEntry& entry = entries[std::string(name.str())];
-    refuse_color_in_bytes(read_table(node, own_key, entry), own_key);
+    refuse_color_in_bytes(read_table(node, own_key, keys_of("material"), entry), own_key);
     validate(entry.material, own_key);
   }
   return entries;
@@ -246,7 +226,7 @@ void read_objects(const toml::node& list, SceneDescription& description) {
     const std::size_t index = description.objects.size();
     const std::string key = fmt::format("object.{}", index);
     ObjectEntry& entry = description.objects.emplace_back();
-    read_table(node, key, entry);
+    read_table(node, key, keys_of("object"), entry);
     if (entry.mesh.has_value() == entry.shape.has_value()) {
       fail(key, key + R"( needs either mesh = "model.obj" or shape = "sphere", and not both)");
     }
@@ -263,14 +243,11 @@ void read_objects(const toml::node& list, SceneDescription& description) {
 }
 
 [[noreturn]] void reject_table(const std::string& name) {
-  std::string advice =
-      suggest(name, {"image", "camera", "lighting", "fog", "light", "material", "object", "test"});
-  const auto look_in = [&](const char* table, const std::vector<std::string>& names) {
-    if (contains(names, name)) advice = fmt::format("did you mean '{}.{}'?", table, name);
-  };
-  look_in("lighting", key_names<Lighting>());
-  look_in("camera", key_names<Camera>());
-  look_in("image", key_names<ImageSettings>());
+  std::string advice = suggest(name, key_names(scene_keys()));
+  for (const char* table : {"lighting", "camera", "image"}) {
+    if (keys_of(table).find(name) != nullptr)
+      advice = fmt::format("did you mean '{}.{}'?", table, name);
+  }
   fail(key_part(name), fmt::format("unknown key {}; {}", key_part(name), advice));
 }
 
@@ -278,13 +255,13 @@ void read_top_level(const std::string& name, const toml::node& node,
                     SceneDescription& description) {
   Scene& scene = description.scene;
   if (name == "image") {
-    read_table(node, name, scene.image);
+    read_table(node, name, keys_of(name), scene.image);
   } else if (name == "camera") {
     read_camera(node, description);
   } else if (name == "lighting") {
-    refuse_color_in_bytes(read_table(node, name, scene.lighting), name);
+    refuse_color_in_bytes(read_table(node, name, keys_of(name), scene.lighting), name);
   } else if (name == "fog") {
-    read_table(node, name, scene.fog.emplace());
+    read_table(node, name, keys_of(name), scene.fog.emplace());
   } else if (name == "light") {
     read_lights(node, description);
   } else if (name == "material") {
@@ -293,7 +270,7 @@ void read_top_level(const std::string& name, const toml::node& node,
     read_objects(node, description);
   } else if (name == "test") {
     TestEntry test;
-    read_table(node, name, test);
+    read_table(node, name, keys_of(name), test);
     scene.test = test.tolerance;
     scene.test_turntable = test.turntable;
   } else {
@@ -343,7 +320,8 @@ MaterialEntry edit_material(const Document& document, std::size_t object, Materi
   const toml::table& scene = document.table();
   for (const auto& tables : {scene["material"], scene["object"][object]["materials"]}) {
     for (const std::string& name : {std::string(kEveryMaterial), entry.material.name}) {
-      if (const toml::table* table = tables[name].as_table()) read_table(*table, name, entry);
+      if (const toml::table* table = tables[name].as_table())
+        read_table(*table, name, keys_of("material"), entry);
     }
   }
   return entry;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
+#include "files/scene_file/asset_cache.h"
 #include "files/scene_file/description.h"
 #include "files/scene_file/document.h"
 
@@ -16,5 +18,12 @@ SceneDescription read_description(const Document& document);
 /// two among the `materials` of the object with this index. The document has passed
 /// `read_description`.
 MaterialEntry edit_material(const Document& document, std::size_t object, Material material);
+
+/// What a loaded scene remembers of where it came from.
+struct SceneSource {
+  Document document;
+  std::vector<ObjectEntry> objects{};
+  std::vector<AssetHandle> assets{};  ///< Held so that the cache keeps them.
+};
 
 }  // namespace gouraud

@@ -9,6 +9,9 @@
 
 namespace gouraud {
 
+/// toml::parse, with the one limit that it lacks. Throws toml::parse_error.
+toml::table parse_toml(std::string_view text);
+
 /// The parts of a dotted key, unquoted: {"material", "Paint 1", "power"}.
 using KeyPath = std::vector<std::string>;
 

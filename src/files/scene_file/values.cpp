@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "files/scene_file/keys.h"
-#include "files/scene_file/source.h"
+#include "files/scene_file/reader.h"
 #include "gouraud/scene_file.h"
 
 namespace gouraud {
@@ -61,9 +61,7 @@ toml::array light_values(const std::vector<Light>& lights) {
 toml::table material_values(const Object& object, toml::table& first) {
   toml::table different;
   for (const Material& material : object.materials) {
-    MaterialEntry entry{.material = resolve(material, object.mesh)};
-    entry.material.alpha = material.alpha;  // What this comes to may differ from mesh to mesh.
-    const toml::table values = values_of(std::move(entry));
+    const toml::table values = key_values(material, object.mesh);
     if (*first.insert(material.name, values).first->second.as_table() != values) {
       different.insert(material.name, values);
     }
@@ -93,6 +91,15 @@ void add_objects_and_materials(const LoadedScene& loaded, toml::table& values) {
 }
 
 }  // namespace
+
+toml::table key_values(const Camera& camera) { return values_of(camera); }
+toml::table key_values(const ObjectEntry& object) { return values_of(object); }
+
+toml::table key_values(const Material& material, const Mesh& mesh) {
+  MaterialEntry entry{.material = resolve(material, mesh)};
+  entry.material.alpha = material.alpha;  // What this comes to may differ from mesh to mesh.
+  return values_of(std::move(entry));
+}
 
 std::string scene_values(const LoadedScene& loaded) {
   const Scene& scene = loaded.scene;

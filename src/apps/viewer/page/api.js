@@ -12,7 +12,7 @@ import { readAnswer, readImage } from "./answer.js";
  * @property {string} input The same for every way to name its file.
  * @property {boolean} lesson
  * @property {number} revision
- * @property {number} max_side
+ * @property {Record<string, string[]>} words Of each choice, by its key, as in "light.type".
  * @property {number} max_segments
  * @property {number} max_lights
  */

@@ -1,8 +1,8 @@
 // The bar above the image: one image or two, and how the right one differs.
 import { box, byId, make, refill } from "./dom.js";
 import { lookUp, place, same } from "./edits.js";
-import { menu, row, segments, toggle, when } from "./fields.js";
-import { NAMED_VALUES, settingName } from "./names.js";
+import { menu, row, segments, toggle, when, wordsOf } from "./fields.js";
+import { COMPARED, settingName } from "./names.js";
 import { change, setup } from "./setup.js";
 import { onDrawn, plan, state } from "./state.js";
 
@@ -70,9 +70,9 @@ function ownEdits() {
   return { element, show };
 }
 
-export function startCompare() {
-  const presets = Object.entries(NAMED_VALUES).flatMap(([key, names]) =>
-    Object.entries(names).map(([value, name]) => [JSON.stringify([[key.split("."), value]]), name]),
+function barFields() {
+  const presets = COMPARED.flatMap((key) =>
+    wordsOf(key).map((word) => [JSON.stringify([[key, word]]), settingName(key, word, {})]),
   );
   const choices = { ...Object.fromEntries(presets), "[]": "Your own changes" };
   const layout = { id: "layout", get: () => setup.layout, set: setLayout };
@@ -84,12 +84,22 @@ export function startCompare() {
   };
 
   const hasTwo = () => setup.layout !== "single";
-  const fields = [
+  return [
     segments("Layout", layout, { single: "Single", split: "Split", pair: "Pair" }),
     when(hasTwo, row("Right", menu("Right image", preset, choices))),
     when(hasTwo, toggle("Edit right only", rightOnly)),
     when(() => hasTwo() && setup.right.length > 0, ownEdits()),
   ];
-  refill(byId("compare"), ...fields.map((field) => field.element));
-  onDrawn(() => fields.forEach((field) => field.show()));
+}
+
+export function startCompare() {
+  /** @type {Field[]} */
+  let fields = [];
+  onDrawn(() => {
+    if (fields.length === 0 && state.status) {
+      fields = barFields();
+      refill(byId("compare"), ...fields.map((field) => field.element));
+    }
+    for (const field of fields) field.show();
+  });
 }

@@ -1,11 +1,13 @@
 // The panel of controls. Every one of them is a `-D` setting.
 import { tidy, View } from "./camera.js";
-import { choose, chooser, chosen } from "./chosen.js";
 import { byId, make, refill } from "./dom.js";
 import { materialId } from "./edits.js";
 import {
   bind,
   choice,
+  choose,
+  chooser,
+  chosen,
   color,
   group,
   inline,
@@ -21,7 +23,7 @@ import {
 } from "./fields.js";
 import { isModel, lightFields } from "./light-controls.js";
 import { materialFields } from "./material-controls.js";
-import { MODELS, objectName, SHADINGS, TERMS } from "./names.js";
+import { objectName } from "./names.js";
 import { change, setup } from "./setup.js";
 import { edit, editedSide, onDrawn, plan, state, valueOf } from "./state.js";
 
@@ -63,8 +65,8 @@ function section(title, parts) {
 }
 
 const shadingFields = () => [
-  segments("Shading", bind("lighting", "shading"), SHADINGS),
-  list("Show", bind("image", "show"), TERMS),
+  segments("Shading", bind("lighting", "shading")),
+  list("Show", bind("image", "show")),
   inline(
     toggle("Wireframe", bind("image", "wireframe")),
     toggle("Normals", bind("image", "normal_markers")),
@@ -72,12 +74,9 @@ const shadingFields = () => [
 ];
 
 const modelFields = () => [
-  segments("Lighting model", bind("lighting", "model"), MODELS),
-  choice("Highlight", bind("lighting", "highlight"), { half: "N·H", reflection: "R·V" }),
-  list("Interpolate", bind("lighting", "interpolation"), {
-    perspective: "In perspective",
-    affine: "Affine",
-  }),
+  segments("Lighting model", bind("lighting", "model")),
+  choice("Highlight", bind("lighting", "highlight")),
+  list("Interpolate", bind("lighting", "interpolation")),
   color("Ambient", bind("lighting", "ambient")),
   inline(
     toggle("Unit normals", bind("lighting", "normalize")),
@@ -97,8 +96,7 @@ const objectMenu = (id, objects) =>
 function meshFields(objects) {
   const fieldOf = (/** @type {number} */ index) => {
     const [{ shape }, name] = [objects[index], objectName(objects, index)];
-    const normals = { file: "File's normals", smooth: "Smooth normals", face: "Face normals" };
-    if (!shape) return list(name, bind("object", index, "normals"), normals);
+    if (!shape) return list(name, bind("object", index, "normals"));
     const min = shape === "plane" || shape === "cube" ? 1 : 3;
     const range = { min, max: state.status?.max_segments ?? min, step: 1, log: true };
     return slider(name, bind("object", index, "segments"), range);
@@ -131,8 +129,8 @@ function objectFields({ object: objects, light: lights }) {
     });
   return [
     objectMenu("chosen-object", objects),
-    list("Own shading", shading, SHADINGS),
-    list("Fill", key("fill"), { solid: "Solid", wireframe: "Wireframe", points: "Points" }),
+    list("Own shading", shading),
+    list("Fill", key("fill")),
     slider("Line width", key("line_width"), pixels),
     slider("Point size", key("point_size"), pixels),
     slider("Layer", key("layer"), { min: -4, max: 4, step: 1 }),
@@ -171,7 +169,7 @@ function fogFields({ camera, values }) {
   const isLinear = () => key("mode").get() === "linear";
   return [
     ...onOff,
-    segments("Fog mode", key("mode"), { linear: "Linear", exp: "Exp", exp2: "Exp²" }),
+    segments("Fog mode", key("mode")),
     color("Colour", key("color")),
     when(isLinear, slider("Start", key("start"), upTo(4 * size))),
     when(isLinear, slider("End", key("end"), upTo(4 * size))),
@@ -184,9 +182,8 @@ function imageFields() {
   const hasLens = () =>
     !valueOf(["camera", "projection_matrix"]) && !valueOf(["camera", "intrinsics"]);
   const hasAngle = () => hasLens() && valueOf(["camera", "projection"]) === "perspective";
-  const projections = { perspective: "Perspective", orthographic: "Orthographic" };
   return [
-    when(hasLens, segments("Projection", bind("camera", "projection"), projections)),
+    when(hasLens, segments("Projection", bind("camera", "projection"))),
     when(hasAngle, slider("View angle", bind("camera", "fov"), { min: 5, max: 120, step: 1 })),
     // Intrinsics are in pixels of the file's own size.
     when(

@@ -1,20 +1,49 @@
 // Form fields. Each is bound to a value, most often one key of the scene.
 import { ARROWS, box, clamp, hex, make, update } from "./dom.js";
-import { edit, valueOf } from "./state.js";
+import { wordName } from "./names.js";
+import { edit, redraw, state, valueOf } from "./state.js";
 
 /** @import { Key } from "./edits.js" */
 
-/** @typedef {{id: string, get: () => any, set: (value: any) => void}} Binding */
+/** @typedef {{id: string, key?: Key, get: () => any, set: (value: any) => void}} Binding */
 /** @typedef {{element: HTMLElement, show: () => void}} Field `show` reads the value again. */
-/** @typedef {Record<string, string>} Choices Labels by value. */
+/** @typedef {Record<string, string>} Choices Labels by value; by default, a key's words. */
 /** @typedef {{min: number, max: number, step: number, log?: boolean}} Range */
 
 /** @param {Key} key @returns {Binding} */
 export const bind = (...key) => ({
   id: key.join("."),
+  key,
   get: () => valueOf(key),
   set: (value) => edit(key, value),
 });
+
+/** Which light, material and object the panel of controls shows. */
+export const chosen = { light: 0, material: "", object: 0 };
+
+/** @param {Partial<chosen>} choice */
+export function choose(choice) {
+  Object.assign(chosen, choice);
+  return redraw();
+}
+
+/** @param {keyof chosen} kind @returns {Binding} */
+export const chooser = (kind) => ({
+  id: `chosen-${kind}`,
+  get: () => chosen[kind],
+  set: (value) => void choose({ [kind]: value }),
+});
+
+/** The words that a scene file has for a choice. @param {Key} key */
+export function wordsOf(key) {
+  // Every second part of a longer key is an index or a name.
+  const parts = key.length > 2 ? key.filter((_, at) => at % 2 === 0) : key;
+  return state.status?.words[parts.join(".")] ?? [];
+}
+
+/** @param {Binding} value @returns {Choices} */
+const choicesOf = ({ key = [] }) =>
+  Object.fromEntries(wordsOf(key).map((it) => [it, wordName(it)]));
 
 /** From 0, in at least a hundred round steps. @param {number} max @returns {Range} */
 export const upTo = (max) => ({ min: 0, max, step: 10 ** Math.floor(Math.log10(max) - 2) });
@@ -54,10 +83,10 @@ export const inline = (...parts) =>
 /** For a menu or segments, which give text. @param {Binding} value @returns {Binding} */
 export const numeric = (value) => ({ ...value, set: (text) => value.set(Number(text)) });
 
-/** @param {string} label @param {Binding} value @param {Choices} choices */
+/** @param {string} label @param {Binding} value @param {Choices} [choices] */
 export const choice = (label, value, choices) => row(label, segments(label, value, choices));
 
-/** @param {string} label @param {Binding} value @param {Choices} choices */
+/** @param {string} label @param {Binding} value @param {Choices} [choices] */
 export const list = (label, value, choices) => row(label, menu(label, value, choices));
 
 /**
@@ -74,7 +103,7 @@ export const when = (applies, { element, show }) => ({
 });
 
 /** @param {string} label @param {Binding} value @param {Choices} choices @returns {Field} */
-export function segments(label, value, choices) {
+export function segments(label, value, choices = choicesOf(value)) {
   const inputs = Object.keys(choices).map((choice) =>
     make("input", {
       type: "radio",
@@ -97,7 +126,7 @@ export function segments(label, value, choices) {
 }
 
 /** @param {string} label @param {Binding} value @param {Choices} choices @returns {Field} */
-export function menu(label, value, choices) {
+export function menu(label, value, choices = choicesOf(value)) {
   const options = Object.entries(choices).map(([choice, text]) => new Option(text, choice));
   const element = make("select", { id: value.id, ariaLabel: label }, ...options);
   element.onchange = () => value.set(element.value);

@@ -1,8 +1,8 @@
 // A handle on the image for each light. Dragging slides a light across the view, or swings a
 // directional one around the camera's target.
 import { add, scale, tidy, unit, View } from "./camera.js";
-import { choose } from "./chosen.js";
 import { ARROWS, byId, clamp, hex, make, onDrag, refill, update } from "./dom.js";
+import { choose } from "./fields.js";
 import { lightName } from "./names.js";
 import { edit, editedSide, onDrawn, state, valueOf } from "./state.js";
 

@@ -1,11 +1,12 @@
 // The controls of the lights.
 import { add, scale, tidy, unit, View } from "./camera.js";
-import { choose, chosen } from "./chosen.js";
 import { box, hex, make, update } from "./dom.js";
 import { addedLights } from "./edits.js";
 import {
   bind,
   choice,
+  choose,
+  chosen,
   color,
   fixed,
   group,
@@ -110,7 +111,7 @@ function oneLightFields(index, { camera, values }) {
   const angles = { min: 0, max: 180, step: 1 };
   const isSpot = () => isType("spot");
   return [
-    segments("Type", key("type"), { directional: "Directional", point: "Point", spot: "Spot" }),
+    segments("Type", key("type")),
     color("Diffuse", key("diffuse"), 2),
     color("Specular", key("specular"), 2),
     color("Ambient", key("ambient")),
@@ -140,7 +141,7 @@ function oneLightFields(index, { camera, values }) {
         isNeverZero: true,
       }),
     ),
-    choice("Fixed to", spaceOf(key), { world: "World", camera: "Camera" }),
+    choice("Fixed to", spaceOf(key)),
   ];
 }
 

@@ -1,30 +1,22 @@
 // The controls of one material.
-import { chooser, chosen } from "./chosen.js";
 import { make } from "./dom.js";
-import { bind, color, fixed, inline, list, slider, toggle, when } from "./fields.js";
+import {
+  bind,
+  chooser,
+  chosen,
+  color,
+  fixed,
+  inline,
+  list,
+  slider,
+  toggle,
+  when,
+} from "./fields.js";
 import { materialName } from "./names.js";
 import { valueOf } from "./state.js";
 
 /** @import { Frame } from "./api.js" */
 /** @import { Binding } from "./fields.js" */
-
-const BLENDS = { over: "Over", add: "Add", subtract: "Subtract", multiply: "Multiply" };
-const ALPHAS = { auto: "Automatic", opaque: "Opaque", cutout: "Alpha test", blend: "Blend" };
-const FILTERS = {
-  nearest: "Nearest",
-  bilinear: "Bilinear",
-  trilinear: "Trilinear",
-  anisotropic: "Anisotropic",
-};
-const STAGE_OPS = {
-  modulate: "Modulate",
-  modulate2x: "Modulate 2×",
-  modulate4x: "Modulate 4×",
-  add: "Add",
-  add_signed: "Add signed",
-  subtract: "Subtract",
-  decal: "Decal",
-};
 
 /** @param {Frame} frame */
 export function materialFields({ values, meshes }) {
@@ -75,17 +67,15 @@ export function materialFields({ values, meshes }) {
     color("Ambient", ownColor("ambient")),
     color("Emissive", ownColor("emissive")),
     slider("Opacity", key("opacity"), fraction),
-    list("Blend", key("blend"), BLENDS),
-    list("Alpha", key("alpha"), ALPHAS),
+    list("Blend", key("blend")),
+    list("Alpha", key("alpha")),
     when(() => key("alpha").get() === "cutout", slider("Reference", key("alpha_ref"), fraction)),
-    list("Filter", key("filter"), FILTERS),
+    list("Filter", key("filter")),
     when(
       () => key("filter").get() === "anisotropic",
       slider("Anisotropy", key("anisotropy"), { min: 1, max: 16, step: 1 }),
     ),
-    ...[...stage.keys()].map((at) =>
-      list(`Stage ${at}`, bind("material", id, "stage", at, "op"), STAGE_OPS),
-    ),
+    ...[...stage.keys()].map((at) => list(`Stage ${at}`, bind("material", id, "stage", at, "op"))),
     inline(
       toggle("Lit", key("lit")),
       when(() => Boolean(valueOf(["fog"])), toggle("Fogged", key("fog"))),

@@ -2,9 +2,12 @@
 
 /** @import { Key, Values } from "./edits.js" */
 
-export const SHADINGS = { flat: "Flat", gouraud: "Gouraud", phong: "Phong" };
-export const MODELS = { d3d9: "D3D9", luna: "Luna", opengl: "OpenGL" };
-export const TERMS = {
+/** The scene file's words that are not simply given a capital. @type {Record<string, string>} */
+const WORD_NAMES = {
+  d3d9: "D3D9",
+  opengl: "OpenGL",
+  half: "N·H",
+  reflection: "R·V",
   color: "All terms",
   emissive: "Emissive term",
   ambient: "Ambient term",
@@ -12,25 +15,26 @@ export const TERMS = {
   specular: "Specular term",
   normal: "Normals",
   uv: "Texture coordinates",
-  depth: "Depth",
   object: "Objects",
+  auto: "Automatic",
+  cutout: "Alpha test",
+  modulate2x: "Modulate 2×",
+  modulate4x: "Modulate 4×",
+  exp2: "Exp²",
+  file: "File's normals",
+  smooth: "Smooth normals",
+  face: "Face normals",
 };
 
-/** @param {Record<string, string>} names @param {string} noun */
-const withNoun = (names, noun) =>
-  Object.fromEntries(Object.entries(names).map(([value, name]) => [value, `${name} ${noun}`]));
+/** @param {string} word */
+export const wordName = (word) =>
+  WORD_NAMES[word] ?? word.replace(/^./, (first) => first.toUpperCase()).replaceAll("_", " ");
 
-/** Keys whose values each have a name. @type {Record<string, Record<string, string>>} */
-export const NAMED_VALUES = {
-  "lighting.shading": withNoun(SHADINGS, "shading"),
-  "lighting.model": withNoun(MODELS, "model"),
-  "lighting.highlight": withNoun({ half: "N·H", reflection: "R·V" }, "highlight"),
-  "lighting.interpolation": withNoun(
-    { perspective: "Perspective", affine: "Affine" },
-    "interpolation",
-  ),
-  "image.show": TERMS,
-};
+/** The keys whose choices the Right menu offers. @type {Key[]} */
+export const COMPARED = [
+  ...["shading", "model", "highlight", "interpolation"].map((name) => ["lighting", name]),
+  ["image", "show"],
+];
 
 /** Keys whose controls have other names. @type {Record<string, string>} */
 const KEY_NAMES = {
@@ -88,6 +92,8 @@ export function keyName([table, ...rest], values) {
  * @param {Key} key @param {any} value @param {Values} values
  */
 export function settingName(key, value, values) {
+  if (COMPARED.some((it) => `${it}` === `${key}`))
+    return wordName(`${value}`) + (key[0] === "lighting" ? ` ${key[1]}` : "");
   /** @param {unknown} part */
   const spell = (part) =>
     typeof part === "number"
@@ -95,7 +101,5 @@ export function settingName(key, value, values) {
       : ({ true: "on", false: "off" }[`${part}`] ?? part);
   const parts = [value].flat().map(spell);
   const text = (new Set(parts).size === 1 ? parts[0] : parts.join(" ")) ?? "";
-  return (
-    NAMED_VALUES[key.join(".")]?.[value] ?? `${keyName(key, values)} ${text === "" ? "none" : text}`
-  );
+  return `${keyName(key, values)} ${text === "" ? "none" : text}`;
 }

@@ -11,7 +11,6 @@
 
 #include "apps/viewer/answers.h"
 #include "apps/viewer/request.h"
-#include "apps/viewer/server/page_files.h"
 
 namespace gouraud::viewer {
 namespace {

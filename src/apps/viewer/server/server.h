@@ -3,10 +3,21 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "apps/viewer/live_scene.h"
 
 namespace gouraud::viewer {
+
+struct PageFile {
+  std::string_view path;  ///< "main.js", or "" for the page itself.
+  std::string_view type;
+  std::string_view bytes;
+};
+
+/// Those of src/apps/viewer/page, compiled into the program. sources.cmake writes the list.
+std::vector<PageFile> page_files();
 
 struct Addresses {
   std::string page;  ///< Holds a random token. A request without that is refused.
