@@ -25,11 +25,6 @@ std::uint64_t make_fingerprint(std::uint64_t digest, bool needs_loading) {
   return (digest >> (65 - kFingerprintBits) << 1) | (needs_loading ? kNeedsLoading : 0);
 }
 
-/// A pipe can be read only once, and that is for the loader.
-void require_plain_file(const fs::path& file) {
-  if (!fs::is_regular_file(file)) throw Error({"this is not a plain file", file.string()});
-}
-
 std::string_view first_string_in(std::string_view text) {
   text.remove_prefix(std::min(text.find('"'), text.size() - 1) + 1);
   return text.substr(0, text.find('"'));
@@ -62,35 +57,40 @@ void find_names(std::string_view text, std::string_view word, std::set<std::stri
 
 }  // namespace
 
-const Fingerprints::Skimmed& Fingerprints::add(const fs::path& file, Survey& survey) {
+const Fingerprints::Skimmed& Fingerprints::skim(const fs::path& file) {
   std::unique_lock lock(mutex_);
-  auto known = skimmed_.find(file);
-  if (known == skimmed_.end()) {
-    lock.unlock();
-    require_plain_file(file);
-    constexpr std::size_t kPiece = 256 << 10;  // It stays in the processor's cache.
-    Skimmed skimmed;
-    InputFile input(file);
-    std::string piece;
-    for (bool goes_on = true; goes_on; piece.clear()) {
-      goes_on = input.append_to(piece, std::min(input.size() + 1, kPiece));
-      skimmed.digest = digest_of(piece, skimmed.digest);
-      for (const auto word : naming_words(extension_of(file))) {
-        find_names(piece, word, skimmed.names);
-      }
-    }
-    lock.lock();
-    known = skimmed_.emplace(file, std::move(skimmed)).first;
-  }
+  Skimmed skimmed{real_.of(file)};
+  if (const auto known = skimmed_.find(skimmed.path); known != skimmed_.end()) return known->second;
   lock.unlock();
-  survey.files[path_from(survey.folder, file)] = known->second.digest;
-  return known->second;
+
+  // A pipe can be read only once, and that is for the loader.
+  if (!fs::is_regular_file(file)) throw Error({"this is not a plain file", file.string()});
+  constexpr std::size_t kPiece = 256 << 10;  // It stays in the processor's cache.
+  const std::string extension = extension_of(file);
+  InputFile input(file);
+  std::string piece;
+  for (bool goes_on = true; goes_on; piece.clear()) {
+    goes_on = input.append_to(piece, std::min(input.size() + 1, kPiece));
+    skimmed.digest = digest_of(piece, skimmed.digest);
+    for (const auto word : naming_words(extension)) find_names(piece, word, skimmed.names);
+    // An OBJ with materials may also take them from the MTL file of its own name.
+    if (extension == ".obj" && (goes_on || piece.find("mtl") != std::string::npos)) {
+      skimmed.names.insert(file.stem().string() + ".mtl");
+    }
+  }
+  lock.lock();
+  return skimmed_.emplace(skimmed.path, skimmed).first->second;
+}
+
+const Fingerprints::Skimmed& Fingerprints::add(const fs::path& file, Survey& survey) {
+  const Skimmed& skimmed = skim(file);
+  survey.files[skimmed.path.lexically_proximate(survey.folder).generic_string()] = skimmed.digest;
+  return skimmed;
 }
 
 void Fingerprints::add_model(const fs::path& model, const std::vector<fs::path>& roots,
                              Survey& survey) {
-  std::set<std::string> names = add(model, survey).names;
-  if (extension_of(model) == ".obj") names.insert(model.stem().string() + ".mtl");
+  const std::set<std::string>& names = add(model, survey).names;
   if (names.empty()) return;
 
   // A name may hold blanks, and may follow a statement's options.
@@ -117,7 +117,7 @@ std::optional<Fingerprints::Survey> Fingerprints::survey(const Frame& frame) try
   options.scene = plan_.request().scene;
   options.settings.insert(options.settings.end(), frame.settings.begin(), frame.settings.end());
 
-  Survey survey{folder_of(input)};
+  Survey survey{skim(input).path.parent_path()};
   add(input, survey);
   if (!options.scene.empty()) add(options.scene, survey);
   survey.scene = scene_text(input, options, survey.folder);

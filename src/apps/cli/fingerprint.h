@@ -29,7 +29,7 @@ class Fingerprints {
   Fingerprints(const Plan& plan, const SharedOptions& shared) : plan_(plan), shared_(shared) {}
 
   struct Survey {
-    std::filesystem::path folder{};  ///< The input's.
+    std::filesystem::path folder{};  ///< The input's, with its links followed.
     std::string scene{};             ///< As TOML, with the settings applied.
     /// The digest of each file, by its path from `folder`.
     std::map<std::string, std::uint64_t> files{};
@@ -48,10 +48,12 @@ class Fingerprints {
 
  private:
   struct Skimmed {
+    std::filesystem::path path{};  ///< With its folder's links followed.
     std::uint64_t digest = 0;
     std::set<std::string> names{};  ///< What may be names of other files.
   };
 
+  const Skimmed& skim(const std::filesystem::path& file);
   const Skimmed& add(const std::filesystem::path& file, Survey& survey);
   void add_model(const std::filesystem::path& model,
                  const std::vector<std::filesystem::path>& roots, Survey& survey);
@@ -59,7 +61,8 @@ class Fingerprints {
   const Plan& plan_;
   const SharedOptions& shared_;
   FolderIndex folders_;
-  std::mutex mutex_;
+  std::mutex mutex_;  ///< Guards the two below.
+  RealFolders real_;
   std::map<std::filesystem::path, Skimmed> skimmed_;
 };
 

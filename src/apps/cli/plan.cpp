@@ -65,21 +65,6 @@ std::string default_pattern(const RenderRequest& request, const std::vector<Inpu
                      request.shows.size() > 1 && !request.sheet ? "-{show}" : "");
 }
 
-// Spells each file one way, whatever links and dots lead to it.
-class RealPaths {
- public:
-  std::string of(const fs::path& path) {
-    std::error_code ignored;
-    if (fs::is_symlink(path, ignored)) return real_path(path).string();
-    fs::path& folder = folders_[path.parent_path()];
-    if (folder.empty()) folder = real_path(folder_of(path));
-    return (folder / path.filename()).string();
-  }
-
- private:
-  std::map<fs::path, fs::path> folders_;
-};
-
 }  // namespace
 
 std::string show_name(Show show) { return std::string(kShowNames.at(static_cast<int>(show))); }
@@ -208,13 +193,17 @@ void Plan::refuse_clashes(const std::vector<Output>& outputs) const {
         {"-o - takes the frames of one input; give -o '{name}.png' or --sheet for several"});
   }
 
-  RealPaths real;
+  RealFolders folders;
+  const auto real = [&](const fs::path& file) {
+    std::error_code ignored;
+    return (fs::is_symlink(file, ignored) ? real_path(file) : folders.of(file)).string();
+  };
   std::set<std::string> inputs;
-  for (const Input& input : inputs_) inputs.insert(real.of(input.path));
+  for (const Input& input : inputs_) inputs.insert(real(input.path));
   std::unordered_map<std::string, std::size_t> first_frames;
   for (const Output& output : outputs) {
     for (const fs::path& path : output.paths) {
-      const std::string file = real.of(path);
+      const std::string file = real(path);
       if (inputs.contains(file)) {
         throw Error(
             {"this is listed as an input, so no image is written over it; put -o before the name "

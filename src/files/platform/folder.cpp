@@ -57,10 +57,10 @@ fs::path folder_of(const fs::path& file) {
   return file.has_parent_path() ? file.parent_path() : ".";
 }
 
-std::string path_from(const fs::path& folder, const fs::path& file) {
-  return (real_path(folder_of(file)) / file.filename())
-      .lexically_proximate(real_path(folder))
-      .generic_string();
+fs::path RealFolders::of(const fs::path& file) {
+  fs::path& folder = folders_[file.parent_path()];
+  if (folder.empty()) folder = real_path(folder_of(file));
+  return folder / file.filename();
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {

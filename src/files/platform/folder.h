@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -24,8 +25,15 @@ std::filesystem::path real_path(const std::filesystem::path& path);
 /// "." for a name that has no folder.
 std::filesystem::path folder_of(const std::filesystem::path& file);
 
-/// The way from `folder` to `file`, with forward slashes. A link to the file itself is kept.
-std::string path_from(const std::filesystem::path& folder, const std::filesystem::path& file);
+/// Gives a file its folder's `real_path`, and looks each folder up once. A link to the file is
+/// kept.
+class RealFolders {
+ public:
+  std::filesystem::path of(const std::filesystem::path& file);
+
+ private:
+  std::map<std::filesystem::path, std::filesystem::path> folders_;
+};
 
 /// Whether `path` is `folder` or is below it, going by their spelling alone.
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);

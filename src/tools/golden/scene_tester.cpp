@@ -60,6 +60,10 @@ std::optional<Reference> find_reference(SceneResult& result) {
   }
 }
 
+std::string path_from(const fs::path& folder, const fs::path& file) {
+  return RealFolders().of(file).lexically_proximate(real_path(folder)).generic_string();
+}
+
 /// How the record of a scene's reference names a file that the scene reads.
 std::string recorded_name(const fs::path& file, const SceneResult& result) {
   return printable(path_from(folder_of(result.scene), file));
