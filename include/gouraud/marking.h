@@ -64,7 +64,7 @@ std::string to_json(const Marks& marks);
 /// A row for each submission. No cell can be taken for a formula.
 std::string to_csv(const Marks& marks);
 
-/// One page that needs no other file. It takes in the images that differ, up to 48 MB of them.
+/// The same kind of page as a suite's, with each submission's diagnosis.
 std::string to_html(const Marks& marks);
 
 }  // namespace gouraud

@@ -1,4 +1,4 @@
-// The report of `gouraud test`, opened from a file with nothing beside it.
+// The report of `gouraud test` and of `gouraud compare`, opened from a file with nothing beside it.
 import assert from "node:assert/strict";
 import { execSync, spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
@@ -198,4 +198,23 @@ test("names stay text, and the page needs nothing else", async () => {
 test("the page fits a phone", async () => {
   await page.setViewportSize({ width: 375, height: 700 });
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+});
+
+test("a class's marks have the same page, with a diagnosis and nothing to accept", async () => {
+  const scene = ["scenes/a fine one.toml", "-D", "object.0.translate=[0, 1, 0]"];
+  run("render", ...scene, "-o", "right.png");
+  run("render", ...scene, "-o", "class/ada/out.png");
+  run("render", ...scene, "--background", "1", "-o", `class/${MARKUP}/out.png`);
+  mkdirSync(join(folder, "class/absent"));
+  assert.equal(run("compare", "right.png", "class/*/out.png", "--scene", ...scene, "--report", "marks.html").status, 1);
+
+  assert.deepEqual(troubles, []);
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await page.goto(pathToFileURL(join(folder, "marks.html")).href);
+  assert.equal(await page.locator("h1").textContent(), "3 submissions: 1 passed, 1 different, 1 missing");
+  assert.deepEqual(await listed(), [MARKUP, "absent", "ada"]);
+  assert.deepEqual(await values("0,0"), ["0 0 0 255", "255 255 255 255", "+255 +255 +255 0"]);
+  assert.match(await card().locator("pre").innerText(), /background/);
+  assert.equal(await page.locator("code, img[src=x]").count(), 0);
+  assert.deepEqual(troubles, [page.url()]);
 });

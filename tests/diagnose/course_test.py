@@ -8,7 +8,6 @@ import subprocess
 import tempfile
 import tomllib
 import unittest
-from html.parser import HTMLParser
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -18,20 +17,6 @@ SCENE = ASSIGNMENT / "scenes/05-diffuse.toml"
 REFERENCE = ASSIGNMENT / "references/05-diffuse.png"
 MARKUP = '<img src=x onerror="alert(1)">'
 FORMULA = '=1+1,"x"'
-
-
-class Page(HTMLParser):
-    def __init__(self, text: str) -> None:
-        super().__init__()
-        self.sources: list[str] = []
-        self.texts: list[str] = []
-        self.feed(text)
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.sources += [str(value) for name, value in attrs if name == "src"]
-
-    def handle_data(self, data: str) -> None:
-        self.texts.append(data)
 
 
 class InFolder(unittest.TestCase):
@@ -74,14 +59,6 @@ class Marking(InFolder):
         self.assertEqual([rows[MARKUP]["stage"], rows[MARKUP]["causes"]],
                          ["lighting", "flat_shading"])
         self.assertIn("32x24", rows["'" + FORMULA]["feedback"])
-
-    def test_the_page_shows_names_as_text_and_offers_no_update(self) -> None:
-        printed = self.mark("--report", "marks.html")
-        text = (self.folder / "marks.html").read_text()
-        page = Page(text)
-        self.assertIn(MARKUP, page.texts)
-        self.assertEqual([source[:15] for source in page.sources], ["data:image/png;"] * 6)
-        self.assertNotIn("--update", text + printed)
 
     def test_json_counts_the_verdicts(self) -> None:
         self.assertEqual(json.loads(self.mark("--json"))["counts"],

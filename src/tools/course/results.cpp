@@ -1,4 +1,4 @@
-// Marks in words, as JSON and as CSV.
+// Marks in words, as JSON, as CSV and as a page.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include "base/csv.h"
 #include "base/json_text.h"
 #include "gouraud/marking.h"
+#include "tools/golden/page.h"
 #include "tools/golden/seal.h"
 
 namespace gouraud {
@@ -125,6 +126,48 @@ std::string to_csv(const Marks& marks) {
       "name,file,verdict,differing_pixels,worst_delta,mean_error,stage,causes,feedback,checksum\n";
   for (const Submission& submission : marks.submissions) csv += csv_row(submission);
   return golden::seal(csv);
+}
+
+std::string to_html(const Marks& marks) {
+  Json data = {
+      {"title", "Marks"},
+      {"verdict", marks.summary()},
+      {"passed", marks.count(Verdict::kPassed) == marks.submissions.size()},
+      {"summary",
+       fmt::format("A submission passes if at most {} pixels are off by more than {} levels.",
+                   marks.tolerance.max_pixels, marks.tolerance.max_delta)},
+      {"kinds",
+       {{"different", "Different"},
+        {"unreadable", "Unreadable"},
+        {"missing", "Missing"},
+        {"passed", "Passed"}}},
+      {"groups", Json::array()},
+      {"scenes", Json::array()}};
+  std::vector<golden::Exhibit> exhibits;
+  for (const Submission& submission : marks.submissions) {
+    const std::string file = printable(submission.file.string());
+    Json view = {{"name", std::to_string(exhibits.size())},
+                 {"label", printable(submission.name)},
+                 {"outcome", verdict_name(submission.verdict)},
+                 {"summary", submission.summary()},
+                 {"scene", file},
+                 {"reference", printable(marks.reference.string())}};
+    golden::Exhibit& exhibit = exhibits.emplace_back();
+    if (submission.verdict == Verdict::kPassed) exhibit = {.thumbnail = submission.file, .rank = 1};
+    if (submission.verdict == Verdict::kDifferent && submission.findings) {
+      const Findings& findings = *submission.findings;
+      exhibit = {.expected = marks.reference,
+                 .actual = submission.file,
+                 .comparison = findings.comparison};
+      const Json figures = Json::parse(to_json(findings));
+      view["actual"] = file;
+      view["comparison"] = figures;
+      view["objects"] = figures["objects"];
+      if (findings.diagnosis) view["diagnosis"] = findings.diagnosis->text();
+    }
+    data["scenes"].push_back(std::move(view));
+  }
+  return golden::report_page(std::move(data), exhibits);
 }
 
 }  // namespace gouraud

@@ -59,6 +59,11 @@ std::span<const SceneResult> views_of(const SuiteResult& suite, std::size_t inde
                               [&](const SceneResult& view) { return view.name != first->name; })};
 }
 
+std::int64_t scene_count(const SuiteResult& suite) {
+  return std::count_if(suite.scenes.begin(), suite.scenes.end(),
+                       [](const SceneResult& scene) { return scene.view.value_or(0) == 0; });
+}
+
 std::string FailedScene::summary() const {
   if (views.size() == 1) return worst->summary();
   const auto failed = std::count_if(views.begin(), views.end(), std::mem_fn(&SceneResult::failed));

@@ -47,6 +47,9 @@ std::string accept_one(const std::string& program, const SuiteResult& suite,
 /// The views of the scene that `suite.scenes[index]` is one of.
 std::span<const SceneResult> views_of(const SuiteResult& suite, std::size_t index);
 
+/// The views of one scene count as one.
+std::int64_t scene_count(const SuiteResult& suite);
+
 /// "scene" or "model".
 inline const char* noun_of(const SuiteResult& suite) {
   return suite.options.models ? "model" : "scene";

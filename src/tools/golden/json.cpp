@@ -1,13 +1,15 @@
-// Results as JSON. docs/golden-tests.md lists the main fields.
+// Results as JSON, for programs and for the report page. docs/golden-tests.md lists the main
+// fields.
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <utility>
 
 #include "base/json_text.h"
 #include "gouraud/report.h"
 #include "tools/diagnose/json.h"
 #include "tools/golden/grouping.h"
-#include "tools/golden/page_data.h"
+#include "tools/golden/page.h"
+#include "tools/golden/wording.h"
 
 namespace gouraud {
 namespace {
@@ -139,6 +141,23 @@ Json suite_json(const SuiteResult& suite, const std::string& program) {
   return json;
 }
 
+/// The heading of the page.
+std::string verdict_of(const SuiteResult& suite) {
+  const char* const noun = golden::noun_of(suite);
+  std::size_t failed = 0;
+  for (const auto& group : golden::group_failures(suite)) failed += group.scenes.size();
+  std::string verdict;
+  if (failed > 0)
+    verdict =
+        fmt::format("{} of {} failed", failed, golden::counted(golden::scene_count(suite), noun));
+  if (suite.orphans_fail()) {
+    verdict += fmt::format("{}{} {} no {}", failed > 0 ? ", and " : "",
+                           golden::counted(std::ssize(suite.orphans), "reference"),
+                           suite.orphans.size() == 1 ? "has" : "have", noun);
+  }
+  return verdict.empty() ? fmt::format("No {} failed", noun) : verdict;
+}
+
 }  // namespace
 
 std::string to_json(const Findings& findings) {
@@ -152,26 +171,44 @@ std::string to_json(const SuiteResult& suite, const std::string& program) {
   return json_text(suite_json(suite, program), kIndented) + '\n';
 }
 
-std::string golden::page_data(const SuiteResult& suite, const std::string& program,
-                              std::vector<ScenePictures> pictures) {
-  Json json = suite_json(suite, program);
-  json["noun"] = noun_of(suite);
-  json["orphans_fail"] = suite.orphans_fail();
-  json["command"] = test_command(program, suite.options);
-  for (std::size_t i = 0; i < suite.scenes.size(); ++i) {
-    Json& scene = json["scenes"][i];
-    scene["label"] = printable(suite.scenes[i].name);
-    scene["only"] = option_text("--only", suite.scenes[i].name);
-    scene["digest"] = fmt::format("{:016x}", suite.scenes[i].digest);
-    Json& embedded = scene["pictures"] = Json::object();
-    for (auto& [role, picture] : pictures[i]) {
-      Json& entry = embedded[role] = json_of(picture.size);
-      entry["crop"] = json_of(picture.crop);
-      entry["url"] = std::move(picture.url);
-      entry["opaque_url"] = std::move(picture.opaque_url);
-    }
+std::string to_html(const SuiteResult& suite, const std::string& program) {
+  Json data = suite_json(suite, program);
+  data["title"] = "gouraud test";
+  data["verdict"] = verdict_of(suite);
+  data["kinds"] = {{"error", "Error"},         {"bad_reference", "Unreadable reference"},
+                   {"different", "Different"}, {"missing", "No reference"},
+                   {"orphan", "No scene"},     {"updated", "Updated"},
+                   {"passed", "Passed"}};
+  data["command"] = golden::test_command(program, suite.options);
+
+  // The first failure of each scene comes first, then its others, and then the scenes that passed.
+  std::vector<golden::Exhibit> exhibits;
+  std::string last_failed;
+  for (const SceneResult& scene : suite.scenes) {
+    Json& view = data["scenes"][exhibits.size()];
+    view["label"] = printable(scene.name);
+    view["only"] = golden::option_text("--only", scene.name);
+    view["digest"] = fmt::format("{:016x}", scene.digest);
+    exhibits.push_back(
+        {.expected = scene.outcome == TestOutcome::kDifferent ? scene.reference : "",
+         .actual = scene.actual,
+         .refitted = scene.refitted,
+         .thumbnail = !scene.failed() && scene.view.value_or(0) == 0 ? scene.reference : "",
+         .comparison = scene.comparison,
+         .rank = scene.failed() ? int{std::exchange(last_failed, scene.name) == scene.name} : 2});
   }
-  return json_text(json);
+  for (const std::filesystem::path& orphan : suite.orphans) {
+    const std::string path = printable(orphan.string());
+    data["scenes"].push_back(
+        {{"name", orphan.string() + '/'},
+         {"label", path},
+         {"outcome", "orphan"},
+         {"reference", path},
+         {"summary",
+          fmt::format("This reference has no {}. Bring that back, or delete the reference.",
+                      golden::noun_of(suite))}});
+  }
+  return golden::report_page(std::move(data), exhibits);
 }
 
 }  // namespace gouraud

@@ -126,9 +126,7 @@ std::string SuiteResult::summary() const {
     counts.push_back(fmt::format("{} with no {}", counted(std::ssize(orphans), "reference"), noun));
   }
 
-  const auto firsts = std::count_if(scenes.begin(), scenes.end(), [](const SceneResult& scene) {
-    return scene.view.value_or(0) == 0;
-  });
+  const std::int64_t firsts = golden::scene_count(*this);
   const std::string views =
       firsts < std::ssize(scenes) ? counted(std::ssize(scenes), "view") + " of " : "";
   return fmt::format("{}{} in {:.2f} s{}{}", views, counted(firsts, noun), seconds,

@@ -1,4 +1,4 @@
-// All that is known of one scene.
+// All that is known of one scene or submission.
 import { commandLine, find, fromTemplate, KINDS, make } from "./dom.js";
 import { ROLES, Viewer } from "./viewer.js";
 
@@ -30,6 +30,7 @@ function facts(view, showWorst) {
     };
     add("Worst pixel", link);
   }
+  if (view.diagnosis) add("Diagnosis", make("pre", {}, view.diagnosis));
   add("Changed", ...firstFew(view.changed_files ?? []));
   add("Surfaces", ...firstFew(view.surfaces.map((surface) => surface.summary)));
   add("Falls on", ...firstFew(view.objects.map((object) => object.summary)));

@@ -1,11 +1,10 @@
 // The data of the report, and small helpers. Text from files is only ever added as text nodes.
-// html.cpp joins the page's modules by dropping their imports, so each of those is one line.
+// page.cpp joins the page's modules by dropping their imports, so each of those is one line.
 
 /**
  * @typedef {{left: number, top: number, right: number, bottom: number}} Bounds
  * @typedef {{width: number, height: number, url: string, opaque_url: string, crop: Bounds | null}} Picture
  * @typedef {"expected" | "actual" | "diff"} Role
- * @typedef {"error" | "bad_reference" | "different" | "missing" | "orphan" | "updated" | "passed"} Kind
  *
  * @typedef {object} Comparison
  * @property {Bounds | null} bounds
@@ -14,46 +13,45 @@
  * @property {number} mean_error
  * @property {number | null} psnr
  *
- * @typedef {object} View One result: a scene, or one view of its turntable.
+ * @typedef {object} View One result: a scene, one view of its turntable, or a submission.
  * @property {string} name
  * @property {string} label
- * @property {number | null} view
- * @property {Kind} outcome
+ * @property {number | null} [view]
+ * @property {string} outcome
  * @property {string} summary
  * @property {string} scene
  * @property {string} reference
- * @property {string | null} actual
- * @property {string | null} accept
- * @property {string} only The option that selects its scene.
- * @property {string} digest
+ * @property {string | null} [actual]
+ * @property {string | null} [accept]
+ * @property {string} [only] The option that selects its scene.
+ * @property {string} [digest]
+ * @property {string} [diagnosis]
  * @property {{file: string, message: string}[]} warnings
- * @property {Comparison | null} comparison
+ * @property {Comparison | null} [comparison]
  * @property {{summary: string}[]} objects
  * @property {{summary: string}[]} surfaces
- * @property {string[] | null} changed_files
+ * @property {string[] | null} [changed_files]
  * @property {Partial<Record<Role | "refitted" | "thumbnail", Picture>>} pictures
  *
- * @typedef {object} Suite
+ * @typedef {object} Suite A run of the tests, or a class.
+ * @property {string} title
+ * @property {string} verdict
+ * @property {boolean} passed
  * @property {string} summary
- * @property {string} noun
- * @property {string} command
- * @property {string | null} accept
- * @property {string[]} orphans
- * @property {boolean} orphans_fail
+ * @property {Record<string, string>} kinds The name of each outcome, the worst first.
+ * @property {string} [command]
+ * @property {string | null} [accept]
  * @property {{file: string | null, summary: string, scenes: string[]}[]} groups
  * @property {View[]} scenes
  */
 
-/** The kinds of result, the worst first. @type {Record<Kind, string>} */
-export const KINDS = {
-  error: "Error",
-  bad_reference: "Unreadable reference",
-  different: "Different",
-  missing: "No reference",
-  orphan: "No scene",
-  updated: "Updated",
-  passed: "Passed",
-};
+/** @type {Suite} */
+export const SUITE = JSON.parse(document.querySelector("#data")?.textContent ?? "");
+export const KINDS = SUITE.kinds;
+
+// A result leaves out what it does not have.
+const BLANK = { scene: "", warnings: [], objects: [], surfaces: [], pictures: {} };
+SUITE.scenes = SUITE.scenes.map((view) => ({ ...BLANK, ...view }));
 
 /** @type {(parent: ParentNode, selector: string) => HTMLElement} */
 export const find = (parent, selector) => /** @type {HTMLElement} */ (parent.querySelector(selector));

@@ -1,14 +1,13 @@
 // The list of results, with its search and its filters.
 import { showCard } from "./card.js";
-import { commandLine, find, KINDS, make } from "./dom.js";
+import { commandLine, find, KINDS, make, SUITE } from "./dom.js";
 
-/** @typedef {import("./dom.js").Kind} Kind */
 /** @typedef {import("./dom.js").Suite} Suite */
 /** @typedef {import("./dom.js").View} View */
 
-const KIND_ORDER = /** @type {Kind[]} */ (Object.keys(KINDS));
+const KIND_ORDER = Object.keys(KINDS);
 
-/** A scene with all its views, or a reference with no scene: one row of the list. */
+/** The results of one name, such as a scene's views: one row of the list. */
 class Entry {
   /** @param {View[]} views */
   constructor(views) {
@@ -36,17 +35,9 @@ class Entry {
 /** @param {View} view */
 const searchedTexts = (view) => [
   ...[view.label, KINDS[view.outcome], view.outcome, view.summary, view.scene, view.reference],
-  ...[view.actual ?? "", ...(view.changed_files ?? [])],
+  ...[view.actual ?? "", view.diagnosis ?? "", ...(view.changed_files ?? [])],
   ...[...view.surfaces, ...view.objects].map((place) => place.summary),
 ];
-
-/** @param {string} path @param {string} noun @returns {View} */
-const orphanView = (path, noun) => ({
-  ...{ name: path, label: path, view: null, outcome: "orphan", scene: "", reference: path },
-  summary: `This reference has no ${noun}. Bring that back, or delete the reference.`,
-  ...{ actual: null, accept: null, only: "", digest: "0", comparison: null, changed_files: null },
-  ...{ warnings: [], objects: [], surfaces: [], pictures: {} },
-});
 
 /** The entries under their headings, with the failures first. @param {Suite} suite */
 function sectionsOf(suite) {
@@ -61,9 +52,8 @@ function sectionsOf(suite) {
     for (const name of group.scenes) left.delete(name);
     return { title: group.summary, entries, open: false };
   });
-  const orphans = suite.orphans.map((path) => new Entry([orphanView(path, suite.noun)]));
   for (const kind of KIND_ORDER) {
-    const entries = [...left.values(), ...orphans].filter((entry) => entry.kind === kind);
+    const entries = [...left.values()].filter((entry) => entry.kind === kind);
     const open = kind !== "passed" || suite.groups.length === 0;
     if (entries.length > 0) sections.push({ title: `${KINDS[kind]} (${entries.length})`, entries, open });
   }
@@ -89,22 +79,6 @@ function acceptLine(suite, all, shown) {
   return [commandLine(`Accept the ${chosen.length} shown`, command)];
 }
 
-/** @param {Suite} suite @param {Entry[]} entries */
-function showVerdict(suite, entries) {
-  const total = entries.length - suite.orphans.length;
-  const failed = suite.groups.reduce((count, group) => count + group.scenes.length, 0);
-  const orphans = suite.orphans_fail ? suite.orphans.length : 0;
-  const faults = [
-    failed > 0 && `${failed} of ${total} ${suite.noun}${total === 1 ? "" : "s"} failed`,
-    orphans > 0 && `${orphans} ${orphans === 1 ? "reference has" : "references have"} no ${suite.noun}`,
-  ].filter(Boolean);
-  const verdict = faults.join(", and ") || `No ${suite.noun} failed`;
-  document.title = `${verdict} · gouraud test`;
-  find(document, "h1").textContent = verdict;
-  find(document, "h1").classList.toggle("good", faults.length === 0);
-  find(document, ".totals").textContent = suite.summary;
-}
-
 class Report {
   /** @param {Suite} suite */
   constructor(suite) {
@@ -115,14 +89,17 @@ class Report {
       return { ...section, element };
     });
     this.entries = this.sections.flatMap((section) => section.entries);
-    /** The kinds to show. None: all of them. @type {Set<Kind>} */
+    /** The kinds to show. None: all of them. @type {Set<string>} */
     this.kinds = new Set();
     /** @type {Entry | undefined} */
     this.current = undefined;
     this.search = /** @type {HTMLInputElement} */ (find(document, "input[type=search]"));
     this.search.oninput = () => this.filter();
 
-    showVerdict(suite, this.entries);
+    document.title = `${suite.verdict} · ${suite.title}`;
+    find(document, "h1").textContent = suite.verdict;
+    find(document, "h1").classList.toggle("good", suite.passed);
+    find(document, ".totals").textContent = suite.summary;
     for (const kind of KIND_ORDER) this.addFilter(kind);
     for (const entry of this.entries) entry.row.onclick = () => this.select(entry);
     const list = find(document, "nav");
@@ -131,7 +108,7 @@ class Report {
     this.filter();
   }
 
-  /** @param {Kind} kind */
+  /** @param {string} kind */
   addFilter(kind) {
     const count = this.entries.filter((entry) => entry.kind === kind).length;
     if (count === 0) return;
@@ -187,4 +164,4 @@ class Report {
   }
 }
 
-new Report(JSON.parse(find(document, "#data").textContent ?? ""));
+new Report(SUITE);

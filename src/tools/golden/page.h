@@ -1,0 +1,28 @@
+// The report page, which shows a suite's results or a class's marks. report/dom.js describes the
+// data that its script reads.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json_text.h"
+#include "gouraud/compare.h"
+
+namespace gouraud::golden {
+
+/// The images of one result. Any path may be empty.
+struct Exhibit {
+  std::filesystem::path expected{};
+  std::filesystem::path actual{};
+  std::filesystem::path refitted{};
+  std::filesystem::path thumbnail{};
+  std::optional<Comparison> comparison{};
+  int rank = 0;  ///< Those of a lower rank get the page's room first.
+};
+
+/// One page that needs no other file. `data["scenes"]` has a result for each exhibit.
+std::string report_page(Json data, const std::vector<Exhibit>& exhibits);
+
+}  // namespace gouraud::golden
