@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "files/platform/admission.h"
-#include "files/platform/posix/cpu_quota.h"
-#include "files/platform/wildcard.h"
+#include "files/platform/folder.h"
+#include "files/platform/resources.h"
 #include "support/workspace.h"
 
 namespace gouraud {

@@ -1,19 +1,61 @@
-#include "apps/cli/arguments.h"
-
+// From the words of a command line to the subcommand that they ask for, and its help.
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <charconv>
+#include <limits>
 #include <map>
 
+#include "apps/cli/command.h"
 #include "apps/cli/console.h"
-#include "apps/cli/manual.h"
-#include "apps/cli/numbers.h"
 #include "apps/cli/shared_options.h"
 #include "files/platform/shell.h"
+#include "gouraud/error.h"
 #include "gouraud/model.h"
 
 namespace gouraud::cli {
 namespace {
+
+std::string escape(std::string_view text) {
+  std::string roff = "\\&";
+  for (const char letter : text) {
+    switch (letter) {
+      case '\\': roff += "\\e"; break;
+      case '-': roff += "\\-"; break;
+      case '\'': roff += "\\(aq"; break;
+      default: roff += letter;
+    }
+  }
+  return roff;
+}
+
+template <class Options>
+std::string list_options(const Options& options) {
+  std::string roff;
+  for (const auto& option : options) {
+    roff += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", escape(option.names),
+                        escape(option.value_name), escape(option.help));
+  }
+  return roff;
+}
+
+/// gouraud(1), as roff, from the same table as --help.
+std::string manual_page(const std::vector<Command>& commands) {
+  std::string roff = ".TH GOURAUD 1 \"\" \"gouraud " GOURAUD_VERSION "\"\n";
+  roff += ".SH NAME\ngouraud \\- " GOURAUD_DESCRIPTION "\n";
+  roff += ".SH SYNOPSIS\n.B gouraud\n.I SUBCOMMAND\n[OPTIONS] [ARGUMENTS]\n.SH SUBCOMMANDS\n";
+  for (const Command& command : commands) {
+    roff += fmt::format(".SS {}\n{}.\n{}.PP\n.EX\n", command.name, escape(command.summary),
+                        list_options(command.options));
+    for (const std::string& example : command.examples) roff += escape(example) + "\n";
+    roff += ".EE\n";
+  }
+  SharedOptions unused;
+  roff += ".SH OPTIONS FOR EVERY SUBCOMMAND\n" + list_options(setting_options()) +
+          list_options(general_options(unused));
+  return roff + ".SH EXIT STATUS\n" + kExitStatusHelp +
+         "\n.SH SEE ALSO\nscene\\-file.md and command\\-line.md, in share/doc/gouraud.\n";
+}
 
 CLI::Option* declare(CLI::App& app, const Option& option, bool* flag) {
   return app.add_flag_callback(
@@ -146,6 +188,7 @@ const Command* parse_arguments(const std::vector<std::string>& words,
   for (const Command& command : commands) {
     CLI::App& subcommand = *app.add_subcommand(command.name, command.summary);
     subcommand.footer(list_examples(command.examples));
+    if (std::ranges::count(words, command.name) == 0) continue;  // Declaring takes time.
     declare(subcommand, command.options, subcommand.get_help_ptr()->get_group());
     declare_settings(subcommand, settings);
     declare(subcommand, general_options(shared), "General");
@@ -183,6 +226,28 @@ const Command* parse_arguments(const std::vector<std::string>& words,
   }
   print_note(app.help());
   throw Error({"no subcommand was given; try 'gouraud render model.obj'"});
+}
+
+int parse_count(std::string_view text, std::string_view option, int min, int max) {
+  int value = 0;
+  const char* const end = text.data() + text.size();
+  const std::from_chars_result read = std::from_chars(text.data(), end, value);
+  if (read.ec != std::errc() || read.ptr != end || value < min || value > max) {
+    throw Error(
+        {fmt::format("{} is '{}'; give a whole number from {} to {}", option, text, min, max)});
+  }
+  return value;
+}
+
+Shard parse_shard(std::string_view text) {
+  if (text.empty()) return {};
+  const std::size_t slash = text.find('/');
+  if (slash == std::string_view::npos) {
+    throw Error({fmt::format("--shard is '{}'; give I/N, as in 2/8 for the second of 8", text)});
+  }
+  const int count =
+      parse_count(text.substr(slash + 1), "N in --shard I/N", 1, std::numeric_limits<int>::max());
+  return {parse_count(text.substr(0, slash), "I in --shard I/N", 1, count), count};
 }
 
 }  // namespace gouraud::cli

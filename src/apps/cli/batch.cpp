@@ -9,7 +9,7 @@
 
 #include "apps/cli/console.h"
 #include "apps/cli/fingerprint.h"
-#include "apps/cli/npy.h"
+#include "apps/cli/image_files.h"
 #include "apps/cli/scene_loader.h"
 #include "apps/cli/stage.h"
 #include "files/platform/write_file.h"

@@ -8,7 +8,7 @@
 
 #include "apps/cli/command.h"
 #include "apps/cli/console.h"
-#include "apps/cli/json_results.h"
+#include "base/json_text.h"
 #include "base/parallel.h"
 #include "gouraud/camera.h"
 
@@ -36,10 +36,10 @@ class Stopwatch {
   Clock::time_point last_ = Clock::now();
 };
 
-Timings measure(const LoadedScene& loaded, Stopwatch watch, int frames,
-                const SharedOptions& shared) {
+std::string measure(const LoadedScene& loaded, Stopwatch watch, int frames,
+                    const SharedOptions& shared) {
   Renderer renderer(loaded.scene, shared.render_options());
-  Timings timings{.frames = frames, .load_ms = watch.lap_ms()};
+  const double load_ms = watch.lap_ms();
 
   const Camera start = renderer.camera();
   std::vector<double> times;
@@ -57,39 +57,42 @@ Timings measure(const LoadedScene& loaded, Stopwatch watch, int frames,
 
   watch.lap_ms();
   encode_png(image);
-  timings.encode_ms = watch.lap_ms();
+  const double encode_ms = watch.lap_ms();
 
   std::sort(times.begin(), times.end());
-  timings.frame_ms = (times[(frames - 1) / 2] + times[frames / 2]) / 2;
-  timings.fastest_ms = times.front();
-  timings.slowest_ms = times.back();
-  timings.width = image.width;
-  timings.height = image.height;
-  for (const Object& object : loaded.scene.objects)
-    timings.triangles += object.mesh.triangle_count();
-  timings.threads = thread_count();
-  timings.instruction_set = instruction_set(shared.render_options());
-  return timings;
-}
-
-std::string to_text(const Timings& timings) {
+  const double median = (times[(frames - 1) / 2] + times[frames / 2]) / 2;
+  std::size_t triangles = 0;
+  for (const Object& object : loaded.scene.objects) triangles += object.mesh.triangle_count();
+  const std::string simd = instruction_set(shared.render_options());
+  if (shared.json) {
+    return json_text({{"width", image.width},
+                      {"height", image.height},
+                      {"triangles", triangles},
+                      {"frames", frames},
+                      {"threads", thread_count()},
+                      {"instruction_set", simd},
+                      {"load_ms", load_ms},
+                      {"frame_ms", median},
+                      {"fastest_ms", times.front()},
+                      {"slowest_ms", times.back()},
+                      {"encode_ms", encode_ms}},
+                     kIndented) +
+           '\n';
+  }
   return fmt::format(
       "{}x{}, {} triangles, {} threads, {}\n"
       "load   {:9.2f} ms\n"
       "frame  {:9.2f} ms  (median of {}, from {:.2f} to {:.2f})\n"
       "encode {:9.2f} ms\n",
-      timings.width, timings.height, timings.triangles, timings.threads, timings.instruction_set,
-      timings.load_ms, timings.frame_ms, timings.frames, timings.fastest_ms, timings.slowest_ms,
-      timings.encode_ms);
+      image.width, image.height, triangles, thread_count(), simd, load_ms, median, frames,
+      times.front(), times.back(), encode_ms);
 }
 
 ExitStatus run_bench(const BenchOptions& own, const SharedOptions& shared) {
   const Stopwatch watch;
   const LoadedScene loaded = load_scene(own.input, shared.load_options());
   report_warnings(loaded.warnings, shared);
-  const Timings timings =
-      locating_errors(loaded, [&] { return measure(loaded, watch, own.frames, shared); });
-  print_result(shared.json ? to_json(timings) : to_text(timings));
+  print_result(locating_errors(loaded, [&] { return measure(loaded, watch, own.frames, shared); }));
   return ExitStatus::kFine;
 }
 

@@ -1,5 +1,5 @@
 // A subcommand is data: its options, bound to its own variables, and a function to run.
-// Only arguments.cpp sees the option parser, which is slow to compile.
+// Only arguments.cpp sees the option parser.
 //
 //   Command bench_command() {
 //     auto own = std::make_shared<BenchOptions>();
@@ -11,10 +11,12 @@
 //   }
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <limits>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -70,7 +72,34 @@ struct Command {
   std::function<ExitStatus(const SharedOptions&)> run{};
 };
 
-/// Every subcommand, in the order that --help lists them.
-std::vector<Command> all_commands();
+// Each is defined in the file of its name.
+Command render_command();
+Command init_command();
+Command compare_command();
+Command test_command();
+Command explain_command();
+Command export_command();
+Command view_command();
+Command bench_command();
+
+/// Fills in `shared` and the chosen command's own options, and returns that command. Returns null
+/// if it has already answered, as it does for --help. Throws Error if the words make no sense.
+const Command* parse_arguments(const std::vector<std::string>& words,
+                               const std::vector<Command>& commands, SharedOptions& shared);
+
+/// A whole decimal number from `min` to `max`. Throws Error, naming `option`.
+int parse_count(std::string_view text, std::string_view option, int min, int max);
+
+/// One of `count` machines' share of a list. Items are dealt in turn, so that neighbours, which
+/// tend to cost the same, are spread evenly.
+struct Shard {
+  int index = 1;  ///< From 1.
+  int count = 1;
+
+  bool has(std::size_t item) const { return static_cast<int>(item % count) == index - 1; }
+};
+
+/// "I/N", as --shard takes it. Empty text is the whole list. Throws Error.
+Shard parse_shard(std::string_view text);
 
 }  // namespace gouraud::cli

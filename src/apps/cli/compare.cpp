@@ -1,15 +1,14 @@
 // gouraud compare: whether images are the same as a reference, and with a scene, why not.
-#include "gouraud/compare.h"
-
 #include <algorithm>
 #include <memory>
 
 #include "apps/cli/command.h"
 #include "apps/cli/console.h"
 #include "apps/cli/outputs.h"
-#include "apps/cli/roster.h"
+#include "apps/cli/paths.h"
 #include "base/parallel.h"
 #include "files/platform/file_start.h"
+#include "gouraud/compare.h"
 #include "gouraud/marking.h"
 
 namespace gouraud::cli {

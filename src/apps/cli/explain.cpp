@@ -5,7 +5,6 @@
 
 #include "apps/cli/command.h"
 #include "apps/cli/console.h"
-#include "apps/cli/numbers.h"
 #include "apps/cli/outputs.h"
 #include "base/strings.h"
 #include "files/platform/file_start.h"

@@ -85,20 +85,6 @@ std::string to_json(const Plan& plan, const BatchResult& result) {
                 {"warnings", describe_all(result.warnings)}});
 }
 
-std::string to_json(const Timings& timings) {
-  return print({{"width", timings.width},
-                {"height", timings.height},
-                {"triangles", timings.triangles},
-                {"frames", timings.frames},
-                {"threads", timings.threads},
-                {"instruction_set", timings.instruction_set},
-                {"load_ms", timings.load_ms},
-                {"frame_ms", timings.frame_ms},
-                {"fastest_ms", timings.fastest_ms},
-                {"slowest_ms", timings.slowest_ms},
-                {"encode_ms", timings.encode_ms}});
-}
-
 std::string scene_to_json(const std::string& text) { return print({{"scene", text}}); }
 
 }  // namespace gouraud::cli

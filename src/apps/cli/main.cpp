@@ -2,7 +2,6 @@
 #include <cstdlib>
 #include <exception>
 
-#include "apps/cli/arguments.h"
 #include "apps/cli/command.h"
 #include "apps/cli/console.h"
 #include "base/parallel.h"
@@ -22,7 +21,9 @@ ExitStatus run_on_threads(const Command& command, const SharedOptions& shared) {
 ExitStatus run(int argc, char** argv) {
   try {
     const std::vector<std::string> words = prepare_process(argc, argv);
-    const std::vector<Command> commands = all_commands();
+    const std::vector<Command> commands = {render_command(), init_command(),    compare_command(),
+                                           test_command(),   explain_command(), export_command(),
+                                           view_command(),   bench_command()};
     SharedOptions shared;
     if (!words.empty()) shared.program = words.front();
     const Command* command = parse_arguments(words, commands, shared);

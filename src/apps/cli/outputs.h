@@ -1,17 +1,15 @@
 // Which files a command may write, and which it must leave as they are.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <mutex>
-#include <optional>
 #include <set>
 #include <string_view>
 #include <vector>
 
+#include "apps/cli/image_files.h"
 #include "files/platform/folder.h"
 #include "gouraud/error.h"
-#include "gouraud/image.h"
 
 namespace gouraud::cli {
 
@@ -23,21 +21,6 @@ void check_output(const std::filesystem::path& path, std::string_view extension,
 
 /// Writes it, unless `check_report_path` refuses: the file may have been edited during the run.
 void write_report(const std::filesystem::path& path, std::string_view report);
-
-/// A checksum of all that an image was drawn from, if that is known; see fingerprint.h.
-using Fingerprint = std::optional<std::uint64_t>;
-
-/// As many as fit in the header of a NumPy file.
-inline constexpr int kFingerprintBits = 46;
-
-/// The bytes of a PNG file that holds the fingerprint.
-std::string encode_image(const Image& image, Fingerprint fingerprint);
-
-/// Unset unless `path` is a whole image that has one.
-Fingerprint stored_fingerprint(const std::filesystem::path& path);
-
-/// Whether `path` is a PNG that gouraud made, or too little of one to hold anything.
-bool is_own_image(const std::filesystem::path& path);
 
 /// Writes a batch's images, but never over one of its inputs. Safe to use from several threads.
 class OutputFiles {

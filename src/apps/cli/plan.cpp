@@ -11,7 +11,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "apps/cli/numbers.h"
+#include "apps/cli/command.h"
 #include "apps/cli/outputs.h"
 #include "gouraud/error.h"
 #include "gouraud/model.h"

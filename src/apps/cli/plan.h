@@ -11,8 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/cli/inputs.h"
-#include "apps/cli/name_template.h"
+#include "apps/cli/paths.h"
 #include "gouraud/scene.h"
 
 namespace gouraud::cli {

@@ -1,10 +1,11 @@
-#include "apps/cli/roster.h"
-
+// A shell leaves `class/*/out.png` out for a student who handed in no such file, and the command
+// sees only the paths that are left. This works back from those to the students' folders.
 #include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
 
+#include "apps/cli/paths.h"
 #include "files/platform/folder.h"
 
 namespace gouraud::cli {

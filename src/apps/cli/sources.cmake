@@ -20,5 +20,4 @@ gouraud_embed(gouraud_command label_font ${GOURAUD_LABEL_FONT})
 
 # The work is done in the library.
 target_compile_options(gouraud_command PRIVATE ${GOURAUD_COLD})
-gouraud_compile(gouraud_command apps/cli/arguments.cpp)
 gouraud_compile(gouraud_command apps/cli/*.cpp)

@@ -8,7 +8,6 @@
 
 #include "apps/cli/command.h"
 #include "apps/cli/console.h"
-#include "apps/cli/numbers.h"
 #include "apps/cli/outputs.h"
 #include "gouraud/report.h"
 #include "gouraud/suite.h"

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/strings.h"
-#include "files/platform/system_failure.h"
 
 namespace gouraud {
 namespace {

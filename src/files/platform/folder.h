@@ -1,11 +1,15 @@
-// Finding files, and telling when two paths lead to one.
+// Paths: finding files, matching their names, and telling when two lead to one.
 #pragma once
 
 #include <filesystem>
 #include <functional>
 #include <map>
 #include <string>
+#include <string_view>
+#include <system_error>
 #include <vector>
+
+#include "gouraud/error.h"
 
 namespace gouraud {
 
@@ -40,6 +44,18 @@ bool is_within(const std::filesystem::path& path, const std::filesystem::path& f
 
 /// Whether both exist and are one file or folder.
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
+/// "PATH: error: cannot ACTION: REASON".
+inline Error system_failure(const char* action, const std::filesystem::path& path,
+                            std::error_code reason) {
+  return Error({std::string("cannot ") + action + ": " + reason.message(), path.string()});
+}
+
+/// Whether all of `name` matches, in the same way on every system. `*` is any text, slashes
+/// included, and `?` is any one letter.
+/// `[a-f0]` is one of those letters, and `[!a-f0]` is any other. A backslash makes the next
+/// letter plain.
+bool matches_wildcard(std::string_view pattern, std::string_view name);
 
 namespace native {
 

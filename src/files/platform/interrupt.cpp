@@ -1,9 +1,10 @@
-#include "files/platform/interrupt.h"
-
+// Holds back Ctrl-C while a file is being replaced.
 #include <atomic>
 #include <chrono>
 #include <csignal>
 #include <thread>
+
+#include "files/platform/process.h"
 
 namespace gouraud {
 namespace {

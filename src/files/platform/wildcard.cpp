@@ -1,7 +1,8 @@
-#include "files/platform/wildcard.h"
-
+// Patterns of names. Windows has no fnmatch.
 #include <optional>
 #include <utility>
+
+#include "files/platform/folder.h"
 
 namespace gouraud {
 namespace {

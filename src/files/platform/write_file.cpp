@@ -5,9 +5,7 @@
 #include <random>
 
 #include "files/platform/folder.h"
-#include "files/platform/interrupt.h"
-#include "files/platform/system_failure.h"
-#include "files/platform/wildcard.h"
+#include "files/platform/process.h"
 
 namespace gouraud {
 namespace {

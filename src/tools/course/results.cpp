@@ -7,8 +7,8 @@
 #include "base/csv.h"
 #include "base/json_text.h"
 #include "gouraud/marking.h"
+#include "tools/golden/digest.h"
 #include "tools/golden/page.h"
-#include "tools/golden/seal.h"
 
 namespace gouraud {
 namespace {

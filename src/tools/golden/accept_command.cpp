@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "files/platform/shell.h"
-#include "tools/golden/grouping.h"
+#include "tools/golden/wording.h"
 
 namespace gouraud {
 

@@ -1,5 +1,4 @@
-#include "tools/golden/framing.h"
-
+// The fitted camera of a reference, and how a scene has changed since.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -8,6 +7,7 @@
 
 #include "base/angles.h"
 #include "tools/golden/digest.h"
+#include "tools/golden/reference.h"
 
 namespace gouraud::golden {
 namespace {

@@ -1,5 +1,4 @@
-#include "tools/golden/grouping.h"
-
+// Puts a scene's views together, and scenes under the file to blame.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +6,7 @@
 #include <set>
 
 #include "files/platform/folder.h"
+#include "tools/golden/wording.h"
 
 namespace gouraud::golden {
 namespace {

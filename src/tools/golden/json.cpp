@@ -7,7 +7,6 @@
 #include "base/json_text.h"
 #include "gouraud/report.h"
 #include "tools/diagnose/json.h"
-#include "tools/golden/grouping.h"
 #include "tools/golden/page.h"
 #include "tools/golden/wording.h"
 

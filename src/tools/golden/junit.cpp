@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "gouraud/report.h"
-#include "tools/golden/seal.h"
+#include "tools/golden/digest.h"
 
 namespace gouraud {
 namespace {

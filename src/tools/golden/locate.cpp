@@ -1,5 +1,4 @@
-#include "tools/golden/locate.h"
-
+// What lies under the pixels that differ.
 #include <fmt/core.h>
 
 #include <map>

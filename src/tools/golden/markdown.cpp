@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include "gouraud/report.h"
-#include "tools/golden/grouping.h"
-#include "tools/golden/seal.h"
+#include "tools/golden/digest.h"
+#include "tools/golden/wording.h"
 
 namespace gouraud {
 namespace {

@@ -11,7 +11,7 @@ extern "C" {
 
 #include "base/parallel.h"
 #include "gouraud/error.h"
-#include "tools/golden/seal.h"
+#include "tools/golden/digest.h"
 
 namespace gouraud {
 namespace embedded {

@@ -4,9 +4,12 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
+#include <vector>
 
 #include "gouraud/compare.h"
 #include "gouraud/image.h"
+#include "gouraud/suite.h"
 
 namespace gouraud::golden {
 
@@ -92,5 +95,16 @@ void validate_pair(const Image& expected, const Image& actual, const Tolerance& 
 
 /// The scene at the images' size. Throws Error unless they are valid and have one size.
 Scene scene_at_size(const Scene& scene, const Image& expected, const Image& actual);
+
+/// What lies under the pixels that differ.
+struct Located {
+  std::vector<ObjectDifference> objects;
+  std::vector<SurfaceDifference> surfaces;
+};
+
+/// `renderer` draws `scene` at the images' size. `models` has each object's file, or is empty.
+Located locate_with(Renderer& renderer, const Scene& scene,
+                    const std::vector<std::filesystem::path>& models, const Image& expected,
+                    const Image& actual, int max_delta);
 
 }  // namespace gouraud::golden

@@ -19,10 +19,10 @@ constexpr const char* kKeyword = "gouraud:reference";
 
 /// JSON gives each number enough digits to read back exactly. A tEXt chunk cannot hold UTF-8.
 std::string text_of(const Record& record) {
-  nlohmann::json json = {{"revision", record.revision},
-                         {"scene", record.scene},
-                         {"bounds", {record.bounds.low, record.bounds.high}},
-                         {"files", record.files}};
+  Json json = {{"revision", record.revision},
+               {"scene", record.scene},
+               {"bounds", {record.bounds.low, record.bounds.high}},
+               {"files", record.files}};
   if (record.replaced != 0) json["replaced"] = record.replaced;
   if (const std::optional<FittedCamera>& camera = record.camera) {
     json["camera"] = {
@@ -35,7 +35,7 @@ std::string text_of(const Record& record) {
 std::optional<Record> record_in(const std::optional<PngInfo>& png) {
   if (!png || !png->text.contains(kKeyword)) return std::nullopt;
   try {
-    const auto json = nlohmann::json::parse(png->text.at(kKeyword));
+    const auto json = Json::parse(png->text.at(kKeyword));
     Record record;
     json.at("revision").get_to(record.revision);
     json.at("scene").get_to(record.scene);

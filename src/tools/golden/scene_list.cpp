@@ -6,7 +6,6 @@
 #include <map>
 
 #include "files/platform/folder.h"
-#include "files/platform/wildcard.h"
 #include "gouraud/model.h"
 
 namespace gouraud::golden {

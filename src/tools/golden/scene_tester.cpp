@@ -11,8 +11,8 @@
 #include "gouraud/file.h"
 #include "gouraud/report.h"
 #include "tools/golden/digest.h"
-#include "tools/golden/framing.h"
-#include "tools/golden/locate.h"
+#include "tools/golden/pixels.h"
+#include "tools/golden/reference.h"
 
 namespace gouraud::golden {
 namespace {

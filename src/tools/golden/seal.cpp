@@ -1,5 +1,4 @@
-#include "tools/golden/seal.h"
-
+// Fills in a report's checksum, and checks it.
 #include <fmt/core.h>
 
 #include "files/platform/file_start.h"

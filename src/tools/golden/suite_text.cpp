@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "gouraud/report.h"
-#include "tools/golden/grouping.h"
 #include "tools/golden/wording.h"
 
 namespace gouraud {

@@ -1,11 +1,13 @@
-// A comparison in words.
+// A comparison in words, and users' text made fit for one line.
+#include "tools/golden/wording.h"
+
 #include <fmt/core.h>
 
 #include <cmath>
 
+#include "base/json_text.h"
 #include "gouraud/report.h"
 #include "tools/diagnose/percent.h"
-#include "tools/golden/wording.h"
 
 namespace gouraud {
 namespace {
@@ -82,6 +84,21 @@ std::string ObjectDifference::text() const {
 std::string Findings::text() const {
   return comparison.text() + golden::list_text("falls on", objects) +
          (diagnosis ? "\n" + diagnosis->text() : "");
+}
+
+std::string printable(const std::string& text) {
+  const std::string valid = Json::parse(json_text(text));
+  std::string line;
+  for (const char c : valid) {
+    if (static_cast<unsigned char>(c) < ' ' || c == 0x7f) {
+      line += fmt::format("\\x{:02x}", static_cast<int>(c));
+    } else {
+      line += c;
+    }
+    // XML cannot hold U+FFFE or U+FFFF either.
+    if (line.ends_with("\xef\xbf\xbe") || line.ends_with("\xef\xbf\xbf")) line.back() = '\xbd';
+  }
+  return line;
 }
 
 }  // namespace gouraud

@@ -1,14 +1,64 @@
-// What the texts of a comparison and of a suite share.
+// What the reports of a suite share. They give failures as a reviewer wants them: a scene's views
+// together, and scenes under the file to blame.
 #pragma once
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cstdint>
+#include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "gouraud/suite.h"
+
 namespace gouraud::golden {
+
+/// A scene of which some view failed.
+struct FailedScene {
+  std::span<const SceneResult> views;  ///< All of them.
+  const SceneResult* worst = nullptr;
+
+  /// One line, which says how many views failed if there are several.
+  std::string summary() const;
+};
+
+/// One finding: several scenes that share a file, or one scene that shares none.
+struct FailureGroup {
+  std::filesystem::path file{};
+  std::vector<FailedScene> scenes{};
+  std::string relation{};  ///< Of the scenes to the file: "53 models use", and then...
+  std::string remark{};    ///< ...", which has changed".
+};
+
+/// The groups that share a file come first, the largest first. They point into `suite`.
+std::vector<FailureGroup> group_failures(const SuiteResult& suite);
+
+/// The command that runs the suite again, but for the options that choose scenes or update them.
+std::string test_command(const std::string& program, const SuiteOptions& options);
+
+/// An option and its value, after a space, as the shell takes them.
+std::string option_text(const char* option, const std::string& value);
+
+/// The command that accepts the suite's images as they are now, or empty if there is none to
+/// accept.
+std::string accept_all(const std::string& program, const SuiteResult& suite);
+
+/// The same for one scene.
+std::string accept_one(const std::string& program, const SuiteResult& suite,
+                       std::span<const SceneResult> views);
+
+/// The views of the scene that `suite.scenes[index]` is one of.
+std::span<const SceneResult> views_of(const SuiteResult& suite, std::size_t index);
+
+/// The views of one scene count as one.
+std::int64_t scene_count(const SuiteResult& suite);
+
+/// "scene" or "model".
+inline const char* noun_of(const SuiteResult& suite) {
+  return suite.options.models ? "model" : "scene";
+}
 
 inline std::string counted(std::int64_t count, const char* noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");

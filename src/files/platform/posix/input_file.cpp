@@ -1,10 +1,10 @@
-#include "files/platform/input_file.h"
-
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "files/platform/file_stamp.h"
+#include "files/platform/folder.h"
+#include "files/platform/input_file.h"
 #include "files/platform/posix/descriptor.h"
-#include "files/platform/system_failure.h"
 
 namespace gouraud {
 
@@ -31,6 +31,17 @@ std::size_t InputFile::read_some(char* bytes, std::size_t count) {
     if (got >= 0) return got;
     if (errno != EINTR) throw system_failure("read the file", path_, last_error());
   }
+}
+
+FileStamp stamp_of(const std::filesystem::path& path) {
+  std::error_code missing;
+  const auto time = std::filesystem::last_write_time(path, missing).time_since_epoch();
+  return {std::filesystem::file_size(path, missing), static_cast<std::int64_t>(time.count())};
+}
+
+std::filesystem::path native::true_path(const std::filesystem::path& absolute,
+                                        std::error_code& error) {
+  return std::filesystem::weakly_canonical(absolute, error);
 }
 
 }  // namespace gouraud

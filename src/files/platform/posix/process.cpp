@@ -14,7 +14,6 @@
 #include <csignal>
 #include <thread>
 
-#include "files/platform/interrupt.h"
 #include "files/platform/posix/descriptor.h"
 #include "gouraud/error.h"
 

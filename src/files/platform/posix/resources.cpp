@@ -11,8 +11,6 @@
 #include <malloc.h>
 #endif
 
-#include "files/platform/posix/cpu_quota.h"
-
 namespace gouraud {
 namespace {
 

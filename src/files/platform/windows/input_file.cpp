@@ -1,9 +1,9 @@
-#include "files/platform/input_file.h"
-
 #include <algorithm>
 #include <bit>
 
-#include "files/platform/system_failure.h"
+#include "files/platform/file_stamp.h"
+#include "files/platform/folder.h"
+#include "files/platform/input_file.h"
 #include "files/platform/windows/handle.h"
 
 namespace gouraud {
@@ -36,6 +36,17 @@ std::size_t InputFile::read_some(char* bytes, std::size_t count) {
   if (ReadFile(std::bit_cast<HANDLE>(handle_), bytes, wanted, &got, nullptr)) return got;
   if (GetLastError() == ERROR_BROKEN_PIPE) return 0;  // This is how a pipe ends.
   throw system_failure("read the file", path_, last_error());
+}
+
+// GCC's std::filesystem gives whole seconds on Windows, and so misses a second save within one.
+FileStamp stamp_of(const std::filesystem::path& path) {
+  const Handle file = open_to_inspect(path);
+  BY_HANDLE_FILE_INFORMATION info{};
+  if (!file || !GetFileInformationByHandle(file.get(), &info)) return {};
+  const auto joined = [](std::uint64_t high, DWORD low) { return high << 32 | low; };
+  const FILETIME time = info.ftLastWriteTime;
+  return {joined(info.nFileSizeHigh, info.nFileSizeLow),
+          static_cast<std::int64_t>(joined(time.dwHighDateTime, time.dwLowDateTime))};
 }
 
 }  // namespace gouraud

@@ -1,0 +1,109 @@
+#include "apps/cli/image_files.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+#include "files/platform/file_start.h"
+#include "files/platform/folder.h"
+
+namespace gouraud::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A PNG says who made it within this many bytes. One that is shorter holds nothing to lose.
+constexpr std::size_t kMarkEnd = 60;
+constexpr std::size_t kStartSize = 4096;
+constexpr const char* kFingerprintKeyword = "gouraud:fingerprint";
+
+// NumPy's format, version 1.0, is a header that reads as a Python dict, and then the bare numbers.
+static_assert(std::endian::native == std::endian::little, "the header says '<'");
+
+constexpr std::string_view kMagic{"\x93NUMPY\x01\x00", 8};
+constexpr std::size_t kDictStart = kMagic.size() + 2;
+constexpr std::size_t kHeaderSize = 128;  ///< A multiple of 64, as the format asks.
+
+// The format has no place for notes, and some readers refuse a further key, a comment or bytes
+// after the numbers. They all pass over blanks. So the padding of the header ends with the
+// fingerprint, as a space for each 0 and a tab for each 1.
+constexpr std::size_t kFingerprintStart = kHeaderSize - 1 - kFingerprintBits;
+
+template <class Number>
+std::string encode(const char* type, const std::vector<Number>& numbers, int width, int height) {
+  const std::size_t channels = numbers.size() / (static_cast<std::size_t>(width) * height);
+  std::string file(kMagic);
+  file += {static_cast<char>(kHeaderSize - kDictStart), '\0'};
+  file += fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{}), }}", type,
+                      height, width, channels > 1 ? fmt::format(", {}", channels) : "");
+  file.resize(kHeaderSize, ' ');
+  file.back() = '\n';
+  file.append(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number));
+  return file;
+}
+
+Fingerprint npy_fingerprint(const fs::path& path) {
+  const std::string header = file_start(path, kHeaderSize);
+  if (!header.starts_with(kMagic) || header.size() < kHeaderSize) return std::nullopt;
+  std::size_t bytes = 0;
+  std::size_t height = 0;
+  std::size_t width = 0;
+  std::size_t channels = 1;
+  const int found =
+      std::sscanf(&header[kDictStart],
+                  "{'descr': '%*2c%1zu', 'fortran_order': False, 'shape': (%5zu, %5zu, %1zu",
+                  &bytes, &height, &width, &channels);
+  std::error_code absent;
+  const std::size_t size = kHeaderSize + bytes * height * width * channels;
+  if (found < 3 || fs::file_size(path, absent) != size) return std::nullopt;
+
+  std::uint64_t fingerprint = 0;
+  for (int bit = 0; bit < kFingerprintBits; ++bit) {
+    fingerprint |= std::uint64_t{header[kFingerprintStart + bit] == '\t'} << bit;
+  }
+  return fingerprint != 0 ? Fingerprint(fingerprint) : std::nullopt;
+}
+
+}  // namespace
+
+std::string encode_npy(const RenderTarget& target, int width, int height, Fingerprint fingerprint) {
+  std::vector<std::int32_t> objects(target.owners.size());
+  for (std::size_t i = 0; i < objects.size(); ++i) objects[i] = target.owners[i].object;
+  std::string file = !target.exact ? encode("|u1", target.image.pixels, width, height)
+                     : target.show == Show::kObject ? encode("<i4", objects, width, height)
+                                                    : encode("<f4", target.numbers, width, height);
+  for (int bit = 0; bit < kFingerprintBits; ++bit) {
+    if ((fingerprint.value_or(0) >> bit & 1) != 0) file[kFingerprintStart + bit] = '\t';
+  }
+  return file;
+}
+
+std::string encode_image(const Image& image, Fingerprint fingerprint) {
+  PngText text;
+  if (fingerprint) text[kFingerprintKeyword] = fmt::format("{:012x}", *fingerprint);
+  const std::vector<std::uint8_t> png = encode_png(image, text);
+  return {png.begin(), png.end()};
+}
+
+Fingerprint stored_fingerprint(const fs::path& path) {
+  if (extension_of(path) == ".npy") return npy_fingerprint(path);
+  const std::optional<PngInfo> png = inspect_png(file_start(path));
+  if (!png || !png->whole || !png->text.contains(kFingerprintKeyword)) return std::nullopt;
+  return std::strtoull(png->text.at(kFingerprintKeyword).c_str(), nullptr, 16);
+}
+
+bool is_own_image(const fs::path& path) {
+  std::error_code absent;
+  if (!fs::is_regular_file(path, absent)) return false;
+  const std::string start = file_start(path, kStartSize);
+  const std::optional<PngInfo> png = inspect_png(start);
+  if (png && png->by_gouraud) return true;
+  const bool is_stub = start.size() < kMarkEnd && (png || start.empty());
+  return is_stub && !fs::is_symlink(path, absent) && fs::file_size(path, absent) == start.size();
+}
+
+}  // namespace gouraud::cli

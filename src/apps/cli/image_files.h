@@ -1,0 +1,32 @@
+// The files that `render` writes, and what they tell a later run.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "gouraud/render.h"
+
+namespace gouraud::cli {
+
+/// A checksum of all that an image was drawn from, if that is known; see fingerprint.h.
+using Fingerprint = std::optional<std::uint64_t>;
+
+/// As many as fit in the header of a NumPy file.
+inline constexpr int kFingerprintBits = 46;
+
+/// The bytes of a PNG file.
+std::string encode_image(const Image& image, Fingerprint fingerprint);
+
+/// The NumPy file for a target that has been drawn: its numbers as float32, its objects as int32,
+/// or its image as uint8. The shape is [height, width], and then the channels if there are several.
+std::string encode_npy(const RenderTarget& target, int width, int height, Fingerprint fingerprint);
+
+/// Unset unless `path` is a whole file that has one.
+Fingerprint stored_fingerprint(const std::filesystem::path& path);
+
+/// Whether `path` is a PNG that gouraud made, or too little of one to hold anything.
+bool is_own_image(const std::filesystem::path& path);
+
+}  // namespace gouraud::cli
