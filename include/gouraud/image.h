@@ -58,6 +58,10 @@ std::vector<std::uint8_t> encode_png(const Image& image, const PngText& text = {
 /// Writes a PNG as `write_file` does: whole or not at all. Throws Error.
 void save_png(const Image& image, const std::filesystem::path& path, const PngText& text = {});
 
+/// The bytes of a JPEG file, whose `quality` is from 1 to 100. Above 90, colour is stored for every
+/// pixel. JPEG has no alpha, so an RGBA image is laid over white. Throws Error.
+std::vector<std::uint8_t> encode_jpeg(const Image& image, int quality = 92);
+
 struct PngInfo {
   bool whole = false;       ///< It has pixels and an end, and its checksums are right.
   bool by_gouraud = false;  ///< Some version of `encode_png` or `save_png` made it.

@@ -129,6 +129,19 @@ TEST(Png, AnIndexPastThePaletteIsAnError) {
   EXPECT_THAT(refusal(png(1, 1, {8, 3, 0}, "\0\0"s)), HasSubstr("palette"));
 }
 
+TEST(Png, APaletteMayBeInterlacedFilteredOrShorterThanItsAlphas) {
+  const std::string palette = chunk("PLTE", "aaabbbccc") + chunk("tRNS", "xyz!");
+  EXPECT_THAT(decode_image(png(2, 2, {8, 3, 1}, "\0\0\0\1\1\2\xFF"s, palette)).pixels,
+              testing::ElementsAreArray("aaaxbbbyccczbbby"s));
+  EXPECT_THAT(refusal(png(2, 2, {8, 3, 1}, "\0\0\0\1\1\2\1"s, palette)), HasSubstr("palette"));
+  EXPECT_THAT(refusal(png(2, 2, {8, 3, 1}, "\0\0\0\1\1\2"s, palette)), HasSubstr("ends early"));
+}
+
+TEST(Png, AColourKeyBesideAnAlphaChannelIsIgnored) {
+  EXPECT_THAT(decode_image(png(1, 1, {8, 4, 0}, "\0\1\2"s, chunk("tRNS", "\0\1"s))).pixels,
+              ElementsAre(1, 1, 1, 2));
+}
+
 TEST(DeepImages, KeepTheirSixteenBitsAndRoundAlikeInPngAndPgm) {
   for (const auto& [value, rounded] : {std::pair{900, 4}, {1000, 4}, {200, 1}, {0xFF00, 254}}) {
     const std::string sample = bytes_of(value, {8, 0});

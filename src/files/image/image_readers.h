@@ -36,6 +36,9 @@ Image read_dds(std::string_view bytes, const AdmitImage& admit);
 Image read_pnm(std::string_view bytes, const AdmitImage& admit);
 Image read_tga(std::string_view bytes, const AdmitImage& admit);
 
+/// A whole PNG or TGA file, of a kind that stb_image reads right, whose size has been admitted.
+Image decode_with_stb(std::string_view bytes);
+
 /// TGA has no signature, so this goes by whether the header makes sense.
 bool looks_like_tga(std::string_view bytes);
 

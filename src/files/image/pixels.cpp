@@ -8,15 +8,6 @@
 namespace gouraud {
 namespace {
 
-/// Pixels of under eight bits fill each byte from its highest bit.
-std::uint32_t word_at(const std::uint8_t* row, std::size_t x, std::size_t bits) {
-  const std::uint8_t* const first = row + x * bits / 8;
-  if (bits < 8) return *first >> (8 - bits - x * bits % 8) & ((1U << bits) - 1);
-  std::uint32_t word = 0;
-  for (std::size_t i = bits / 8; i-- > 0;) word = word << 8 | first[i];
-  return word;
-}
-
 std::uint8_t bit_field(std::uint32_t word, std::uint32_t mask) {
   if (mask == 0) return 0;
   const int shift = std::countr_zero(mask);
@@ -74,7 +65,7 @@ Image unpack_pixels(std::string_view bytes, const PackedPixels& layout) {
     const auto* row =
         reinterpret_cast<const std::uint8_t*>(&bytes[(bottom_up ? height - 1 - y : y) * stride]);
     for (std::size_t x = 0; x < width; ++x) {
-      const std::uint32_t word = word_at(row, x, bits);
+      const std::uint32_t word = packed_pixel(row, x, bits);
       if (is_indexed && word >= palette.size()) throw index_past_palette();
       for (int c = 0; c < channels; ++c)
         *out++ = is_indexed ? palette[word][c] : bit_field(word, masks[c]);

@@ -40,6 +40,16 @@ void drop_alpha(Image& image);
 /// Drops an alpha that is 0 everywhere. Programs that know nothing of alpha write that.
 void drop_unused_alpha(Image& image);
 
+/// Pixel `x` of a row, as a little-endian word. Pixels of under eight bits fill each byte from its
+/// highest bit.
+inline std::uint32_t packed_pixel(const std::uint8_t* row, std::size_t x, std::size_t bits) {
+  const std::uint8_t* const first = row + x * bits / 8;
+  if (bits < 8) return *first >> (8 - bits - x * bits % 8) & ((1U << bits) - 1);
+  std::uint32_t word = 0;
+  for (std::size_t i = bits / 8; i-- > 0;) word = word << 8 | first[i];
+  return word;
+}
+
 /// Rows of pixels that are each an index or a little-endian word of bit fields, as in BMP and DDS.
 struct PackedPixels {
   std::size_t width = 0;

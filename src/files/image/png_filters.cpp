@@ -1,5 +1,4 @@
-#include "files/image/png_filters.h"
-
+// Undoes a PNG's row filters a pixel at a time, where stb_image would go byte by byte.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -112,7 +111,7 @@ void undo_filters(std::uint8_t* bytes, const PngRows& rows) {
   };
 
   // The first row is predicted from one of zeros.
-  std::vector<std::uint8_t> top(2 * stride);
+  std::vector<std::uint8_t> top(2 * stride + 4);
   std::copy_n(bytes + 1, stride - 1, &top[stride]);
   undo_filter(take_filter(0), Row<kPixelSize>{&top[stride], stride});
   std::copy_n(&top[stride], stride - 1, bytes + 1);
@@ -133,7 +132,11 @@ void undo_filters(std::uint8_t* bytes, const PngRows& rows) {
 }  // namespace
 
 void undo_png_filters(std::uint8_t* bytes, const PngRows& rows) {
-  rows.pixel_size == 3 ? undo_filters<3>(bytes, rows) : undo_filters<4>(bytes, rows);
+  switch (rows.pixel_size) {
+    case 1: return undo_filters<1>(bytes, rows);
+    case 3: return undo_filters<3>(bytes, rows);
+    default: return undo_filters<4>(bytes, rows);
+  }
 }
 
 }  // namespace gouraud

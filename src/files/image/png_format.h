@@ -7,8 +7,6 @@
 #include <string>
 #include <string_view>
 
-#include "files/image/isal.h"
-
 namespace gouraud {
 
 inline constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1A\n";
@@ -26,6 +24,17 @@ inline constexpr const char* kSoftwareName = "gouraud";
 /// What each byte of a row is stored as the difference from.
 enum PngFilter : std::uint8_t { kNoFilter, kSubFilter, kUpFilter, kAverageFilter, kPaethFilter };
 
+/// ISA-L 2.30 returns with the upper halves of the AVX registers still in use. Until they are
+/// cleared, the thread runs ordinary floating-point and SSE code at as little as a third of its
+/// speed. The calling convention keeps nothing in them, and this is not inlined, so none is lost.
+[[gnu::noinline]] auto call_isal(auto function, auto... arguments) {
+  const auto result = function(arguments...);
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx")) asm volatile("vzeroupper");
+#endif
+  return result;
+}
+
 /// The checksum that follows a chunk's type and data.
 inline std::uint32_t png_crc(std::string_view type_and_data) {
   return call_isal(crc32_gzip_refl, 0, reinterpret_cast<const unsigned char*>(type_and_data.data()),
@@ -42,5 +51,15 @@ inline std::string png_chunk(const char* type, const std::string& data) {
   const std::string body = type + data;
   return png_number(data.size()) + body + png_number(png_crc(body));
 }
+
+/// An image's rows, each a filter's number and then `width` pixels.
+struct PngRows {
+  std::size_t width = 0;
+  std::size_t height = 0;
+  int pixel_size = 0;  ///< 1, 3 or 4 bytes.
+};
+
+/// Leaves each row with filter 0, "none". `bytes` holds all the rows and at least 4 bytes more.
+void undo_png_filters(std::uint8_t* bytes, const PngRows& rows);
 
 }  // namespace gouraud

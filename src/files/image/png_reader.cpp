@@ -1,6 +1,6 @@
-// PNG files. ISA-L inflates the rows: it is several times faster than stb_image, stops at the size
-// that the header gives, and verifies the checksum. Plain RGB and RGBA rows then need only their
-// filters undone. stb_image decodes all the other kinds.
+// PNG files. ISA-L inflates the rows first: unlike stb_image, it stops at the size that the header
+// gives, and verifies the checksum. Plain RGB and RGBA rows then need only their filters undone,
+// and a palette's indices must be found to be checked. stb_image decodes all the other kinds.
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
@@ -8,13 +8,12 @@
 #include <climits>
 #include <cstring>
 #include <memory>
+#include <span>
 
 #include "files/image/image_readers.h"
-#include "files/image/isal.h"
+#include "files/image/pixels.h"
 #include "files/image/png_chunks.h"
-#include "files/image/png_filters.h"
 #include "files/image/png_format.h"
-#include "files/image/stb_decoder.h"
 
 namespace gouraud {
 namespace {
@@ -61,11 +60,11 @@ Png gather_chunks(std::string_view bytes) {
     }
   }
   if (png.channels() == 0 || !std::has_single_bit(png.depth()) || png.depth() > 16 ||
-      big_endian(png.header, 10, 2) != 0 || (png.depth() < 8 && png.channels() > 1)) {
+      big_endian(png.header, 10, 2) != 0 || byte_at(png.header, 12) > 1 ||
+      (png.depth() < 8 && png.channels() > 1) ||
+      (png.depth() > 8 && png.color_type() == kIndexed)) {
     throw image_is_damaged("its header makes no sense");
   }
-  if (png.color_type() != kIndexed) png.palette = {};
-  if (png.channels() % 2 == 0) png.transparency = {};
   return png;
 }
 
@@ -114,44 +113,49 @@ Image decode_plain_rows(const Png& png, std::vector<std::uint8_t> rows) {
           std::move(rows)};
 }
 
-/// A zlib stream of stored blocks, which stb_image only copies. It reads no checksum.
-std::string store(const std::vector<std::uint8_t>& rows) {
-  constexpr std::size_t kLargestBlock = 65535;
-  std::string stream(kZlibHeader);
-  stream.reserve(rows.size() + rows.size() / 1024 + 16);
-  for (std::size_t at = 0; at < rows.size(); at += kLargestBlock) {
-    const std::size_t size = std::min(kLargestBlock, rows.size() - at);
-    stream += at + size == rows.size() ? '\1' : '\0';
-    for (const std::size_t byte : {size, size >> 8, ~size, ~size >> 8})
-      stream += static_cast<char>(byte);
-    stream.append(reinterpret_cast<const char*>(&rows[at]), size);
+/// An interlaced image is seven small ones, each of every few columns and rows (ISO 15948, 8.2).
+struct InterlacePass {
+  std::size_t left, top, across, down;
+};
+constexpr std::array<InterlacePass, 7> kAdam7 = {{{0, 0, 8, 8},
+                                                  {4, 0, 8, 8},
+                                                  {0, 4, 4, 8},
+                                                  {2, 0, 4, 4},
+                                                  {0, 2, 2, 4},
+                                                  {1, 0, 2, 2},
+                                                  {0, 1, 1, 2}}};
+constexpr std::array<InterlacePass, 1> kOnePass = {{{0, 0, 1, 1}}};
+
+Image decode_indexed_rows(const Png& png, std::vector<std::uint8_t> rows) {
+  std::vector<Rgba> palette(png.palette.size() / 3);
+  for (std::size_t i = 0; i < palette.size(); ++i) {
+    std::copy_n(&png.palette[3 * i], 3, palette[i].begin());
+    palette[i][3] = i < png.transparency.size() ? png.transparency[i] : 255;
   }
-  return stream += png_number(0);
-}
+  Image image = blank_image(png.width(), png.height(), png.transparency.empty() ? 3 : 4);
+  const std::size_t bits = png.depth();
+  const std::size_t size = rows.size();
+  rows.resize(size + 4);
 
-Image decode_other_rows(const Png& png, const std::vector<std::uint8_t>& rows) {
-  std::string file = std::string(kPngSignature) + png_chunk("IHDR", std::string(png.header));
-
-  // stb_image checks no index. So a short palette is filled up with a red that no entry has.
-  constexpr std::size_t kFullPalette = std::size_t{3} * 256;
-  const bool is_short = png.color_type() == kIndexed && png.palette.size() < kFullPalette;
-  std::array<bool, 256> is_used{};
-  for (std::size_t i = 0; i + 2 < png.palette.size(); i += 3)
-    is_used[byte_at(png.palette, i)] = true;
-  const auto stray_red =
-      static_cast<std::uint8_t>(std::ranges::find(is_used, false) - is_used.begin());
-  if (png.color_type() == kIndexed) {
-    std::string palette(png.palette.substr(0, png.palette.size() / 3 * 3));
-    palette.resize(kFullPalette, static_cast<char>(stray_red));
-    file += png_chunk("PLTE", palette);
-  }
-  if (!png.transparency.empty()) file += png_chunk("tRNS", std::string(png.transparency));
-  file += png_chunk("IDAT", store(rows));
-  file += png_chunk("IEND", "");
-
-  Image image = decode_with_stb(file);
-  for (std::size_t i = 0; is_short && i < image.pixels.size(); i += image.channels) {
-    if (image.pixels[i] == stray_red) throw index_past_palette();
+  std::size_t at = 0;
+  using Passes = std::span<const InterlacePass>;
+  for (const auto& [left, top, across, down] :
+       png.is_interlaced() ? Passes(kAdam7) : Passes(kOnePass)) {
+    const std::size_t width = (png.width() + across - 1 - left) / across;
+    const std::size_t height = (png.height() + down - 1 - top) / down;
+    if (width == 0 || height == 0) continue;
+    const std::size_t row_size = (width * bits + 7) / 8;
+    if ((1 + row_size) * height > size - at) throw image_ends_early();
+    undo_png_filters(&rows[at], {row_size, height, 1});
+    for (std::size_t y = 0; y < height; ++y, at += 1 + row_size) {
+      std::uint8_t* out = &image.pixels[((top + y * down) * image.width + left) * image.channels];
+      for (std::size_t x = 0; x < width; ++x) {
+        const std::uint32_t index = packed_pixel(&rows[at + 1], x, bits);
+        if (index >= palette.size()) throw index_past_palette();
+        for (int c = 0; c < image.channels; ++c)
+          out[x * across * image.channels + c] = palette[index][c];
+      }
+    }
   }
   return image;
 }
@@ -161,10 +165,17 @@ Image decode_other_rows(const Png& png, const std::vector<std::uint8_t>& rows) {
 Image read_png(std::string_view bytes, const AdmitImage& admit) {
   const Png png = gather_chunks(bytes);
   admit(png.width(), png.height());
-  const bool is_plain =
-      png.depth() == 8 && png.channels() >= 3 && !png.is_interlaced() && png.transparency.empty();
-  return is_plain ? decode_plain_rows(png, inflate_rows(png))
-                  : decode_other_rows(png, inflate_rows(png));
+  const bool has_alpha = png.channels() % 2 == 0;
+  const bool is_plain = png.depth() == 8 && png.channels() >= 3 && !png.is_interlaced() &&
+                        (has_alpha || png.transparency.empty());
+  if (is_plain) return decode_plain_rows(png, inflate_rows(png));
+  if (png.color_type() == kIndexed) return decode_indexed_rows(png, inflate_rows(png));
+  inflate_rows(png);
+  if (!has_alpha || png.transparency.empty()) return decode_with_stb(bytes);
+
+  // Some writers leave a colour key beside an alpha channel. It means nothing, but stb_image stops.
+  const std::size_t key = png.transparency.data() - bytes.data();
+  return decode_with_stb(std::string(bytes).erase(key - 8, png.transparency.size() + 12));
 }
 
 }  // namespace gouraud

@@ -1,12 +1,10 @@
-// Truevision TGA. stb_image decodes a plain file right, but makes up pixels that are missing and
-// ignores a palette's first index, a right-hand origin and what the file says of its alpha. So it
-// is given the pixels without runs or a palette, and the rest is done afterwards.
-#include <cstring>
-#include <string>
+// Truevision TGA. stb_image decodes it, and what the file says of its origin and its alpha is
+// applied afterwards. A palette or one bit of alpha is read here, since stb_image misplaces a
+// palette's first index, passes over an index that is too high, and drops that bit.
+#include <algorithm>
 
 #include "files/image/image_readers.h"
 #include "files/image/pixels.h"
-#include "files/image/stb_decoder.h"
 
 namespace gouraud {
 namespace {
@@ -46,61 +44,46 @@ struct Header {
   std::size_t palette_start, palette_size;
 };
 
-/// Most packets are short, and copying a fixed size past their end spares a branch on their length.
-constexpr std::size_t kSlack = 128;
-
-/// Each packet is a count, then that many pixels or one to repeat.
-template <std::size_t kPixelSize>
-void expand_runs(std::string_view packets, char* out, char* const end) {
-  while (out != end) {
-    if (packets.empty()) throw image_ends_early();
-    const auto head = static_cast<std::uint8_t>(packets[0]);
-    const std::size_t size = std::min<std::size_t>((head % 128 + 1) * kPixelSize, end - out);
-    const std::size_t stored = head < 128 ? size : kPixelSize;
-    if (packets.size() <= stored) throw image_ends_early();
-    if (head >= 128) {
-      std::array<char, kPixelSize> pixel{};
-      std::memcpy(pixel.data(), &packets[1], kPixelSize);
-      for (std::size_t i = 0; i < size; i += 8 * kPixelSize) {
-        for (std::size_t j = 0; j < 8; ++j)
-          std::memcpy(out + i + j * kPixelSize, &pixel, kPixelSize);
-      }
-    } else if (size <= kSlack && packets.size() > kSlack) {
-      std::memcpy(out, &packets[1], kSlack);
-    } else {
-      std::memcpy(out, &packets[1], size);
-    }
-    out += size;
-    packets.remove_prefix(1 + stored);
-  }
+/// A grey level, or blue, green and red with a byte or five bits each, and then any alpha.
+Rgba color_of(std::string_view stored, const Header& header) {
+  const auto at = [&](std::size_t i) {
+    return static_cast<std::uint8_t>(stored[i % stored.size()]);
+  };
+  if (stored.size() != 2) return {at(2), at(1), at(0), at(3)};
+  if (header.kind == kGrey && header.bits == 16) return {at(0), at(0), at(0), at(1)};
+  const auto five_bits = [&](int shift) {
+    return static_cast<std::uint8_t>((little_endian(stored, 0, 2) >> shift & 31) * 255 / 31);
+  };
+  return {five_bits(10), five_bits(5), five_bits(0), static_cast<std::uint8_t>(at(1) / 128 * 255)};
 }
 
-/// Room for a header, and then each pixel's colour.
-std::string plain_pixels(std::string_view bytes, const Header& header) {
+/// With runs, each packet is a count, and then that many pixels or one to repeat.
+Image decode_pixels(std::string_view stored, std::string_view palette, const Header& header) {
   const std::size_t pixel_size = whole_bytes(header.bits);
-  const std::size_t size = pixel_size * header.count();
-  const std::string_view palette = slice(bytes, header.palette_start, header.palette_size);
-  const std::string_view stored = bytes.substr(header.palette_start + palette.size());
-  slice(stored, 0, header.has_runs ? size / 128 : size);
-
-  std::string pixels(kHeaderSize + size + kSlack, '\0');
-  if (header.has_runs) {
-    constexpr std::array kExpand = {expand_runs<1>, expand_runs<2>, expand_runs<3>, expand_runs<4>};
-    kExpand[pixel_size - 1](stored, &pixels[kHeaderSize], &pixels[kHeaderSize + size]);
-  } else {
-    stored.copy(&pixels[kHeaderSize], size);
-  }
-  if (header.kind != kColorMapped) return pixels;
-
   const std::size_t entry_size = whole_bytes(header.entry_bits);
-  std::string colors(kHeaderSize + entry_size * header.count(), '\0');
-  for (std::size_t i = 0; i < header.count(); ++i) {
-    const std::uint32_t index =
-        little_endian(pixels, kHeaderSize + i * pixel_size, pixel_size) - header.first_index;
-    if (index >= palette.size() / entry_size) throw index_past_palette();
-    palette.copy(&colors[kHeaderSize + i * entry_size], entry_size, index * entry_size);
+  Image image = blank_image(header.width, header.height, header.color_bits() % 16 == 0 ? 4 : 3);
+  std::size_t at = 0;
+  std::size_t left = header.has_runs ? 0 : header.count();
+  bool repeats = false;
+  for (int row = 0; row < image.height; ++row) {
+    const int y = (header.descriptor & kFromTop) != 0 ? row : image.height - 1 - row;
+    for (int x = 0; x < image.width; ++x) {
+      if (left == 0) {
+        repeats = byte_at(stored, at) >= 128;
+        left = byte_at(stored, at++) % 128 + 1;
+      }
+      std::string_view pixel = slice(stored, at, pixel_size);
+      if (--left == 0 || !repeats) at += pixel_size;
+      if (header.kind == kColorMapped) {
+        const std::uint32_t index = little_endian(pixel, 0, pixel_size) - header.first_index;
+        if (index >= palette.size() / entry_size) throw index_past_palette();
+        pixel = palette.substr(index * entry_size, entry_size);
+      }
+      std::copy_n(color_of(pixel, header).begin(), image.channels,
+                  &image.pixels[image.offset(x, y)]);
+    }
   }
-  return colors;
+  return image;
 }
 
 enum class Alpha { kNone, kStraight, kPremultiplied };
@@ -120,20 +103,6 @@ Alpha meaning_of_alpha(std::string_view bytes, const Header& header) {
   const bool has_alpha = (header.descriptor & kAlphaBits) != 0 || header.kind == kGrey ||
                          (header.kind == kColorMapped && header.entry_bits == 32);
   return has_alpha ? Alpha::kStraight : Alpha::kNone;
-}
-
-/// The highest bit of a 16-bit colour is its alpha.
-Image with_one_bit_alpha(const Image& colors, std::string_view words, bool from_top) {
-  Image image = blank_image(colors.width, colors.height, 4);
-  for (int y = 0; y < image.height; ++y) {
-    const std::size_t row = from_top ? y : image.height - 1 - y;
-    for (int x = 0; x < image.width; ++x) {
-      Rgba pixel = colors.at(x, y);
-      pixel[3] = (words[2 * (row * image.width + x) + 1] & 0x80) != 0 ? 255 : 0;
-      std::ranges::copy(pixel, &image.pixels[image.offset(x, y)]);
-    }
-  }
-  return image;
 }
 
 void divide_by_alpha(Image& image) {
@@ -167,18 +136,16 @@ bool looks_like_tga(std::string_view bytes) {
 Image read_tga(std::string_view bytes, const AdmitImage& admit) {
   const Header header(bytes);
   admit(header.width, header.height);
-  std::string plain = plain_pixels(bytes, header);
-  plain[2] = static_cast<char>(header.kind == kGrey ? kGrey : kColor);
-  bytes.copy(&plain[12], 4, 12);
-  plain[16] = static_cast<char>(header.color_bits());
-  plain[17] = static_cast<char>(header.descriptor & kFromTop);
-  Image image = decode_with_stb(plain);
+  const std::string_view palette = slice(bytes, header.palette_start, header.palette_size);
+  const std::string_view stored = bytes.substr(header.palette_start + palette.size());
+  // A packet holds 128 pixels at most.
+  slice(stored, 0, whole_bytes(header.bits) * header.count() / (header.has_runs ? 128 : 1));
 
   const Alpha alpha = meaning_of_alpha(bytes, header);
-  if (alpha != Alpha::kNone && header.kind != kGrey && header.color_bits() == 16) {
-    image = with_one_bit_alpha(image, std::string_view(plain).substr(kHeaderSize),
-                               (header.descriptor & kFromTop) != 0);
-  }
+  const bool has_alpha_bit = header.kind == kColor && header.bits == 16 && alpha != Alpha::kNone;
+  Image image = header.has_palette != 0 || header.kind == kColorMapped || has_alpha_bit
+                    ? decode_pixels(stored, palette, header)
+                    : decode_with_stb(bytes);
   if (image.channels == 4 && alpha == Alpha::kPremultiplied) divide_by_alpha(image);
   if (image.channels == 4 && alpha == Alpha::kNone) drop_alpha(image);
   drop_unused_alpha(image);
