@@ -24,70 +24,85 @@ namespace {
 
 using FileBytes = std::vector<std::uint8_t>;
 
-/// Deflate blocks that end on a whole byte and are not final, so that the next band's can follow.
-struct DeflatedBand {
-  FileBytes blocks{};
-  std::size_t size = 0;  ///< Before deflating.
+/// Small enough to stay in the cache.
+constexpr std::size_t kBandSize = 120'000;
+
+/// Deflate can store bytes as they are, with a few more for each block.
+constexpr std::size_t deflated_room(std::size_t size) { return size + size / 8 + 1024; }
+
+/// Some of the rows' bytes, and their deflate blocks. Those end on a whole byte and are not final,
+/// so that the next band's can follow.
+struct Band {
+  std::span<std::uint8_t> bytes{};
+  std::span<std::uint8_t> blocks{};
   std::uint32_t adler = 1;
+  std::unique_ptr<std::uint8_t[]> memory{
+      new std::uint8_t[ISAL_DEF_LVL1_DEFAULT + deflated_room(kBandSize)]};
 };
 
-DeflatedBand deflate_band(std::span<std::uint8_t> band) {
-  const std::size_t room = 2 * band.size() + 1024;
-  const std::unique_ptr<std::uint8_t[]> memory(new std::uint8_t[ISAL_DEF_LVL1_DEFAULT + room]);
-  std::uint8_t* const out = &memory[ISAL_DEF_LVL1_DEFAULT];
+void deflate_band(Band& band) {
+  const std::span bytes = band.bytes;
+  std::uint8_t* const out = &band.memory[ISAL_DEF_LVL1_DEFAULT];
 
   // With no history, ISA-L 2.30 mixes the stream's address into a hash, and the output varies from
   // run to run. So the first byte goes in a stored block of its own, and serves as the history.
-  const std::array<std::uint8_t, 6> first_block = {0, 1, 0, 0xFE, 0xFF, band[0]};
+  const std::array<std::uint8_t, 6> first_block = {0, 1, 0, 0xFE, 0xFF, bytes[0]};
   isal_zstream stream;
   isal_deflate_init(&stream);
   stream.level = 1;
-  stream.level_buf = memory.get();
+  stream.level_buf = band.memory.get();
   stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
   stream.hist_bits = 4;  // 16 bytes find the runs. Looking further makes renders no smaller.
   stream.flush = FULL_FLUSH;
-  stream.next_in = band.data() + 1;
-  stream.avail_in = band.size() - 1;
+  stream.next_in = bytes.data() + 1;
+  stream.avail_in = bytes.size() - 1;
   stream.next_out = std::ranges::copy(first_block, out).out;
-  stream.avail_out = room - first_block.size();
-  if (isal_deflate_set_dict(&stream, band.data(), 1) != COMP_OK ||
+  stream.avail_out = deflated_room(bytes.size()) - first_block.size();
+  if (isal_deflate_set_dict(&stream, bytes.data(), 1) != COMP_OK ||
       call_isal(isal_deflate, &stream) != COMP_OK || stream.avail_out == 0) {
     throw Error({"ISA-L could not compress the image"});
   }
-  return {FileBytes(out, stream.next_out), band.size(),
-          call_isal(isal_adler32, 1, band.data(), band.size())};
+  band.blocks = {out, stream.next_out};
+  band.adler = call_isal(isal_adler32, 1, bytes.data(), bytes.size());
 }
 
 /// Adler-32 is a = 1 + the sum of the bytes, and b = the sum of a after each byte (RFC 1950).
-std::uint32_t joined_adler(const std::vector<DeflatedBand>& bands) {
+std::uint32_t extend_adler(std::uint32_t adler, const Band& band) {
   constexpr std::uint64_t kModulus = 65521;
-  std::uint64_t a = 1;
-  std::uint64_t b = 0;
-  for (const DeflatedBand& band : bands) {
-    b = (b + (band.adler >> 16) + band.size * (a + kModulus - 1)) % kModulus;
-    a = (a + (band.adler & 0xFFFF) + kModulus - 1) % kModulus;
-  }
-  return b << 16 | a;
+  const std::uint64_t sum = (adler & 0xFFFF) + kModulus - 1;
+  const std::uint64_t a = sum + (band.adler & 0xFFFF);
+  const std::uint64_t b = (adler >> 16) + (band.adler >> 16) + band.bytes.size() * sum;
+  return b % kModulus << 16 | a % kModulus;
 }
 
 /// A zlib stream, in memory that stb will free.
 unsigned char* compress_rows(unsigned char* rows, int size, int* stream_size, int /*level*/) {
-  constexpr std::size_t kBandSize = 120'000;  // It stays in the cache.
-  const auto bands = map_ranges(size, kBandSize, [&](std::size_t begin, std::size_t end) {
-    return deflate_band({rows + begin, rows + end});
-  });
+  constexpr std::size_t kZlibFraming = 8;
+  const std::size_t band_count = size / kBandSize + 1;
+  std::unique_ptr<std::uint8_t, void (*)(void*)> stream(
+      static_cast<std::uint8_t*>(std::malloc(band_count * deflated_room(kBandSize) + kZlibFraming)),
+      std::free);
+  if (!stream) return nullptr;
+  std::uint8_t* out = std::ranges::copy(kZlibHeader, stream.get()).out;
+  std::uint32_t adler = 1;
+  std::span rest(rows, size);
+  std::vector<Band> bands(std::min(std::size_t{2} * thread_count(), band_count));
+  run_pipeline(
+      bands.size(),
+      [&](std::size_t slot) {
+        bands[slot].bytes = rest.first(std::min(rest.size(), kBandSize));
+        rest = rest.subspan(bands[slot].bytes.size());
+        return !bands[slot].bytes.empty();
+      },
+      [&](std::size_t slot) { deflate_band(bands[slot]); },
+      [&](std::size_t slot) {
+        out = std::ranges::copy(bands[slot].blocks, out).out;
+        adler = extend_adler(adler, bands[slot]);
+      });
   const std::string empty_final_block = {3, 0};
-  const std::string ending = empty_final_block + png_number(joined_adler(bands));
-
-  std::size_t total = kZlibHeader.size() + ending.size();
-  for (const DeflatedBand& band : bands) total += band.blocks.size();
-  auto* const stream = static_cast<unsigned char*>(std::malloc(total));
-  if (stream == nullptr) return nullptr;
-  unsigned char* out = std::ranges::copy(kZlibHeader, stream).out;
-  for (const DeflatedBand& band : bands) out = std::ranges::copy(band.blocks, out).out;
-  std::ranges::copy(ending, out);
-  *stream_size = static_cast<int>(total);
-  return stream;
+  out = std::ranges::copy(empty_final_block + png_number(adler), out).out;
+  *stream_size = static_cast<int>(out - stream.get());
+  return stream.release();
 }
 
 }  // namespace
@@ -142,13 +157,20 @@ std::vector<std::uint8_t> encode_png(const Image& image, const PngText& text) {
   // Each byte is stored as its difference from the one above, where stb would try five filters on
   // every row. This copy of stb is private, and the setting is made before any thread can read it.
   [[maybe_unused]] static const int filter = stbi_write_force_png_filter = kUpFilter;
-  FileBytes file;
-  if (stbi_write_png_to_func(append_bytes, &file, image.width, image.height, image.channels,
+
+  // stb writes no text. Chunks of text may follow the header, whose size is fixed.
+  const auto add_text = [](void* context, void* bytes, int size) {
+    FileBytes& file = *static_cast<FileBytes*>(context);
+    const std::span png(static_cast<const std::uint8_t*>(bytes), size);
+    file.reserve(file.size() + png.size());
+    file.insert(file.begin(), png.begin(), png.begin() + kPngHeaderSize);
+    file.insert(file.end(), png.begin() + kPngHeaderSize, png.end());
+  };
+  FileBytes file(chunks.begin(), chunks.end());
+  if (stbi_write_png_to_func(add_text, &file, image.width, image.height, image.channels,
                              image.pixels.data(), 0) == 0) {
     throw std::bad_alloc();
   }
-  // stb writes no text, so that goes in after the header.
-  file.insert(file.begin() + kPngHeaderSize, chunks.begin(), chunks.end());
   return file;
 }
 
