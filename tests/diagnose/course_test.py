@@ -100,7 +100,7 @@ class Marking(InFolder):
 
 class Absent(InFolder):
     def missing(self, files: str, command: str) -> list[str]:
-        """The files that a shell's command reports as missing. A name that ends in / is a folder."""
+        """The files that a command reports as missing. A name that ends in / is a folder."""
         shutil.rmtree(self.folder)
         for name in files.split():
             (self.folder / (name + "x")).parent.mkdir(parents=True, exist_ok=True)
