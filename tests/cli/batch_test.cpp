@@ -134,6 +134,22 @@ assert Image.open('ball.png').tobytes() == expected.tobytes()
 )");
 }
 
+TEST_F(Batch, AJpegIsCloseToThePngAndIsNeverTransparent) {
+  succeed(
+      "set -e; for type in png JPEG; do gouraud render quad.obj --size 200x100 -o a.$type\n"
+      "gouraud render quad.obj --size 200x100 --turntable 2 --sheet -o b.$type; done");
+  python(R"(
+import numpy as np
+from PIL import Image
+for name in 'ab':
+    png, jpeg = Image.open(name + '.png'), Image.open(name + '.JPEG')
+    assert jpeg.format == 'JPEG' and 'jfif' in jpeg.info
+    assert abs(np.array(png, int) - np.array(jpeg, int)).mean() < 1.5
+)");
+  expect_error("gouraud render quad.obj --atlas -o c.jpg", "cannot be transparent");
+  succeed("gouraud render quad.obj --atlas --background 1 -o c.jpg");
+}
+
 /// How many pixels of a part of the image are nearly white.
 int ink(const Image& image, int left, int top, int width, int height) {
   int count = 0;

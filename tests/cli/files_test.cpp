@@ -72,7 +72,7 @@ TEST_F(Files, AFolderWithBracesIsNoTemplate) {
 }
 
 TEST_F(Files, SkipExistingSkipsOnlyWholeFiles) {
-  for (const std::string type : {"png", "npy"}) {
+  for (const std::string type : {"png", "jpg", "npy"}) {
     const std::string render =
         "gouraud render ball.toml --turntable 4 -o 'out/{frame}." + type + "'";
     succeed("rm -rf out whole;" + render);
@@ -102,7 +102,7 @@ class Resuming : public BallSceneTest {
 
 TEST_F(Resuming, AnyChangeOfTheCommandDrawsAgain) {
   write_texel("paint.png", {255, 0, 0, 255});
-  for (const std::string type : {"png", "npy"}) {
+  for (const std::string type : {"png", "jpg", "npy"}) {
     succeed("rm -rf out fresh");
     for (const char* options :
          {"ball.toml", "quad.obj", "quad.obj --size 9x9", "quad.obj -D camera.azimuth=30.000001",
@@ -158,6 +158,12 @@ TEST_F(Resuming, AnImageOfAnotherProgramIsNeitherTrustedNorLost) {
   python("from PIL import Image; Image.new('RGB', (2, 2)).save('mine.png')");
   expect_error("gouraud render ball.toml -o mine.png --skip-existing", "another program made");
   EXPECT_EQ(picture("mine.png").width, 2);
+
+  python("from PIL import Image; Image.new('RGB', (2, 2)).save('paint.jpg')");
+  write_model("paint", "map_Kd paint.jpg");
+  expect_error("gouraud render ball.toml -o paint.jpg --skip-existing", "another program made");
+  expect_error("gouraud render paint.obj -o '{name}.jpg'", "is an input");
+  EXPECT_EQ(picture("paint.jpg").width, 2);
 }
 
 TEST_F(PosixFiles, ASceneFromAPipeIsAlwaysDrawn) {

@@ -163,7 +163,7 @@ class Batch {
             *job.output, i, [&](std::size_t) { return job.scene->fingerprint; });
         std::string bytes = plan_.to_npy()
                                 ? encode_npy(target, size.width, size.height, fingerprint)
-                                : encode_image(target.image, fingerprint);
+                                : encode_image(target.image, plan_.format(), fingerprint);
         target = {target.show, target.exact, target.depth_scale};
         if (plan_.to_stdout()) {
           job.for_stdout[i] = std::move(bytes);
@@ -241,8 +241,8 @@ class Batch {
       const auto scene_of = [&](std::size_t frame) {
         return scenes_[frame - picture.output->first_frame];
       };
-      const std::string bytes =
-          encode_image(sheet.image, fingerprints_.of_file(*picture.output, file, scene_of));
+      const std::string bytes = encode_image(
+          sheet.image, plan_.format(), fingerprints_.of_file(*picture.output, file, scene_of));
       plan_.to_stdout() ? print_result(bytes) : files_.write(picture.path, bytes);
       for (std::size_t i = 0; i < picture.shots.size(); ++i) {
         picture.shots[i].place = sheet.places[i];

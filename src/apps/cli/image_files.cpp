@@ -10,6 +10,7 @@
 
 #include "files/platform/file_start.h"
 #include "files/platform/folder.h"
+#include "gouraud/error.h"
 
 namespace gouraud::cli {
 namespace {
@@ -20,6 +21,16 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMarkEnd = 60;
 constexpr std::size_t kStartSize = 4096;
 constexpr const char* kFingerprintKeyword = "gouraud:fingerprint";
+
+// A JPEG starts with a marker and the JFIF segment. Ours go on with a comment: its marker, its
+// length of 34 bytes, the keyword, and 12 digits.
+constexpr std::size_t kJfifEnd = 20;
+constexpr std::string_view kJpegComment{"\xff\xfe\x00\x22gouraud:fingerprint ", 24};
+
+bool is_own_jpeg(std::string_view bytes) {
+  return bytes.starts_with("\xff\xd8") && bytes.size() > kJfifEnd &&
+         bytes.substr(kJfifEnd).starts_with(kJpegComment);
+}
 
 // NumPy's format, version 1.0, is a header that reads as a Python dict, and then the bare numbers.
 static_assert(std::endian::native == std::endian::little, "the header says '<'");
@@ -82,18 +93,40 @@ std::string encode_npy(const RenderTarget& target, int width, int height, Finger
   return file;
 }
 
-std::string encode_image(const Image& image, Fingerprint fingerprint) {
-  PngText text;
-  if (fingerprint) text[kFingerprintKeyword] = fmt::format("{:012x}", *fingerprint);
-  const std::vector<std::uint8_t> png = encode_png(image, text);
-  return {png.begin(), png.end()};
+std::optional<ImageFormat> format_for(const std::string& extension) {
+  if (extension == ".png" || extension.empty()) return ImageFormat::kPng;
+  if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::kJpeg;
+  if (extension == ".npy") return ImageFormat::kNpy;
+  return std::nullopt;
+}
+
+std::string encode_image(const Image& image, ImageFormat format, Fingerprint fingerprint) {
+  const std::string digits = fingerprint ? fmt::format("{:012x}", *fingerprint) : "";
+  if (format == ImageFormat::kPng) {
+    const std::vector<std::uint8_t> png =
+        encode_png(image, fingerprint ? PngText{{kFingerprintKeyword, digits}} : PngText());
+    return {png.begin(), png.end()};
+  }
+  if (image.channels == 4) {
+    throw Error({"a JPEG cannot be transparent; give --background a colour, or write a .png"});
+  }
+  const std::vector<std::uint8_t> jpeg = encode_jpeg(image);
+  const std::string comment = fmt::format("{}{:12}", kJpegComment, digits);
+  return std::string(jpeg.begin(), jpeg.end()).insert(kJfifEnd, comment);
 }
 
 Fingerprint stored_fingerprint(const fs::path& path) {
   if (extension_of(path) == ".npy") return npy_fingerprint(path);
-  const std::optional<PngInfo> png = inspect_png(file_start(path));
-  if (!png || !png->whole || !png->text.contains(kFingerprintKeyword)) return std::nullopt;
-  return std::strtoull(png->text.at(kFingerprintKeyword).c_str(), nullptr, 16);
+  const std::string bytes = file_start(path);
+  std::string digits;
+  if (format_for(extension_of(path)) == ImageFormat::kJpeg) {
+    if (is_own_jpeg(bytes) && bytes.ends_with("\xff\xd9"))
+      digits = bytes.substr(kJfifEnd + kJpegComment.size(), 12);
+  } else if (std::optional<PngInfo> png = inspect_png(bytes); png && png->whole) {
+    digits = png->text[kFingerprintKeyword];
+  }
+  const std::uint64_t fingerprint = std::strtoull(digits.c_str(), nullptr, 16);
+  return fingerprint != 0 ? Fingerprint(fingerprint) : std::nullopt;
 }
 
 bool is_own_image(const fs::path& path) {
@@ -101,7 +134,7 @@ bool is_own_image(const fs::path& path) {
   if (!fs::is_regular_file(path, absent)) return false;
   const std::string start = file_start(path, kStartSize);
   const std::optional<PngInfo> png = inspect_png(start);
-  if (png && png->by_gouraud) return true;
+  if (png ? png->by_gouraud : is_own_jpeg(start)) return true;
   const bool is_stub = start.size() < kMarkEnd && (png || start.empty());
   return is_stub && !fs::is_symlink(path, absent) && fs::file_size(path, absent) == start.size();
 }

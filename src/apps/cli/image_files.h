@@ -16,8 +16,13 @@ using Fingerprint = std::optional<std::uint64_t>;
 /// As many as fit in the header of a NumPy file.
 inline constexpr int kFingerprintBits = 46;
 
-/// The bytes of a PNG file.
-std::string encode_image(const Image& image, Fingerprint fingerprint);
+enum class ImageFormat { kPng, kJpeg, kNpy };
+
+/// For an extension in lower case, with its dot. A name with none is a PNG's.
+std::optional<ImageFormat> format_for(const std::string& extension);
+
+/// The bytes of a PNG or JPEG file. Throws Error if that would lose the image's alpha.
+std::string encode_image(const Image& image, ImageFormat format, Fingerprint fingerprint);
 
 /// The NumPy file for a target that has been drawn: its numbers as float32, its objects as int32,
 /// or its image as uint8. The shape is [height, width], and then the channels if there are several.
@@ -26,7 +31,7 @@ std::string encode_npy(const RenderTarget& target, int width, int height, Finger
 /// Unset unless `path` is a whole file that has one.
 Fingerprint stored_fingerprint(const std::filesystem::path& path);
 
-/// Whether `path` is a PNG that gouraud made, or too little of one to hold anything.
+/// Whether `path` is a PNG or JPEG that gouraud made, or too little of one to hold anything.
 bool is_own_image(const std::filesystem::path& path);
 
 }  // namespace gouraud::cli

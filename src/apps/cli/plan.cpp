@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "apps/cli/command.h"
-#include "apps/cli/outputs.h"
+#include "files/platform/folder.h"
 #include "gouraud/error.h"
 #include "gouraud/model.h"
 
@@ -79,7 +79,7 @@ Plan::Plan(const RenderRequest& request)
     : request_(request),
       inputs_(list_inputs(request.inputs)),
       names_(request.output, default_pattern(request, inputs_)),
-      to_npy_(names_.extension() == ".npy"),
+      format_(format_for(names_.extension()).value_or(ImageFormat::kPng)),
       turns_(std::max(request.turntable, 1)),
       frames_per_input_(turns_) {
   for (const Input& input : inputs_) ++name_uses_[input.name];
@@ -114,13 +114,14 @@ void Plan::skip(const std::vector<bool>& is_skipped) {
 }
 
 void Plan::check_request() const {
-  const std::string extension = names_.extension();
-  if (!extension.empty() && extension != ".png" && !to_npy_) {
-    throw Error({"images are written as PNG or NumPy only; give a name that ends in .png or .npy",
-                 request_.output});
+  if (!format_for(names_.extension())) {
+    throw Error(
+        {"images are written as PNG, JPEG or NumPy only; give a name that ends in .png, .jpg or "
+         ".npy",
+         request_.output});
   }
-  if (to_npy_ && request_.sheet) {
-    throw Error({"a sheet is a PNG; give a name that ends in .png", request_.output});
+  if (to_npy() && request_.sheet) {
+    throw Error({"a sheet is a PNG or a JPEG; give a name that ends in .png", request_.output});
   }
   if (request_.columns > 0 && !request_.sheet) {
     throw Error({"--columns lays out a sheet; add --sheet or --atlas"});

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "apps/cli/image_files.h"
 #include "apps/cli/paths.h"
 #include "gouraud/scene.h"
 
@@ -64,7 +65,8 @@ class Plan {
 
   const RenderRequest& request() const { return request_; }
   bool to_stdout() const { return request_.output == "-"; }
-  bool to_npy() const { return to_npy_; }
+  ImageFormat format() const { return format_; }
+  bool to_npy() const { return format_ == ImageFormat::kNpy; }
   bool chooses_names() const { return names_.chooses_names(); }
 
   /// The words of --show, or none for what each scene says.
@@ -97,7 +99,7 @@ class Plan {
   std::vector<Input> inputs_;
   std::map<std::string, int> name_uses_;
   NameTemplate names_;
-  bool to_npy_;
+  ImageFormat format_;
   std::vector<Show> shows_;
   std::vector<Sweep> sweeps_;
   std::size_t turns_;

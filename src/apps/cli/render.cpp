@@ -1,4 +1,4 @@
-// gouraud render: scene files and models to PNG or NumPy files.
+// gouraud render: scene files and models to PNG, JPEG or NumPy files.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -82,7 +82,8 @@ Command render_command() {
           {
               {"INPUT", "", "Scene files, models, or folders of models", &own->inputs, kRequired},
               {"-o,--output", "PATH",
-               "A .png or .npy file, a folder, or - for standard output; may hold {name}, {dir}, "
+               "A .png, .jpg or .npy file, a folder, or - for standard output; may hold {name}, "
+               "{dir}, "
                "{show} and {frame:03}",
                &own->output},
               {"--scene", "SCENE", "Draw each model with this scene's camera, lights and settings",
