@@ -31,13 +31,13 @@ fs::path follow_links(const fs::path& start) {
 
 }  // namespace
 
-void write_file_parts(const fs::path& path, FileParts parts, Durability durability) {
+void write_file(const fs::path& path, std::string_view bytes, Durability durability) {
   std::error_code error;
   if (!path.has_filename() || fs::is_directory(path, error)) {
     check(make_error_code(std::errc::is_a_directory), path);
   }
   const fs::path target = follow_links(path);
-  if (native::is_stream(target)) return check(native::append_to_stream(path, parts), path);
+  if (native::is_stream(target)) return check(native::append_to_stream(path, bytes), path);
 
   const fs::path folder = folder_of(target);
   fs::create_directories(folder, error);
@@ -46,11 +46,7 @@ void write_file_parts(const fs::path& path, FileParts parts, Durability durabili
   std::random_device random;
   const fs::path temporary = folder / fmt::format(".gouraud-{}-{:08x}.tmp", random(), random());
   const InterruptGuard guard;
-  check(native::replace_file(target, temporary, parts, durability), path);
-}
-
-void write_file(const fs::path& path, std::string_view bytes, Durability durability) {
-  write_file_parts(path, {&bytes, 1}, durability);
+  check(native::replace_file(target, temporary, bytes, durability), path);
 }
 
 void remove_abandoned_files(const fs::path& folder) {

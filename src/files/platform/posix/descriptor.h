@@ -9,6 +9,9 @@
 
 namespace gouraud {
 
+/// One read or write moves no more than this. macOS refuses 2 GB.
+inline constexpr std::size_t kMostBytesAtOnce = 1 << 30;
+
 /// Owns a file descriptor. False if the `open` that made it failed.
 class Descriptor {
  public:

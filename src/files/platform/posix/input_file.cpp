@@ -25,9 +25,8 @@ InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
 InputFile::~InputFile() { ::close(static_cast<int>(handle_)); }
 
 std::size_t InputFile::read_some(char* bytes, std::size_t count) {
-  constexpr std::size_t kMostAtOnce = 1 << 30;  // macOS refuses 2 GB.
   for (;;) {
-    const ssize_t got = ::read(static_cast<int>(handle_), bytes, std::min(count, kMostAtOnce));
+    const ssize_t got = ::read(static_cast<int>(handle_), bytes, std::min(count, kMostBytesAtOnce));
     if (got >= 0) return got;
     if (errno != EINTR) throw system_failure("read the file", path_, last_error());
   }

@@ -3,13 +3,10 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
 
 #include <algorithm>
-#include <climits>
 #include <cstdio>
 #include <string>
-#include <vector>
 
 #include "files/platform/posix/descriptor.h"
 
@@ -20,20 +17,12 @@ namespace fs = std::filesystem;
 
 // The functions here that return bool leave the reason for false in errno.
 
-bool write_all(const Descriptor& file, FileParts parts) {
-  std::vector<iovec> left;
-  for (const std::string_view part : parts) {
-    if (!part.empty()) left.push_back({const_cast<char*>(part.data()), part.size()});
-  }
-  for (auto next = left.begin(); next != left.end();) {
-    const auto count = std::min<std::ptrdiff_t>(left.end() - next, IOV_MAX);
-    const ssize_t result = ::writev(file.number(), &*next, static_cast<int>(count));
-    if (result <= 0 && errno != EINTR) return false;
-    std::size_t written = std::max<ssize_t>(result, 0);
-    for (; next != left.end() && written >= next->iov_len; ++next) written -= next->iov_len;
-    if (written > 0) {
-      *next = {static_cast<char*>(next->iov_base) + written, next->iov_len - written};
-    }
+bool write_all(const Descriptor& file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written =
+        ::write(file.number(), bytes.data(), std::min(bytes.size(), kMostBytesAtOnce));
+    if (written <= 0 && errno != EINTR) return false;
+    bytes.remove_prefix(std::max<ssize_t>(written, 0));
   }
   return true;
 }
@@ -55,7 +44,7 @@ bool take_owner(const Descriptor& file, const struct stat& earlier) {
 struct Replacement {
   const fs::path& target;
   const fs::path& temporary;
-  FileParts parts;
+  std::string_view bytes;
   Durability durability;
 
   bool fill(const Descriptor& file) const {
@@ -65,7 +54,7 @@ struct Replacement {
       take_owner(file, earlier);
       ::fchmod(file.number(), earlier.st_mode & 0777);
     }
-    return write_all(file, parts) && (durability == Durability::kCached || flush_to_disk(file));
+    return write_all(file, bytes) && (durability == Durability::kCached || flush_to_disk(file));
   }
 
   bool rename(Descriptor& file) const {
@@ -103,14 +92,14 @@ bool is_stream(const fs::path& path) {
          fs::equivalent(path.parent_path(), "/dev/fd", ignored);
 }
 
-std::error_code append_to_stream(const fs::path& path, FileParts parts) {
+std::error_code append_to_stream(const fs::path& path, std::string_view bytes) {
   Descriptor stream(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-  return stream && write_all(stream, parts) && stream.close() ? std::error_code() : last_error();
+  return stream && write_all(stream, bytes) && stream.close() ? std::error_code() : last_error();
 }
 
-std::error_code replace_file(const fs::path& target, const fs::path& temporary, FileParts parts,
-                             Durability durability) {
-  const Replacement replacement{target, temporary, parts, durability};
+std::error_code replace_file(const fs::path& target, const fs::path& temporary,
+                             std::string_view bytes, Durability durability) {
+  const Replacement replacement{target, temporary, bytes, durability};
   if (!replacement.write_unnamed() && !replacement.write_named()) {
     const std::error_code error = last_error();
     ::unlink(temporary.c_str());

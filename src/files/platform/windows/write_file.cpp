@@ -13,12 +13,10 @@ namespace fs = std::filesystem;
 
 // The functions here that return bool leave the reason for false in GetLastError.
 
-bool write_all(const Handle& file, FileParts parts) {
-  for (std::string_view part : parts) {
-    for (DWORD written = 0; !part.empty(); part.remove_prefix(written)) {
-      const auto count = static_cast<DWORD>(std::min(part.size(), kMostBytesAtOnce));
-      if (!WriteFile(file.get(), part.data(), count, &written, nullptr)) return false;
-    }
+bool write_all(const Handle& file, std::string_view bytes) {
+  for (DWORD written = 0; !bytes.empty(); bytes.remove_prefix(written)) {
+    const auto count = static_cast<DWORD>(std::min(bytes.size(), kMostBytesAtOnce));
+    if (!WriteFile(file.get(), bytes.data(), count, &written, nullptr)) return false;
   }
   return true;
 }
@@ -66,14 +64,14 @@ bool is_stream(const fs::path& path) {
   return fs::absolute(path, ignored).native().starts_with(LR"(\\.\)");
 }
 
-std::error_code append_to_stream(const fs::path& path, FileParts parts) {
+std::error_code append_to_stream(const fs::path& path, std::string_view bytes) {
   const Handle stream(CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
                                   nullptr, OPEN_EXISTING, 0, nullptr));
-  return stream && write_all(stream, parts) ? std::error_code() : last_error();
+  return stream && write_all(stream, bytes) ? std::error_code() : last_error();
 }
 
-std::error_code replace_file(const fs::path& target, const fs::path& temporary, FileParts parts,
-                             Durability durability) {
+std::error_code replace_file(const fs::path& target, const fs::path& temporary,
+                             std::string_view bytes, Durability durability) {
   const DWORD attributes = GetFileAttributesW(target.c_str());
   if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY) != 0) {
     return make_error_code(std::errc::permission_denied);
@@ -88,7 +86,7 @@ std::error_code replace_file(const fs::path& target, const fs::path& temporary, 
       CreateFileW(temporary.c_str(), GENERIC_WRITE | DELETE, FILE_SHARE_READ, &security, CREATE_NEW,
                   on_disk ? FILE_FLAG_WRITE_THROUGH : FILE_ATTRIBUTE_NORMAL, nullptr));
   if (!file) return last_error();
-  if (write_all(file, parts) && (!on_disk || FlushFileBuffers(file.get())) &&
+  if (write_all(file, bytes) && (!on_disk || FlushFileBuffers(file.get())) &&
       rename_over(file, target)) {
     return {};
   }
