@@ -1,6 +1,6 @@
 #include "apps/cli/paths.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 #include <map>
