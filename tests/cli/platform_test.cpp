@@ -6,10 +6,10 @@
 #include <random>
 #include <thread>
 
-#include "files/platform/admission.h"
 #include "files/platform/folder.h"
-#include "files/platform/resources.h"
+#include "files/platform/process.h"
 #include "support/workspace.h"
+#include "tools/golden/admission.h"
 
 namespace gouraud {
 namespace {

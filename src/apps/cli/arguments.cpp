@@ -9,7 +9,7 @@
 #include "apps/cli/command.h"
 #include "apps/cli/console.h"
 #include "apps/cli/shared_options.h"
-#include "files/platform/shell.h"
+#include "files/platform/text.h"
 #include "gouraud/error.h"
 #include "gouraud/model.h"
 

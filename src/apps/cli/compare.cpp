@@ -7,7 +7,7 @@
 #include "apps/cli/outputs.h"
 #include "apps/cli/paths.h"
 #include "base/parallel.h"
-#include "files/platform/file_start.h"
+#include "files/platform/input_file.h"
 #include "gouraud/compare.h"
 #include "gouraud/marking.h"
 

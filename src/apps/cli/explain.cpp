@@ -7,7 +7,7 @@
 #include "apps/cli/console.h"
 #include "apps/cli/outputs.h"
 #include "base/strings.h"
-#include "files/platform/file_start.h"
+#include "files/platform/input_file.h"
 #include "gouraud/file.h"
 #include "gouraud/teaching.h"
 

@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <vector>
 
-#include "files/platform/file_start.h"
 #include "files/platform/folder.h"
+#include "files/platform/input_file.h"
 #include "gouraud/error.h"
 
 namespace gouraud::cli {

@@ -8,8 +8,8 @@
 
 #include "apps/cli/command.h"
 #include "apps/cli/console.h"
-#include "apps/cli/json_results.h"
 #include "apps/cli/outputs.h"
+#include "base/json_text.h"
 #include "gouraud/camera.h"
 #include "gouraud/file.h"
 #include "gouraud/report.h"
@@ -69,7 +69,7 @@ ExitStatus run_init(const InitOptions& own, const SharedOptions& shared) {
       locating_errors(loaded, [&] { return describe_model(loaded.scene); });
   if (to_file) write_file(path, text);
   if (shared.json) {
-    print_result(scene_to_json(text));
+    print_result(json_text({{"scene", text}}, kIndented) + '\n');
   } else if (!to_file) {
     print_result(text);
   }

@@ -6,7 +6,6 @@
 #include "apps/cli/console.h"
 #include "base/parallel.h"
 #include "files/platform/process.h"
-#include "files/platform/resources.h"
 
 namespace gouraud::cli {
 namespace {

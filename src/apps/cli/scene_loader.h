@@ -7,7 +7,7 @@
 #include "apps/cli/command.h"
 #include "apps/cli/outputs.h"
 #include "apps/cli/plan.h"
-#include "files/platform/admission.h"
+#include "tools/golden/admission.h"
 
 namespace gouraud::cli {
 

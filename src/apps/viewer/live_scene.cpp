@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "apps/viewer/request.h"
-#include "files/platform/shell.h"
+#include "files/platform/text.h"
 
 namespace gouraud::embedded {
 extern const std::string_view lesson_scene;

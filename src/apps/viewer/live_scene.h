@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "files/platform/file_stamp.h"
+#include "files/platform/input_file.h"
 #include "gouraud/scene_file.h"
 
 namespace gouraud::viewer {

@@ -7,7 +7,7 @@
 #include "base/parallel.h"
 #include "files/model/git_lfs.h"
 #include "files/model/model_readers.h"
-#include "files/platform/file_start.h"
+#include "files/platform/input_file.h"
 #include "gouraud/obj.h"
 #include "renderer/mesh/prepared_mesh.h"
 #include "renderer/mesh/specks.h"

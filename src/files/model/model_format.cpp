@@ -6,7 +6,7 @@
 #include <string>
 
 #include "base/strings.h"
-#include "files/platform/shell.h"
+#include "files/platform/text.h"
 #include "gouraud/model.h"
 
 namespace gouraud {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "files/platform/encoding.h"
+#include "files/platform/text.h"
 
 namespace gouraud {
 namespace {

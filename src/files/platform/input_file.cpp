@@ -1,6 +1,7 @@
 #include "files/platform/input_file.h"
 
 #include <algorithm>
+#include <fstream>
 
 #include "gouraud/file.h"
 
@@ -30,6 +31,17 @@ void InputFile::append_rest_to(std::string& bytes) {
 std::string read_file(const std::filesystem::path& path) {
   std::string bytes;
   InputFile(path).append_rest_to(bytes);
+  return bytes;
+}
+
+std::string file_start(const std::filesystem::path& path, std::size_t most) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent)) return {};
+  const std::size_t size = std::min<std::uintmax_t>(most, std::filesystem::file_size(path, absent));
+  if (absent) return {};
+  std::string bytes(size, '\0');
+  std::ifstream file(path, std::ios::binary);
+  bytes.resize(file.read(bytes.data(), static_cast<std::streamsize>(size)).gcount());
   return bytes;
 }
 

@@ -1,4 +1,4 @@
-// A file or pipe, read from its start to its end.
+// Reading files, and looking at them.
 #pragma once
 
 #include <cstddef>
@@ -11,8 +11,8 @@
 
 namespace gouraud {
 
-/// Everything here throws Error, naming the file and the system's reason. Each system defines the
-/// constructor, the destructor and `read_some`.
+/// A file or pipe, read from its start to its end. It throws Error, naming the file and the
+/// system's reason. Each system defines the constructor, the destructor and `read_some`.
 class InputFile {
  public:
   /// Refuses a folder, and a device other than a terminal.
@@ -37,5 +37,19 @@ class InputFile {
   std::intptr_t handle_ = -1;
   std::size_t size_ = 0;
 };
+
+/// Tells whether a file has changed, without reading it.
+struct FileStamp {
+  std::uintmax_t size = 0;
+  std::int64_t time = 0;  ///< Of the last write, in the finest unit that the system has.
+
+  bool operator==(const FileStamp&) const = default;
+};
+
+/// A file that is missing has a stamp too.
+FileStamp stamp_of(const std::filesystem::path& path);
+
+/// Up to `most` bytes; none if `path` is not a regular file that can be read.
+std::string file_start(const std::filesystem::path& path, std::size_t most = SIZE_MAX);
 
 }  // namespace gouraud

@@ -11,7 +11,7 @@
 
 #include "base/parallel.h"
 #include "files/model/model_readers.h"
-#include "files/platform/file_stamp.h"
+#include "files/platform/input_file.h"
 #include "renderer/scene/textures.h"
 
 namespace gouraud {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "files/platform/shell.h"
+#include "files/platform/text.h"
 #include "tools/golden/wording.h"
 
 namespace gouraud {

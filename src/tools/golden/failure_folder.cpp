@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "files/platform/file_start.h"
+#include "files/platform/input_file.h"
 #include "gouraud/error.h"
 #include "tools/golden/scene_list.h"
 

@@ -5,8 +5,8 @@
 #include "base/json_text.h"
 #include "files/image/png_chunks.h"
 #include "files/image/png_format.h"
-#include "files/platform/file_start.h"
 #include "files/platform/folder.h"
+#include "files/platform/input_file.h"
 #include "gouraud/file.h"
 #include "tools/golden/digest.h"
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <chrono>
 
-#include "files/platform/file_start.h"
 #include "files/platform/folder.h"
+#include "files/platform/input_file.h"
 #include "gouraud/camera.h"
 #include "gouraud/file.h"
 #include "gouraud/report.h"

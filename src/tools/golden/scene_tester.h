@@ -6,9 +6,9 @@
 #include <mutex>
 #include <set>
 
-#include "files/platform/admission.h"
 #include "gouraud/scene_file.h"
 #include "gouraud/suite.h"
+#include "tools/golden/admission.h"
 #include "tools/golden/failure_folder.h"
 #include "tools/golden/reference.h"
 

@@ -1,7 +1,7 @@
 // Fills in a report's checksum, and checks it.
 #include <fmt/core.h>
 
-#include "files/platform/file_start.h"
+#include "files/platform/input_file.h"
 #include "gouraud/report.h"
 #include "tools/golden/digest.h"
 

@@ -1,7 +1,6 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "files/platform/file_stamp.h"
 #include "files/platform/folder.h"
 #include "files/platform/input_file.h"
 #include "files/platform/posix/descriptor.h"

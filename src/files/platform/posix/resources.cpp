@@ -1,5 +1,4 @@
-#include "files/platform/resources.h"
-
+// How much of the machine this process may use.
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -10,6 +9,8 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
+
+#include "files/platform/process.h"
 
 namespace gouraud {
 namespace {

@@ -1,12 +1,10 @@
-// Text whose rules belong to the system: the words of a shell, and other encodings.
 #include <iconv.h>
 
 #include <cstdint>
 #include <memory>
 #include <type_traits>
 
-#include "files/platform/encoding.h"
-#include "files/platform/shell.h"
+#include "files/platform/text.h"
 
 namespace gouraud {
 namespace {

@@ -1,6 +1,4 @@
 // Windows converts a code page to UTF-16, and UTF-16 to UTF-8.
-#include "files/platform/encoding.h"
-
 #include <windows.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "files/platform/text.h"
 
 namespace gouraud {
 namespace {

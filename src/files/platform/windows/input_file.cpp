@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "files/platform/file_stamp.h"
 #include "files/platform/folder.h"
 #include "files/platform/input_file.h"
 #include "files/platform/windows/handle.h"

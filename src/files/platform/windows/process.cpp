@@ -12,7 +12,6 @@
 
 #include "files/platform/folder.h"
 #include "files/platform/process.h"
-#include "files/platform/resources.h"
 #include "files/platform/windows/handle.h"
 #include "gouraud/error.h"
 

@@ -1,7 +1,7 @@
 // Words as PowerShell reads them.
-#include "files/platform/shell.h"
-
 #include <string_view>
+
+#include "files/platform/text.h"
 
 namespace gouraud {
 

@@ -1,4 +1,4 @@
-#include "files/platform/admission.h"
+#include "tools/golden/admission.h"
 
 #include "renderer/scene/textures.h"
 

@@ -17,7 +17,7 @@
 #include <vector>
 
 #include "base/parallel.h"
-#include "files/platform/resources.h"
+#include "files/platform/process.h"
 #include "gouraud/scene.h"
 
 namespace gouraud {
