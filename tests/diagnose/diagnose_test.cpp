@@ -170,13 +170,16 @@ TEST_F(Diagnose, ReadsTheAmountOfAMistakeFromTheImage) {
   EXPECT_THAT(pair.text(), HasSubstr("the global ambient term is 0.40 times"));
 }
 
-TEST_F(Diagnose, MeasuresWhatItCannotName) {
+TEST_F(Diagnose, SaysWhatItSeesOfAMistakeThatItCannotName) {
   const Diagnosis diagnosis = of(changed([](Scene& s) {
     s.lighting.ambient = grey(0.06);
     s.lights[0].diffuse = grey(0.3);
   }));
   EXPECT_THAT(ids_of(diagnosis), IsEmpty());
-  EXPECT_THAT(diagnosis.text(), HasSubstr("40% of the ambient term, 50% of the diffuse term of"));
+  EXPECT_THAT(diagnosis.text(), HasSubstr("of the surfaces' pixels are too dark."));
+
+  const Image tinted = changed([](Scene& s) { s.objects[1].materials[0].specular[1] = 0.3; });
+  EXPECT_THAT(of(tinted).text(), HasSubstr("They lie where the specular term shows."));
 }
 
 TEST_F(Diagnose, TakesSurfacesThatFadeToABlackBackgroundForLighting) {
@@ -282,6 +285,30 @@ TEST_F(Diagnose, BlamesNoKnownMistakeForAFeatureThatItDoesNotDraw) {
   // A mistake that shows elsewhere is still named.
   EXPECT_THAT(ids_of(of(changed([](Scene& s) { s.objects[1].materials[0].specular = grey(0); }))),
               ElementsAre("specular_missing"));
+}
+
+TEST_F(Diagnose, NamesMistakesOnSurfacesWithVertexAlphaOrLongNormals) {
+  MeshData ball = make_shape(Shape::kSphere, 14);
+  for (const Float3& position : ball.positions) ball.alphas.push_back(0.6F + 0.3F * position[1]);
+  scene.objects[1].mesh = Mesh(ball);
+  scene.objects[1].materials[0].vertex_color.opacity = true;
+  const auto matt = [](Scene& s) { s.objects[1].materials[0].specular = grey(0); };
+  EXPECT_THAT(ids_of(of(changed(matt))), ElementsAre("specular_missing"));
+
+  scene = still_life();
+  scene.lighting.normalize = false;
+  EXPECT_THAT(ids_of(of(changed(matt))), ElementsAre("specular_missing"));
+}
+
+TEST_F(Diagnose, NamesHighlightsOnTheUnlitSide) {
+  // They show only in a wide highlight from a light behind. Luna's model has them.
+  scene.lights[0].direction = {-2, -1, 2};
+  scene.objects[1].materials[0].power = 2;
+  const Image image = changed([](Scene& s) {
+    s.lighting.model = LightingModel::kLuna;
+    s.lighting.highlight = Highlight::kHalf;
+  });
+  EXPECT_THAT(ids_of(of(image)), ElementsAre("highlight_on_unlit_side"));
 }
 
 TEST_F(Diagnose, TakesTheImagesInEitherOrderAndAtAnySize) {

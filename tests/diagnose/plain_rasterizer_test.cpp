@@ -1,6 +1,9 @@
 // With no mistake, the diagnosis's plain rasterizer must draw what the real renderer draws.
 #include <gtest/gtest.h>
 
+#include <filesystem>
+#include <map>
+
 #include "gouraud/camera.h"
 #include "gouraud/render.h"
 #include "gouraud/scene_file.h"
@@ -9,39 +12,62 @@
 namespace gouraud::diagnosis {
 namespace {
 
-class PlainRasterizer : public testing::TestWithParam<const char*> {};
+/// The scenes that it draws differently, each with the feature that it lacks.
+const std::map<std::string, std::string> exceptions = {
+    {"alpha-cutout-lit", "the weighted alpha filter"},
+    {"alpha-filter", "the weighted alpha filter"},
+    {"alpha-reference-and-key", "color_key"},
+    {"alpha-test-coverage", "the weighted alpha filter"},
+    {"blend-modes", "blend modes"},
+    {"blend-order", "blend modes"},
+    {"draw-fill", "triangles drawn as edges or corners"},
+    {"draw-lines-and-points", "lines and points"},
+    {"raster-coplanar", "the rule for faces in one plane"},
+    {"show-ambient", "one term alone"},
+    {"show-depth", "buffers"},
+    {"show-diffuse", "one term alone"},
+    {"show-emissive", "one term alone"},
+    {"show-markers", "markers"},
+    {"show-normal", "buffers"},
+    {"show-normal-samples", "buffers"},
+    {"show-object", "buffers"},
+    {"show-specular", "one term alone"},
+    {"show-uv", "buffers"},
+    {"show-wireframe", "the wireframe"},
+    {"stage-coordinates", "texture stages"},
+    {"stage-operations", "texture stages"},
+    {"texture-anisotropic", "the anisotropic filter"},
+    {"texture-bilinear",
+     "the real renderer's rounding, which picks among many texels at the horizon"},
+    {"texture-emissive", "emissive textures"},
+};
 
-TEST_P(PlainRasterizer, DrawsWhatTheRealRendererDraws) {
-  const std::string path = std::string(GOURAUD_SOURCE_DIR "/") + GetParam() + ".toml";
-  Scene scene = load_scene(path).scene;
+/// Whether more than one pixel in 500 is off by more than two levels.
+bool differs(const std::filesystem::path& file) {
+  Scene scene = load_scene(file).scene;
   scene.camera = placed_camera(scene);
   const Image real = render(scene);
   const Case problem(scene, real, real);
-
-  // The slack of a probe is for other renderers. This one is held to two levels.
-  std::size_t off = 0;
-  for (const Probe& probe : problem.grid.known) off += probe.error(probe.plain) > kSlack ? 1 : 0;
-  EXPECT_LE(off, problem.grid.size() / 500);
+  const std::vector<Probe>& probes = problem.grid.known;
+  const int off =
+      problem.grid.count([&](std::size_t i) { return probes[i].error(probes[i].plain) > kSlack; });
+  return off > std::ssize(probes) / 500;
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Scenes, PlainRasterizer,
-    testing::Values("docs/assignment/scenes/02-colors", "docs/assignment/scenes/07-spot",
-                    "docs/assignment/scenes/09-clipping", "scenes/features/alpha-crossing",
-                    "scenes/features/alpha-transparent-background",
-                    "scenes/features/camera-left-handed", "scenes/features/camera-matrix",
-                    "scenes/features/camera-near-far", "scenes/features/camera-orthographic",
-                    "scenes/features/fog-exp2", "scenes/features/fog-radial-phong",
-                    "scenes/features/interpolation-affine", "scenes/features/light-camera-space",
-                    "scenes/features/light-infinite-viewer",
-                    "scenes/features/material-vertex-colors", "scenes/features/mesh-mtl",
-                    "scenes/features/model-luna", "scenes/features/model-opengl",
-                    "scenes/features/object-cull", "scenes/features/object-transforms",
-                    "scenes/features/object-two-sided", "scenes/features/raster-fill-rule",
-                    "scenes/features/raster-pixel-center", "scenes/features/raster-samples-8",
-                    "scenes/features/shading-flat-opengl", "scenes/features/texture-mirror",
-                    "scenes/features/texture-nearest", "scenes/features/texture-specular",
-                    "scenes/features/texture-trilinear"));
+TEST(PlainRasterizer, DrawsWhatTheRealRendererDrawsButForTheExceptions) {
+  std::map<std::string, std::string> unmet = exceptions;
+  for (const char* folder : {"scenes/features", "docs/assignment/scenes"}) {
+    for (const auto& entry :
+         std::filesystem::directory_iterator(std::filesystem::path(GOURAUD_SOURCE_DIR) / folder)) {
+      if (entry.path().extension() != ".toml") continue;
+      const std::string name = entry.path().stem().string();
+      const bool excepted = unmet.erase(name) > 0;
+      EXPECT_EQ(differs(entry.path()), excepted)
+          << name << (excepted ? " needs no exception now" : " is drawn differently");
+    }
+  }
+  for (const auto& [name, reason] : unmet) ADD_FAILURE() << "there is no scene " << name;
+}
 
 }  // namespace
 }  // namespace gouraud::diagnosis

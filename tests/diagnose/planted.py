@@ -23,6 +23,7 @@ YS = "ys = (1 - triangle[:, 1] / w) * height / 2"
 CENTER = "column[:, None] + 0.5, row[:, None] + 0.5"
 DEPTH_TEST = "(depth <= depths[row, column])"
 DEPTH = "depth = weights @ (triangle[:, 2] / w)"
+TRUE_DEPTH = "depth = weights @ (triangle[:, 2] / triangle[:, 3])"
 CLIP = "clip_near(table[face])"
 NORMAL = "n = unit(normals @ np.linalg.inv(to_view[:3, :3]))"
 LAMBERT = "reach * md * ld * np.maximum(n_dot_l, 0)"
@@ -72,6 +73,16 @@ GEOMETRY = group(
     ("projection_stretch", "width / height)", "16 / 9)"),
     ("viewport_sides_swapped square", "* width / 2", "* height / 2"),
     ("projection_w", "[0, 0, -1, 0]", "[0, 0, -1, 1]"),
+    ("model_matrix_missing", MODEL, "np.eye(4)"),
+    ("scale_missing", MODEL, "move @ rz @ ry @ rx"),
+    ("model_matrix_transposed", MODEL, "move @ (rz @ ry @ rx).T @ scale"),
+    ("perspective_divide_missing", "w = triangle[:, 3]", "w = np.ones(3)", DEPTH, TRUE_DEPTH),
+    ("divided_by_z", "w = triangle[:, 3]", "w = triangle[:, 2]", DEPTH, TRUE_DEPTH),
+    ("viewport_offset", "* width / 2", "* width", "* height / 2", "* height"),
+    ("one_pixel_off", YS, YS + " - 1"),
+    ("projection_scale halved twice", FOV, FOV + " / 2"),
+    ("? target ignored", 'unit(eye - vec(camera["target"]))', "unit(eye)"),
+    ("? vertices clamped", YS, YS + "\n    xs, ys = xs.clip(0, width - 1), ys.clip(0, height - 1)"),
     ("? sheared", XS, XS + " + 20 * triangle[:, 1] / w"),
     ("? one rotation lost", MODEL, "move @ rz @ rx @ scale"),
     ("? translated twice", MODEL, "move @ " + MODEL),
@@ -98,6 +109,9 @@ VISIBILITY = group(
     ("clipped_vertex", "start + start[2] / (start[2] - end[2])",
      "start + end[2] / (end[2] - start[2])"),
     ("only_one_object", 'scene["object"]:', 'scene["object"][:1]:'),
+    ("off_screen_triangles_dropped", "if not abs(area) > 0 or",
+     "if min(*xs, *ys) < 0 or max(xs) > width or max(ys) > height or not abs(area) > 0 or"),
+    ("? whole depths", DEPTH, "depth = 1 / (weights @ (1 / w)) // 1 / 100"),
     ("? eight bits of depth", DEPTH, DEPTH + " * 255 // 1 / 255"),
     ("? depth of clip z", DEPTH, "depth = weights @ triangle[:, 2] / 6"),
     ("? depth stored in the wrong row", "depths[row, column] = ", "depths[-1 - row, column] = "),
@@ -129,7 +143,6 @@ LIGHTING = group(
     ("reflection_vector", "dot(n, half)", "dot(2 * n_dot_l * n - to_light, to_eye)"),
     ("n_dot_l_not_clamped", "np.maximum(n_dot_l, 0)", "n_dot_l"),
     ("n_dot_l_absolute", "np.maximum(n_dot_l, 0)", "abs(n_dot_l)"),
-    ("highlight_on_unlit_side", " * (n_dot_l > 0)", ""),
     ("highlight_times_n_dot_l", "(n_dot_l > 0)", "np.maximum(n_dot_l, 0)"),
     ("power_missing", ' ** material.get("power", 32)', ""),
     ("ambient_without_material", "ma * global_ambient", "global_ambient"),
@@ -157,6 +170,22 @@ LIGHTING = group(
     ("power_fixed", 'material.get("power", 32)', "50"),
     ("reflection_negated", "dot(n, half)", "dot(to_light - 2 * n_dot_l * n, to_eye)"),
     ("position_in_wrong_space", "[:3] - p\n", "[:3] - (p - view[:3, 3]) @ view[:3, :3]\n"),
+    ("light_position_as_direction", "to_light = offset / d", "to_light = unit(offset + p)"),
+    ("highlight_light_negated", HALF, "half = unit(to_eye - to_light)"),
+    ("n_dot_l_missing", LAMBERT, "reach * md * ld"),
+    ("specular_without_material", HIGHLIGHT, "reach * ls * shine"),
+    ("distance_after_normalizing", FALLOFF, "(a0 + a1 + a2)"),
+    ("distance_squared", FALLOFF, "(a0 + a1 * d ** 2 + a2 * d ** 4)"),
+    ("spot_cones_swapped", '("inner_angle", "outer_angle")', '("outer_angle", "inner_angle")'),
+    ("spot_falloff_ignored", ' ** light.get("falloff", 1)', ""),
+    ("diffuse_amount over pi", LAMBERT, LAMBERT + " / math.pi"),
+    ("ambient_amount white", "ma * global_ambient", "ma"),
+    ("? Md twice", "reach * md * ld", "reach * md * md * ld"),
+    ("? distance from the eye", FALLOFF, "(a0 + a1 * dot(p, p) ** 0.5 + a2 * dot(p, p))"),
+    ("? smooth ramp", 'ramp ** light.get("falloff", 1)', "ramp * ramp * (3 - 2 * ramp)"),
+    ("? highlight of N.V", "dot(n, half)", "dot(n, to_eye)"),
+    ("? power after Ms", HIGHLIGHT, 'reach * ms ** material.get("power", 32) * ls * shine'),
+    ("? normal mirrored", NORMAL, NORMAL + " * [1, -1, 1]"),
     ("? cosine squared", "np.maximum(n_dot_l, 0)", "np.maximum(n_dot_l, 0) ** 2"),
     ("? fixed ambient", "ma * global_ambient", "0.05"),
     ("attenuation_twice", FALLOFF, FALLOFF + " ** 2"),
@@ -182,6 +211,12 @@ TEXTURING = group(
     ("texture_replaces_lighting", PIXEL, PIXEL + " if texture is None else texel"),
     ("texel_not_scaled", ' / 255\n', '\n'),
     ("uv_transform_ignored", 'material.get("uv_scale", 1)', "1"),
+    ("u_flipped", "uv[:, :1] * columns", "(1 - uv[:, :1]) * columns"),
+    ("texture_added", PIXEL, PIXEL + " if texture is None else "
+     "np.clip(values[:, :3] + texel + values[:, 3:6], 0, 1)"),
+    ("texture_red_blue_swapped", 'convert("RGB")) / 255', 'convert("RGB"))[:, :, ::-1] / 255'),
+    ("texture_gamma", 'np.array(file.convert("RGB")) / 255',
+     '(np.array(file.convert("RGB")) / 255) ** 2.2'),
     ("? u for both", "sample(texture, values[:, 6:])", "sample(texture, values[:, [6, 6]])"),
     ("? wrong row length", "texture[j % rows, i % columns]",
      "texture[(j + i // 8) % rows, i % columns]"),
@@ -213,15 +248,54 @@ OUTPUT = group(
     ("? other tone mapping", "255 * image", "255 * image / (0.6 + image)"),
     ("channels_mixed", RESULT, RESULT + "[:, :, [0, 2, 1]]"),
     ("channels_mixed red", RESULT, RESULT + "[:, :, [0, 0, 0]]"),
+    ("gamma root", "255 * image", "255 * image ** 0.5"),
+    ("channels_mixed grey", "255 * image", "255 * image.mean(axis=2, keepdims=True) + 0 * image"),
     ("? four bits", RESULT, RESULT + " // 16 * 16"),
 )
 
 MISTAKES = GEOMETRY + VISIBILITY + LIGHTING + TEXTURING + INTERPOLATION + OUTPUT
+BY_NAME = {mistake.name: mistake for mistake in MISTAKES}
 
 # Each of these must leave a first mistake in sight.
-SECOND_MISTAKES = [
-    Planted("black background", "output", "wrong_background", (BACKGROUND, "")),
-    next(mistake for mistake in GEOMETRY if mistake.name == "whole_pixel_vertices"),
+SECOND_MISTAKES = {
+    Planted("black background", "output", "wrong_background", (BACKGROUND, "")): [
+        "depth_test_missing", "clipped_vertex", "normal_matrix_transposed", "only_first_light",
+        "power_fixed", "texture_missing"],
+    BY_NAME["whole_pixel_vertices"]: [
+        "first_triangle_wins", "light_not_normalized", "viewer_negated", "ambient_missing",
+        "attenuation_missing", "diffuse_amount", "uv_transform_ignored"],
     Planted("vertices rounded up", "geometry", None,
-            (YS, YS + "\n    xs, ys = np.ceil(xs - 0.2), np.ceil(ys - 0.2)")),
-]
+            (YS, YS + "\n    xs, ys = np.ceil(xs - 0.2), np.ceil(ys - 0.2)")): [
+        "wrong_culling all", "light_position_not_translated", "half_vector_not_normalized",
+        "light_color_ignored", "spot_hard_edge", "uv_swapped", "barycentric_order"],
+}
+PAIRS = [(BY_NAME[name], second) for second, names in SECOND_MISTAKES.items() for name in names]
+
+# Every image must get its stage, and its first mistake's cause if that has one. These do not. Each
+# has the stage that it gets instead, and whether its cause is named.
+SHORTFALLS = {
+    # The image is empty, and black is the night's background.
+    ("view_matrix_transposed", "night"): ("geometry", False),
+    ("view_matrix_transposed", "table"): ("geometry", False),
+    ("normal_translated", "night"): ("geometry", False),
+    ("empty_image black", "night"): ("geometry", True),
+    # Only the globe has colour, so a swap in its texture gives the same image.
+    ("red_blue_swapped", "night"): ("texturing", True),
+    # The floor passes the camera. What is drawn of it then depends on how depth is interpolated.
+    ("perspective_divide_missing", "room"): ("geometry", False),
+    ("near_clipping_missing", "room"): ("visibility", False),
+    ("clipped_vertex", "room"): ("visibility", False),
+    ("clipped_vertex + black background", "room"): ("texturing", False),
+    ("? vertices clamped", "room"): ("visibility", False),
+    # Wide gaps look like hidden surfaces, and thin z-fighting looks like gaps.
+    ("? loose inside test", "room"): ("visibility", False),
+    ("? eight bits of depth", "night"): ("geometry", False),
+    # Beside edges that are off for an unknown reason, only a mistake in the colours is named.
+    ("wrong_culling all + vertices rounded up", "night"): ("geometry", False),
+    ("wrong_culling all + vertices rounded up", "room"): ("visibility", False),
+    ("wrong_culling all + vertices rounded up", "table"): ("visibility", False),
+    # An amount is fitted only beside the best guess, and the wrong amount hides which that is.
+    ("diffuse_amount + whole_pixel_vertices", "night"): ("geometry", False),
+    ("diffuse_amount + whole_pixel_vertices", "room"): ("geometry", False),
+    ("diffuse_amount + whole_pixel_vertices", "table"): ("geometry", False),
+}

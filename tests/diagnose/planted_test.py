@@ -1,7 +1,7 @@
 """Plants mistakes in student.py, and holds `compare --scene` to what it should say of them.
 
-Each mistake is tried in one scene in turn. With `--all` it is tried in every scene, and each result
-is printed. $GOURAUD names the program.
+Each mistake is tried in one scene in turn. With `--all` it is tried in every scene.
+$GOURAUD names the program.
 """
 import io
 import json
@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from planted import MISTAKES, SECOND_MISTAKES, Planted
+from planted import BY_NAME, MISTAKES, PAIRS, SHORTFALLS, Planted
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -89,9 +89,8 @@ class Outcome:
         return any(all(cause["id"] not in planted for cause in self.diagnosis["causes"]
                        if cause["group"] == group) for group in groups)
 
-    def __repr__(self) -> str:
-        names = " + ".join(mistake.name for mistake in self.mistakes)
-        return f"{self.scene.stem}, {names}: {self.diagnosis['stage']} {self.causes()}"
+    def key(self) -> tuple[str, str]:
+        return " + ".join(mistake.name for mistake in self.mistakes), self.scene.stem
 
 
 def try_mistakes(scenes: list[Path], mistakes: tuple[Planted, ...]) -> Outcome | None:
@@ -122,30 +121,25 @@ class PlantedMistakes(unittest.TestCase):
             np.save(scene.with_suffix(".npy"), student_image(scene))
             cls.scenes.append(scene)
 
-    def outcomes(self, trials: list[tuple[Planted, ...]]) -> list[Outcome]:
+    def check(self, trials: list[tuple[Planted, ...]]) -> None:
         count = len(self.scenes)
         jobs = [([scene], trial) for trial in trials for scene in self.scenes] if EVERY_SCENE else [
             ((2 * self.scenes)[i % count:][:count], trial) for i, trial in enumerate(trials)]
         with ProcessPoolExecutor() as pool:
             found = [outcome for outcome in pool.map(try_mistakes, *zip(*jobs)) if outcome]
-        for outcome in found if EVERY_SCENE else []:
-            print("WRONG CAUSE" * outcome.names_a_wrong_cause(),
-                  "WRONG STAGE" * (not outcome.stage_is_right()),
-                  "NOT NAMED" * bool(outcome.mistakes[0].cause and not outcome.is_named()),
-                  outcome, *outcome.diagnosis["notes"][:1])
-        self.assertGreater(len(found), 0.9 * len(trials))
-        return found
-
-    def check(self, found: list[Outcome], right_stage: float, named: float) -> None:
-        wrong_stage = [outcome for outcome in found if not outcome.stage_is_right()]
+        for outcome in found:
+            with self.subTest(outcome.key(), diagnosis=outcome.diagnosis):
+                self.assertFalse(outcome.names_a_wrong_cause())
+                if shortfall := SHORTFALLS.get(outcome.key()):
+                    self.assertEqual((outcome.diagnosis["stage"], outcome.is_named()), shortfall)
+                else:
+                    self.assertTrue(outcome.stage_is_right())
+                    self.assertEqual(outcome.is_named(), outcome.mistakes[0].cause is not None)
         known = [outcome for outcome in found if outcome.mistakes[0].cause]
-        unnamed = [outcome for outcome in known if not outcome.is_named()]
-        wrong_cause = [outcome for outcome in found if outcome.names_a_wrong_cause()]
-        print(f"{len(found)} images: {len(wrong_cause)} wrong causes, {len(wrong_stage)} wrong "
-              f"stages; {len(known) - len(unnamed)} of {len(known)} known mistakes named")
-        self.assertEqual(wrong_cause, [])
-        self.assertGreaterEqual(1 - len(wrong_stage) / len(found), right_stage, wrong_stage)
-        self.assertGreaterEqual(len(known) - len(unnamed), named * len(known), unnamed)
+        print(f"{len(found)} images: {sum(outcome.stage_is_right() for outcome in found)} right "
+              f"stages; {sum(outcome.is_named() for outcome in known)} of {len(known)} named")
+        self.assertEqual(set(trials) - {outcome.mistakes for outcome in found}, set(),
+                         "these show in no scene")
 
     def test_a_right_renderer_has_no_wrong_stage(self) -> None:
         for scene in self.scenes:
@@ -176,7 +170,7 @@ class PlantedMistakes(unittest.TestCase):
     def test_a_wrong_image_that_has_been_a_jpeg_gets_no_stage(self) -> None:
         names = ["upside_down", "light_negated", "fov_not_halved", "gamma", "texture_missing"]
         for name, scene in zip(names, cycle(self.scenes[::-1])):
-            image = student_image(scene, tuple(m for m in MISTAKES if m.name == name))
+            image = student_image(scene, (BY_NAME[name],))
             for saved_as in JPEG_SETTINGS:
                 with self.subTest(name, saved_as=saved_as):
                     found = compare(scene.with_suffix(".png"), through_jpeg(image, *saved_as),
@@ -185,17 +179,13 @@ class PlantedMistakes(unittest.TestCase):
                     self.assertIn("JPEG, and differs by more", found["notes"][0])
 
     def test_known_mistakes_are_named(self) -> None:
-        self.check(self.outcomes([(m,) for m in MISTAKES if m.cause]), 0.97, 0.95)
+        self.check([(m,) for m in MISTAKES if m.cause])
 
     def test_unknown_mistakes_have_their_stage_and_no_cause(self) -> None:
-        self.check(self.outcomes([(m,) for m in MISTAKES if not m.cause]), 0.85, 0)
+        self.check([(m,) for m in MISTAKES if not m.cause])
 
     def test_a_second_mistake_does_not_hide_the_first(self) -> None:
-        firsts = [m for m in MISTAKES if m.cause and m.stage not in ("geometry", "output")]
-        pairs: list[tuple[Planted, ...]] = [
-            (first, SECOND_MISTAKES[i % len(SECOND_MISTAKES)])
-            for i, first in enumerate(firsts[::1 if EVERY_SCENE else 4])]
-        self.check(self.outcomes(pairs), 0.9, 0.8)
+        self.check(list(PAIRS))
 
 
 if __name__ == "__main__":

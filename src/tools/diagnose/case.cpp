@@ -7,30 +7,16 @@
 #include <set>
 
 namespace gouraud::diagnosis {
-namespace {
 
-/// The grid has about this many samples at most.
-constexpr double kMostSamples = 200'000;
-
-/// A pixel is on an edge if its neighbours span more than this many levels.
-constexpr int kEdgeContrast = 12;
-
-/// Rounding moves an edge across a sample less often than once in this many edge pixels.
-constexpr int kEdgePixelsPerStray = 100;
-
-Probe probe_at(const Image& real, const Image& seen, int x, int y) {
-  const Rgba own = seen.at(x, y);
-  Probe probe{own, own, own, real.at(x, y), {}};
-  for (int row = std::max(y - 1, 0); row < std::min(y + 2, seen.height); ++row) {
-    for (int column = std::max(x - 1, 0); column < std::min(x + 2, seen.width); ++column) {
-      probe.include(seen.at(column, row));
-    }
-  }
-  probe.slack += contrast(probe.low, probe.high) / 32;
-  return probe;
+Guess with(Guess guess, std::size_t mistake) {
+  guess.insert(std::ranges::upper_bound(guess, mistake), mistake);
+  return guess;
 }
 
-}  // namespace
+Guess without(Guess guess, std::size_t mistake) {
+  std::erase(guess, mistake);
+  return guess;
+}
 
 int contrast(const Rgba& a, const Rgba& b) {
   int most = 0;
@@ -38,101 +24,105 @@ int contrast(const Rgba& a, const Rgba& b) {
   return most;
 }
 
-void Probe::include(const Rgba& neighbor) {
+void Range::include(const Rgba& color) {
   for (int c = 0; c < 4; ++c) {
-    low[c] = std::min(low[c], neighbor[c]);
-    high[c] = std::max(high[c], neighbor[c]);
+    low[c] = std::min(low[c], color[c]);
+    high[c] = std::max(high[c], color[c]);
   }
 }
 
-int Probe::error(const Rgba& drawn) const {
-  const bool colorless = real[3] == 0 && seen[3] == 0;
-  return colorless ? drawn[3] : contrast(seen, drawn);
-}
-
-bool Probe::far_off(const Rgba& drawn) const {
-  if (!off(drawn)) return false;
+bool Range::holds(const Rgba& color, int slack) const {
   for (int c = 0; c < 4; ++c) {
-    if (drawn[c] < low[c] - slack || drawn[c] > high[c] + slack) return true;
+    if (color[c] < low[c] - slack || color[c] > high[c] + slack) return false;
   }
-  return false;
+  return true;
 }
 
 Drawing Probes::draw(const Recipe& recipe, const Coverage& coverage) const {
   Drawing drawing = diagnosis::draw(recipe, pixels, coverage);
-  for (std::size_t i = 0; i < size(); ++i) {
-    DrawnPixel& drawn = drawing[i];
-    const Probe& probe = known[i];
-    if (drawn.rgba == probe.plain) {
-      drawn.rgba = probe.real;
-      continue;
-    }
-    for (const Rgba& other : drawn.tied) {
-      if (other != probe.plain && probe.error(other) < probe.error(drawn.rgba)) drawn.rgba = other;
+  for (std::size_t i = 0; i < known.size(); ++i) {
+    Rgba& color = drawing[i].rgba;
+    const Rgba other = drawing[i].tied.value_or(color);
+    if (color == known[i].plain) {
+      color = known[i].real;
+    } else if (other != known[i].plain && known[i].error(other) < known[i].error(color)) {
+      color = other;
     }
   }
   return drawing;
 }
 
-Misfit measure(const Probes& probes, const Drawing& drawing) {
+Misfit Probes::measure(const Drawing& drawing) const {
   Misfit misfit;
-  for (std::size_t i = 0; i < probes.size(); ++i) {
-    const Probe& probe = probes.known[i];
-    const int error = probe.error(drawing[i].rgba);
-    if (error <= probe.slack) {
-      misfit.cost += 0.1 * error / probe.slack;
-      continue;
-    }
-    ++misfit.off;
-    misfit.far_off += probe.far_off(drawing[i].rgba) ? 1 : 0;
-    misfit.cost += 1 + std::min(error, 64) / 64.0;
+  for (std::size_t i = 0; i < known.size(); ++i) {
+    const int error = std::min(known[i].error(drawing[i].rgba), 64);
+    const bool off = known[i].off(drawing[i].rgba);
+    misfit.off += off ? 1 : 0;
+    misfit.far_off += known[i].far_off(drawing[i].rgba) ? 1 : 0;
+    misfit.cost += off ? 1 + error / 64.0 : 0.1 * error / known[i].slack;
+    misfit.error += error;
   }
   return misfit;
 }
 
+int Probes::count(const std::function<bool(std::size_t)>& test) const {
+  int passed = 0;
+  for (std::size_t i = 0; i < known.size(); ++i) passed += test(i) ? 1 : 0;
+  return passed;
+}
+
 Case::Case(const Scene& placed, const Image& real, const Image& seen)
-    : right(placed, std::make_shared<Assets>(placed)), catalog(right) {
+    : right(placed, assets_of(placed)), catalog(right) {
   lay_grid(real, seen);
+  allow_for_rounding();
   observe_alpha();
   observe_background();
+  listed_ = catalog.mistakes.size();
 }
 
 void Case::lay_grid(const Image& real, const Image& seen) {
+  constexpr double kMostSamples = 200'000;
   const double samples = 1.0 * seen.width * seen.height * right.scene.image.samples;
   stride = static_cast<int>(std::ceil(std::sqrt(samples / kMostSamples)));
   columns = (seen.width + stride - 1) / stride;
   for (int y = 0; y < seen.height; y += stride) {
     for (int x = 0; x < seen.width; x += stride) {
+      Probe probe{seen.at(x, y), real.at(x, y)};
+      for (int row = std::max(y - 1, 0); row < std::min(y + 2, seen.height); ++row) {
+        for (int column = std::max(x - 1, 0); column < std::min(x + 2, seen.width); ++column) {
+          probe.around.include(seen.at(column, row));
+        }
+      }
       grid.pixels.push_back({x, y});
-      grid.known.push_back(probe_at(real, seen, x, y));
+      grid.known.push_back(probe);
     }
   }
+}
 
-  const Coverage coverage = find_coverage(right, grid.pixels);
-  right_drawing = draw(right, grid.pixels, coverage);
+void Case::allow_for_rounding() {
+  // Renderers estimate a pixel's footprint in a texture in different ways, and each is fair.
+  Recipe blurring = right;
+  blurring.level_bias = 0.25;
+  const Drawing plain = draw(right, grid.pixels);
+  const Drawing blurred = right.assets->mipmaps.empty() ? plain : draw(blurring, grid.pixels);
+  for (std::size_t i = 0; i < plain.size(); ++i) {
+    Probe& probe = grid.known[i];
+    probe.plain = plain[i].rgba;
+    probe.slack += probe.around.width() / 32 + contrast(blurred[i].rgba, probe.plain);
+  }
+
+  // Rounding moves an edge across a sample less often than once in a hundred edge pixels.
+  constexpr int kEdgeContrast = 12;
   const bool has_sharp_texels = std::ranges::any_of(right.scene.objects, [](const Object& object) {
     return std::ranges::any_of(object.materials, [](const Material& material) {
       return material.filter == Filter::kNearest || material.alpha == AlphaMode::kCutout;
     });
   });
-  int on_edges = 0;
-  for (std::size_t i = 0; i < grid.size(); ++i) {
-    Probe& probe = grid.known[i];
-    probe.plain = std::exchange(right_drawing[i].rgba, probe.real);
-    covered_ += right_drawing[i].object >= 0 ? 1 : 0;
-    const bool smooth = right_drawing[i].textured && !has_sharp_texels;
-    on_edges += !smooth && contrast(probe.low, probe.high) > kEdgeContrast ? 1 : 0;
-  }
-  strays_ = 6 + on_edges * right.scene.image.samples / kEdgePixelsPerStray;
-
-  // Renderers estimate a pixel's footprint in a texture in different ways, and each is fair.
-  if (right.assets->mipmaps.empty()) return;
-  Recipe blurred = right;
-  blurred.level_bias = 0.25;
-  const Drawing other = draw(blurred, grid.pixels, coverage);
-  for (std::size_t i = 0; i < grid.size(); ++i) {
-    grid.known[i].slack += contrast(other[i].rgba, grid.known[i].plain);
-  }
+  const int on_edges = grid.count([&](std::size_t i) {
+    return (has_sharp_texels || !plain[i].textured) && grid.known[i].around.width() > kEdgeContrast;
+  });
+  strays_ = 6 + on_edges * right.scene.image.samples / 100;
+  allowance_ = 2 + grid.count([&](std::size_t i) { return plain[i].object >= 0; }) / 5000;
 }
 
 void Case::observe_alpha() {
@@ -147,11 +137,12 @@ void Case::observe_alpha() {
 }
 
 void Case::observe_background() {
+  const Drawing& drawing = whole({}).drawing;
   std::map<Rgba, int> counts;
   Rgba expected{};
   int total = 0;
-  for (std::size_t i = 0; i < grid.size(); ++i) {
-    if (right_drawing[i].object >= 0) continue;
+  for (std::size_t i = 0; i < drawing.size(); ++i) {
+    if (drawing[i].object >= 0) continue;
     ++counts[grid.known[i].seen];
     expected = grid.known[i].real;
     ++total;
@@ -162,8 +153,8 @@ void Case::observe_background() {
 
   // If the scene's own background is still common, the commonest colour is a surface that moved.
   if (!observed.empty()) expected[3] = color[3];
-  const auto remaining = std::ranges::count_if(
-      grid.known, [&](const Probe& probe) { return contrast(probe.seen, expected) <= kSlack; });
+  const int remaining =
+      grid.count([&](std::size_t i) { return contrast(grid.known[i].seen, expected) <= kSlack; });
   const bool colorless = color[3] == 0 && expected[3] == 0 && observed.empty();
   if (colorless || contrast(color, expected) <= kSlack || 3 * count < total) return;
   if (10 * remaining > total && 10 * count < 9 * total) return;
@@ -182,29 +173,44 @@ void Case::observe_background() {
   }
 }
 
+Guess Case::guessed(Guess guess) const {
+  for (const std::size_t index : observed) std::erase(guess, index);
+  return guess;
+}
+
 Recipe Case::recipe(const Guess& guess) const {
   Recipe changed = right;
-  for (const std::size_t index : guess) catalog.mistakes[index].edit.apply(changed);
+  for (const std::size_t index : guess) mistake(index).edit.apply(changed);
   return changed;
 }
 
-Probes Case::choose_probes(const std::vector<Rgba>& colors) const {
+const Whole& Case::whole(const Guess& guess) {
+  const auto [entry, is_new] = drawn.try_emplace(guess);
+  if (is_new) {
+    entry->second.drawing = grid.draw(recipe(guess));
+    entry->second.misfit = grid.measure(entry->second.drawing);
+  }
+  return entry->second;
+}
+
+Probes Case::choose_probes(const Drawing& drawing) const {
   std::set<std::size_t> chosen;
-  const auto take = [&](std::size_t count, const auto& wanted) {
+  const auto take = [&](int count, const std::function<bool(std::size_t)>& wanted) {
     std::vector<std::size_t> pool;
-    for (std::size_t i = 0; i < grid.size(); ++i) {
+    for (std::size_t i = 0; i < drawing.size(); ++i) {
       if (wanted(i)) pool.push_back(i);
     }
     // Steps of the golden ratio spread evenly, and follow no pattern in the image.
-    for (std::size_t k = 0; k < count && !pool.empty(); ++k) {
-      const double place = std::fmod(static_cast<double>(k) * 0.6180339887498949, 1);
+    for (int k = 0; k < count && !pool.empty(); ++k) {
+      const double place = std::fmod(k * 0.6180339887498949, 1);
       chosen.insert(pool[static_cast<std::size_t>(place * static_cast<double>(pool.size()))]);
     }
   };
+  const Drawing& unmistaken = drawn.at({}).drawing;
   take(250, [](std::size_t) { return true; });
-  take(300, [&](std::size_t i) { return right_drawing[i].object >= 0; });
-  take(300, [&](std::size_t i) { return grid.known[i].off(colors[i]); });
-  take(150, [&](std::size_t i) { return grid.known[i].far_off(colors[i]); });
+  take(300, [&](std::size_t i) { return unmistaken[i].object >= 0; });
+  take(300, [&](std::size_t i) { return grid.known[i].off(drawing[i].rgba); });
+  take(150, [&](std::size_t i) { return grid.known[i].far_off(drawing[i].rgba); });
 
   Probes probes;
   for (const std::size_t i : chosen) {
@@ -214,9 +220,15 @@ Probes Case::choose_probes(const std::vector<Rgba>& colors) const {
   return probes;
 }
 
-int Case::excess(const Misfit& misfit, Edges edges) const {
+int Case::excess(const Guess& guess, Edges edges) {
+  const Misfit& misfit = whole(guess).misfit;
   if (edges == Edges::kLoose) return misfit.far_off;
-  return misfit.far_off + std::max(misfit.off - misfit.far_off - strays_, 0);
+  return std::max(misfit.off - strays_, misfit.far_off);
+}
+
+int Case::most_left(Edges edges) {
+  const int differing = std::min(excess({}, edges), excess(observed, edges));
+  return allowance() + static_cast<int>((edges == Edges::kExact ? 0.02 : 0.08) * differing);
 }
 
 }  // namespace gouraud::diagnosis

@@ -1,35 +1,40 @@
-#include "tools/diagnose/coverage.h"
-
+// The plain rasterizer's first half: it projects and clips triangles, and finds their samples.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+
+#include "tools/diagnose/rasterizer.h"
 
 namespace gouraud::diagnosis {
 namespace {
 
 /// Twice the signed area of a, b, p.
-double edge_function(const Vector2d& a, const Vector2d& b, const Vector2d& p) {
+double edge_function(const Array2d& a, const Array2d& b, const Array2d& p) {
   return (b.x() - a.x()) * (p.y() - a.y()) - (b.y() - a.y()) * (p.x() - a.x());
+}
+
+/// The top-left rule. `sign` makes the edge functions positive inside.
+bool inside_edge(const Recipe& recipe, const Array2d& from, const Array2d& to, const Array2d& p,
+                 double sign) {
+  const double side = sign * edge_function(from, to, p);
+  if (side != 0) return side > 0;
+  if (recipe.has(kEdgesIncluded) || recipe.has(kEdgesExcluded)) return recipe.has(kEdgesIncluded);
+  const Array2d along = sign * (to - from) * recipe.pattern_sign * recipe.pattern_sign.prod();
+  return along.y() < 0 || (along.y() == 0 && along.x() > 0);
 }
 
 struct Vertex {
   Vector4d eye;
-  Vector2d screen;
+  Array2d screen;
   double w = 1;
   bool inside = true;  ///< Between the near and far planes.
 };
 
 Vertex project(const Recipe& recipe, const Vector4d& eye) {
   const Vector4d clip = recipe.projection * eye;
-  const double divisor = recipe.has(kDividedByClipZ) ? clip.z() : clip.w();
-  Eigen::Array2d screen =
-      recipe.screen_offset + recipe.screen_scale.cwiseProduct(clip.head<2>()) / divisor;
-  if (recipe.has(kVerticesKeptOnScreen)) {
-    screen =
-        screen.max(0).min(Eigen::Array2d(recipe.scene.image.width, recipe.scene.image.height) - 1);
-  }
+  Array2d screen = recipe.screen_offset + recipe.screen_scale * clip.head<2>().array() / clip.w();
   if (recipe.has(kSnappedTowardsZero)) screen = (screen < 0).select(screen.ceil(), screen);
-  return {eye, (screen * recipe.snap_steps + recipe.snap_bias.array()).floor() / recipe.snap_steps,
+  return {eye, (screen * recipe.snap_steps + recipe.snap_bias).floor() / recipe.snap_steps,
           clip.w(), recipe.near_plane.dot(eye) >= 0 && recipe.far_plane.dot(eye) >= 0};
 }
 
@@ -39,8 +44,7 @@ struct Corner {
   Vector3d attributes = position;
 };
 
-/// Sutherland and Hodgman's clipping. The triangle's vertices lie at these distances inside the
-/// plane.
+/// Sutherland and Hodgman's clipping. The triangle's vertices lie `distances` inside the plane.
 std::vector<Corner> clip(const Recipe& recipe, const std::vector<Corner>& polygon,
                          const Vector3d& distances) {
   std::vector<Corner> kept;
@@ -67,30 +71,12 @@ class Scanner {
     std::partial_sum(row_starts_.begin(), row_starts_.end(), row_starts_.begin());
   }
 
-  void add_object(std::size_t object) {
-    if (!recipe_.scene.objects[object].draw->faces) return;
-    const MeshData& mesh = recipe_.mesh(object);
-    const Matrix4d to_eye = recipe_.view * recipe_.to_world[object];
-    const bool mirrors =
-        recipe_.to_world[object].determinant() < 0 && !recipe_.has(kMirroringIgnored);
-    front_sign_ = mirrors ? -recipe_.front_sign : recipe_.front_sign;
-    object_ = object;
-
-    vertices_.clear();
-    for (const Float3& p : mesh.positions) {
-      const Vector3d position = Vector3d(p[0], p[1], p[2]) + to_eigen(mesh.origin);
-      vertices_.push_back(project(recipe_, to_eye * position.homogeneous()));
+  Coverage scan() {
+    for (object_ = 0; object_ < recipe_.scene.objects.size(); ++object_) {
+      if (recipe_.scene.objects[object_].draw->faces) add_object();
     }
-    const std::size_t step = recipe_.has(kOddTrianglesDropped) ? 2 : 1;
-    const std::size_t dropped = recipe_.has(kLastTriangleDropped) ? 1 : 0;
-    for (triangle_ = 0; triangle_ + dropped < mesh.triangles.size(); triangle_ += step) {
-      const auto& [a, b, c] = mesh.triangles[triangle_];
-      add_triangle(vertices_[a], vertices_[b], vertices_[c]);
-    }
-  }
 
-  /// Sorts the hits by sample, and keeps their order within each.
-  Coverage finish() {
+    // A counting sort by sample keeps the order of drawing within each.
     Coverage coverage{std::move(pieces_), std::vector<std::uint32_t>(hits_.size()), {}};
     coverage.starts.resize(pixels_.size() * recipe_.scene.image.samples + 1);
     for (const Hit& hit : hits_) ++coverage.starts[hit.sample];
@@ -107,25 +93,37 @@ class Scanner {
     std::uint32_t piece;
   };
 
-  bool on_screen(const Vertex& a, const Vertex& b, const Vertex& c) const {
-    const Vector2d most = a.screen.cwiseMax(b.screen).cwiseMax(c.screen);
-    return a.screen.cwiseMin(b.screen).cwiseMin(c.screen).minCoeff() >= 0 &&
-           most.x() <= recipe_.scene.image.width && most.y() <= recipe_.scene.image.height;
+  void add_object() {
+    const MeshData& mesh = recipe_.mesh(object_);
+    const Matrix4d to_eye = recipe_.view * recipe_.to_world[object_];
+    front_sign_ = recipe_.front_sign * (recipe_.to_world[object_].determinant() < 0 ? -1 : 1);
+    std::vector<Vertex> vertices;
+    vertices.reserve(mesh.positions.size());
+    for (const Float3& p : mesh.positions) {
+      const Vector3d position = Vector3d(p[0], p[1], p[2]) + to_eigen(mesh.origin);
+      vertices.push_back(project(recipe_, to_eye * position.homogeneous()));
+    }
+    for (triangle_ = 0; triangle_ < mesh.triangles.size(); ++triangle_) {
+      const auto& [a, b, c] = mesh.triangles[triangle_];
+      add_triangle(vertices[a], vertices[b], vertices[c]);
+    }
   }
 
   void add_triangle(const Vertex& a, const Vertex& b, const Vertex& c) {
     const bool whole = a.inside && b.inside && c.inside;
-    if (recipe_.has(kOffScreenDropped) && !(whole && on_screen(a, b, c))) return;
     if (whole || recipe_.has(kNoClipping)) return add_piece(a, b, c, Matrix3d::Identity(), !whole);
 
-    Eigen::Matrix<double, 4, 3> eye;
-    eye << a.eye, b.eye, c.eye;
-    const Vector3d inside_near = eye.transpose() * recipe_.near_plane;
-    if (inside_near.minCoeff() < 0 && recipe_.has(kCrossingDropped)) return;
+    const auto inside = [&](const Vector4d& plane) {
+      return Vector3d(plane.dot(a.eye), plane.dot(b.eye), plane.dot(c.eye));
+    };
+    if (inside(recipe_.near_plane).minCoeff() < 0 && recipe_.has(kCrossingDropped)) return;
     std::vector<Corner> polygon = {{Vector3d::UnitX()}, {Vector3d::UnitY()}, {Vector3d::UnitZ()}};
-    polygon =
-        clip(recipe_, clip(recipe_, polygon, inside_near), eye.transpose() * recipe_.far_plane);
-    const auto vertex = [&](std::size_t i) { return project(recipe_, eye * polygon[i].position); };
+    polygon = clip(recipe_, polygon, inside(recipe_.near_plane));
+    polygon = clip(recipe_, polygon, inside(recipe_.far_plane));
+    const auto vertex = [&](std::size_t i) {
+      const Vector3d& weights = polygon[i].position;
+      return project(recipe_, weights[0] * a.eye + weights[1] * b.eye + weights[2] * c.eye);
+    };
     for (std::size_t i = 2; i < polygon.size(); ++i) {
       Matrix3d corners;
       corners << polygon[0].attributes, polygon[i - 1].attributes, polygon[i].attributes;
@@ -134,36 +132,22 @@ class Scanner {
     }
   }
 
-  /// The top-left rule. `sign` makes the edge functions positive inside.
-  bool inside_edge(const Vector2d& from, const Vector2d& to, const Vector2d& p, double sign) const {
-    const double side = sign * edge_function(from, to, p);
-    if (side != 0) return side > 0;
-    if (recipe_.has(kEdgesIncluded) || recipe_.has(kEdgesExcluded)) {
-      return recipe_.has(kEdgesIncluded);
-    }
-    const Vector2d along =
-        sign * (to - from).cwiseProduct(recipe_.pattern_sign) * recipe_.pattern_sign.prod();
-    return along.y() < 0 || (along.y() == 0 && along.x() > 0);
-  }
-
   void add_piece(const Vertex& a, const Vertex& b, const Vertex& c, const Matrix3d& corners,
                  bool clipped) {
     const double area = edge_function(a.screen, b.screen, c.screen);
     if (area == 0 || !std::isfinite(area)) return;
-    if (recipe_.has(kOffScreenPieceDropped) && !on_screen(a, b, c)) return;
 
     // The box of pixels to test: `low` is in it, and `high` is not.
     const ImageSettings& image = recipe_.scene.image;
-    const Eigen::Array2d size(image.width, image.height);
-    const Eigen::Array2d least = a.screen.cwiseMin(b.screen).cwiseMin(c.screen);
-    const Eigen::Array2d most = a.screen.cwiseMax(b.screen).cwiseMax(c.screen);
-    const Eigen::Array2d center = recipe_.pixel_center;
+    const Array2d size(image.width, image.height);
+    const Array2d least = a.screen.min(b.screen).min(c.screen);
+    const Array2d most = a.screen.max(b.screen).max(c.screen);
+    if (recipe_.has(kOffScreenDropped) && ((least < 0).any() || (most > size).any())) return;
     const double reach = image.samples > 1 ? 0.5 : 0;
-    Eigen::Array2d low = (least - center - reach).ceil();
-    Eigen::Array2d high = (most - center + reach).floor() + 1;
+    Array2d low = (least - recipe_.pixel_center - reach).ceil();
+    Array2d high = (most - recipe_.pixel_center + reach).floor() + 1;
     if (recipe_.has(kBoxStartsLate)) low = least.ceil();
     if (recipe_.has(kBoxEndsEarly)) high = most.floor();
-    if (recipe_.has(kImageEndsEarly)) high = high.min(size - 1);
     const Eigen::Array2i first = low.max(0).min(size).cast<int>();
     const Eigen::Array2i last = high.max(0).min(size).cast<int>();
 
@@ -174,32 +158,26 @@ class Scanner {
                                         [&](const Pixel& p) { return p.x < first.x(); });
       for (; pixel != row_end && pixel->x < last.x(); ++pixel) {
         for (int sample = 0; sample < image.samples; ++sample) {
-          const Vector2d p = sample_position(recipe_, *pixel, sample);
-          if (inside_edge(a.screen, b.screen, p, area) &&
-              inside_edge(b.screen, c.screen, p, area) &&
-              inside_edge(c.screen, a.screen, p, area)) {
-            const auto index = (pixel - pixels_.begin()) * image.samples + sample;
-            hits_.push_back(
-                {static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(pieces_.size())});
+          const Array2d p = sample_position(recipe_, *pixel, sample);
+          if (inside_edge(recipe_, a.screen, b.screen, p, area) &&
+              inside_edge(recipe_, b.screen, c.screen, p, area) &&
+              inside_edge(recipe_, c.screen, a.screen, p, area)) {
+            const std::uint32_t index = (pixel - pixels_.begin()) * image.samples + sample;
+            hits_.push_back({index, static_cast<std::uint32_t>(pieces_.size())});
           }
         }
       }
     }
     if (hits_.size() == earlier_hits) return;
-    pieces_.push_back({object_,
-                       triangle_,
-                       area * front_sign_ > 0,
-                       clipped,
-                       {a.screen, b.screen, c.screen},
-                       {a.w, b.w, c.w},
-                       recipe_.forward * Vector3d(a.eye.z(), b.eye.z(), c.eye.z()),
-                       corners});
+    const Vector3d depth = recipe_.forward * Vector3d(a.eye.z(), b.eye.z(), c.eye.z());
+    const std::array screen = {a.screen, b.screen, c.screen};
+    pieces_.push_back({object_, triangle_, area * front_sign_ > 0, clipped, screen,
+                       Vector3d(a.w, b.w, c.w), depth, corners});
   }
 
   const Recipe& recipe_;
   std::span<const Pixel> pixels_;
   std::vector<int> row_starts_;
-  std::vector<Vertex> vertices_;
   std::size_t object_ = 0;
   std::size_t triangle_ = 0;
   double front_sign_ = 1;
@@ -209,39 +187,24 @@ class Scanner {
 
 }  // namespace
 
-Vector3d Piece::screen_weights(const Vector2d& point) const {
+Vector3d Piece::screen_weights(const Array2d& point) const {
   const Vector3d areas(edge_function(screen[1], screen[2], point),
                        edge_function(screen[2], screen[0], point),
                        edge_function(screen[0], screen[1], point));
   return areas / areas.sum();
 }
 
-Vector2d sample_position(const Recipe& recipe, const Pixel& pixel, int sample) {
+Array2d sample_position(const Recipe& recipe, const Pixel& pixel, int sample) {
   // Direct3D's standard patterns for 1, 2, 4 and 8 samples, in sixteenths of a pixel.
-  static constexpr std::array<Pixel, 15> kPatterns = {{{0, 0},
-                                                       {4, 4},
-                                                       {-4, -4},
-                                                       {-2, -6},
-                                                       {6, -2},
-                                                       {-6, 2},
-                                                       {2, 6},
-                                                       {1, -3},  //
-                                                       {-1, 3},
-                                                       {5, 1},
-                                                       {-3, -5},
-                                                       {-5, 5},
-                                                       {-7, -1},
-                                                       {3, 7},
-                                                       {7, -7}}};
-  const Pixel& offset = kPatterns[recipe.scene.image.samples - 1 + sample];
-  return Vector2d(pixel.x, pixel.y) + recipe.pixel_center +
-         recipe.pattern_sign.cwiseProduct(Vector2d(offset.x, offset.y)) / 16;
+  static constexpr std::array kX = {0, 4, -4, -2, 6, -6, 2, 1, -1, 5, -3, -5, -7, 3, 7};
+  static constexpr std::array kY = {0, 4, -4, -6, -2, 2, 6, -3, 3, 1, -5, 5, -1, 7, -7};
+  const int i = recipe.scene.image.samples - 1 + sample;
+  const Array2d offset = recipe.pattern_sign * Array2d(kX[i], kY[i]) / 16;
+  return Array2d(pixel.x, pixel.y) + recipe.pixel_center + offset;
 }
 
 Coverage find_coverage(const Recipe& recipe, std::span<const Pixel> pixels) {
-  Scanner scanner(recipe, pixels);
-  for (std::size_t i = 0; i < recipe.scene.objects.size(); ++i) scanner.add_object(i);
-  return scanner.finish();
+  return Scanner(recipe, pixels).scan();
 }
 
 }  // namespace gouraud::diagnosis

@@ -2,93 +2,72 @@
 #pragma once
 
 #include <concepts>
-#include <functional>
-#include <initializer_list>
 #include <string>
-#include <vector>
 
 #include "gouraud/diagnose.h"
 #include "tools/diagnose/recipe.h"
 
 namespace gouraud::diagnosis {
 
-/// A change to a recipe: a function, a slip, or several changes in turn.
-class Edit {
- public:
+/// A change to a recipe: a function, a slip, or two changes in turn, written `a + b`.
+struct Edit {
   template <std::invocable<Recipe&> Change>
-  Edit(Change change) : steps_{std::move(change)} {}
-  Edit(Slip slip) : Edit([slip](Recipe& recipe) { recipe.slips.set(slip); }) {}
+  Edit(Change change) : apply(std::move(change)) {}
+  Edit(Slip slip);
 
-  void apply(Recipe& recipe) const {
-    for (const auto& step : steps_) step(recipe);
-  }
-
-  Edit then(const Edit& next) const {
-    Edit both = *this;
-    both.steps_.insert(both.steps_.end(), next.steps_.begin(), next.steps_.end());
-    return both;
-  }
-
- private:
-  std::vector<std::function<void(Recipe&)>> steps_;
+  std::function<void(Recipe&)> apply;
 };
 
+Edit operator+(const Edit& first, const Edit& second);
 Edit each_object(const std::function<void(Object&)>& change);
 Edit each_light(const std::function<void(Light&)>& change);
 Edit each_material(const std::function<void(Material&)>& change);
+Edit no_diffuse();
+Edit no_specular();
 
-// Each of these takes terms out of the lighting equation.
-Edit no_emissive();
-Edit no_ambient();
-Edit no_direct_light();
-
-/// Mistakes of one family change the same number, or only take triangles away.
-enum class Family { kNone, kZoom, kSampling, kRemoval };
+/// Mistakes of one family change the same number, or only take triangles away. Two of them together
+/// could imitate many another, so a guess has one at most.
+enum class Family { kNone, kZoom, kSampling, kRemoval, kInterpolation };
 
 struct Mistake {
   std::string id;
   std::string description;
   PipelineStage stage;
   Edit edit;
-  /// A mistake in interpolation counts as one in texturing if it shows mostly on textures.
-  bool interpolates = false;
   Family family = Family::kNone;
 };
 
-/// A mistake that may have any amount in a range.
+/// The mistakes that could be made in a scene. Those made together are applied in this order.
+struct Catalog {
+  explicit Catalog(const Recipe& right);
+
+  /// Each form is one way in which renderers make the mistake.
+  void add(const char* id, const std::string& description, std::initializer_list<Edit> forms,
+           Family family = Family::kNone);
+
+  std::vector<Mistake> mistakes;
+  PipelineStage stage = PipelineStage::kGeometry;  ///< Of the mistakes that are added next.
+};
+
+void add_geometry_mistakes(const Recipe& right, Catalog& c);
+void add_visibility_mistakes(const Recipe& right, Catalog& c);
+void add_lighting_mistakes(const Recipe& right, Catalog& c);
+void add_interpolation_mistakes(Catalog& c);
+void add_texture_mistakes(Catalog& c);
+void add_output_mistakes(Catalog& c);
+
+/// A mistake that makes one number wrong by any amount in a range. The amount is read from the
+/// image, and the description says only what it is, which is true whatever made it so.
 struct FittedMistake {
   std::string id;
   PipelineStage stage;
   double least;  ///< Above 0.
   double most;
-  std::function<void(Recipe&, double)> apply;
   std::function<std::string(double)> describe;
+  std::function<void(Recipe&, double)> apply;
 };
 
 std::vector<FittedMistake> fitted_mistakes(const Recipe& right);
-
-/// Mistakes that are made together are applied in the order of this list.
-class Catalog {
- public:
-  /// The mistakes that could be made in this scene.
-  explicit Catalog(const Recipe& right);
-
-  /// Each variant is one way in which renderers make the mistake.
-  void add(const std::string& id, const std::string& description, const std::vector<Edit>& variants,
-           Family family = Family::kNone);
-
-  std::vector<Mistake> mistakes;
-  PipelineStage stage = PipelineStage::kGeometry;  ///< Of the mistakes that are added next.
-  bool interpolates = false;                       ///< Likewise.
-};
-
-void add_geometry_mistakes(const Recipe& right, Catalog& catalog);
-void add_visibility_mistakes(const Recipe& right, Catalog& catalog);
-void add_vector_mistakes(const Recipe& right, Catalog& catalog);
-void add_term_mistakes(const Recipe& right, Catalog& catalog);
-void add_interpolation_mistakes(const Recipe& right, Catalog& catalog);
-void add_texture_mistakes(const Recipe& right, Catalog& catalog);
-void add_output_mistakes(Catalog& catalog);
 
 /// `light "key"` or `light 2`.
 std::string label(const char* kind, const std::string& name, std::size_t index);

@@ -1,27 +1,28 @@
 #include "tools/diagnose/recipe.h"
 
-#include <algorithm>
 #include <numbers>
 
 #include "gouraud/camera.h"
-#include "tools/diagnose/texels.h"
+#include "tools/diagnose/rasterizer.h"
 
 namespace gouraud::diagnosis {
 
-Assets::Assets(const Scene& scene) {
+std::shared_ptr<const Assets> assets_of(const Scene& scene) {
+  auto assets = std::make_shared<Assets>();
   for (const Object& object : scene.objects) {
-    if (!meshes.contains(object.mesh.prepared())) {
-      meshes[object.mesh.prepared()] = object.mesh.data();
+    if (!assets->meshes.contains(object.mesh.prepared())) {
+      assets->meshes[object.mesh.prepared()] = object.mesh.data();
     }
     for (const Material& material : object.materials) {
       for (const TextureMap* map :
            {&material.diffuse_texture, &material.specular_texture, &material.opacity_texture}) {
-        if (map->texture && !mipmaps.contains(map->texture.levels())) {
-          mipmaps[map->texture.levels()] = make_mipmaps(map->texture.image());
+        if (map->texture && !assets->mipmaps.contains(map->texture.levels())) {
+          assets->mipmaps[map->texture.levels()] = make_mipmaps(map->texture.image());
         }
       }
     }
   }
+  return assets;
 }
 
 Recipe::Recipe(Scene placed, std::shared_ptr<const Assets> scene_assets)
@@ -42,17 +43,15 @@ Recipe::Recipe(Scene placed, std::shared_ptr<const Assets> scene_assets)
   near_plane = projection.row(2);
   far_plane = projection.row(3) - projection.row(2);
 
-  screen_offset = Vector2d(scene.image.width, scene.image.height) / 2;
+  screen_offset = Array2d(scene.image.width, scene.image.height) / 2;
   screen_scale = {screen_offset.x(), -screen_offset.y()};
   pixel_center.setConstant(scene.image.pixel_center);
   front_sign = forward * projection(0, 0) * projection(1, 1) > 0 ? 1 : -1;
 
-  position_transform = [](const Matrix4d& model, const Matrix4d& to_view) -> Matrix4d {
-    return to_view * model;
-  };
-  normal_transform = [](const Matrix4d& model, const Matrix4d& to_view) -> Matrix4d {
-    return linear_part(to_view * model).inverse().transpose();
-  };
+  caps_cosines = !scene.lighting.normalize;
+  using M = const Matrix4d&;
+  position_transform = [](M model, M to_view) -> Matrix4d { return to_view * model; };
+  normal_transform = [](M model, M to_view) { return inverse_transpose(to_view * model); };
 }
 
 const MeshData& Recipe::mesh(std::size_t object) const {
@@ -61,36 +60,34 @@ const MeshData& Recipe::mesh(std::size_t object) const {
 
 const Material& Recipe::material(std::size_t object, std::size_t triangle) const {
   const SharedList<Material>& materials = scene.objects[object].materials;
-  if (materials.size() == 1) return materials[0];
   const std::vector<std::uint32_t>& indices = mesh(object).materials;
-  return materials[indices.empty() ? 0 : indices[triangle]];
+  return materials[materials.size() == 1 || indices.empty() ? 0 : indices[triangle]];
 }
 
-Matrix4d linear_part(const Matrix4d& matrix) {
-  Matrix4d linear = Matrix4d::Identity();
-  linear.topLeftCorner<3, 3>() = matrix.topLeftCorner<3, 3>();
-  return linear;
+Matrix4d affine(const Matrix3d& linear, const Vector3d& translation) {
+  Matrix4d matrix = Matrix4d::Identity();
+  matrix.topLeftCorner<3, 3>() = linear;
+  matrix.col(3).head<3>() = translation;
+  return matrix;
 }
 
-std::array<Matrix4d, 3> object_transforms(const Object& object,
-                                          const std::array<int, 3>& axis_order) {
-  Matrix4d scale = Matrix4d::Identity();
-  Matrix4d rotation = Matrix4d::Identity();
-  Matrix4d translation = Matrix4d::Identity();
-  if (object.matrix) return {scale, to_eigen(*object.matrix), translation};
-  scale.diagonal().head<3>() = to_eigen(object.scale);
-  for (const int axis : axis_order) {
-    const Eigen::AngleAxisd turn(object.rotate[axis] * std::numbers::pi / 180,
-                                 Vector3d::Unit(axis));
-    rotation.topLeftCorner<3, 3>() = turn.matrix() * rotation.topLeftCorner<3, 3>();
+Matrix4d linear_part(const Matrix4d& matrix) { return affine(matrix.topLeftCorner<3, 3>()); }
+
+Matrix4d inverse_transpose(const Matrix4d& matrix) {
+  return linear_part(matrix).inverse().transpose();
+}
+
+Matrix4d object_to_world(const Object& object, const std::array<int, 3>& steps,
+                         const std::array<int, 3>& axes) {
+  if (object.matrix) return to_eigen(*object.matrix);
+  Matrix3d rotation = Matrix3d::Identity();
+  for (const int axis : axes) {
+    const double angle = object.rotate[axis] * std::numbers::pi / 180;
+    rotation = Eigen::AngleAxisd(angle, Vector3d::Unit(axis)).matrix() * rotation;
   }
-  translation.col(3).head<3>() = to_eigen(object.translate);
-  return {scale, rotation, translation};
-}
-
-Matrix4d object_to_world(const Object& object) {
-  const auto [scale, rotation, translation] = object_transforms(object);
-  return translation * rotation * scale;
+  const std::array parts = {affine(to_eigen(object.scale).asDiagonal()), affine(rotation),
+                            affine(Matrix3d::Identity(), to_eigen(object.translate))};
+  return parts[steps[2]] * parts[steps[1]] * parts[steps[0]];
 }
 
 }  // namespace gouraud::diagnosis

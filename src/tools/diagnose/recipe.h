@@ -17,6 +17,8 @@
 
 namespace gouraud::diagnosis {
 
+using Eigen::Array2d;
+using Eigen::Array4d;
 using Eigen::Matrix3d;
 using Eigen::Matrix4d;
 using Eigen::Vector2d;
@@ -34,50 +36,36 @@ enum Slip {
   kEdgesIncluded,
   kBoxEndsEarly,
   kBoxStartsLate,
-  kImageEndsEarly,
   kSnappedTowardsZero,
-  kVerticesKeptOnScreen,
-  kDividedByClipZ,
-  kOddTrianglesDropped,
-  kLastTriangleDropped,
   kOffScreenDropped,
-  kOffScreenPieceDropped,
   kCrossingDropped,
   kClippedHalfDropped,
   kCrossingFromOtherEnd,
   kCrossingKeepsAttributes,
   kNoClipping,
   kBehindEyeKept,
-  kMirroringIgnored,
   // The depth test.
-  kLastWins,
-  kFirstWins,
+  kDepthIgnored,
   kFarthestWins,
   kEarlierWinsTies,
   kDepthOfTriangle,
   kDepthOfCentroid,
-  kDepthOfFirstVertex,
   kDepthLinearOnScreen,
-  kDepthWhole,
   kDepthWeightsMixed,
   // Interpolation.
   kAffineColors,
   kAffineUv,
   kWeightsMixedLate,
-  kWeightsEqual,
   kWeightsTimesW,
   kWeightsNotRescaled,
-  kWeightsNotDivided,
   kFlatOtherVertex,
   kFlatAfterClipping,
   kFlatMean,
   kFlatAtCentroid,
   kFaceNormals,
-  kFirstNormal,
-  kPositionAsNormal,
   kPixelNormalNotUnit,
   // The vectors of the lighting equation.
-  kViewerFromRightPosition,
+  kLightFromWorldPosition,
   kLightFromWorldOrigin,
   kLightFromEye,
   kPointLightNegated,
@@ -88,69 +76,39 @@ enum Slip {
   kViewerNotUnit,
   kViewerAtWorldOrigin,
   kViewerAtWorldEye,
-  kViewerConstant,
   kViewerAlongWorldZ,
   kHalfNotUnit,
   kHalfIsMean,
   kHighlightLightNegated,
   kHighlightAgainstOther,
-  kHighlightOfNDotL,
-  kHighlightOfNDotV,
   // Its terms.
   kNDotLSigned,
   kNDotLAbsolute,
   kNDotLMissing,
-  kNDotLSign,
   kNDotLRescaled,
-  kAmbientTimesNDotL,
   kHighlightOnUnlitSide,
   kHighlightCosineAbsolute,
   kHighlightTimesNDotL,
-  kPowerMultiplies,
-  kPowerAsBase,
-  kPowerAfterColor,
-  kVertexColorMultiplies,
   kAttenuationMultiplies,
-  kAttenuationClamped,
   kAttenuationTwice,
   kDistanceSquared,
-  kDistanceFromEye,
   kSpecularNotAttenuated,
   kSpecularOutsideCone,
-  kAmbientNotAttenuated,
-  kAmbientOutsideCone,
-  kGlobalAmbientAttenuated,
-  kGlobalAmbientAlone,
   kRampUnordered,
-  kRampNotCapped,
-  kRampOfAngles,
-  kRampSmooth,
-  kRampIsCosine,
   kVertexNotClamped,
-  kVertexBytesWrap,
-  kVertexRescaled,
-  kAmbientMultiplies,
   kFogReversed,
-  // Textures.
+  // Textures and output.
   kSpecularTextured,
   kSumClampedBeforeTexture,
   kSummedAtVertices,
   kAmbientUntextured,
-  kEmissiveUntextured,
   kTextureReplaces,
-  kTextureAlone,
   kTextureAdded,
-  kTextureAveraged,
-  kTextureAtVertices,
   kUvSwapped,
   kTexelsSpanOneLess,
-  kCurveBeforeFilter,
   kTexelWeightsSwapped,
   kTexelWeightsReversed,
-  // Output.
   kPixelNotClamped,
-  kBlendInSceneOrder,
-  kBlendReversed,
   kBytesWrap,
   kBytesTruncated,
   kSlipCount,
@@ -158,11 +116,11 @@ enum Slip {
 
 /// The scene's meshes and textures as plain arrays. No mistake changes them.
 struct Assets {
-  explicit Assets(const Scene& scene);
-
   std::map<const PreparedMesh*, MeshData> meshes;
   std::map<const TextureLevels*, std::vector<Image>> mipmaps;  ///< Each has its bottom row first.
 };
+
+std::shared_ptr<const Assets> assets_of(const Scene& scene);
 
 /// Makes a matrix for the lighting from the model and the view matrices.
 using LightingTransform = std::function<Matrix4d(const Matrix4d&, const Matrix4d&)>;
@@ -183,28 +141,28 @@ struct Recipe {
 
   std::vector<Matrix4d> to_world;  ///< For each object.
   Matrix4d view;
-  /// The view matrix for lighting. A renderer that lights in world space is not affected there by
-  /// a mistake in `view`.
-  Matrix4d lighting_view;
+  Matrix4d lighting_view;  ///< A mistake in `view` spares a renderer that lights in world space.
   Matrix4d projection;
   double forward;       ///< The sign of view z in front of the eye.
   Vector4d near_plane;  ///< A view-space point p is kept if plane . (p, 1) >= 0.
   Vector4d far_plane;
 
-  Vector2d screen_scale;  ///< screen = screen_offset + screen_scale x clip.xy / clip.w
-  Vector2d screen_offset;
+  Array2d screen_scale;  ///< screen = screen_offset + screen_scale x clip.xy / clip.w
+  Array2d screen_offset;
   double snap_steps = 256;  ///< Vertices go to floor(screen x steps + bias) / steps.
-  Vector2d snap_bias = {0.5, 0.5};
-  Vector2d pixel_center;
-  Vector2d pattern_sign = {1, 1};  ///< A mirrored image has mirrored sample positions.
-  double front_sign;               ///< Of a front face's area on the screen.
+  Array2d snap_bias = {0.5, 0.5};
+  Array2d pixel_center;
+  Array2d pattern_sign = {1, 1};  ///< A mirrored image has mirrored sample positions.
+  double front_sign;              ///< Of a front face's area on the screen.
 
   std::array<int, 3> weight_order = {0, 1, 2};  ///< Vertex i gets the weight meant for this one.
-  double weight_scale = 1;
-  LightingTransform position_transform;  ///< Its result is divided by its w.
-  LightingTransform normal_transform;    ///< It is applied to (normal, 1).
+  LightingTransform position_transform;
+  LightingTransform normal_transform;  ///< It is applied to (normal, 1).
+  /// The real renderer counts a cosine as 1 at most, which shows if the scene leaves N long. A
+  /// renderer that makes a vector long by mistake has no such cap.
+  bool caps_cosines;
 
-  Eigen::Array2d texel_shift = {0, 0};  ///< In texels.
+  Array2d texel_shift = {0, 0};  ///< In texels.
   double level_bias = 0;
   Curve texel_curve;  ///< An empty curve changes nothing.
   Curve fragment_curve;
@@ -217,14 +175,16 @@ struct Recipe {
   std::optional<std::size_t> only_hit;
 };
 
+Matrix4d affine(const Matrix3d& linear, const Vector3d& translation = Vector3d::Zero());
+
 /// The matrix without its translation.
 Matrix4d linear_part(const Matrix4d& matrix);
 
-/// An object's scale, its rotation and its translation, in the order in which they are applied.
-/// The rotation is about the axes in `axis_order`.
-std::array<Matrix4d, 3> object_transforms(const Object& object,
-                                          const std::array<int, 3>& axis_order = {0, 1, 2});
+Matrix4d inverse_transpose(const Matrix4d& matrix);
 
-Matrix4d object_to_world(const Object& object);
+/// The model matrix. `steps` orders the scale (0), the rotation (1) and the translation (2), and
+/// `axes` orders the turns of the rotation.
+Matrix4d object_to_world(const Object& object, const std::array<int, 3>& steps = {0, 1, 2},
+                         const std::array<int, 3>& axes = {0, 1, 2});
 
 }  // namespace gouraud::diagnosis

@@ -1,13 +1,11 @@
-#include "tools/diagnose/texels.h"
-
+// The plain rasterizer's texture sampling.
 #include <algorithm>
 #include <cmath>
 
+#include "tools/diagnose/rasterizer.h"
+
 namespace gouraud::diagnosis {
 namespace {
-
-using Eigen::Array2d;
-using Eigen::Array4d;
 
 int wrapped(double index, int size, Wrap wrap) {
   if (!(std::abs(index) < 1e9)) return 0;
@@ -52,9 +50,7 @@ Array4d sample_level(const Recipe& recipe, const Image& level, const TextureMapp
   if (recipe.has(kTexelWeightsSwapped)) std::swap(later.x(), later.y());
   if (recipe.has(kTexelWeightsReversed)) later = 1 - later;
   if (filter == Filter::kNearest) later.setZero();
-  return bilinear(level, mapping, at.floor(), later,
-                  recipe.has(kCurveBeforeFilter) ? recipe.texel_curve : Curve()) /
-         255;
+  return bilinear(level, mapping, at.floor(), later, recipe.texel_curve) / 255;
 }
 
 /// Each texel is sampled from the finer level at its own centre.
@@ -91,7 +87,7 @@ Array4d sample_texture(const Recipe& recipe, const Material& material, const Tex
   const std::vector<Image>& levels = recipe.assets->mipmaps.at(map.texture.levels());
 
   const Array2d scale(map.mapping.uv_scale.data());
-  Array2d uv = point.uv.array() * scale + Array2d(map.mapping.uv_offset.data());
+  Array2d uv = point.uv * scale + Array2d(map.mapping.uv_offset.data());
   if (recipe.has(kUvSwapped)) std::swap(uv.x(), uv.y());
   if (material.uv_origin == UvOrigin::kTop) uv.y() = 1 - uv.y();
 
@@ -99,8 +95,8 @@ Array4d sample_texture(const Recipe& recipe, const Material& material, const Tex
   double detail = 0;
   if (material.filter >= Filter::kTrilinear) {
     const Array2d texels = scale * Array2d(levels[0].width, levels[0].height);
-    const double span = std::max((point.across.array() * texels).matrix().norm(),
-                                 (point.down.array() * texels).matrix().norm());
+    const double span =
+        std::max((point.across * texels).matrix().norm(), (point.down * texels).matrix().norm());
     detail = std::fmin(std::fmax(std::log2(span) + recipe.level_bias, 0), levels.size() - 1);
   }
   const auto finer = static_cast<std::size_t>(detail);
@@ -108,9 +104,6 @@ Array4d sample_texture(const Recipe& recipe, const Material& material, const Tex
   if (const double share = detail - std::floor(detail); share > 0) {
     texel +=
         share * (sample_level(recipe, levels[finer + 1], map.mapping, material.filter, uv) - texel);
-  }
-  if (recipe.texel_curve && !recipe.has(kCurveBeforeFilter)) {
-    texel.head<3>() = recipe.texel_curve(texel.head<3>());
   }
   return texel;
 }
