@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "render/helpers.h"
-#include "renderer/pipeline/unobserved.h"
+#include "renderer/pipeline/pipeline.h"
 #include "renderer/raster/barycentrics.h"
 #include "renderer/shading/blending.h"
 #include "renderer/shading/fog.h"

@@ -1,9 +1,11 @@
 // Stage 2: from a meshlet to the screen triangles that matter to one tile. Its vertices are
-// transformed; triangles that miss the tile, hold no sample or face the wrong way are dropped; the
+// transformed; triangles that miss the tile or face the wrong way are dropped; the
 // few that cross a clipping plane are cut; lines and points are widened into triangles.
 #pragma once
 
 #include "renderer/pipeline/meshlet_bounds.h"
+#include "renderer/pipeline/tile_context.h"
+#include "renderer/raster/depth_buffer.h"
 #include "renderer/raster/fan.h"
 #include "renderer/raster/lines.h"
 #include "renderer/raster/spans.h"
@@ -15,29 +17,52 @@ static_assert(TriangleList::kCapacity >= kMeshletPrimitives * (kMaxPolygonCorner
 
 /// What sorting needs to know of the translucent triangles that have been assembled.
 struct TranslucentNotes {
-  std::vector<int> folded;   ///< The ids of those that snapping turned over.
+  std::vector<PrimitiveId> flipped;  ///< Those that snapping turned over.
   bool needs_order = false;  ///< One does more than add light, or is a back that a front may hide.
 };
 
 class Assembler {
  public:
-  void assemble(const PreparedScene& scene, const TileMeshlet& meshlet, const Rectangle& region,
-                Statistics& statistics) {
-    scene_ = &scene;
+  explicit Assembler(Tile& tile) : tile_(tile) {}
+
+  /// The meshlet's triangles that may be seen in `region`. They last until the next call.
+  HWY_NOINLINE TriangleList& assemble(const TileMeshlet& meshlet, const Rectangle& region,
+                                      const DepthBuffer& depth) {
+    // Leave out the pixels in which the whole meshlet is hidden.
+    list_.size = 0;
+    list_.most_depth = meshlet.binned->nearest;
+    list_.region = intersection(meshlet.binned->box(), region);
+    if (list_.region.empty()) return list_;
+    with_samples_known(tile_.grid.samples, [&](int samples) GOURAUD_INLINE {
+      list_.region = depth.unoccluded_part(list_.region, list_.most_depth, samples);
+    });
+    if (list_.region.empty()) return list_;
+
+    if (meshlet.next) prefetch(*meshlet.next);
+    begin(meshlet);
+    if (draw_->drawn_as != Topology::kTriangles) {
+      widen_lines_or_points();
+    } else if (meshlet.binned->needs_clipping) {
+      assemble_triangles<true>();
+    } else {
+      assemble_triangles<false>();
+    }
+    if (list_.size > 0) tile_.meshlets.note_drawn(meshlet);
+    return list_;
+  }
+
+  TranslucentNotes notes;
+
+ private:
+  HWY_INLINE void begin(const TileMeshlet& meshlet) {
     draw_ = meshlet.draw;
     meshlet_ = &meshlet;
-    region_ = region;
+    const Rectangle& region = list_.region;
     const auto edge = [](int pixel) { return pixel * kSubpixels - kSubpixels / 2; };
     edges_ = {edge(region.left), edge(region.top), edge(region.right), edge(region.bottom)};
-    statistics_ = &statistics;
-    const PipelineState& state = scene.states[meshlet.binned->state];
+    const PipelineState& state = tile_.scene->states[meshlet.binned->state];
     translucent_ = state.pass == Pass::kTranslucent;
     notes.needs_order |= translucent_ && (state.blend != Blend::kAdd || state.wireframe);
-    list.size = 0;
-    if (draw_->drawn_as != Topology::kTriangles) return widen_lines_or_points();
-    const std::size_t earlier_folds = notes.folded.size();
-    meshlet.binned->needs_clipping ? assemble_triangles<true>() : assemble_triangles<false>();
-    if (list.size == 0) notes.folded.resize(earlier_folds);
   }
 
   static HWY_INLINE void prefetch(const TileMeshlet& next) {
@@ -50,10 +75,6 @@ class Assembler {
     prefetch_all(&meshlets.corners[meshlet.first_primitive], meshlet.primitive_count);
   }
 
-  TriangleList list;
-  TranslucentNotes notes;
-
- private:
   /// Fills `vertices_` with what `make(point in raster space)` gives.
   template <class Make>
   HWY_INLINE void transform_vertices(const Make& make) {
@@ -90,44 +111,41 @@ class Assembler {
             [&](int lane) { return &vertices_[0][0] + offsets[first >> kLaneBits][k][lane]; });
       };
       const Float4 corners[3] = {corner(0), corner(1), corner(2)};
-      visit(in_use, corners, (lane_index() + (first_number + first)) << 1);
+      visit(in_use, corners, PrimitiveIds::fronts_of(lane_index() + (first_number + first)));
     }
   }
 
   template <bool Clips>
   HWY_NOINLINE void assemble_triangles() {
+    // Project each vertex once. The four words of its place are x, y, depth and its outcode.
     transform_vertices([&](const Homogeneous& point) GOURAUD_INLINE {
       const ScreenVertex vertex = project(point);
-      const Int code = Clips ? clip_code(point, region_, *scene_, *draw_) : 0;
+      const Int code = Clips ? clip_code(point, list_.region, *tile_.scene, *draw_) : 0;
       return Float4{as_float(vertex.x), as_float(vertex.y), vertex.depth, as_float(code)};
     });
 
-    for_each_primitive([&](Mask whole, const Float4(&words)[3], Int id) GOURAUD_INLINE {
+    const std::size_t earlier_flips = notes.flipped.size();
+    for_each_primitive([&](Mask whole, const Float4(&words)[3], PrimitiveIds id) GOURAUD_INLINE {
+      // A triangle that crosses a clipping plane is set aside and cut.
       const auto& [a, b, c] = words;
       if constexpr (Clips) {
         const Mask inside = whole & ((as_int(a.w) & as_int(b.w) & as_int(c.w) & kAnySide) == 0);
         whole = inside & (((as_int(a.w) | as_int(b.w) | as_int(c.w)) & kNeedsClipping) == 0);
-        for_each_lane(inside ^ whole, [&](int lane) GOURAUD_INLINE { clip(lane_of(id, lane)); });
+        for_each_lane(inside ^ whole, [&](int lane) GOURAUD_INLINE { clip(id.in_lane(lane)); });
       }
+
+      // Of the others, keep those that touch the region and face the right way.
       const ScreenVertex corners[3] = {{as_int(a.x), as_int(a.y), a.z},
                                        {as_int(b.x), as_int(b.y), b.z},
                                        {as_int(c.x), as_int(c.y), c.z}};
       const Mask in_view = whole & touches_region(corners);
       if (!any(in_view)) return;
-      const Mask may_cover = may_cover_a_sample(corners);
       Float area = doubled_area(corners[0], corners[1], corners[2]);
-      if (translucent_) {
-        // Snapping moves each corner by half a subpixel at most, so only a sliver can turn over.
-        const Box box = box_of(corners);
-        const Float girth = 2.F * to_float(box.right - box.left + box.bottom - box.top);
-        for_each_lane(in_view & may_cover & (abs(area) < girth), [&](int lane) GOURAUD_INLINE {
-          const float unfolded = unfold(lane_of(id, lane), first_of(broadcast(area, lane)));
-          area = select(lane_index() == lane, unfolded, area);
-        });
-      }
+      if (translucent_) area = unflip_slivers(in_view, corners, area, id);
       const Mask kept = cull(in_view, area, id);
-      list.append(kept & may_cover, corners, id);
+      list_.append(kept, corners, id);
     });
+    if (list_.size == 0) notes.flipped.resize(earlier_flips);
   }
 
   struct Box {
@@ -146,44 +164,43 @@ class Assembler {
            (box.top < edges_.bottom);
   }
 
-  /// Whether the triangle's bounding box holds a sample. In a dense mesh most do not.
-  HWY_INLINE Mask may_cover_a_sample(const ScreenVertex (&corners)[3]) const {
-    const Box box = box_of(corners);
-    Mask holds = no_lanes();
-    with_samples_known(scene_->samples, [&](int samples) GOURAUD_INLINE {
-      for (const auto [x, y] : sample_pattern(samples)) {
-        holds = holds | ((pixel_from(box.left - x) < pixel_from(box.right - x)) &
-                         (pixel_from(box.top - y) < pixel_from(box.bottom - y)));
-      }
-    });
-    return holds;
-  }
-
   /// The candidates that face the right way. Marks the ids of those that are seen from the back.
-  HWY_INLINE Mask cull(Mask candidates, Float area, Int& id) {
+  HWY_INLINE Mask cull(Mask candidates, Float area, PrimitiveIds& id) {
     const Float facing = draw_->transform.front_is_clockwise ? area : -area;
     const Mask front = candidates & (facing > 0.F);
     const Mask back = candidates & (facing < 0.F);
     const Cull side = draw_->cull;
     const Mask kept = side == Cull::kNone ? front | back : side == Cull::kBack ? front : back;
-    statistics_->in_view = true;
-    statistics_->culled |= any((front | back) ^ kept);
+    tile_.statistics.in_view = true;
+    tile_.statistics.culled |= any((front | back) ^ kept);
     notes.needs_order |= translucent_ && any(kept & back);
-    id = select(back, id | 1, id);
+    id = id.seen_from_back(back);
     return kept;
   }
 
+  /// Snapping moves each corner by half a subpixel at most, so it can flip only a sliver.
+  HWY_INLINE Float unflip_slivers(Mask lanes, const ScreenVertex (&corners)[3], Float area,
+                                  PrimitiveIds id) {
+    const Box box = box_of(corners);
+    const Float girth = 2.F * to_float(box.right - box.left + box.bottom - box.top);
+    for_each_lane(lanes & (abs(area) < girth), [&](int lane) GOURAUD_INLINE {
+      area = select(lane_index() == lane, unflip(id.in_lane(lane), first_of(broadcast(area, lane))),
+                    area);
+    });
+    return area;
+  }
+
   /// The snapped area of a triangle, with the sign that it had before snapping.
-  HWY_NOINLINE float unfold(int id, float area) {
+  HWY_NOINLINE float unflip(PrimitiveId id, float area) {
     const MeshTransform& transform = draw_->transform;
     const double facing = facing_of(transform, meshlet_->corners_of(id));
     if (!((transform.front_is_clockwise ? facing : -facing) * area < 0)) return area;
-    notes.folded.push_back(id + (facing < 0));
+    notes.flipped.push_back(id.seen_from_back(facing < 0));
     return -area;
   }
 
   /// Clips one triangle, and keeps what is left as a fan.
-  HWY_NOINLINE void clip(int id) {
+  HWY_NOINLINE void clip(PrimitiveId id) {
     const std::array<Float3, 3> in_mesh = meshlet_->corners_of(id);
     std::array<ClipVertex, 3> triangle;
     for (int k = 0; k < 3; ++k) {
@@ -191,20 +208,20 @@ class Assembler {
       triangle[k] = {first_of(point.x), first_of(point.y), first_of(point.d), first_of(point.w)};
     }
 
-    switch (contact(scene_->eye, draw_->instance, in_mesh)) {
+    switch (contact(tile_.scene->eye, draw_->instance, in_mesh)) {
       case Contact::kNone: break;
-      case Contact::kEdgeOn: statistics_->in_view = true; return;
-      case Contact::kUncertain: statistics_->add({.uncertain_object = draw_->instance.object});
+      case Contact::kEdgeOn: tile_.statistics.in_view = true; return;
+      case Contact::kUncertain: tile_.statistics.add({.uncertain_object = draw_->instance.object});
     }
 
-    const Fan fan = make_fan(clip_triangle(triangle, scene_->limits));
+    const Fan fan = make_fan(clip_triangle(triangle, tile_.scene->limits));
     if (fan.size < 3) return;
-    Int ids = id;
-    const Mask kept = cull(lanes_below(1), translucent_ ? unfold(id, fan.area) : fan.area, ids);
+    PrimitiveIds ids = id;
+    const Mask kept = cull(lanes_below(1), translucent_ ? unflip(id, fan.area) : fan.area, ids);
     for (int i = 2; i < fan.size; ++i) {
       const ScreenVertex piece[3] = {fan.corners[0], fan.corners[i - 1], fan.corners[i]};
       const Float area = doubled_area(piece[0], piece[1], piece[2]);
-      list.append(kept & (area * fan.area > 0.F) & touches_region(piece), piece, ids);
+      list_.append(kept & (area * fan.area > 0.F) & touches_region(piece), piece, ids);
     }
   }
 
@@ -215,7 +232,7 @@ class Assembler {
 
     const bool lines = draw_->drawn_as == Topology::kLines;
     const int part = meshlet_->binned->part;
-    for_each_primitive([&](Mask kept, const Float4(&words)[3], Int id) GOURAUD_INLINE {
+    for_each_primitive([&](Mask kept, const Float4(&words)[3], PrimitiveIds id) GOURAUD_INLINE {
       // A triangle that is drawn as its edges or corners is still culled as a triangle.
       if (draw_->parts() > 1) {
         const auto place = [&](int k) GOURAUD_INLINE {
@@ -230,26 +247,25 @@ class Assembler {
       };
       Homogeneous from = end(part);
       Homogeneous to = end(lines ? (part + 1) % 3 : part);
-      if (meshlet_->binned->needs_clipping) kept = kept & clip_line(from, to, scene_->limits);
+      if (meshlet_->binned->needs_clipping) kept = kept & clip_line(from, to, tile_.scene->limits);
 
       const auto [corners] = lines ? widen_line(project(from), project(to), draw_->half_size)
                                    : widen_point(project(from), draw_->half_size);
       for (int i = 2; i < 4; ++i) {
         const ScreenVertex half[3] = {corners[0], corners[i - 1], corners[i]};
         const Mask in_view = kept & touches_region(half);
-        statistics_->in_view |= any(in_view);
-        list.append(but_not(in_view, doubled_area(half[0], half[1], half[2]) == 0.F), half, id);
+        tile_.statistics.in_view |= any(in_view);
+        list_.append(but_not(in_view, doubled_area(half[0], half[1], half[2]) == 0.F), half, id);
       }
     });
   }
 
-  const PreparedScene* scene_ = nullptr;
+  Tile& tile_;
+  TriangleList list_;
   const Draw* draw_ = nullptr;
   const TileMeshlet* meshlet_ = nullptr;
-  Rectangle region_{};
   Box edges_;  ///< Of the region, in subpixels.
   bool translucent_ = false;
-  Statistics* statistics_ = nullptr;
   alignas(kVectorAlignment) float vertices_[kMeshletVertices][4];
 };
 

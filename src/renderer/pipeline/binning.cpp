@@ -76,7 +76,7 @@ void Bins::fill(const PreparedScene& scene, Workers& workers) {
     Share& share = shares_[index];
     share.meshlets.clear();
     for (const auto [draw, first, end] : share.slices) {
-      worker.stages->bound_meshlets(scene, draw, first, end, share.meshlets);
+      worker.kernel->bound_meshlets(scene, draw, first, end, share.meshlets);
     }
     sort_by_tile(share);
   });

@@ -5,8 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "renderer/pipeline/stages.h"
-#include "renderer/pipeline/workers.h"
+#include "renderer/pipeline/kernel.h"
 
 namespace gouraud {
 

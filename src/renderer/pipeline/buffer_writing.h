@@ -2,7 +2,7 @@
 #pragma once
 
 #include "renderer/pipeline/image_writing.h"
-#include "renderer/pipeline/pixel_shading.h"
+#include "renderer/pipeline/pipeline.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
@@ -10,7 +10,7 @@ namespace gouraud::HWY_NAMESPACE {
 /// A row of a tile, as the buffers see it.
 struct SurfaceRow {
   int y;
-  const Int* ids;
+  const PrimitiveIds* ids;
   const Fragment* fragments;  ///< Of its columns from `first_column` on.
   int first_column;
   int column_count;
@@ -38,12 +38,12 @@ struct BufferWriter {
   }
 
   HWY_NOINLINE void write(const SurfaceRow& row) const {
-    const int left = grid.tile.left + row.first_column * kLanes;
-    const int right = std::min(left + row.column_count * kLanes, grid.tile.right);
+    const int left = grid.area.left + row.first_column * kLanes;
+    const int right = std::min(left + row.column_count * kLanes, grid.area.right);
     if (output.bytes) {
       return ImageWriter(scene, output, {})
           .write({left, row.y, right, row.y + 1}, [&](int /*y*/, int i) GOURAUD_INLINE {
-            return any(present(row.ids[i])) ? color(row, i) : background();
+            return any(row.ids[i].present()) ? color(row, i) : background();
           });
     }
     for (int i = 0, x = left; x < right; ++i, x += kLanes) {
@@ -56,9 +56,9 @@ struct BufferWriter {
 
  private:
   /// Calls `visit(lanes, id, its meshlet)` for each id in the vector.
-  HWY_INLINE void for_each_id(Int ids, const auto& visit) const {
-    for (Mask left = present(ids); any(left);) {
-      const int id = lane_of(ids, first_lane(left));
+  HWY_INLINE void for_each_id(PrimitiveIds ids, const auto& visit) const {
+    for (Mask left = ids.present(); any(left);) {
+      const PrimitiveId id = ids.in_lane(first_lane(left));
       visit(ids == id, id, meshlets.meshlet_of(id));
       left = but_not(left, ids == id);
     }
@@ -80,21 +80,22 @@ struct BufferWriter {
       for (Float* u : {&rgb.x, &rgb.y}) *u = select(*u == 1.F, 1.F, wrap(*u, Wrap::kRepeat));
     }
     if (output.show == Show::kObject) {
-      for_each_id(row.ids[i], [&](Mask lanes, int, const TileMeshlet& meshlet) GOURAUD_INLINE {
-        const Rgba id = object_color(meshlet.draw->instance.object);
-        const auto channel = [&](int k) { return static_cast<float>(id[k]) / 255; };
-        rgb = select(lanes, {channel(0), channel(1), channel(2)}, rgb);
-      });
+      for_each_id(row.ids[i],
+                  [&](Mask lanes, PrimitiveId, const TileMeshlet& meshlet) GOURAUD_INLINE {
+                    const Rgba id = object_color(meshlet.draw->instance.object);
+                    const auto channel = [&](int k) { return static_cast<float>(id[k]) / 255; };
+                    rgb = select(lanes, {channel(0), channel(1), channel(2)}, rgb);
+                  });
     }
     Color4 fixed = to_fixed(rgb, 1.F);
     observer.buffered(fixed);
     if (scene.buffer_state.wireframe) fixed = under_wireframe(fixed, row.fragments[i].on_edge);
-    return select(present(row.ids[i]), fixed, background());
+    return select(row.ids[i].present(), fixed, background());
   }
 
   HWY_INLINE void write_numbers(const SurfaceRow& row, int i, std::size_t first, int count) const {
     const float scale = output.show == Show::kDepth ? static_cast<float>(scene.depth_per_z) : 1;
-    const Vector v = select(present(row.ids[i]), scale * values(row, i), Vector(0.F));
+    const Vector v = select(row.ids[i].present(), scale * values(row, i), Vector(0.F));
     const Lanes<float> components[3] = {Lanes<float>(v.x), Lanes<float>(v.y), Lanes<float>(v.z)};
     const int each = numbers_in_a_pixel(output.show);
     for (int lane = 0; lane < count; ++lane) {
@@ -103,9 +104,9 @@ struct BufferWriter {
     }
   }
 
-  HWY_INLINE void write_owners(Int ids, PixelOwner* owners, int count) const {
+  HWY_INLINE void write_owners(PrimitiveIds ids, PixelOwner* owners, int count) const {
     std::fill_n(owners, count, PixelOwner{});
-    for_each_id(ids, [&](Mask lanes, int id, const TileMeshlet& meshlet) GOURAUD_INLINE {
+    for_each_id(ids, [&](Mask lanes, PrimitiveId id, const TileMeshlet& meshlet) GOURAUD_INLINE {
       const Draw& draw = *meshlet.draw;
       if (draw.instance.object >= scene.object_count) return;
       const bool is_face = draw.meshlets().topology == Topology::kTriangles;
@@ -116,31 +117,45 @@ struct BufferWriter {
   }
 };
 
-/// Interpolates the geometry under each pixel of the grid once, for all the buffers.
+/// Stages 4 to 6 for the buffers. The geometry under each pixel is interpolated once for them all.
 template <class Observer>
-HWY_INLINE void write_buffers(std::span<const BufferWriter<Observer>> writers, const Int* ids,
-                              const Records& records, PixelShader<Observer>& shader) {
-  const CellGrid& grid = writers[0].grid;
+HWY_NOINLINE void write_buffers(const Rectangle& area, std::span<const Output> outputs,
+                                Pipeline<Observer>& pipeline) {
+  const Tile& tile = pipeline.tile;
+  const CellGrid& grid = tile.grid;
+  std::vector<BufferWriter<Observer>> writers;
+  for (const Output& output : outputs) {
+    if (!is_buffer(output.show)) continue;
+    writers.push_back({*tile.scene, tile.meshlets, grid, output, pipeline.observer});
+    writers.back().write_around(area, tile.meshlets.extent());
+  }
+  if (tile.empty()) return;
+
+  const PipelineState& state = tile.scene->buffer_state;
+  const PrimitiveIds* const ids =
+      pipeline.vertex_stage.find_visible(pipeline.frame.nearest.data()).ids;
+  const Records records = pipeline.vertex_stage.shade(tile.meshlets.drawn_from(0), &state);
+
   Request requests[kBatch] = {};
-  for (int y = grid.tile.top; y < grid.tile.bottom; ++y) {
+  for (int y = grid.area.top; y < grid.area.bottom; ++y) {
     for (int first = 0; first < grid.columns; first += kBatch) {
-      const Int* const row = ids + grid.row_start(y) + first;
+      // An empty lane is given any primitive of the row, so that it has a record to read.
+      const PrimitiveIds* const row = ids + grid.row_start(y) + first;
       const int count = std::min(kBatch, grid.columns - first);
-      int any_id = kNoPrimitive;
+      PrimitiveId any_id = kNoPrimitive;
       for (int i = 0; i < count && any_id == kNoPrimitive; ++i) {
-        if (any(present(row[i]))) any_id = lane_of(row[i], first_lane(present(row[i])));
+        if (any(row[i].present())) any_id = row[i].in_lane(first_lane(row[i].present()));
       }
       for (int i = 0; i < count; ++i) {
-        store(requests[i].ids.of, select(present(row[i]), row[i], any_id));
+        store(&requests[i].ids->bits, select(row[i].present(), row[i], any_id).bits);
         requests[i].x = grid.x_of(first + i);
         requests[i].y = static_cast<float>(y);
         requests[i].wanted = all_lanes();
         requests[i].run_starts = kEveryLane;
         requests[i].rows = 1;
       }
-      const Fragments fragments =
-          shader.interpolate(kFetchWays - 1, false, writers[0].scene.buffer_state, records,
-                             Requests(requests, any_id == kNoPrimitive ? 0 : count));
+      const Fragments fragments = pipeline.pixel_stage.batcher.shader.make_fragments(
+          state, records, kManyRuns, Requests(requests, any_id == kNoPrimitive ? 0 : count), false);
       for (const auto& writer : writers) writer.write({y, row, fragments.data(), first, count});
     }
   }

@@ -1,4 +1,4 @@
-// The order in which one pass draws a tile's meshlets. It changes no pixel, only the work.
+// The order in which a tile's cut-outs are drawn. It changes no pixel, only the work.
 #pragma once
 
 #include <queue>
@@ -16,9 +16,6 @@ class DrawQueue {
   explicit DrawQueue(std::span<const TileMeshlet* const> nearest_first) : fresh_(nearest_first) {}
 
   bool empty() const { return fresh_.empty() && put_back_.empty(); }
-
-  /// The nearest of those that have never been taken, or null.
-  const TileMeshlet* next_fresh() const { return fresh_.empty() ? nullptr : fresh_.front(); }
 
   const TileMeshlet& take() {
     if (!put_back_.empty() && !has_fresh_nearer_than(put_back_.top().first)) {

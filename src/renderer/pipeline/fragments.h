@@ -5,6 +5,7 @@
 
 #include "renderer/pipeline/vertex_shading.h"
 #include "renderer/raster/barycentrics.h"
+#include "renderer/raster/primitive_id.h"
 #include "renderer/texture/sampling.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -12,8 +13,8 @@ namespace gouraud::HWY_NAMESPACE {
 
 /// A vector of pixels, and the primitive to shade at each. All have one state. The request may go
 /// on for several rows.
-struct Request {
-  Lanes<std::int32_t> ids;
+struct alignas(sizeof(Int)) Request {
+  PrimitiveId ids[kLanes];
   Float x, y;
   Mask wanted;
   unsigned run_starts;  ///< As `find_run_starts` gives them.

@@ -1,11 +1,9 @@
-// Stage 6's last step: from a tile's colours to the bytes of an image.
+// Stage 6: from a tile's colours to the bytes of an image.
 #pragma once
 
 #include <cstring>
 
-#include "renderer/pipeline/outputs.h"
-#include "renderer/raster/cells.h"
-#include "renderer/shading/blending.h"
+#include "renderer/pipeline/framebuffer.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
@@ -15,14 +13,6 @@ class ImageWriter {
   /// `empty` is the colour of a pixel with no alpha.
   ImageWriter(const PreparedScene& scene, const Output& output, const Float3& empty)
       : output_(output), channels_(scene.has_alpha ? 4 : 3), empty_(empty) {}
-
-  /// The image is far from the cache, and a store that waits holds up all those after it. So it is
-  /// sent for while the tile is shaded, in `shares` parts.
-  HWY_INLINE void prefetch_share(const Rectangle& tile, int share, int shares) const {
-    for (int y = tile.height() * share / shares; y < tile.height() * (share + 1) / shares; ++y) {
-      prefetch_row(tile, tile.top + y);
-    }
-  }
 
   /// Writes `color_of(y, column)` to each cell of an area.
   HWY_INLINE void write(const Rectangle area, const auto& color_of) const {
@@ -42,8 +32,7 @@ class ImageWriter {
         std::uint8_t rest[2 * sizeof(Int)];
         for (int i = 0; i * step < left_over; ++i)
           store_bytes(rest + i * step, bytes_of(whole + i));
-        // A copy of a known size needs no call.
-        left_over == step ? std::memcpy(to, rest, step) : std::memcpy(to, rest, left_over);
+        std::memcpy(to, rest, left_over);
       }
     };
     channels_ == 3 ? write_rows(3) : write_rows(4);
@@ -60,7 +49,6 @@ class ImageWriter {
       if (left < right) std::memcpy(address(left, y), row, (right - left) * channels_);
     };
     for (int y = tile.top; y < tile.bottom; ++y) {
-      if (y + kRowsAhead < tile.bottom) prefetch_row(tile, y + kRowsAhead);
       const bool crosses = y >= inner.top && y < inner.bottom;
       copy(y, tile.left, crosses ? inner.left : tile.right);
       if (crosses) copy(y, inner.right, tile.right);
@@ -68,13 +56,6 @@ class ImageWriter {
   }
 
  private:
-  static constexpr int kRowsAhead = 6;
-
-  HWY_INLINE void prefetch_row(const Rectangle& tile, int y) const {
-    const std::uint8_t* const row = address(tile.left, y);
-    for (int i = 0; i < tile.width() * channels_ + 64; i += 64) __builtin_prefetch(row + i, 0, 2);
-  }
-
   std::uint8_t* address(int x, int y) const {
     return output_.bytes + output_.index(x, y) * channels_;
   }
@@ -87,6 +68,20 @@ class ImageWriter {
   int channels_;
   Float3 empty_;
 };
+
+/// Writes the mean of each pixel's samples, and the background where the tile has no meshlets.
+HWY_NOINLINE inline void write_image(const Tile& tile, const Rectangle& area,
+                                     const ColorCells& colors, const Output& output) {
+  const ImageWriter writer(*tile.scene, output, tile.scene->background);
+  writer.write_around(area, tile.meshlets.extent(), background_of(*tile.scene));
+  if (tile.empty()) return;
+  const CellGrid grid = tile.grid;
+  with_samples_known(grid.samples, [&](int samples) GOURAUD_INLINE {
+    writer.write(grid.area,
+                 [grid, samples, cells = colors.reader()](int y, int column)
+                     GOURAUD_INLINE { return cells.resolve(grid.row_start(y) + column, samples); });
+  });
+}
 
 }  // namespace gouraud::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

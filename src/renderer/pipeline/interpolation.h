@@ -1,79 +1,29 @@
-// Blends what a primitive's vertices handed on, for each pixel: the heart of Gouraud shading.
+// The first step of stage 5: mixes what a primitive's vertices handed on, for each pixel. Each
+// function fills in one kind of varying for a whole batch.
 #pragma once
 
 #include "renderer/pipeline/alpha_test.h"
 #include "renderer/pipeline/record_fetch.h"
+#include "renderer/shading/gouraud.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-HWY_INLINE Color4 color_of(Float red_blue, Float green_alpha) {
-  return {{as_int(red_blue)}, {as_int(green_alpha)}};
-}
-
-/// A colour at corner 0, and how much more it is at corners 1 and 2.
-struct CornerColors {
-  Color4 first, to_second, to_third;
-
-  HWY_INLINE CornerColors(const Color4& a, const Color4& b, const Color4& c)
-      : first(a), to_second(b - a), to_third(c - a) {}
+/// A request, with the records of its primitives and a fragment for each of its rows.
+template <int Runs>
+struct FetchedRequest {
+  const Request* request;
+  RecordFetcher<Runs> corners;
+  Fragments fragments;
 };
 
-/// Blends colours for a pixel whose centre is in the triangle.
-class InnerWeights {
- public:
-  HWY_INLINE explicit InnerWeights(const WeightPair& weights)
-      : second_(fixed(weights.second)), third_(fixed(weights.third)) {}
+template <int Runs>
+using Fetched = std::span<const FetchedRequest<Runs>>;
 
-  HWY_INLINE Color4 blend(const CornerColors& c) const {
-    return not_negative(c.first + scaled(c.to_second, second_) + scaled(c.to_third, third_));
-  }
-
- private:
-  static HWY_INLINE Color4 fixed(Float weight) {
-    return all_channels(both_low(round_to_low_bits(clamp01(weight) * static_cast<float>(kFull))));
-  }
-
-  Color4 second_, third_;
-};
-
-/// The same for a centre that may be outside, as with multisampling. The weights may then pass 1,
-/// so they are held divided by a power of two; and the colour stays between its corners'.
-class OuterWeights {
- public:
-  HWY_INLINE explicit OuterWeights(const WeightPair& weights) {
-    const Float size = abs(weights.second) + abs(weights.third);
-    // Keeping only a float's exponent rounds it down to a power of two.
-    const Float gain = 2.F * as_float(as_int(clamp(size, .5F, 32.F)) & 0x7F800000);
-    const Float scale = static_cast<float>(kFull) / max(size, gain);
-    const auto fixed = [](Float value) GOURAUD_INLINE {
-      return all_channels(both_low(round_to_low_bits(clamp(value, -kFull, kFull))));
-    };
-    second_ = fixed(scale * weights.second);
-    third_ = fixed(scale * weights.third);
-    gain_ = both_low(round_to_low_bits(gain));
-    most_ = all_channels(both_low(round_to_low_bits(floor(static_cast<float>(kFull) / gain))));
-  }
-
-  HWY_INLINE Color4 blend(const CornerColors& c) const {
-    const Color4 none = all_channels(0);
-    const Color4 part = scaled(c.to_second, second_) + scaled(c.to_third, third_);
-    const Color4 bounded = min(max(part, none - most_), most_);
-    const Color4 change = {multiply_low(bounded.red_blue, gain_),
-                           multiply_low(bounded.green_alpha, gain_)};
-    return c.first + min(max(change, min(min(c.to_second, c.to_third), none)),
-                         max(max(c.to_second, c.to_third), none));
-  }
-
- private:
-  Color4 second_, third_;
-  Pair gain_;
-  Color4 most_;  ///< The most that can be multiplied by the gain.
-};
-
-/// Goes down the rows of a request, and starts a fragment for each.
+/// Goes down the rows of a request, and finds the barycentric weights of each pixel's centre.
 class RowWeigher {
  public:
+  /// The callers' planes are not const, since g++ 12 would then keep them in memory.
   HWY_INLINE RowWeigher(const Request& request, const WeightPlanes& planes)
       : planes_(planes),
         dx_(request.x - planes.origin_x),
@@ -82,6 +32,7 @@ class RowWeigher {
         result_(request.result),
         stride_(request.result_stride) {}
 
+  /// Starts the next row's fragment.
   HWY_INLINE Barycentrics weigh_next(Fragment& out) {
     Barycentrics at = barycentrics(planes_, dx_, dy_);
     out.weights = {at.weights.second, at.weights.third};
@@ -94,185 +45,175 @@ class RowWeigher {
 
  private:
   const WeightPlanes& planes_;
-  Float dx_, dy_;  ///< Whole numbers of subpixels, so each step is exact.
+  Float dx_, dy_;  ///< Multiples of 1/256, so each step is exact.
   Mask wanted_;
   Color4* result_;
   std::ptrdiff_t stride_;
 };
 
-/// The planes are not const, here or in RecordFetcher: g++ 12 would then keep them in memory.
-template <int Runs, bool Multisampled>
-class Interpolator {
- public:
-  HWY_INLINE Interpolator(const Records& records, Requests requests, Fragment* fragments)
-      : vertices_(records.vertices), requests_(requests), fragments_(fragments) {
-    for (std::size_t i = 0; i < requests.size(); ++i) corners_[i] = {records, requests[i]};
+template <int Runs>
+HWY_NOINLINE void weigh(Fetched<Runs> batch) {
+  for (const auto& [request, corners, fragments] : batch) {
+    WeightPlanes planes = corners.planes();
+    RowWeigher rows(*request, planes);
+    for (Fragment& out : fragments) rows.weigh_next(out);
   }
+}
 
-  /// The first step: weighs the corners. Returns the end of the fragments.
-  HWY_NOINLINE Fragment* weigh() {
-    const auto visit = [](const Request& request, const auto& corners, auto each) GOURAUD_INLINE {
-      WeightPlanes planes = corners.planes();
-      RowWeigher rows(request, planes);
-      each([&](Fragment& out) GOURAUD_INLINE { rows.weigh_next(out); });
-    };
-    return for_each_request(visit);
-  }
-
-  /// The same, with texture coordinates and how fast they change: those need the planes too.
-  HWY_NOINLINE Fragment* weigh_with_uv(int offset, int source, auto& observer) {
-    const float* const varying = vertices_ + offset;
-    return for_each_request([&](const Request& request, const auto& corners,
-                                auto each) GOURAUD_INLINE {
-      WeightPlanes planes = corners.planes();
-      const auto [ua, va] = corners.first_two(varying, 0);
-      const auto [ub, vb] = corners.first_two(varying, 1);
-      const auto [uc, vc] = corners.first_two(varying, 2);
-      const CornerValues u(ua, ub, uc), v(va, vb, vc);
-      const ValueSlopes u_slopes(planes, u), v_slopes(planes, v);
-      RowWeigher rows(request, planes);
-      each([&](Fragment& out) GOURAUD_INLINE {
-        Barycentrics at = rows.weigh_next(out);
-        const auto [du_dx, du_dy] = u_slopes.at(planes, at, u.change(at.weights));
-        const auto [dv_dx, dv_dy] = v_slopes.at(planes, at, v.change(at.weights));
-        const bool moves = Multisampled && any(is_outside(at.weights));
-        const WeightPair inside = moves ? move_inside(at.weights, slopes(planes, at)) : at.weights;
-        out.uv[source] = {u.at(inside), v.at(inside), du_dx, dv_dx, du_dy, dv_dy};
-        observer.uv_weights(inside);
-      });
-    });
-  }
-
-  HWY_NOINLINE void find_edges() {
-    for_each_request([&](const Request& request, const auto& corners, auto each) GOURAUD_INLINE {
-      WeightPlanes planes = corners.planes();
-      RowWeigher rows(request, planes);
-      each([&](Fragment& out) GOURAUD_INLINE {
-        out.on_edge = clamp01(1.F - distance_to_nearest_edge(planes, rows.weigh_next(out)));
-      });
-    });
-  }
-
-  HWY_NOINLINE void find_dither() {
-    for_each_request([&](const Request& request, const auto& corners, auto each) GOURAUD_INLINE {
-      WeightPlanes planes = corners.planes();
-      Float y = request.y;
-      each([&](Fragment& out) GOURAUD_INLINE {
-        out.dither = dither_pattern(request.x, y, planes.origin_x, planes.origin_y);
-        y = y + 1.F;
-      });
-    });
-  }
-
-  /// A varying's first colour, and with `Both` its specular one.
-  template <Color4 Fragment::*First, bool Both>
-  HWY_NOINLINE void colors(int offset) {
-    const float* const varying = vertices_ + offset;
-    for_each_request([&](const Request&, const auto& corners, auto each) GOURAUD_INLINE {
-      const Float4 a = corners.varying(varying, 0);
-      const Float4 b = corners.varying(varying, 1);
-      const Float4 c = corners.varying(varying, 2);
-      const CornerColors firsts(color_of(a.x, a.y), color_of(b.x, b.y), color_of(c.x, c.y));
-      const CornerColors seconds(color_of(a.z, a.w), color_of(b.z, b.w), color_of(c.z, c.w));
-      each([&](Fragment& out) GOURAUD_INLINE {
-        const std::conditional_t<Multisampled, OuterWeights, InnerWeights> weights(out.weights);
-        out.*First = weights.blend(firsts);
-        if (Both) out.specular = weights.blend(seconds);
-      });
-    });
-  }
-
-  /// The provoking vertex's, in place of those. The fog factor stays.
-  template <Color4 Fragment::*First, bool Both>
-  HWY_NOINLINE void uniform_colors(int offset) {
-    const float* const varying = vertices_ + offset;
-    for_each_request([&](const Request&, const auto& corners, auto each) GOURAUD_INLINE {
-      const Float4 provoking = corners.varying(varying, PrimitiveRecord::kProvoking);
-      each([&](Fragment& out) GOURAUD_INLINE {
-        out.*First = color_of(provoking.x, provoking.y);
-        if (Both) out.specular = with_alpha(color_of(provoking.z, provoking.w), out.specular);
-      });
-    });
-  }
-
-  HWY_NOINLINE void vectors(int offset, Vector SurfacePoint::*member) {
-    const float* const varying = vertices_ + offset;
-    for_each_request([&](const Request&, const auto& corners, auto each) GOURAUD_INLINE {
-      const Float4 a = corners.varying(varying, 0);
-      const Float4 b = corners.varying(varying, 1);
-      const Float4 c = corners.varying(varying, 2);
-      const CornerValues x(a.x, b.x, c.x), y(a.y, b.y, c.y), z(a.z, b.z, c.z);
-      each([&](Fragment& out) GOURAUD_INLINE {
-        const WeightPair weights = out.weights;
-        Vector value = {x.at(weights), y.at(weights), z.at(weights)};
-        if (Multisampled) {
-          value = {confine(value.x, a.x, b.x, c.x), confine(value.y, a.y, b.y, c.y),
-                   confine(value.z, a.z, b.z, c.z)};
-        }
-        out.*member = value;
-      });
-    });
-  }
-
- private:
-  /// Calls `visit(request, corners, each)` for each request, so that it can prepare the corners
-  /// once. `each(work)` then calls `work(fragment)` for each row.
-  template <class Visit>
-  HWY_INLINE Fragment* for_each_request(const Visit& visit) const {
-    Fragment* first = fragments_;
-    const RecordFetcher<Runs>* corners = corners_;
-    for (const Request& request : requests_) {
-      Fragment* const end = first + request.rows;
-      visit(request, *corners++, [=](const auto& work) GOURAUD_INLINE {
-        Fragment* fragment = first;
-        do work(*fragment);
-        while (++fragment != end);
-      });
-      first = end;
+/// The same, with texture coordinates and how fast they change: those need the planes too.
+template <int Runs>
+HWY_NOINLINE void weigh_with_uv(Fetched<Runs> batch, const float* varying, int source,
+                                bool multisampled, auto& observer) {
+  for (const auto& [request, corners, fragments] : batch) {
+    WeightPlanes planes = corners.planes();
+    const auto [ua, va] = corners.first_two(varying, 0);
+    const auto [ub, vb] = corners.first_two(varying, 1);
+    const auto [uc, vc] = corners.first_two(varying, 2);
+    const CornerValues u(ua, ub, uc), v(va, vb, vc);
+    const ValueSlopes u_slopes(planes, u), v_slopes(planes, v);
+    RowWeigher rows(*request, planes);
+    for (Fragment& out : fragments) {
+      Barycentrics at = rows.weigh_next(out);
+      const auto [du_dx, du_dy] = u_slopes.at(planes, at, u.change(at.weights));
+      const auto [dv_dx, dv_dy] = v_slopes.at(planes, at, v.change(at.weights));
+      const bool moves = multisampled && any(is_outside(at.weights));
+      const WeightPair inside = moves ? move_inside(at.weights, slopes(planes, at)) : at.weights;
+      out.uv[source] = {u.at(inside), v.at(inside), du_dx, dv_dx, du_dy, dv_dy};
+      observer.uv_weights(inside);
     }
-    return first;
   }
+}
 
-  const float* vertices_;
-  Requests requests_;
-  Fragment* fragments_;
-  RecordFetcher<Runs> corners_[kBatch];
-};
+/// How much of the wireframe's line covers each pixel.
+template <int Runs>
+HWY_NOINLINE void find_edges(Fetched<Runs> batch) {
+  for (const auto& [request, corners, fragments] : batch) {
+    WeightPlanes planes = corners.planes();
+    RowWeigher rows(*request, planes);
+    for (Fragment& out : fragments)
+      out.on_edge = clamp01(1.F - distance_to_nearest_edge(planes, rows.weigh_next(out)));
+  }
+}
 
-/// Fills in each varying that the state declares.
-template <int Runs, bool Multisampled, class Observer>
-Fragments interpolate_varyings(const PipelineState& state, const Records& records,
-                               Requests requests, Fragment* fragments, Observer& observer) {
+template <int Runs>
+HWY_NOINLINE void find_dither(Fetched<Runs> batch) {
+  for (const auto& [request, corners, fragments] : batch) {
+    WeightPlanes planes = corners.planes();
+    Float y = request->y;
+    for (Fragment& out : fragments) {
+      out.dither = dither_pattern(request->x, y, planes.origin_x, planes.origin_y);
+      y = y + 1.F;
+    }
+  }
+}
+
+/// The four words of a colour varying hold two colours.
+HWY_INLINE Color4 first_color(const Float4& words) {
+  return {{as_int(words.x)}, {as_int(words.y)}};
+}
+HWY_INLINE Color4 second_color(const Float4& words) {
+  return {{as_int(words.z)}, {as_int(words.w)}};
+}
+
+/// Gouraud shading, of both colours.
+template <int Runs>
+HWY_NOINLINE void interpolate_colors(Fetched<Runs> batch, const float* varying, bool multisampled,
+                                     Color4 Fragment::*first, Color4 Fragment::*second) {
+  for (const auto& [request, corners, fragments] : batch) {
+    const Float4 a = corners.varying(varying, 0);
+    const Float4 b = corners.varying(varying, 1);
+    const Float4 c = corners.varying(varying, 2);
+    const CornerColors firsts(first_color(a), first_color(b), first_color(c));
+    const CornerColors seconds(second_color(a), second_color(b), second_color(c));
+    for (Fragment& out : fragments) {
+      const Float w1 = out.weights.second;
+      const Float w2 = out.weights.third;
+      if (multisampled) {
+        out.*first = extrapolate_color(firsts, w1, w2);
+        out.*second = extrapolate_color(seconds, w1, w2);
+      } else {
+        out.*first = interpolate_color(firsts, w1, w2);
+        out.*second = interpolate_color(seconds, w1, w2);
+      }
+    }
+  }
+}
+
+/// Flat shading: the provoking vertex's colours take the place of those. The fog factor stays.
+template <int Runs>
+HWY_NOINLINE void flatten_colors(Fetched<Runs> batch, const float* varying, Color4 Fragment::*first,
+                                 Color4 Fragment::*second) {
+  for (const auto& [request, corners, fragments] : batch) {
+    const Float4 provoking = corners.varying(varying, PrimitiveRecord::kProvoking);
+    for (Fragment& out : fragments) {
+      out.*second = with_alpha(second_color(provoking), out.*second);
+      out.*first = first_color(provoking);
+    }
+  }
+}
+
+template <int Runs>
+HWY_NOINLINE void interpolate_vectors(Fetched<Runs> batch, const float* varying, bool multisampled,
+                                      Vector SurfacePoint::*member) {
+  for (const auto& [request, corners, fragments] : batch) {
+    const Float4 a = corners.varying(varying, 0);
+    const Float4 b = corners.varying(varying, 1);
+    const Float4 c = corners.varying(varying, 2);
+    const CornerValues x(a.x, b.x, c.x), y(a.y, b.y, c.y), z(a.z, b.z, c.z);
+    for (Fragment& out : fragments) {
+      const WeightPair weights = out.weights;
+      Vector value = {x.at(weights), y.at(weights), z.at(weights)};
+      if (multisampled) {
+        value = {confine(value.x, a.x, b.x, c.x), confine(value.y, a.y, b.y, c.y),
+                 confine(value.z, a.z, b.z, c.z)};
+      }
+      out.*member = value;
+    }
+  }
+}
+
+/// Makes a fragment for each row of each request, from `first` on, with every varying that the
+/// state declares.
+template <int Runs, class Observer>
+Fragments interpolate(const PipelineState& state, const Records& records, Requests requests,
+                      bool multisampled, Fragment* first, Observer& observer) {
+  // Look the primitives up.
+  FetchedRequest<Runs> fetched[kBatch];
+  Fragment* end = first;
+  for (std::size_t i = 0; i < requests.size(); end += requests[i++].rows)
+    fetched[i] = {&requests[i], {records, requests[i]}, {end, end + requests[i].rows}};
+  const Fetched<Runs> batch(fetched, requests.size());
   const Varyings& varyings = state.varyings;
-  Interpolator<Runs, Multisampled> blend(records, requests, fragments);
 
   // The weights, and the texture coordinates.
-  Fragment* end = nullptr;
+  bool has_uv = false;
   for (int source = 0; source < kUvSources; ++source) {
-    if (varyings.uv[source]) end = blend.weigh_with_uv(varyings.uv[source], source, observer);
+    if (!varyings.uv[source]) continue;
+    weigh_with_uv(batch, records.vertices + varyings.uv[source], source, multisampled, observer);
+    has_uv = true;
   }
-  const bool has_uv = end != nullptr;
-  if (!has_uv) end = blend.weigh();
-  if (state.wireframe) blend.find_edges();
-  if (state.dithers) blend.find_dither();
-  observer.weights(fragments->weights, has_uv);
+  if (!has_uv) weigh(batch);
+  if (state.wireframe) find_edges(batch);
+  if (state.dithers) find_dither(batch);
+  observer.weights(first->weights, has_uv);
 
-  // The lit colours, or the geometry that is to be lit at the pixel.
-  const auto colors = [&]<Color4 Fragment::*First, bool Both>(int offset) {
-    if (!state.uniform_colors || (Both && state.fog == FogRate::kPerVertex))
-      blend.template colors<First, Both>(offset);
-    if (state.uniform_colors) blend.template uniform_colors<First, Both>(offset);
+  // The lit colours. The emissive colour is both halves of its varying.
+  const auto colors = [&](int offset, Color4 Fragment::*one, Color4 Fragment::*other) {
+    if (!offset) return;
+    interpolate_colors(batch, records.vertices + offset, multisampled, one, other);
+    if (state.provoking_corner >= 0) flatten_colors(batch, records.vertices + offset, one, other);
   };
-  if (varyings.colors && (state.shiny || state.fog == FogRate::kPerVertex || Observer::kWatching)) {
-    colors.template operator()<&Fragment::diffuse, true>(varyings.colors);
-  } else if (varyings.colors) {
-    colors.template operator()<&Fragment::diffuse, false>(varyings.colors);
-  }
-  if (varyings.emissive) colors.template operator()<&Fragment::emissive, false>(varyings.emissive);
-  if (varyings.normal) blend.vectors(varyings.normal, &SurfacePoint::normal);
-  if (varyings.position) blend.vectors(varyings.position, &SurfacePoint::position);
-  if (varyings.vertex_color) blend.vectors(varyings.vertex_color, &SurfacePoint::color);
-  return {fragments, end};
+  colors(varyings.colors, &Fragment::diffuse, &Fragment::specular);
+  colors(varyings.emissive, &Fragment::emissive, &Fragment::emissive);
+
+  // The geometry, for lighting or fog at the pixel.
+  const auto vectors = [&](int offset, Vector SurfacePoint::*member) {
+    if (offset) interpolate_vectors(batch, records.vertices + offset, multisampled, member);
+  };
+  vectors(varyings.normal, &SurfacePoint::normal);
+  vectors(varyings.position, &SurfacePoint::position);
+  vectors(varyings.vertex_color, &SurfacePoint::color);
+  return {first, end};
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -1,4 +1,4 @@
-// Stage 5: the colour of a primitive at a pixel.
+// The pixel shader: the colour of a primitive at a pixel.
 //
 //   pixel = fog(clamp01(stages(D x Td) + S x Ts + Me x Te))
 //
@@ -12,35 +12,24 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-HWY_INLINE Color4 under_wireframe(const Color4& layer, Float on_edge) {
+HWY_INLINE Color4 under_wireframe(const Color4& source, Float on_edge) {
   constexpr Float3 kWire = {static_cast<float>(kWireframeColor[0]),
                             static_cast<float>(kWireframeColor[1]),
                             static_cast<float>(kWireframeColor[2])};
-  const Color4 lined = over(premultiplied(to_fixed(kWire, on_edge)), layer);
-  return select(layer.green_alpha.bits < 0, with_alpha(lined, layer), lined);
+  const Color4 lined = over(premultiplied(to_fixed(kWire, on_edge)), source);
+  return select(source.green_alpha.bits < 0, with_alpha(lined, source), lined);
 }
-
-/// Which of its steps the end of the pixel stage takes.
-struct Combiner {
-  bool emissive = false;
-  bool fog = false;
-  bool blends = false;
-  Blend blend = Blend::kOver;
-  bool wireframe = false;
-
-  bool operator==(const Combiner&) const = default;
-};
 
 template <class Observer>
 class PixelShader {
  public:
   PixelShader(Statistics& statistics, Observer& observer)
-      : texturer_(statistics, observer), observer_(observer) {}
+      : texturer_(fragments_, statistics, observer), observer_(observer) {}
 
-  /// Writes a layer, as blending.h defines it, to the wanted lanes of each request's result.
+  /// Writes a source, as blending.h defines it, to the wanted lanes of each request's result.
   HWY_NOINLINE void shade(const PreparedScene& scene, const PipelineState& state,
-                          const Records& records, int way, Requests requests) {
-    const Fragments fragments = interpolate(way, scene.samples > 1, state, records, requests);
+                          const Records& records, RunCount runs, Requests requests) {
+    const Fragments fragments = make_fragments(state, records, runs, requests, scene.samples > 1);
     if (state.lit_per_pixel) light(scene, state, fragments);
     if (state.fog == FogRate::kPerPixel) find_fog(scene, fragments);
     observer_.interpolated(state, fragments[0]);
@@ -49,14 +38,13 @@ class PixelShader {
     combine(scene, state, fragments);
   }
 
-  HWY_INLINE Fragments interpolate(int way, bool multisampled, const PipelineState& state,
-                                   const Records& records, Requests requests) {
-    static constexpr auto kLoops = []<std::size_t... Way>(std::index_sequence<Way...>) {
-      return std::array{std::array{&interpolate_varyings<kMostRuns[Way], false, Observer>,
-                                   &interpolate_varyings<kMostRuns[Way], true, Observer>}...};
-    }
-    (std::make_index_sequence<kFetchWays>());
-    return kLoops[way][multisampled](state, records, requests, fragments_, observer_);
+  HWY_INLINE Fragments make_fragments(const PipelineState& state, const Records& records,
+                                      RunCount runs, Requests requests, bool multisampled) {
+    if (runs == kOneRun)
+      return interpolate<1>(state, records, requests, multisampled, fragments_, observer_);
+    if (runs == kSomeRuns)
+      return interpolate<kFewRuns>(state, records, requests, multisampled, fragments_, observer_);
+    return interpolate<kLanes>(state, records, requests, multisampled, fragments_, observer_);
   }
 
  private:
@@ -93,39 +81,29 @@ class PixelShader {
 
   HWY_NOINLINE void combine(const PreparedScene& scene, const PipelineState& state,
                             Fragments fragments) {
+    // Copies, which no store in the loop can change.
     const Color4 fog_color = to_fixed(scene.fog_color);
+    const Int least_alpha = state.has_alpha && state.pass != Pass::kOpaque ? 0 : kFull << 16;
     const bool shiny = state.shiny;
-    const bool has_alpha = state.has_alpha && state.pass != Pass::kOpaque;
-    const Int least_alpha = has_alpha ? 0 : kFull << 16;
-    const auto loop = [&](const Combiner how) GOURAUD_INLINE {
-      for (const Fragment& fragment : fragments) {
-        Color4 color = fragment.diffuse;
-        if (shiny) color = color + without_alpha(fragment.specular);
-        if (how.emissive) color = color + without_alpha(fragment.emissive);
-        if (how.fog) color = apply_fog(color, alpha_of(fragment.specular), fog_color);
-        color.green_alpha.bits = color.green_alpha.bits | least_alpha;
-        observer_.combined(state, fragment, color);
+    const bool emissive = state.varyings.emissive != 0;
+    const bool fog = state.fog != FogRate::kNone;
+    const bool translucent = state.pass == Pass::kTranslucent;
+    const bool wireframe = state.wireframe;
+    const Blend mode = state.blend;
 
-        if (how.blends) color = make_layer(color, how.blend);
-        if (how.wireframe) color = under_wireframe(color, fragment.on_edge);
-        Color4& result = *fragment.result;
-        result = select(fragment.wanted, color, result);
-      }
-    };
+    for (const Fragment& fragment : fragments) {
+      Color4 color = fragment.diffuse;
+      if (shiny) color = color + without_alpha(fragment.specular);
+      if (emissive) color = color + without_alpha(fragment.emissive);
+      if (fog) color = apply_fog(color, alpha_of(fragment.specular), fog_color);
+      color.green_alpha.bits = color.green_alpha.bits | least_alpha;
+      observer_.combined(state, fragment, color);
 
-    // The commonest states each get a copy of the loop without the others' tests.
-    const Combiner how = {.emissive = state.varyings.emissive != 0,
-                          .fog = state.fog != FogRate::kNone,
-                          .blends = state.pass == Pass::kTranslucent,
-                          .blend = state.blend,
-                          .wireframe = state.wireframe};
-    constexpr Combiner kSolid = {};
-    constexpr Combiner kTranslucent = {.blends = true};
-    constexpr Combiner kAdditive = {.blends = true, .blend = Blend::kAdd};
-    if (how == kSolid) return loop(kSolid);
-    if (how == kTranslucent) return loop(kTranslucent);
-    if (how == kAdditive) return loop(kAdditive);
-    loop(how);
+      if (translucent) color = make_source(color, mode);
+      if (wireframe) color = under_wireframe(color, fragment.on_edge);
+      Color4& result = *fragment.result;
+      result = select(fragment.wanted, color, result);
+    }
   }
 
   Fragment fragments_[kBatch]{};

@@ -1,35 +1,28 @@
 // How a vector of pixels reads its primitives' records. Neighbouring pixels mostly share a
-// primitive, and the fewer there are, the cheaper the fetch. Every way gives the same numbers.
+// primitive, and the fewer there are, the cheaper the fetch. The numbers are the same.
 #pragma once
 
 #include "renderer/pipeline/fragments.h"
-#include "renderer/pipeline/visible_geometry.h"
+#include "renderer/pipeline/vertex_stage.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// A run is some neighbouring lanes with one primitive. There is a way to fetch for up to each of
-/// these numbers of runs.
-inline constexpr int kMostRuns[] = {1, std::max(kGroups, 1), std::max(2 * kGroups, 1), kLanes};
-inline constexpr int kFetchWays = std::size(kMostRuns);
+/// How many runs of neighbouring lanes with one primitive a vector has: 1, up to kFewRuns, or more.
+enum RunCount { kOneRun, kSomeRuns, kManyRuns };
+inline constexpr int kFewRuns = std::max(kLanes / 2, 1);
 
 /// A bit for each wanted lane whose id the lane before it does not have.
-HWY_INLINE unsigned find_run_starts(Int ids, Mask wanted) {
-  return bits(wanted) & (~bits(ids == pick(ids, max(lane_index() - 1, 0))) | 1);
+HWY_INLINE unsigned find_run_starts(PrimitiveIds ids, Mask wanted) {
+  return bits(wanted) & (~bits(ids.bits == pick(ids.bits, max(lane_index() - 1, 0))) | 1);
 }
 
-HWY_INLINE int choose_fetch(unsigned run_starts) {
-  static constexpr auto kWays = [] {
-    std::array<std::uint8_t, kLanes + 1> ways{};
-    for (int runs = 0; runs <= kLanes; ++runs) {
-      while (kMostRuns[ways[runs]] < runs) ++ways[runs];
-    }
-    return ways;
-  }();
-  return kWays[std::popcount(run_starts)];
+HWY_INLINE RunCount count_runs(unsigned run_starts) {
+  const int runs = std::popcount(run_starts);
+  return static_cast<RunCount>(int{runs > 1} + int{runs > kFewRuns});
 }
 
-/// A lane that is not wanted reads the records of one that is.
+/// For up to `Runs` runs. A lane that is not wanted reads the records of one that is.
 template <int Runs>
 class RecordFetcher {
  public:
@@ -38,10 +31,10 @@ class RecordFetcher {
   HWY_INLINE RecordFetcher(const Records& records, const Request& request) {
     unsigned starts = request.run_starts;
     if constexpr (Runs == kLanes) {
-      const Int first = request.ids[std::countr_zero(starts)];
-      const Lanes<std::int32_t> ids(select(request.wanted, load(request.ids.of), first));
+      const PrimitiveIds first = request.ids[std::countr_zero(starts)];
+      const Lanes<std::int32_t> ids(select(request.wanted, load(request.ids), first).bits);
       HWY_UNROLL(16)
-      for (int lane = 0; lane < kLanes; ++lane) primitives_[lane] = records.of(ids[lane]);
+      for (int lane = 0; lane < kLanes; ++lane) primitives_[lane] = records.of({ids[lane]});
     } else {
       if constexpr (kFew) which_ = few_lanes<Runs>(count_before((starts & (starts - 1)) >> 1));
       const unsigned last = Runs > 2 ? std::bit_floor(starts) : 0;

@@ -19,11 +19,13 @@ HWY_INLINE Color4 grey_of(const Color4& color) {
 template <class Observer>
 class Texturer {
  public:
-  Texturer(Statistics& statistics, Observer& observer)
-      : unit_(statistics, observer), observer_(observer) {}
+  /// Every batch starts at `first`.
+  Texturer(Fragment* first, Statistics& statistics, Observer& observer)
+      : unit_(statistics, observer), observer_(observer) {
+    std::iota(every_, every_ + kBatch, first);
+  }
 
   HWY_NOINLINE void apply(const PipelineState& state, Fragments fragments) {
-    if (every_[0] != fragments.data()) std::iota(every_, every_ + kBatch, fragments.data());
     const Chosen all(every_, fragments.size());
     for (const BoundTexture& texture : state.textures) {
       if (texture.coverage.mipmaps) {
@@ -40,7 +42,9 @@ class Texturer {
                        [](Fragment& out, const Color4& t)
                            GOURAUD_INLINE { out.specular = out.specular * with_full_alpha(t); });
           break;
-        default:
+        case TextureUse::kEmissive:
+        case TextureUse::kOpacity:
+        case TextureUse::kStage:
           unit_.sample(texture, all, [&](Fragment& out, const Color4& t) GOURAUD_INLINE {
             apply_rarer(texture, at_most_full(t), out);
           });
@@ -104,7 +108,7 @@ class Texturer {
 
   TextureUnit<Observer> unit_;
   Observer& observer_;
-  Fragment* every_[kBatch]{};
+  Fragment* every_[kBatch];
   Fragment* chosen_[kBatch];
 };
 

@@ -21,7 +21,7 @@ std::uint64_t drawing_key(int layer, Pass pass, float nearest) {
 
 }  // namespace
 
-std::array<Float3, 3> TileMeshlet::corners_of(int id) const {
+std::array<Float3, 3> TileMeshlet::corners_of(PrimitiveId id) const {
   const std::int32_t word = draw->meshlets().corners[place_of(id)];
   std::array<Float3, 3> corners;
   for (int k = 0; k < 3; ++k) {
@@ -35,7 +35,7 @@ void TileMeshlets::reset(const PreparedScene& scene, const Rectangle& tile,
   number_by_state(scene, tile, binned);
   sort_for_drawing(scene);
   verdicts_.clear();
-  enrolled_.clear();
+  drawn_.clear();
   ordered_count_ = 0;
 }
 
@@ -50,7 +50,7 @@ void TileMeshlets::number_by_state(const PreparedScene& scene, const Rectangle& 
   extent_ = {tile.right, tile.bottom, tile.left, tile.top};
   for (const BinnedMeshlet& one : binned) {
     if (!touches(one)) continue;
-    if (next_of_state_[one.state]++ == 0) ranges_.push_back({0, 0, one.state});
+    if (next_of_state_[one.state]++ == 0) ranges_.push_back({{}, {}, one.state});
     extent_ = hull(extent_, intersection(one.box(), tile));
   }
 
@@ -72,14 +72,14 @@ void TileMeshlets::number_by_state(const PreparedScene& scene, const Rectangle& 
   // Each meshlet starts a new vector, so that its last may be written whole.
   int number = 0;
   int index = 0;
-  opaque_end_ = 0;
+  opaque_end_ = PrimitiveId::front_of(0);
   for (StateRange& range : ranges_) {
-    range.first = 2 * number;
+    range.first = PrimitiveId::front_of(number);
     for (const int end = std::exchange(next_of_state_[range.state], 0); index < end; ++index) {
       meshlets_[index].first_number = number;
       number += round_up(meshlets_[index].meshlet->primitive_count, kMaxLanes);
     }
-    range.end = 2 * number;
+    range.end = PrimitiveId::front_of(number);
     if (is_opaque(range)) opaque_end_ = range.end;
   }
   grow(scene_order_, number);
@@ -88,7 +88,7 @@ void TileMeshlets::number_by_state(const PreparedScene& scene, const Rectangle& 
 
 void TileMeshlets::sort_for_drawing(const PreparedScene& scene) {
   sortable_.clear();
-  for (const TileMeshlet& one : meshlets_) {
+  for (TileMeshlet& one : meshlets_) {
     const Pass pass = scene.states[one.binned->state].pass;
     sortable_.push_back({drawing_key(one.draw->layer, pass, one.binned->nearest), &one});
   }
@@ -101,21 +101,21 @@ void TileMeshlets::sort_for_drawing(const PreparedScene& scene) {
     const std::uint64_t key = sortable_[first].key;
     for (; end < sortable_.size() && sortable_[end].key >> 30 == key >> 30; ++end) {
       in_drawing_order_[end] = sortable_[end].meshlet;
+      if (end > first) sortable_[end - 1].meshlet->next = sortable_[end].meshlet;
     }
     if (first == 0 || sortable_[first - 1].key >> 32 != key >> 32) layers_.emplace_back();
     layers_.back().passes[key >> 30 & 3] = {&in_drawing_order_[first], end - first};
   }
 }
 
-void TileMeshlets::enrol(const TileMeshlet& meshlet) {
+void TileMeshlets::note_drawn(const TileMeshlet& meshlet) {
   std::fill_n(&record[meshlet.first_number], round_up(meshlet.meshlet->primitive_count, kMaxLanes),
               0);
-  enrolled_.push_back(&meshlet);
+  drawn_.push_back(&meshlet);
 }
 
 void TileMeshlets::find_scene_order() {
-  for (const TileMeshlet* one :
-       enrolled().subspan(std::exchange(ordered_count_, enrolled_.size()))) {
+  for (const TileMeshlet* one : drawn_from(std::exchange(ordered_count_, drawn_.size()))) {
     const std::int32_t* const index =
         &one->draw->meshlets().primitive_index[one->meshlet->first_primitive];
     const int first = one->draw->first_order + one->binned->part;
@@ -125,29 +125,30 @@ void TileMeshlets::find_scene_order() {
   }
 }
 
-const StateRange& TileMeshlets::range_of(int id) const {
-  assert(id >= 0 && id < ranges_.back().end);
+const StateRange& TileMeshlets::range_of(PrimitiveId id) const {
+  assert(id > kNoPrimitive && id < ranges_.back().end);
   return *std::partition_point(ranges_.begin(), ranges_.end(),
                                [&](const StateRange& range) { return range.end <= id; });
 }
 
-const TileMeshlet& TileMeshlets::meshlet_of(int id) const {
-  assert(id >= 0 && id < ranges_.back().end);
+const TileMeshlet& TileMeshlets::meshlet_of(PrimitiveId id) const {
+  assert(id > kNoPrimitive && id < ranges_.back().end);
   return *std::prev(std::partition_point(meshlets_.begin(), meshlets_.end(), [&](const auto& one) {
-    return one.first_number <= id / 2;
+    return one.first_number <= id.number();
   }));
 }
 
-bool TileMeshlets::coplanar(int id, int other) {
+bool TileMeshlets::coplanar(PrimitiveId id, PrimitiveId other) {
   constexpr int kHashBits = 10;
   verdicts_.resize(1 << kHashBits);
-  const int first = std::min(id, other) / 2;
-  const int second = std::max(id, other) / 2;
+  const int first = std::min(id, other).number();
+  const int second = std::max(id, other).number();
   Verdict& verdict = verdicts_[(first * 0x9E3779B1U + second * 0x85EBCA77U) >> (32 - kHashBits)];
   if (verdict.first != first || verdict.second != second) {
     const auto place = [&](int number) -> PlacedPrimitive {
-      const TileMeshlet& owner = meshlet_of(2 * number);
-      return {&owner.draw->instance, owner.corners_of(2 * number)};
+      const PrimitiveId front = PrimitiveId::front_of(number);
+      const TileMeshlet& owner = meshlet_of(front);
+      return {&owner.draw->instance, owner.corners_of(front)};
     };
     verdict = {first, second, are_coplanar(place(first), place(second))};
   }

@@ -1,7 +1,7 @@
 // The meshlets of one tile: the order in which they are drawn, and the ids of their primitives.
 //
-// A primitive's id is twice its number in the tile, plus 1 if its back is the side seen. Numbers go
-// state by state, so a vector of ids can be matched to a pipeline state with two comparisons.
+// The primitives are numbered state by state, so a vector of ids can be matched to a pipeline state
+// with two comparisons.
 #pragma once
 
 #include <array>
@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "renderer/prepare/prepared_scene.h"
+#include "renderer/raster/primitive_id.h"
 
 namespace gouraud {
 
@@ -31,18 +32,21 @@ struct TileMeshlet {
   const Draw* draw;
   const Meshlet* meshlet;
   int first_number;
+  const TileMeshlet* next = nullptr;  ///< In the order of drawing.
 
   /// Where one of its primitives is among those of its Meshlets, and among those of its mesh.
-  int place_of(int id) const { return meshlet->first_primitive + id / 2 - first_number; }
-  int index_in_mesh(int id) const { return draw->meshlets().primitive_index[place_of(id)]; }
+  int place_of(PrimitiveId id) const {
+    return meshlet->first_primitive + id.number() - first_number;
+  }
+  int index_in_mesh(PrimitiveId id) const { return draw->meshlets().primitive_index[place_of(id)]; }
 
   /// In its mesh's own space.
-  std::array<Float3, 3> corners_of(int id) const;
+  std::array<Float3, 3> corners_of(PrimitiveId id) const;
 };
 
 /// The ids from `first` up to `end` have one state.
 struct StateRange {
-  int first, end;
+  PrimitiveId first, end;
   int state;
 };
 
@@ -65,30 +69,42 @@ class TileMeshlets {
   const Rectangle& extent() const { return extent_; }
   std::span<const TileLayer> layers() const { return layers_; }  ///< The lowest first.
 
-  int opaque_end() const { return opaque_end_; }  ///< The opaque primitives have the ids below it.
-  const StateRange& range_of(int id) const;
-  const TileMeshlet& meshlet_of(int id) const;
+  PrimitiveId opaque_end() const {
+    return opaque_end_;
+  }  ///< The opaque primitives have the ids below it.
+  const StateRange& range_of(PrimitiveId id) const;
+  const TileMeshlet& meshlet_of(PrimitiveId id) const;
 
   /// Whether two primitives lie in one plane.
-  bool coplanar(int id, int other);
+  bool coplanar(PrimitiveId id, PrimitiveId other);
 
-  /// Makes a meshlet's ids known, now that it has triangles in the tile.
-  void enrol(const TileMeshlet& meshlet);
-  std::span<const TileMeshlet* const> enrolled() const { return enrolled_; }
+  /// Notes that a meshlet has triangles in the tile. Only then may its ids be used.
+  void note_drawn(const TileMeshlet& meshlet);
+  std::size_t drawn_count() const { return drawn_.size(); }
+  std::span<const TileMeshlet* const> drawn_from(std::size_t first) const {
+    return std::span(drawn_).subspan(first);
+  }
 
-  /// By number: an enrolled primitive's place among all of the scene's. Few tiles need to know.
+  /// By number: a drawn primitive's place among all of the scene's. Few tiles need to know.
   const std::int32_t* scene_order() {
-    if (ordered_count_ < enrolled_.size()) find_scene_order();
+    if (ordered_count_ < drawn_.size()) find_scene_order();
     return scene_order_.data();
   }
 
-  /// By number: an enrolled primitive's PrimitiveRecord; or ~id while it waits for stage 4.
+  /// By number: where stage 4 has put a drawn primitive's PrimitiveRecord. Until then, a primitive
+  /// that some sample sees holds one of these marks.
   Buffer<std::int32_t> record;
+  enum Mark { kFrontIsVisible = -1, kBackIsVisible = -2 };
+
+  void mark_visible(PrimitiveId id) {
+    record[id.number()] = id.faces_away() ? kBackIsVisible : kFrontIsVisible;
+  }
+  bool is_marked(PrimitiveId id) const { return record[id.number()] <= kFrontIsVisible; }
 
  private:
   struct Sortable {
     std::uint64_t key;
-    const TileMeshlet* meshlet;
+    TileMeshlet* meshlet;
   };
 
   struct Verdict {
@@ -104,12 +120,12 @@ class TileMeshlets {
   Rectangle extent_{};
   std::vector<TileMeshlet> meshlets_;  ///< By number.
   std::vector<StateRange> ranges_;
-  int opaque_end_ = 0;
+  PrimitiveId opaque_end_{};
   std::vector<int> next_of_state_;
   std::vector<Sortable> sortable_;
   std::vector<const TileMeshlet*> in_drawing_order_;
   std::vector<TileLayer> layers_;
-  std::vector<const TileMeshlet*> enrolled_;
+  std::vector<const TileMeshlet*> drawn_;
   std::size_t ordered_count_ = 0;  ///< Of those.
   Buffer<std::int32_t> scene_order_;
   std::vector<Verdict> verdicts_;  ///< Recent answers of `coplanar`, by a hash of the two numbers.

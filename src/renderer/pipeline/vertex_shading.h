@@ -1,4 +1,5 @@
-// Stage 4: transforms and lights vertices, and writes the varyings that their state declares.
+// The vertex shader: transforms and lights vertices, and writes the varyings that their state
+// declares.
 #pragma once
 
 #include <algorithm>

@@ -1,8 +1,8 @@
-// The A-buffer, after Carpenter, "The A-buffer, an Antialiased Hidden Surface Method" (1984): every
-// hit at every sample, with no cap, for surfaces that do not simply hide what is behind them.
+// The A-buffer, after Carpenter, "The A-buffer, an Antialiased Hidden Surface Method" (1984): a
+// list of every hit at each sample, for surfaces that do not simply hide what is behind them.
 //
-// Hits are logged as they come, each with a link to the one before it in its cell. They are then
-// taken out as stacks, a few at a time, so that the stages that follow work within the cache.
+// The lists are linked while hits are added. They are then copied into arrays, a few columns at a
+// time, so that the stages that follow work within the cache.
 #pragma once
 
 #include <span>
@@ -14,179 +14,215 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// The stacks of some cells, one below the other, padded to one height. A level has a hit for each
-/// sample position, whose lanes may be empty.
-struct Stacks {
+/// The hits of one sample cell. Each lane is one sample's list, and may have gaps.
+struct HitList {
+  Float* depths;
+  PrimitiveIds* ids;
+  std::ptrdiff_t stride;
+  int length;
+
+  HWY_INLINE HitList from(int index) const {
+    return {depths + index * stride, ids + index * stride, stride, length - index};
+  }
+  HWY_INLINE Hit get(std::ptrdiff_t index) const {
+    return {depths[index * stride], ids[index * stride]};
+  }
+  HWY_INLINE void set(std::ptrdiff_t index, const Hit& hit) const {
+    depths[index * stride] = hit.depth;
+    ids[index * stride] = hit.id;
+  }
+};
+
+/// The lists of some cells, one below the other, padded to one length. An entry is one index of one
+/// cell's lists, with a hit for each sample position. In memory, the entries go like this:
+///
+///              index 0   index 1   index 2
+///     row 0       0         2         4      + first_entry
+///     row 1       1         3         5
+struct ListBlock {
   CellColumn cells;
   int column;  ///< Where the top cell is.
   float y;
-  int first_level;
-  int height;
+  int first_entry;
+  int length;
 
-  /// One level of each stack. Once they are sorted, rank 0 is the nearest.
-  CellColumn levels(int rank) const { return {level(0, rank), 1, cells.rows}; }
-  int level(int row, int rank) const { return first_level + rank * cells.rows + row; }
+  int entry(int row, int index) const { return first_entry + index * cells.rows + row; }
 
-  /// Calls `visit(place among the A-buffer's hits, sample cell)` for each hit of a rank.
-  HWY_INLINE void for_each_hit(int rank, int samples, const auto& visit) const {
-    for (int row = 0, at = level(0, rank) * samples; row < cells.rows; ++row) {
+  /// Those of one index. The pixel stage takes them as it takes a column of the tile's own cells.
+  CellColumn entries(int index) const { return {entry(0, index), 1, cells.rows}; }
+
+  /// Calls `visit(place in HitLists, sample cell)` for each hit at an index.
+  HWY_INLINE void for_each_hit(int index, int samples, const auto& visit) const {
+    for (int row = 0, at = entry(0, index) * samples; row < cells.rows; ++row) {
       for (int s = 0; s < samples; ++s) visit(at++, cells.cell_at(row) * samples + s);
     }
   }
 };
 
-class ABuffer {
-  /// The log's first hit is empty and lies on itself, so a pile has as many empty levels as wanted.
-  static constexpr int kBottom = 0;
+/// Sample position s of entry e is at e x samples + s.
+struct HitLists {
+  std::span<ListBlock> blocks;
+  Float* depths;
+  PrimitiveIds* ids;
+  int entry_count;
+  int samples;
 
-  /// What has been logged for one sample cell.
-  struct Pile {
-    int top = kBottom;  ///< In the log.
-    int height = 0;
-    unsigned taken = kEveryLane;  ///< A bit for each lane of the top that is not empty.
+  /// Calls `visit(HitList)` for each sample cell.
+  HWY_INLINE void for_each(const auto& visit) const {
+    for (const ListBlock block : blocks) {
+      const int size = block.cells.rows * samples;
+      for (int at = block.first_entry * samples, end = at + size; at < end; ++at)
+        visit(HitList{depths + at, ids + at, size, block.length});
+    }
+  }
+};
+
+class ABuffer {
+  /// Every list ends in node 0. That is empty and links to itself, so it pads a list to any length.
+  static constexpr int kEnd = 0;
+
+  struct Head {
+    int node = kEnd;  ///< The one that was added last.
+    int length = 0;
+    unsigned taken = kEveryLane;  ///< A bit for each lane of that node that is not empty.
   };
 
  public:
   void reset(const CellGrid& grid) {
-    // `take_stacks` leaves every pile empty.
+    // `take_lists` leaves every list empty.
     assert(empty());
     grid_ = grid;
-    piles_.resize(std::max<std::size_t>(piles_.size(), grid.cell_count() * grid.samples));
+    heads_.resize(std::max<std::size_t>(heads_.size(), grid.cell_count() * grid.samples));
   }
 
-  bool empty() const { return last_ == kBottom; }
+  bool empty() const { return last_node_ == kEnd; }
 
-  /// Logs hits. It is a small value that a loop can keep in registers.
-  struct Logger {
-    Pile* piles;
-    Hit* log;
-    int* below;
-    std::ptrdiff_t last;
-    int* kept_last;  ///< The buffer's own.
+  /// Adds hits. It is a small value that a loop can keep in registers.
+  struct Appender {
+    Head* heads;
+    Hit* nodes;
+    int* links;
+    std::ptrdiff_t last_node;
+    int* kept_last_node;  ///< The buffer's own.
 
-    /// Where two triangles meet in a cell, the second's hit fits into the first's empty lanes.
-    HWY_INLINE void push(std::ptrdiff_t sample_cell, Mask chosen, const Hit& hit) {
-      Pile& pile = piles[sample_cell];
+    HWY_INLINE void append(std::ptrdiff_t sample_cell, Mask chosen, const Hit& hit) {
+      // Where two triangles meet in a cell, the second's hit fits into the first's empty lanes.
+      Head& head = heads[sample_cell];
       const unsigned lanes = bits(chosen);
-      if (lanes != kEveryLane && (lanes & pile.taken) == 0) {
-        pile.taken |= lanes;
-        log[pile.top] = select(chosen, hit, log[pile.top]);
+      if (lanes != kEveryLane && (lanes & head.taken) == 0) {
+        head.taken |= lanes;
+        nodes[head.node] = select(chosen, hit, nodes[head.node]);
         return;
       }
-      const auto top = static_cast<int>(++last);
-      below[last] = pile.top;
-      pile = {top, pile.height + 1, lanes};
-      log[last] = select(chosen, hit, no_hit());
-      *kept_last = top;
+      const auto node = static_cast<int>(++last_node);
+      links[last_node] = head.node;
+      head = {node, head.length + 1, lanes};
+      nodes[last_node] = select(chosen, hit, no_hit());
+      *kept_last_node = node;
     }
   };
 
   /// Good for `most` hits, all of which lie in the region.
-  HWY_INLINE Logger logger(int most, const Rectangle& region) {
-    grow(log_, last_ + 1 + most);
-    grow(below_, last_ + 1 + most);
-    log_[kBottom] = no_hit();
-    below_[kBottom] = kBottom;
+  HWY_INLINE Appender appender(int most, const Rectangle& region) {
+    grow(nodes_, last_node_ + 1 + most);
+    grow(links_, last_node_ + 1 + most);
+    nodes_[kEnd] = no_hit();
+    links_[kEnd] = kEnd;
     region_ = empty() ? region : hull(region_, region);
-    return {piles_.data(), log_.data(), below_.data(), last_, &last_};
+    return {heads_.data(), nodes_.data(), links_.data(), last_node_, &last_node_};
   }
 
-  /// Takes out the next few columns. After the last of them the buffer is empty.
-  HWY_NOINLINE std::span<Stacks> take_stacks() {
-    stacks_.clear();
-    level_count_ = 0;
+  /// Takes out the next few columns, which last until the next call. After the last of them the
+  /// buffer is empty.
+  HWY_NOINLINE HitLists take_lists() {
+    blocks_.clear();
+    entry_count_ = 0;
     with_samples_known(grid_.samples, [&](int samples) GOURAUD_INLINE {
       int column = grid_.column_of(region_.left);
-      for (; region_.left < region_.right && level_count_ < kLevelsAtOnce; ++column) {
-        measure_stacks(column, samples);
-        region_.left = grid_.tile.left + (column + 1) * kLanes;
+      for (; region_.left < region_.right && entry_count_ < kEntriesAtOnce; ++column) {
+        cut_into_blocks(column, samples);
+        region_.left = grid_.area.left + (column + 1) * kLanes;
       }
-      grow(depths_, level_count_ * samples);
-      grow(ids_, level_count_ * samples);
-      for (const Stacks& stacks : stacks_) fill_stacks(stacks, samples);
+      grow(depths_, entry_count_ * samples);
+      grow(ids_, entry_count_ * samples);
+      for (const ListBlock& block : blocks_) fill_block(block, samples);
     });
-    if (region_.empty()) last_ = kBottom;
-    return stacks_;
+    if (region_.empty()) last_node_ = kEnd;
+    return {blocks_, depths_.data(), ids_.data(), entry_count_, grid_.samples};
   }
-
-  // The levels of those stacks. Sample s of level l is at l x samples + s.
-  int level_count() const { return level_count_; }
-  Float* depths() { return depths_.data(); }
-  Int* ids() { return ids_.data(); }
 
  private:
   /// Fewer would leave more of the pixel stage's batches partly empty.
-  static constexpr int kLevelsAtOnce = 16 * 256 / kLanes;
+  static constexpr int kEntriesAtOnce = 16 * 256 / kLanes;
 
-  /// Keeps the levels of one stack in different sets of the cache.
+  /// Keeps the entries of one list in different sets of the cache.
   static constexpr int kMostRows = 31;
 
-  HWY_INLINE void measure_stacks(int column, int samples) {
+  HWY_INLINE void cut_into_blocks(int column, int samples) {
     const int rows = region_.height();
     const int first_cell = grid_.row_start(region_.top) + column;
     const std::ptrdiff_t stride = grid_.stride * samples;
-    const auto height_at = [&, piles = &piles_[first_cell * samples]](int row) {
-      int height = piles[row * stride].height;
-      for (int s = 1; s < samples; ++s) height = std::max(height, piles[row * stride + s].height);
-      return height;
+    const auto length_at = [&, heads = &heads_[first_cell * samples]](int row) {
+      int length = heads[row * stride].length;
+      for (int s = 1; s < samples; ++s) length = std::max(length, heads[row * stride + s].length);
+      return length;
     };
     for (int top = 0, bottom = 0;; top = bottom) {
-      while (top < rows && height_at(top) == 0) ++top;
+      while (top < rows && length_at(top) == 0) ++top;
       if (top == rows) break;
 
-      // Take rows as long as padding them to one height wastes no more than an eighth.
-      int height = height_at(top);
-      int used = height;
+      // Take rows as long as padding them to one length wastes no more than an eighth.
+      int length = length_at(top);
+      int used = length;
       const int end = std::min(top + kMostRows, rows);
       for (bottom = top + 1; bottom < end; ++bottom) {
-        const int next = height_at(bottom);
+        const int next = length_at(bottom);
         used += next;
-        if (next == height) continue;
-        if (7 * std::max(height, next) * (bottom + 1 - top) > 8 * used) break;
-        height = std::max(height, next);
+        if (next == length) continue;
+        if (7 * std::max(length, next) * (bottom + 1 - top) > 8 * used) break;
+        length = std::max(length, next);
       }
-      stacks_.push_back({{first_cell + top * grid_.stride, grid_.stride, bottom - top},
+      blocks_.push_back({{first_cell + top * grid_.stride, grid_.stride, bottom - top},
                          column,
                          static_cast<float>(region_.top + top),
-                         level_count_,
-                         height});
-      level_count_ += (bottom - top) * height;
+                         entry_count_,
+                         length});
+      entry_count_ += (bottom - top) * length;
     }
   }
 
-  /// Empties the piles. The last hit that each took goes to the last rank. Going down one pile
-  /// would wait for each link in turn, so all go down together.
-  HWY_INLINE void fill_stacks(const Stacks stacks, int samples) {
+  /// Empties the block's linked lists. The hit that was added last gets the last index. Following
+  /// one list would wait for each link in turn, so all are followed together.
+  HWY_INLINE void fill_block(const ListBlock block, int samples) {
     int next[kMostRows * kMaxSamples];
-    const int first = stacks.first_level * samples;
-    stacks.for_each_hit(0, samples, [&, piles = piles_.data()](int at, int cell) GOURAUD_INLINE {
-      next[at - first] = std::exchange(piles[cell], {}).top;
+    const int first = block.first_entry * samples;
+    block.for_each_hit(0, samples, [&, heads = heads_.data()](int at, int cell) GOURAUD_INLINE {
+      next[at - first] = std::exchange(heads[cell], {}).node;
     });
-    const Hit* const log = log_.data();
-    const int* const below = below_.data();
-    for (int rank = stacks.height; rank-- > 0;) {
-      Float* depth = &depths_[stacks.level(0, rank) * samples];
-      Int* id = &ids_[stacks.level(0, rank) * samples];
-      for (int& hit : std::span(next, stacks.cells.rows * samples)) {
-        *depth++ = log[hit].depth;
-        *id++ = log[hit].id;
-        hit = below[hit];
-        __builtin_prefetch(log + hit);
+    const Hit* const nodes = nodes_.data();
+    const int* const links = links_.data();
+    for (int index = block.length; index-- > 0;) {
+      Float* depth = &depths_[block.entry(0, index) * samples];
+      PrimitiveIds* id = &ids_[block.entry(0, index) * samples];
+      for (int& node : std::span(next, block.cells.rows * samples)) {
+        *depth++ = nodes[node].depth;
+        *id++ = nodes[node].id;
+        node = links[node];
       }
     }
   }
 
   CellGrid grid_;
-  std::vector<Pile> piles_;  ///< For each sample cell.
-  Buffer<Hit> log_;
-  Buffer<int> below_;  ///< For each hit in the log, the one that its pile took before it.
-  int last_ = kBottom;
-  Rectangle region_{};  ///< Holds every pile that is not empty.
+  std::vector<Head> heads_;  ///< For each sample cell.
+  Buffer<Hit> nodes_;
+  Buffer<int> links_;  ///< For each node, the one that its list took before it.
+  int last_node_ = kEnd;
+  Rectangle region_{};  ///< Holds every list that is not empty.
 
-  std::vector<Stacks> stacks_;
-  int level_count_ = 0;
+  std::vector<ListBlock> blocks_;
+  int entry_count_ = 0;
   Buffer<Float> depths_;
-  Buffer<Int> ids_;
+  Buffer<PrimitiveIds> ids_;
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

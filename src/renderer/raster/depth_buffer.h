@@ -25,6 +25,9 @@ HWY_INLINE Mask in_front(Mask lanes, const Hit& hit, const Hit& other, const Ord
   return nearer | (tied & (order.priority(hit.id) > order.priority(other.id)));
 }
 
+template <class Order>
+struct DepthTest;
+
 class DepthBuffer {
  public:
   void clear(const CellGrid& grid, const DepthTolerance& depth_tolerance) {
@@ -34,102 +37,47 @@ class DepthBuffer {
     grow(depths_, size);
     grow(ids_, size);
     fill(depths_.data(), size, Float(kInfinitelyFar));
-    fill(ids_.data(), size, Int(kNoPrimitive));
+    fill(ids_.data(), size, PrimitiveIds(kNoPrimitive));
     runner_up_count_ = 0;
   }
 
   /// One for each sample cell.
-  const Int* ids() const { return ids_.data(); }
+  const PrimitiveIds* ids() const { return ids_.data(); }
   const Float* depths() const { return depths_.data(); }
 
-  /// Occlusion culling: a part of the tile, less its outer rows and columns in which every sample
-  /// already holds something clearly nearer than `nearest`. It may be empty.
-  HWY_INLINE Rectangle open_part(Rectangle part, float nearest, int samples) const {
-    const Rectangle& tile = grid_.tile;
+  /// Occlusion culling: a part of the tile, less its outer columns in which every sample already
+  /// holds something clearly nearer than `nearest`. It may be empty.
+  HWY_INLINE Rectangle unoccluded_part(Rectangle part, float nearest, int samples) const {
     const Float reach = nearest + tolerance_at(tolerance_, nearest);
     const int stride = grid_.stride * samples;
+    const auto x_of = [&](int column) { return grid_.area.left + column * kLanes; };
 
     // A bit for each pixel of a column of cells that is open in any of the rows.
-    const auto open_lanes = [&](int column, int top, int bottom) GOURAUD_INLINE {
-      const Float* const cells = &depths_[(grid_.row_start(top) + column) * samples];
+    const auto open_lanes = [&](int column) GOURAUD_INLINE {
+      const Float* const cells = &depths_[(grid_.row_start(part.top) + column) * samples];
       Float farthest = -kInfinitelyFar;
       HWY_UNROLL(4)
-      for (int y = 0; y < bottom - top; ++y)
+      for (int y = 0; y < part.height(); ++y)
         farthest = min(farthest, farthest_of(cells + y * stride, samples));
-      const int x = tile.left + column * kLanes;
-      return bits(but_not(but_not(lanes_below(part.right - x), lanes_below(part.left - x)),
-                          farthest > reach));
+      const Mask in_part =
+          but_not(lanes_below(part.right - x_of(column)), lanes_below(part.left - x_of(column)));
+      return bits(but_not(in_part, farthest > reach));
     };
 
     int first = grid_.column_of(part.left);
     int last = grid_.column_of(part.right - 1);
     unsigned lanes = 0;
-    for (; first <= last && (lanes = open_lanes(first, part.top, part.bottom)) == 0;) ++first;
+    while (first <= last && (lanes = open_lanes(first)) == 0) ++first;
     if (lanes == 0) return {};
-    part.left = tile.left + first * kLanes + std::countr_zero(lanes);
-    for (; (lanes = open_lanes(last, part.top, part.bottom)) == 0;) --last;
-    part.right = tile.left + last * kLanes + static_cast<int>(std::bit_width(lanes));
-
-    // Only the columns at the two ends can reach beyond the part.
-    const auto is_closed = [&](int y) GOURAUD_INLINE {
-      if (open_lanes(first, y, y + 1) != 0) return false;
-      const Float* const row = &depths_[grid_.row_start(y) * samples];
-      Float farthest = -kInfinitelyFar;
-      for (int column = first + 1; column < last; ++column)
-        farthest = min(farthest, farthest_of(row + column * samples, samples));
-      return all(farthest > reach) && open_lanes(last, y, y + 1) == 0;
-    };
-    while (is_closed(part.top)) ++part.top;
-    while (is_closed(part.bottom - 1)) --part.bottom;
+    part.left = x_of(first) + std::countr_zero(lanes);
+    while ((lanes = open_lanes(last)) == 0) --last;
+    part.right = x_of(last) + static_cast<int>(std::bit_width(lanes));
     return part;
   }
 
-  /// The test itself, as a small value that a loop can keep in registers.
+  /// The test for hits that are no nearer than `nearest`.
   template <class Order>
-  struct Tester {
-    DepthBuffer* buffer;
-    Order* order;
-    Float* depths;
-    Int* ids;
-    Float most_tolerance;  ///< At least that of any hit.
-
-    /// The lanes in which a hit could win or be a runner-up, and some in which it only just loses.
-    HWY_INLINE Mask may_win(std::ptrdiff_t cell, Mask covered, Float depth) const {
-      return but_not(covered, depth - depths[cell] < -most_tolerance);
-    }
-
-    /// Two infinite depths, whose difference is NaN, are close too.
-    HWY_INLINE bool any_close(Mask covered, Float lead) const {
-      return any(but_not(covered, abs(lead) > most_tolerance));
-    }
-
-    /// Keeps the hit where it is in front, and returns those lanes.
-    HWY_INLINE Mask test_and_write(std::ptrdiff_t cell, Mask covered, const Hit& hit) const {
-      const Float old = depths[cell];
-      if (HWY_UNLIKELY(any_close(covered, hit.depth - old))) {
-        return buffer->decide_close_race(cell, covered, hit.depth, hit.id, *order);
-      }
-      const Float depth = select(covered, hit.depth, kInfinitelyFar);
-      const Mask wins = depth > old;
-      depths[cell] = max(depth, old);
-      ids[cell] = select(wins, hit.id, ids[cell]);
-      return wins;
-    }
-
-    /// Whether a hit is in front in all of its lanes, by more than any tolerance.
-    HWY_INLINE bool clearly_wins(std::ptrdiff_t cell, Mask covered, Float depth) const {
-      return !any(but_not(covered, depth - depths[cell] > most_tolerance));
-    }
-
-    /// The lanes in which a translucent hit shows, once the opaque faces are settled.
-    HWY_INLINE Mask shows_when_close(std::ptrdiff_t cell, Mask covered, const Hit& hit) const {
-      return buffer->shows_when_close(cell, covered, hit.depth, hit.id, *order);
-    }
-  };
-
-  /// For hits that are no nearer than `nearest`.
-  template <class Order>
-  HWY_INLINE Tester<Order> tester(Float nearest, Order& order) {
+  HWY_INLINE DepthTest<Order> test_for(Float nearest, Order& order) {
     return {this, &order, depths_.data(), ids_.data(), tolerance_at(tolerance_, nearest)};
   }
 
@@ -139,23 +87,27 @@ class DepthBuffer {
   bool settle_coplanar_faces(Order& order) {
     const std::span runners_up(runners_up_.data(), std::exchange(runner_up_count_, 0));
     for (auto& [hit, cell] : runners_up) {
-      const Mask close = present(hit.id) & is_close(hit.depth, depths_[cell], kSureShare);
-      hit.id = select(order.coplanar(close, hit.id, ids_[cell]), hit.id, kNoPrimitive);
+      const Mask close = hit.id.present() & is_close(hit.depth, depths_[cell], kSureShare);
+      hit.id = only(order.coplanar(close, hit.id, ids_[cell]), hit.id);
     }
     bool changed = false;
     for (const auto& [hit, cell] : runners_up) {
-      if (!any(present(hit.id))) continue;
-      const Mask wins = present(hit.id) & (order.priority(hit.id) > order.priority(ids_[cell]));
+      if (!any(hit.id.present())) continue;
+      const Mask wins = hit.id.present() & (order.priority(hit.id) > order.priority(ids_[cell]));
       ids_[cell] = select(wins, hit.id, ids_[cell]);
       changed |= any(wins);
     }
     return changed;
   }
 
-  /// Whether the runners-up have outgrown their memory. It takes hundreds of faces in one plane.
-  bool overfull() const { return runner_up_count_ > kMostRunnersUp; }
+  /// Whether the runners-up have outgrown their memory, so that the tile must be split. It takes
+  /// hundreds of faces in one plane.
+  bool overfull() const { return runner_up_count_ > kMostRunnersUp && grid_.area.height() > 1; }
 
  private:
+  template <class Order>
+  friend struct DepthTest;
+
   struct RunnerUp {
     Hit hit;
     int cell;
@@ -177,7 +129,7 @@ class DepthBuffer {
   }
 
   template <class Order>
-  HWY_NOINLINE Mask decide_close_race(int cell, Mask covered, Float depth, Int id,
+  HWY_NOINLINE Mask decide_close_race(int cell, Mask covered, Float depth, PrimitiveIds id,
                                       const Order& order) {
     const Hit hit = {depth, id};
     const Hit old = {depths_[cell], ids_[cell]};
@@ -192,7 +144,7 @@ class DepthBuffer {
   }
 
   template <class Order>
-  HWY_NOINLINE Mask shows_when_close(int cell, Mask covered, Float depth, Int id,
+  HWY_NOINLINE Mask shows_when_close(int cell, Mask covered, Float depth, PrimitiveIds id,
                                      Order& order) const {
     const Hit opaque = {depths_[cell], ids_[cell]};
     const Mask close = covered & is_close(depth, opaque.depth, kSureShare);
@@ -203,9 +155,51 @@ class DepthBuffer {
   CellGrid grid_;
   DepthTolerance tolerance_{};
   Buffer<Float> depths_;
-  Buffer<Int> ids_;
+  Buffer<PrimitiveIds> ids_;
   Buffer<RunnerUp> runners_up_;
   std::size_t runner_up_count_ = 0;
+};
+
+/// The depth test, as a small value that a loop can keep in registers.
+template <class Order>
+struct DepthTest {
+  DepthBuffer* buffer;
+  Order* order;
+  Float* depths;
+  PrimitiveIds* ids;
+  Float most_tolerance;  ///< At least that of any hit.
+
+  /// Keeps the hit in those covered lanes in which it is in front, and returns them.
+  HWY_INLINE Mask test_and_write(std::ptrdiff_t cell, Mask covered, const Hit& hit) const {
+    // Two infinite depths, whose difference is NaN, are close too.
+    const Float old = depths[cell];
+    if (HWY_UNLIKELY(any(but_not(covered, abs(hit.depth - old) > most_tolerance)))) {
+      return buffer->decide_close_race(cell, covered, hit.depth, hit.id, *order);
+    }
+    const Float depth = select(covered, hit.depth, kInfinitelyFar);
+    const Mask wins = depth > old;
+    depths[cell] = max(depth, old);
+    ids[cell] = select(wins, hit.id, ids[cell]);
+    return wins;
+  }
+
+  /// The lanes in which a hit could win or be a runner-up, and some in which it only just loses.
+  HWY_INLINE Mask may_win(std::ptrdiff_t cell, Mask covered, Float depth) const {
+    return but_not(covered, depth - depths[cell] < -most_tolerance);
+  }
+
+  /// The lanes in which a translucent hit shows, once the opaque faces are settled.
+  HWY_INLINE Mask shows(std::ptrdiff_t cell, Mask covered, const Hit& hit) const {
+    const Mask kept = may_win(cell, covered, hit.depth);
+    if (HWY_LIKELY(!any(but_not(kept, hit.depth - depths[cell] > most_tolerance)))) return kept;
+    return buffer->shows_when_close(cell, kept, hit.depth, hit.id, *order);
+  }
+
+  // As `walk_spans` calls it.
+  HWY_INLINE void make_room(int /*hits*/) const {}
+  HWY_INLINE void take(std::ptrdiff_t cell, Mask covered, const Hit& hit, int /*triangle*/) const {
+    test_and_write(cell, covered, hit);
+  }
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

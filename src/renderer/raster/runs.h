@@ -12,13 +12,13 @@ namespace gouraud::HWY_NAMESPACE {
 class CellRuns {
  public:
   /// `ids` has a vector for each sample cell.
-  HWY_INLINE void find(const Int* ids, const CellColumn column, int samples) {
+  HWY_INLINE void find(const PrimitiveIds* ids, const CellColumn column, int samples) {
     std::size_t found = 1;
-    const Int* above = ids + column.cell * samples;
+    const PrimitiveIds* above = ids + column.cell * samples;
     starts_[0] = 0;
     for (int row = 1; row < column.rows; ++row) {
-      const Int* const here = above + column.stride * samples;
-      const Int id = samples == 1 ? *above : first_in_memory(above);
+      const PrimitiveIds* const here = above + column.stride * samples;
+      const PrimitiveIds id = samples == 1 ? *above : *lanes_of(above);
       Mask same = here[0] == id;
       if (samples > 1) same = same & (above[0] == id);
       for (int s = 1; s < samples; ++s) same = same & (here[s] == id) & (above[s] == id);
@@ -37,12 +37,14 @@ class CellRuns {
   }
 
  private:
-  static HWY_INLINE Int first_in_memory(const Int* vector) {
-    return *reinterpret_cast<const std::int32_t*>(vector);
-  }
-
   std::size_t count_;
   int starts_[kMaxTileSide + 1];
+};
+
+/// The primitive that each sample of a tile sees, and the runs in each column of its cells.
+struct VisibleSamples {
+  const PrimitiveIds* ids;
+  const CellRuns* runs;
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -16,8 +16,8 @@ HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
 /// Makes the spans of one sample position. Its triangles are measured from that sample of the
-/// tile's top left pixel. It calls `drain()` whenever the queue is full.
-template <class Drain>
+/// tile's top left pixel.
+template <class Test>
 struct Scanner {
   /// For fewer rows, scanning them all costs less than finding which of them are in the tile.
   static constexpr int kManyRows = 24;
@@ -27,7 +27,9 @@ struct Scanner {
   Int first_cell;           ///< The sample cell of the top left pixel,
   Int per_column, per_row;  ///< and how it changes.
   SpanQueue& queue;
-  const Drain& drain;
+  const TriangleList& list;
+  const CellGrid& grid;
+  const Test& test;
 
   /// Queues each active lane's span on its row.
   HWY_INLINE void scan_row(const Outline& triangle, Int row, Mask active) const {
@@ -51,7 +53,7 @@ struct Scanner {
     pack(queue.x + at, to_float((start << kSubpixelBits) - plane.x));
     pack(queue.depth + at, plane.at_origin + plane.per_y * to_float(y - plane.y));
     queue.size = at + pack.size();
-    if (queue.size >= SpanQueue::kCapacity) drain();
+    if (queue.size >= SpanQueue::kCapacity) walk_spans(queue, list, grid, test);
   }
 
   /// Each lane walks down its own triangle, as long as over a quarter of them have rows left.
@@ -102,23 +104,23 @@ struct Scanner {
   }
 };
 
-/// Walks all the spans that the triangles have in the region, some at a time.
-template <class Visitors>
-HWY_NOINLINE void scan_convert(TriangleList& list, const CellGrid grid, const Rectangle region,
-                               float most_depth, const Visitors& visitor_for) {
+/// Stage 3. Hands every cell that the triangles cover in their region to `test`, which is usually
+/// the DepthTest. The spans wait in a queue, so that making and walking them are short loops.
+template <class Test>
+HWY_NOINLINE void scan_convert(TriangleList& list, const CellGrid grid, const Test& test) {
   SpanQueue queue;
-  const auto drain = [&]()
-                         GOURAUD_INLINE { walk_spans(queue, list, grid, most_depth, visitor_for); };
-  const Rectangle& tile = grid.tile;
-  Scanner<decltype(drain)> scanner = {region.left - tile.left,
-                                      region.right - tile.left,
-                                      region.top - tile.top,
-                                      region.bottom - tile.top,
-                                      0,
-                                      grid.samples,
-                                      grid.stride * grid.samples,
-                                      queue,
-                                      drain};
+  const Rectangle& tile = grid.area;
+  Scanner<Test> scanner = {.left = list.region.left - tile.left,
+                           .right = list.region.right - tile.left,
+                           .first_row = list.region.top - tile.top,
+                           .last_end = list.region.bottom - tile.top,
+                           .first_cell = 0,
+                           .per_column = grid.samples,
+                           .per_row = grid.stride * grid.samples,
+                           .queue = queue,
+                           .list = list,
+                           .grid = grid,
+                           .test = test};
   const std::span pattern = sample_pattern(grid.samples);
   for (int first = 0; first < list.size; first += kLanes) {
     const ScreenVertex a = list.corner(0, first);
@@ -134,7 +136,7 @@ HWY_NOINLINE void scan_convert(TriangleList& list, const CellGrid grid, const Re
                    lanes_below(list.size - first));
     }
   }
-  drain();
+  walk_spans(queue, list, grid, test);
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

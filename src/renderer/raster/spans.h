@@ -20,7 +20,7 @@ struct TriangleList {
     float depth[kRoom];
   };
 
-  HWY_INLINE void append(Mask chosen, const ScreenVertex (&triangle)[3], Int ids) {
+  HWY_INLINE void append(Mask chosen, const ScreenVertex (&triangle)[3], PrimitiveIds ids) {
     const Packer pack(chosen);
     const int end = size;
     HWY_UNROLL(3)
@@ -29,7 +29,7 @@ struct TriangleList {
       pack(corners[k].y + end, triangle[k].y);
       pack(corners[k].depth + end, triangle[k].depth);
     }
-    pack(id + end, ids);
+    pack(&id[end].bits, ids.bits);
     size = end + pack.size();
     assert(size <= kCapacity);
   }
@@ -56,8 +56,10 @@ struct TriangleList {
   }
 
   Corner corners[3];
-  std::int32_t id[kRoom];
+  PrimitiveId id[kRoom];
   int size = 0;
+  Rectangle region;  ///< The pixels in which they may be seen.
+  float most_depth;  ///< No hit of theirs may come out nearer: occlusion culling relies on that.
   float depth_per_x[kRoom];  ///< Filled in by scan conversion.
 };
 
@@ -75,18 +77,18 @@ struct SpanQueue {
   std::size_t size = 0;
 };
 
-/// Empties the queue. `visitor_for(the most cells that it can have)` makes a visitor, which is
-/// called as `visit(sample_cell, covered, hit, triangle)` for each cell of each span. No hit comes
-/// out nearer than `most_depth`: occlusion culling relies on that.
-template <class Visitors>
+/// Empties the queue. It calls `test.take(sample cell, covered lanes, hit, triangle)` for each cell
+/// of each span, after `test.make_room(the most calls that there can be)`.
+template <class Test>
 HWY_NOINLINE void walk_spans(SpanQueue& spans, const TriangleList& triangles, const CellGrid& grid,
-                             float most_depth, const Visitors& visitor_for) {
-  // Made here, the visitor stays in registers, since no store can change it.
-  auto visit = visitor_for(static_cast<int>(spans.size) * grid.columns);
+                             const Test& shared_test) {
+  Test test = shared_test;  // A copy stays in registers, since no store can change it.
+  test.make_room(static_cast<int>(spans.size) * grid.columns);
   const std::ptrdiff_t samples = grid.samples;
   const Float lane_x = to_float(lane_index() << kSubpixelBits);
-  const auto depth_at = [nearest = Float(most_depth)](Float per_x, Float x, Float at_origin)
-                            GOURAUD_INLINE { return min(per_x * x + at_origin, nearest); };
+  const auto depth_at =
+      [nearest = Float(triangles.most_depth)](Float per_x, Float x, Float at_origin)
+          GOURAUD_INLINE { return min(per_x * x + at_origin, nearest); };
 
   // Most spans end in their first cell. Those have a loop of their own, with no branch to guess.
   const std::size_t size = std::exchange(spans.size, 0);
@@ -95,9 +97,10 @@ HWY_NOINLINE void walk_spans(SpanQueue& spans, const TriangleList& triangles, co
     const Mask covered = but_not(lanes_below(spans.end[i]), lanes_below(spans.first[i]));
     const Float depth =
         depth_at(triangles.depth_per_x[triangle], lane_x + spans.x[i], spans.depth[i]);
-    visit(spans.cell[i], covered, Hit{depth, triangles.id[triangle]}, triangle);
+    test.take(spans.cell[i], covered, Hit{depth, triangles.id[triangle]}, triangle);
   }
 
+  // The rest of the longer spans.
   std::int32_t longer[SpanQueue::kRoom + kMaxLanes];
   std::size_t longer_count = 0;
   for (int i = 0; i < static_cast<int>(size); i += kLanes) {
@@ -108,18 +111,18 @@ HWY_NOINLINE void walk_spans(SpanQueue& spans, const TriangleList& triangles, co
   for (const int i : std::span(longer, longer_count)) {
     const int triangle = spans.triangle[i];
     const Float per_x = triangles.depth_per_x[triangle];
-    const Int id = triangles.id[triangle];
+    const PrimitiveIds id = triangles.id[triangle];
     const Float at_origin = spans.depth[i];
     Float x = lane_x + spans.x[i];  // Whole numbers, so these sums are exact.
     std::ptrdiff_t cell = spans.cell[i];
-    const auto visit_next = [&](Mask covered) GOURAUD_INLINE {
+    const auto take_next = [&](Mask covered) GOURAUD_INLINE {
       x = x + static_cast<float>(kLanes * kSubpixels);
       cell += samples;
-      visit(cell, covered, Hit{depth_at(per_x, x, at_origin), id}, triangle);
+      test.take(cell, covered, Hit{depth_at(per_x, x, at_origin), id}, triangle);
     };
     int left = spans.end[i] - kLanes;
-    for (; left > kLanes; left -= kLanes) visit_next(all_lanes());
-    visit_next(lanes_below(left));
+    for (; left > kLanes; left -= kLanes) take_next(all_lanes());
+    take_next(lanes_below(left));
   }
 }
 

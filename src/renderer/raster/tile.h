@@ -19,8 +19,7 @@ inline constexpr int kGuardBand = 16000 * kSubpixels;
 inline constexpr int kMaxSamples = 8;
 inline constexpr int kMaxTileSide = 128;
 
-/// What a sample holds before anything covers it.
-inline constexpr std::int32_t kNoPrimitive = -1;
+/// The depth of a sample that nothing covers.
 inline constexpr float kInfinitelyFar = -std::numeric_limits<float>::infinity();
 
 /// From a pixel's centre, in subpixels.

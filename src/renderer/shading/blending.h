@@ -1,11 +1,11 @@
 // Blending, after Porter and Duff, "Compositing Digital Images" (1984), and the final bytes.
 //
-// The colour d that is already at a sample has been multiplied by its alpha. A fragment with colour
-// s and alpha a becomes a layer (c, k), which then makes d' = clamp01(d (1 - k) + c):
+// The destination is the colour d that is already at a sample, multiplied by its alpha. A fragment
+// with colour s and alpha a becomes a source (c, k), which then makes d' = clamp01(d (1 - k) + c):
 //
 //   over: c = a s, k = a       add: c = a s, k = 0       subtract: c = -a s, k = 0
 //
-// Multiplying needs a factor for each channel, so its layer holds those, with k = -1 as its mark.
+// Multiplying needs a factor for each channel, so its source holds those, with k = -1 as its mark.
 #pragma once
 
 #include "gouraud/scene.h"
@@ -18,8 +18,8 @@ HWY_INLINE Color4 premultiplied(const Color4& fragment) {
   return alpha_of(fragment) * with_full_alpha(fragment);
 }
 
-HWY_INLINE Color4 make_layer(const Color4& fragment, Blend blend) {
-  switch (blend) {
+HWY_INLINE Color4 make_source(const Color4& fragment, Blend mode) {
+  switch (mode) {
     case Blend::kOver: break;
     case Blend::kAdd: return without_alpha(premultiplied(fragment));
     case Blend::kSubtract: return all_channels(0) - without_alpha(premultiplied(fragment));
@@ -29,18 +29,19 @@ HWY_INLINE Color4 make_layer(const Color4& fragment, Blend blend) {
   return premultiplied(fragment);
 }
 
-HWY_INLINE Color4 over(const Color4& layer, const Color4& behind) {
-  return not_negative(behind - scaled(behind, alpha_of(layer)) + layer);
+HWY_INLINE Color4 over(const Color4& source, const Color4& destination) {
+  return not_negative(destination - scaled(destination, alpha_of(source)) + source);
 }
 
-HWY_INLINE Color4 apply_layer(const Color4& layer, const Color4& behind) {
-  const Mask multiplies = layer.green_alpha.bits < 0;
-  if (!any(multiplies)) return over(layer, behind);
-  return select(multiplies, behind * with_alpha(layer, all_channels(kFull)), over(layer, behind));
+HWY_INLINE Color4 blend(const Color4& source, const Color4& destination) {
+  const Mask multiplies = source.green_alpha.bits < 0;
+  if (!any(multiplies)) return over(source, destination);
+  return select(multiplies, destination * with_alpha(source, all_channels(kFull)),
+                over(source, destination));
 }
 
-/// Whether nothing behind a layer can show.
-HWY_INLINE Mask hides_what_is_behind(const Color4& layer) { return alpha_bits(layer) == kFull; }
+/// Whether nothing behind a source can show.
+HWY_INLINE Mask is_opaque(const Color4& source) { return alpha_bits(source) == kFull; }
 
 /// RGBA bytes with straight alpha. Where nothing is there at all, the colour is `empty`. Light that
 /// was added to nothing has no alpha of its own, so it takes as much as it needs to show.

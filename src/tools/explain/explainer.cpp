@@ -7,7 +7,7 @@
 
 #include "gouraud/explain.h"
 #include "renderer/pipeline/binning.h"
-#include "renderer/pipeline/vector_stages.h"
+#include "renderer/pipeline/draw_tile.h"
 #include "renderer/prepare/materials.h"
 #include "tools/explain/recorder.h"
 
@@ -64,7 +64,7 @@ class VertexInspector {
 
 /// One sample's primitives from the nearest, in the highest layer first. A layer reports those that
 /// took the alpha test, then its opaque one, and then its translucent ones.
-std::vector<int> nearest_first(const std::vector<NotedHit>& reported, int sample) {
+std::vector<PrimitiveId> nearest_first(const std::vector<NotedHit>& reported, int sample) {
   std::vector<std::vector<NotedHit>> layers;
   std::vector<NotedHit> tested;
   for (const NotedHit& hit : reported) {
@@ -86,7 +86,7 @@ std::vector<int> nearest_first(const std::vector<NotedHit>& reported, int sample
     }
   }
 
-  std::vector<int> ids;
+  std::vector<PrimitiveId> ids;
   for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
     for (const NotedHit& hit : *layer) {
       if (hit.id != kNoPrimitive) ids.push_back(hit.id);
@@ -109,8 +109,8 @@ class PixelInspector {
     output.bytes = working_.rgba.data();
     output.area = {left, top, left + 1, top + 1};
     bins.collect(bins.tile_at(x, y), binned_);
-    stages_->observer.begin(scene_, scene_.lightings[0].highlight);
-    draw_tile(scene_, output.area, binned_, {&output, 1}, *stages_);
+    pipeline_->observer.begin(scene_, scene_.lightings[0].highlight);
+    draw_tile(scene_, output.area, binned_, {&output, 1}, *pipeline_);
     for (int s = 0; s < scene_.samples; ++s) working_.samples.push_back(explain_sample(s));
   }
 
@@ -120,15 +120,15 @@ class PixelInspector {
   SampleWorking explain_sample(int s) {
     const auto [x, y] = sample_pattern(scene_.samples)[s];
     SampleWorking sample = {.offset = {x / double{kSubpixels}, y / double{kSubpixels}}};
-    for (const int id : nearest_first(stages_->observer.hits, s)) {
+    for (const PrimitiveId id : nearest_first(pipeline_->observer.noted_hits, s)) {
       if (!sample.sees_background) break;
       sample.fragments.push_back(fragment_index(id));
       const FragmentWorking& fragment = working_.fragments[sample.fragments.back()];
       sample.sees_background = fragment.alpha < 1 || fragment.blend != Blend::kOver;
     }
 
-    Color4 color = premultiplied(to_fixed(scene_.background, scene_.background_alpha));
-    if (!stages_->meshlets.extent().empty()) color = stages_->colors().at(0, s);
+    Color4 color = background_of(scene_);
+    if (!pipeline_->tile.empty()) color = pipeline_->frame.colors.at(0, s);
     if (shows_buffer_) color = buffer_color(sample);
     sample.color = noted(color);
     sample.alpha = noted_alpha(color);
@@ -142,7 +142,7 @@ class PixelInspector {
                            static_cast<float>(seen.wireframe));
   }
 
-  std::size_t fragment_index(int id) {
+  std::size_t fragment_index(PrimitiveId id) {
     const auto [entry, is_new] = fragments_.try_emplace(id, working_.fragments.size());
     if (is_new) working_.fragments.push_back(explain_fragment(id));
     return entry->second;
@@ -150,7 +150,7 @@ class PixelInspector {
 
   /// A buffer shows its own colour in place of the material's, wherever the material shows at all.
   FragmentWorking as_buffer(const FragmentWorking& shaded) const {
-    const Color color = shaded.alpha > 0 ? stages_->observer.buffer_color : Color{};
+    const Color color = shaded.alpha > 0 ? pipeline_->observer.buffer_color : Color{};
     return {.weights = shaded.weights,
             .uv_weights = shaded.uv_weights,
             .diffuse = color,
@@ -160,35 +160,47 @@ class PixelInspector {
             .wireframe = shaded.wireframe};
   }
 
-  FragmentWorking explain_fragment(int id) {
-    Recorder& recorder = stages_->observer;
-    stages_->shade_again(id, [&] {
-      recorder.take_lighting();
-      recorder.take_fragment();
-    });
-    FragmentWorking fragment = recorder.take_fragment();
+  /// Takes one primitive through stages 4 and 5 again, by itself.
+  FragmentWorking shade_again(PrimitiveId id) {
+    Tile& tile = pipeline_->tile;
+    tile.meshlets.mark_visible(id);
+    pipeline_->pixel_stage.begin(pipeline_->vertex_stage.shade(tile.meshlets.drawn_from(0)));
+
+    Recorder& recorder = pipeline_->observer;
+    recorder.take_lighting();
+    recorder.take_fragment();
+    Color4 result = all_channels(0);
+    Batcher<Recorder>& batcher = pipeline_->pixel_stage.batcher;
+    batcher.request(id, tile.grid.x_of(0), static_cast<float>(tile.grid.area.top), &result);
+    batcher.finish();
+    return recorder.take_fragment();
+  }
+
+  FragmentWorking explain_fragment(PrimitiveId id) {
+    FragmentWorking fragment = shade_again(id);
     if (shows_buffer_) fragment = as_buffer(fragment);
 
-    const TileMeshlet& owner = stages_->meshlets.meshlet_of(id);
+    const TileMeshlet& owner = pipeline_->tile.meshlets.meshlet_of(id);
     const Draw& draw = *owner.draw;
     fragment.object = draw.instance.object;
     fragment.material = draw.material_index(*owner.meshlet);
     fragment.triangle = owner.index_in_mesh(id);
     fragment.kind = static_cast<PrimitiveKind>(draw.meshlets().topology);
-    fragment.front = id % 2 == 0;
+    fragment.front = !id.faces_away();
     explain_corners(owner, id, fragment);
     return fragment;
   }
 
-  void explain_corners(const TileMeshlet& owner, int id, FragmentWorking& fragment) {
+  void explain_corners(const TileMeshlet& owner, PrimitiveId id, FragmentWorking& fragment) {
     const Draw& draw = *owner.draw;
     const DrawMaterial& material = scene_.material(draw, *owner.meshlet);
     const PipelineState& state = scene_.states[material.state];
     const std::int32_t word = draw.meshlets().corners[owner.place_of(id)];
     for (int k = 0; k < 3; ++k) {
-      fragment.vertices[k] = vertices_.explain(
-          draw, material, owner.meshlet->first_vertex + corner_of(word, k),
-          any(turns_normals(draw, id, word)), !state.lit_per_pixel && !shows_buffer_);
+      fragment.vertices[k] =
+          vertices_.explain(draw, material, owner.meshlet->first_vertex + corner_of(word, k),
+                            any(turns_normals(draw, PrimitiveIds(id).faces_away(), word)),
+                            !state.lit_per_pixel && !shows_buffer_);
     }
 
     // The weights of a line or a point go to the corners that it was made from.
@@ -220,8 +232,8 @@ class PixelInspector {
   bool shows_buffer_;
   VertexInspector vertices_;
   std::vector<BinnedMeshlet> binned_;
-  std::unique_ptr<VectorStages<Recorder>> stages_{new VectorStages<Recorder>};
-  std::map<int, std::size_t> fragments_;
+  std::unique_ptr<Pipeline<Recorder>> pipeline_{new Pipeline<Recorder>};
+  std::map<PrimitiveId, std::size_t> fragments_;
   PixelWorking working_;
 };
 

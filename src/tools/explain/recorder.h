@@ -26,7 +26,7 @@ struct NotedHit {
   Pass pass;
   int sample;
   float depth;
-  int id;
+  PrimitiveId id;
 };
 
 class Recorder {
@@ -41,8 +41,9 @@ class Recorder {
 
   // What the depth test and the vertex stage report.
 
-  void hit(Pass pass, int sample, const Hit& hit) {
-    hits.push_back({pass, sample, first_of(hit.depth), first_of(hit.id)});
+  void hits(Pass pass, const Float* depths, const PrimitiveIds* ids, int entries, int samples) {
+    for (int i = 0; i < entries * samples; ++i)
+      noted_hits.push_back({pass, i % samples, first_of(depths[i]), ids[i].in_lane(0)});
   }
 
   void vertex(const SurfacePoint& point, const Homogeneous& place, Float fog) {
@@ -196,7 +197,7 @@ class Recorder {
 
   // The notes.
 
-  std::vector<NotedHit> hits;
+  std::vector<NotedHit> noted_hits;
   Color buffer_color{};
 
   std::optional<LightingWorking> take_lighting() { return std::exchange(lighting_, {}); }

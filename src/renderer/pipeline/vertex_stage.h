@@ -1,11 +1,13 @@
-// Stage 4's bookkeeping: finds the primitives that some sample holds, and has their vertices shaded
-// and their planes set up. Nothing is done for any other.
+// Stage 4: finds the primitives that some sample sees, lights their vertices, and sets up their
+// weights. Nothing is done for any other primitive.
 #pragma once
 
+#include <algorithm>
 #include <span>
+#include <vector>
 
 #include "renderer/pipeline/primitive_setup.h"
-#include "renderer/pipeline/tile_meshlets.h"
+#include "renderer/pipeline/tile_context.h"
 #include "renderer/pipeline/vertex_shading.h"
 #include "renderer/raster/runs.h"
 
@@ -18,39 +20,38 @@ struct Records {
   const PrimitiveRecord* primitives;
   const float* vertices;
 
-  HWY_INLINE const PrimitiveRecord* of(int id) const { return primitives + index[id >> 1]; }
+  HWY_INLINE const PrimitiveRecord* of(PrimitiveId id) const {
+    return primitives + index[id.number()];
+  }
 };
-
-/// Marks a primitive as waiting for its record, in TileMeshlets::record.
-HWY_INLINE void mark_visible(int id, std::int32_t* record) { record[id >> 1] = ~id; }
 
 /// Marks each id in a column. One that repeats an id just before it in memory, or in the cell
 /// above, adds nothing, which leaves few to mark.
-HWY_INLINE void mark_visible(const Int* ids, const CellColumn column, const CellRuns& runs,
-                             int samples, std::int32_t* record) {
-  std::int32_t fresh[(kMaxTileSide * kMaxSamples + 1) * kLanes];
+HWY_INLINE void mark_visible(const PrimitiveIds* ids, const CellColumn column, const CellRuns& runs,
+                             int samples, TileMeshlets& meshlets) {
+  PrimitiveId fresh[(kMaxTileSide * kMaxSamples + 1) * kLanes];
   std::size_t found = 0;
   runs.for_each([&](int row, int /*rows*/) GOURAUD_INLINE {
-    const Int* const cell = ids + column.cell_at(row) * samples;
+    const PrimitiveIds* const cell = ids + column.cell_at(row) * samples;
     for (int s = 0; s < samples; ++s) {
-      const Int id = cell[s];
-      Mask is_new = present(id);
+      const PrimitiveIds id = cell[s];
+      Mask is_new = id.present();
       if (row > 0) {
-        const Int left = load(reinterpret_cast<const std::int32_t*>(cell + s) - 1);
+        const PrimitiveIds left = load(lanes_of(cell + s) - 1);
         is_new = but_not(is_new, (id == left) | (id == cell[s - column.stride * samples]));
       }
       if (s > 0) is_new = but_not(is_new, id == cell[0]);
       const Packer pack(is_new);
-      pack(fresh + found, id);
+      pack(&fresh[found].bits, id.bits);
       found += pack.size();
     }
   });
-  for (const std::int32_t id : std::span(fresh, found)) mark_visible(id, record);
+  for (const PrimitiveId id : std::span(fresh, found)) meshlets.mark_visible(id);
 }
 
 /// Two-sided lighting turns the normals round if they point away from the side that is seen.
-HWY_INLINE Mask turns_normals(const Draw& draw, Int id, Int corners) {
-  return draw.two_sided ? ((id & 1) != 0) ^ ((corners & kNormalsOnBack) != 0) : no_lanes();
+HWY_INLINE Mask turns_normals(const Draw& draw, Mask back_is_seen, Int corners) {
+  return draw.two_sided ? back_is_seen ^ ((corners & kNormalsOnBack) != 0) : no_lanes();
 }
 
 /// The corners of a meshlet's primitive that serve as a record's three vertices.
@@ -81,47 +82,52 @@ HWY_INLINE void append_vertices(VertexList& list, const Meshlets& meshlets, int 
 }
 
 template <class Observer>
-class VisibleGeometry {
+class VertexStage {
  public:
-  /// Makes the records of the marked primitives of `drawn`, which are in order of number, in place
-  /// of any earlier ones. If `state` is set, it stands in for the materials' own.
-  HWY_NOINLINE Records shade(const PreparedScene& scene, TileMeshlets& meshlets,
-                             std::span<const TileMeshlet* const> drawn, const PipelineState* state,
-                             Observer& observer) {
-    scene_ = &scene;
-    observer_ = &observer;
-    word_count_ = primitive_count_ = set_up_count_ = 0;
-    for (std::size_t i = 0; i < drawn.size(); ++i) {
-      const TileMeshlet& meshlet = *drawn[i];
-      if (i + 1 < drawn.size()) prefetch(*drawn[i + 1]);
+  VertexStage(Tile& tile, Observer& observer) : tile_(tile), observer_(observer) {}
 
+  /// Marks the primitives that the tile's samples hold.
+  HWY_NOINLINE VisibleSamples find_visible(const PrimitiveIds* ids) {
+    const CellGrid grid = tile_.grid;
+    with_samples_known(grid.samples, [&](int samples) GOURAUD_INLINE {
+      for (int column = 0; column < grid.columns; ++column) {
+        runs_[column].find(ids, grid.cells_of(column), samples);
+        mark_visible(ids, grid.cells_of(column), runs_[column], samples, tile_.meshlets);
+      }
+    });
+    return {ids, runs_};
+  }
+
+  /// Makes the records of the marked primitives, all of which belong to the `drawn` meshlets. They
+  /// replace any earlier ones. If `state` is set, it stands in for the materials' own.
+  HWY_NOINLINE Records shade(std::span<const TileMeshlet* const> drawn,
+                             const PipelineState* state = nullptr) {
+    // In the order of their numbers, the meshlets of one draw and material come together.
+    sorted_.assign(drawn.begin(), drawn.end());
+    std::sort(sorted_.begin(), sorted_.end());
+
+    const PreparedScene& scene = *tile_.scene;
+    word_count_ = primitive_count_ = set_up_count_ = 0;
+    for (const TileMeshlet* meshlet : sorted_) {
       // Vertices wait for more of the same draw and material, to fill whole batches.
-      const DrawMaterial& material = scene.material(*meshlet.draw, *meshlet.meshlet);
-      if (meshlet.draw != draw_ || &material != material_) flush();
-      draw_ = meshlet.draw;
+      const DrawMaterial& material = scene.material(*meshlet->draw, *meshlet->meshlet);
+      if (meshlet->draw != draw_ || &material != material_) shade_waiting();
+      draw_ = meshlet->draw;
       material_ = &material;
       state_ = state ? state : &scene.states[material.state];
 
-      list(meshlet, &meshlets.record[meshlet.first_number], false);
-      if (draw_->two_sided) list(meshlet, &meshlets.record[meshlet.first_number], true);
+      list_vertices(*meshlet, false);
+      if (draw_->two_sided) list_vertices(*meshlet, true);
     }
-    flush();
-    return {meshlets.record.data(), primitives_.data(), words_.data()};
+    shade_waiting();
+    tile_.statistics.covered |= primitive_count_ > 0;
+    return {tile_.meshlets.record.data(), primitives_.data(), words_.data()};
   }
-
-  bool found_any() const { return primitive_count_ > 0; }
 
  private:
-  static HWY_INLINE void prefetch(const TileMeshlet& next) {
-    for (const Buffer<float>& values :
-         std::span(next.draw->meshlets().attributes).subspan(kNormal)) {
-      if (!values.empty())
-        prefetch_all(&values[next.meshlet->first_vertex], next.meshlet->vertex_count);
-    }
-  }
-
   /// Gives a record to each marked primitive whose normals are turned, or to each of the others.
-  HWY_INLINE void list(const TileMeshlet& owner, std::int32_t* record, bool turned) {
+  HWY_INLINE void list_vertices(const TileMeshlet& owner, bool turned) {
+    std::int32_t* const record = &tile_.meshlets.record[owner.first_number];
     const Meshlets& meshlets = draw_->meshlets();
     const Meshlet& meshlet = *owner.meshlet;
 
@@ -132,7 +138,7 @@ class VisibleGeometry {
     for (int i = 0; i < meshlet.primitive_count; i += kLanes) {
       const Int mark = load(record + i);
       const Int word = load(&meshlets.corners[meshlet.first_primitive + i]);
-      const Mask turns = turns_normals(*draw_, -1 - mark, word);
+      const Mask turns = turns_normals(*draw_, mark == TileMeshlets::kBackIsVisible, word);
       const Packer pack((mark < 0) & (turned ? turns : !turns));
       pack(words + count, word);
       pack(indices + count, lane_index() + i);
@@ -141,7 +147,7 @@ class VisibleGeometry {
     if (count == 0) return;
 
     // List each vertex that they use, once.
-    if (vertices_.size + meshlet.vertex_count > VertexList::kCapacity) flush();
+    if (vertices_.size + meshlet.vertex_count > VertexList::kCapacity) shade_waiting();
     alignas(kVectorAlignment) std::int32_t starts[kMeshletVertices];
     for (int i = 0; i < meshlet.vertex_count; i += kLanes) store(starts + i, Int(-1));
     for (const std::int32_t word : std::span(words, count)) {
@@ -170,24 +176,29 @@ class VisibleGeometry {
     }
   }
 
-  HWY_NOINLINE void flush() {
+  /// Lights the vertices that wait, and sets up the primitives that they belong to.
+  HWY_NOINLINE void shade_waiting() {
     if (vertices_.size == 0) return;
     const int stride = state_->varyings.words;
     grow(words_, word_count_ + (vertices_.size + kLanes) * stride);
-    VertexShader<Observer>{*scene_, *draw_, *material_, *state_, vertices_, *observer_}.run(
+    VertexShader<Observer>{*tile_.scene, *draw_, *material_, *state_, vertices_, observer_}.run(
         &words_[word_count_]);
     word_count_ += std::exchange(vertices_.size, 0) * stride;
 
     set_up({&primitives_[set_up_count_], &primitives_[primitive_count_]}, words_.data(),
-           draw_->drawn_as, scene_->affine);
+           draw_->drawn_as, tile_.scene->affine);
     set_up_count_ = primitive_count_;
   }
 
-  const PreparedScene* scene_ = nullptr;
+  Tile& tile_;
+  Observer& observer_;
+  CellRuns runs_[kMaxTileSide / kLanes];  ///< For each column.
+  std::vector<const TileMeshlet*> sorted_;
+
+  // What the waiting vertices belong to.
   const Draw* draw_ = nullptr;
   const DrawMaterial* material_ = nullptr;
   const PipelineState* state_ = nullptr;
-  Observer* observer_ = nullptr;
 
   VertexList vertices_;  ///< Those that wait to be shaded.
   Buffer<float> words_;  ///< The vertex records.

@@ -1,5 +1,5 @@
 // Gathers vectors of pixels into batches for the pixel shader. A batch has one pipeline state and
-// one way of fetching its records, so nothing in its loops is left for the processor to guess.
+// one RunCount, so nothing in its loops is left for the processor to guess.
 #pragma once
 
 #include "renderer/pipeline/pixel_shading.h"
@@ -8,13 +8,11 @@ HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
 template <class Observer>
-class RequestQueues {
+class Batcher {
  public:
-  RequestQueues(Statistics& statistics, Observer& observer) : shader(statistics, observer) {}
+  Batcher(Tile& tile, Observer& observer) : shader(tile.statistics, observer), tile_(tile) {}
 
-  void reset(const PreparedScene& scene, const TileMeshlets& meshlets, const Records& records) {
-    scene_ = &scene;
-    meshlets_ = &meshlets;
+  void begin(const Records& records) {
     records_ = records;
     leave_state();
   }
@@ -22,9 +20,10 @@ class RequestQueues {
   /// Each lane of `result` that has a primitive in `ids` is shaded by the time `finish` returns.
   /// So are the `rows` - 1 vectors below, which have the same ids, and whose results are `stride`
   /// apart.
-  HWY_INLINE void request(Int ids, Float x, Float y, Color4* result, int rows = 1, int stride = 0) {
+  HWY_INLINE void request(PrimitiveIds ids, Float x, Float y, Color4* result, int rows = 1,
+                          int stride = 0) {
     const Mask wanted = in_range(ids);
-    if (HWY_UNLIKELY(any(present(ids) ^ wanted)))
+    if (HWY_UNLIKELY(any(ids.present() ^ wanted)))
       return request_by_state(ids, x, y, result, rows, stride);
     if (!any(wanted)) return;
     enqueue(wanted, ids, x, y, result, rows, stride);
@@ -44,23 +43,25 @@ class RequestQueues {
     Request requests[kBatch];
   };
 
-  /// A state's requests, for each way of fetching.
+  /// A state's requests, for each RunCount.
   struct Queue {
     int state = 0;
-    Batch batches[kFetchWays];
+    Batch batches[kManyRuns + 1];
   };
 
   /// States share these in turn.
   static constexpr int kQueues = 16;
 
-  HWY_INLINE Mask in_range(Int ids) const { return but_not(ids < end_id_, ids < first_id_); }
-  HWY_INLINE void leave_state() { first_id_ = end_id_ = 0; }
+  HWY_INLINE Mask in_range(PrimitiveIds ids) const {
+    return but_not(ids < end_id_, ids < first_id_);
+  }
+  HWY_INLINE void leave_state() { first_id_ = end_id_ = PrimitiveId::front_of(0); }
 
-  HWY_NOINLINE void request_by_state(Int ids, Float x, Float y, Color4* result, int rows,
+  HWY_NOINLINE void request_by_state(PrimitiveIds ids, Float x, Float y, Color4* result, int rows,
                                      int stride) {
-    for (Mask left = present(ids); any(left);) {
-      const int first = lane_of(ids, first_lane(left));
-      if (!any(in_range(first))) switch_to(meshlets_->range_of(first));
+    for (Mask left = ids.present(); any(left);) {
+      const PrimitiveId first = ids.in_lane(first_lane(left));
+      if (!any(in_range(first))) switch_to(tile_.meshlets.range_of(first));
       const Mask wanted = in_range(ids);
       enqueue(wanted, ids, x, y, result, rows, stride);
       left = left ^ wanted;
@@ -76,13 +77,13 @@ class RequestQueues {
     queue_->state = range.state;
   }
 
-  HWY_INLINE void enqueue(Mask wanted, Int ids, Float x, Float y, Color4* result, int rows,
+  HWY_INLINE void enqueue(Mask wanted, PrimitiveIds ids, Float x, Float y, Color4* result, int rows,
                           int stride) {
     const unsigned run_starts = find_run_starts(ids, wanted);
-    Batch& batch = queue_->batches[choose_fetch(run_starts)];
+    Batch& batch = queue_->batches[count_runs(run_starts)];
     Request& request = *batch.end++;
     const int room = batch.room -= rows;
-    store(request.ids.of, ids);
+    store(&request.ids->bits, ids.bits);
     request.x = x;
     request.y = y;
     request.wanted = wanted;
@@ -112,19 +113,18 @@ class RequestQueues {
   HWY_INLINE void flush(const Queue& queue, Batch& batch) {
     const Requests requests(batch.requests, std::exchange(batch.end, batch.requests));
     batch.room = kBatch;
-    const auto way = static_cast<int>(&batch - queue.batches);
+    const auto runs = static_cast<RunCount>(&batch - queue.batches);
     if (!requests.empty())
-      shader.shade(*scene_, scene_->states[queue.state], records_, way, requests);
+      shader.shade(*tile_.scene, tile_.scene->states[queue.state], records_, runs, requests);
   }
 
   void flush(Queue& queue) {
     for (Batch& batch : queue.batches) flush(queue, batch);
   }
 
-  const PreparedScene* scene_ = nullptr;
-  const TileMeshlets* meshlets_ = nullptr;
+  Tile& tile_;
   Records records_{};
-  Int first_id_, end_id_;  ///< The ids that `queue_` takes.
+  PrimitiveIds first_id_, end_id_;  ///< The ids that `queue_` takes.
   Queue* queue_ = nullptr;
   unsigned in_use_ = 0;
   Queue queues_[kQueues];

@@ -1,6 +1,8 @@
+// Chooses among the kernels at run time.
+//
 // This asks the compiler's runtime rather than Highway's: loading that library spends several
 // milliseconds on calibrating a timer, which is longer than a small image takes.
-#include "renderer/pipeline/dispatch/instruction_sets.h"
+#include "renderer/pipeline/kernel.h"
 
 #include <fmt/core.h>
 
@@ -12,12 +14,12 @@
 
 namespace gouraud {
 
-std::unique_ptr<Stages> make_avx512_stages();
-std::unique_ptr<Stages> make_avx2_stages();
-std::unique_ptr<Stages> make_sse4_stages();
-std::unique_ptr<Stages> make_wasm_stages();
-std::unique_ptr<Stages> make_neon_stages();
-std::unique_ptr<Stages> make_scalar_stages();
+std::unique_ptr<Kernel> make_avx512_kernel();
+std::unique_ptr<Kernel> make_avx2_kernel();
+std::unique_ptr<Kernel> make_sse4_kernel();
+std::unique_ptr<Kernel> make_wasm_kernel();
+std::unique_ptr<Kernel> make_neon_kernel();
+std::unique_ptr<Kernel> make_scalar_kernel();
 
 namespace {
 
@@ -32,17 +34,17 @@ std::vector<InstructionSet> supported() {
                     __builtin_cpu_supports("bmi2");
   if (avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
       __builtin_cpu_supports("avx512dq")) {
-    sets.push_back({"avx512", make_avx512_stages});
+    sets.push_back({"avx512", make_avx512_kernel});
   }
-  if (avx2) sets.push_back({"avx2", make_avx2_stages});
-  if (__builtin_cpu_supports("sse4.2")) sets.push_back({"sse4", make_sse4_stages});
+  if (avx2) sets.push_back({"avx2", make_avx2_kernel});
+  if (__builtin_cpu_supports("sse4.2")) sets.push_back({"sse4", make_sse4_kernel});
 #elif defined(__aarch64__)
-  sets.push_back({"neon", make_neon_stages});
+  sets.push_back({"neon", make_neon_kernel});
 #endif
 #if defined(__wasm_simd128__)
-  sets.push_back({"wasm", make_wasm_stages});
+  sets.push_back({"wasm", make_wasm_kernel});
 #else
-  sets.push_back({"scalar", make_scalar_stages});
+  sets.push_back({"scalar", make_scalar_kernel});
 #endif
   return sets;
 }

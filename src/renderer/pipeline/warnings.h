@@ -1,4 +1,4 @@
-// Says why an image came out empty or wholly unlit.
+// Says why an image came out empty, wholly unlit or imprecise.
 #pragma once
 
 #include <functional>
@@ -12,5 +12,8 @@ namespace gouraud {
 /// No warnings if something can be seen.
 Warnings explain_empty_image(const Preparation& preparation, const Statistics& statistics,
                              const std::function<bool()>& bright_without_fog);
+
+/// A warning if the scene's sizes are too far apart for floats.
+Warnings explain_lost_precision(const Preparation& preparation, const Statistics& statistics);
 
 }  // namespace gouraud
