@@ -2,8 +2,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <sstream>
 #include <thread>
 
+#include "files/scene_file/spelling.h"
 #include "gouraud/camera.h"
 #include "gouraud/explain.h"
 #include "render/helpers.h"
@@ -11,38 +13,64 @@
 namespace gouraud {
 namespace {
 
+/// How many words a scene key such as "material.filter" takes.
+int word_count(const std::string& dotted) {
+  const SceneKey* key = &scene_keys();
+  std::istringstream names(dotted);
+  for (std::string name; key && std::getline(names, name, '.');) key = key->find(name);
+  if (!key || key->words.empty()) throw std::invalid_argument(dotted);
+  return static_cast<int>(key->words.size());
+}
+
+template <class Enum>
+Enum pick(Random& random, const std::string& key) {
+  return random.choice<Enum>(word_count(key));
+}
+
 TextureMap random_map(Random& random) {
   if (random.below(2)) return {};
   Image image{1 + random.below(40), 1 + random.below(40), 3 + random.below(2), {}};
   image.pixels.resize(image.offset(0, image.height));
   for (auto& byte : image.pixels)
     byte = static_cast<std::uint8_t>(std::clamp(random.below(400) - 70, 0, 255));
+  // Some are black or white, for a colour key to match.
+  for (std::size_t i = 0; i < image.pixels.size(); i += image.channels * (1 + random.below(9)))
+    std::fill_n(&image.pixels[i], 3, 255 * random.below(2));
   return {
       Texture(image),
-      {random.choice<Wrap>(3), {random.between(-4, 4), 2}, {0.3, -0.4}, random.choice<Wrap>(3)}};
+      {pick<Wrap>(random, "material.wrap"), {random.between(-4, 4), 2}, {0.3, -0.4}, pick<Wrap>(random, "material.wrap")}};
 }
 
 std::vector<TextureStage> random_stages(Random& random) {
   const TextureMap map = random_map(random);
   if (!map.texture) return {};
-  return {{map, random.choice<StageOp>(7), random.choice<UvSource>(4), random.choice<Filter>(4)}};
+  return {{map, pick<StageOp>(random, "material.stage.op"), pick<UvSource>(random, "material.stage.uv"), pick<Filter>(random, "material.filter")}};
 }
 
 Material random_material(Random& random) {
-  return {.diffuse = random.vector(0, 1),
-          .specular = random.vector(0, 1),
-          .emissive = random.vector(0, 0.2F),
-          .power = random.between(0, 80),
-          .opacity = random.below(3) ? 1 : 0.7,
-          .diffuse_texture = random_map(random),
-          .specular_texture = random_map(random),
-          .opacity_texture = random.below(3) ? TextureMap{} : random_map(random),
-          .filter = random.choice<Filter>(4),
-          .alpha = random.choice<AlphaMode>(4),
-          .blend = random.below(3) ? Blend::kOver : random.choice<Blend>(4),
-          .emissive_texture = random.below(3) ? TextureMap{} : random_map(random),
-          .uv_origin = random.choice<UvOrigin>(2),
-          .stages = random_stages(random)};
+  Material material = {.diffuse = random.vector(0, 1),
+                       .specular = random.vector(0, 1),
+                       .emissive = random.vector(0, 0.2F),
+                       .power = random.between(0, 80),
+                       .opacity = random.below(3) ? 1 : 0.7,
+                       .diffuse_texture = random_map(random),
+                       .specular_texture = random_map(random),
+                       .opacity_texture = random.below(3) ? TextureMap{} : random_map(random),
+                       .filter = pick<Filter>(random, "material.filter"),
+                       .alpha = pick<AlphaMode>(random, "material.alpha"),
+                       .blend = random.below(3) ? Blend::kOver : pick<Blend>(random, "material.blend"),
+                       .emissive_texture = random.below(3) ? TextureMap{} : random_map(random),
+                       .uv_origin = pick<UvOrigin>(random, "material.uv_origin"),
+                       .stages = random_stages(random)};
+  material.lit = random.below(8) != 0;
+  material.fog = random.below(8) != 0;
+  material.anisotropy = 1 + random.below(16);
+  material.alpha_ref = random.below(2) ? 0.5 : random.between(0, 1);
+  material.alpha_filter = pick<AlphaFilter>(random, "material.alpha_filter");
+  if (random.below(3) == 0) material.color_key = grey(random.below(2));
+  material.vertex_color.specular = random.below(3) == 0;
+  material.vertex_color.opacity = random.below(2) == 0;
+  return material;
 }
 
 Scene random_scene(unsigned seed) {
@@ -52,49 +80,57 @@ Scene random_scene(unsigned seed) {
                  .height = 40 + random.below(30),
                  .background = random.vector(0, 1),
                  .samples = 1 << random.below(4),
-                 .show = random.below(3) ? Show::kColor : random.choice<Show>(9),
+                 .show = random.below(3) ? Show::kColor : pick<Show>(random, "image.show"),
                  .wireframe = random.below(6) == 0,
                  .light_markers = random.below(6) == 0};
   if (random.below(3) == 0) scene.image.background_alpha = 0.3 * random.below(2);
   scene.camera = {.position = random.vector(-2, 2),
-                  .projection = random.choice<Projection>(2),
+                  .projection = pick<Projection>(random, "camera.projection"),
                   .fov = 80,
-                  .handedness = random.choice<Handedness>(2)};
-  scene.lighting = {.model = random.choice<LightingModel>(3),
-                    .shading = random.choice<Shading>(3),
+                  .handedness = pick<Handedness>(random, "camera.handedness")};
+  scene.lighting = {.model = pick<LightingModel>(random, "lighting.model"),
+                    .shading = pick<Shading>(random, "lighting.shading"),
                     .ambient = grey(0.2),
-                    .interpolation = random.choice<Interpolation>(2)};
+                    .interpolation = pick<Interpolation>(random, "lighting.interpolation")};
+  scene.lighting.highlight = pick<Highlight>(random, "lighting.highlight");
+  scene.lighting.local_viewer = random.below(2) == 0;
+  scene.lighting.normalize = random.below(3) != 0;
   if (random.below(3) == 0)
-    scene.fog = {.mode = random.choice<FogMode>(3),
+    scene.fog = {.mode = pick<FogMode>(random, "fog.mode"),
                  .end = 6,
                  .density = 0.2,
                  .per_pixel = random.below(2) == 0};
   for (int i = 0; i < 3; ++i) {
-    scene.lights.push_back({.type = random.choice<LightType>(3),
+    scene.lights.push_back({.type = pick<LightType>(random, "light.type"),
                             .position = random.vector(-3, 3),
                             .direction = random.vector(-1, 1),
                             .range = 5,
                             .attenuation = {1, 0.1, 0.1},
                             .outer_angle = 140,
                             .falloff = 1.5});
+    scene.lights.back().name = std::to_string(i);
+    scene.lights.back().space = pick<Space>(random, "light.space");
   }
-  for (int i = 0; i < 6; ++i) {
+  for (int i = 0; i < word_count("object.shape"); ++i) {
     MeshData mesh = make_shape(static_cast<Shape>(i), 4 + random.below(i == 0 ? 60 : 8));
     for (std::size_t t = 0; t < mesh.triangles.size(); ++t) mesh.materials.push_back(t % 5 == 0);
     for (std::size_t v = 0; i % 3 == 0 && v < mesh.positions.size(); ++v) {
       mesh.colors.push_back({random.between(0, 1), 0.5, 1});
+      mesh.alphas.push_back(std::min(random.between(0, 2), 1.F));
     }
     scene.objects.push_back({.mesh = Mesh(mesh),
                              .materials = {random_material(random), random_material(random)},
                              .scale = random.vector(-1.5, 1.5),
                              .rotate = random.vector(0, 360),
                              .translate = random.vector(-1, 1),
-                             .cull = random.choice<Cull>(3),
+                             .cull = pick<Cull>(random, "object.cull"),
                              .two_sided = random.below(2) == 0,
                              .layer = random.below(8) / 7,
-                             .fill = random.below(4) ? Fill::kSolid : random.choice<Fill>(3),
+                             .fill = random.below(4) ? Fill::kSolid : pick<Fill>(random, "object.fill"),
                              .line_width = random.between(0.5, 4),
                              .point_size = random.between(0.5, 4)});
+    if (random.below(3) == 0) scene.objects.back().lights = {{std::to_string(random.below(3))}};
+    if (random.below(4) == 0) scene.objects.back().shading = pick<Shading>(random, "lighting.shading");
   }
   // Faces in one plane, crossed by the other objects.
   for (int i = 0; i < 2; ++i) {
