@@ -16,7 +16,10 @@ struct Diagnostic {
   std::string key{};      ///< The scene key at fault, as `-D` spells it: "light.0.direction".
 
   /// "FILE:LINE: SEVERITY: MESSAGE", without the parts that are unknown.
-  std::string text(const std::string& severity) const;
+  std::string text(const std::string& severity) const {
+    const std::string place = line > 0 ? file + ":" + std::to_string(line) : file;
+    return (place.empty() ? "" : place + ": ") + severity + ": " + message;
+  }
 };
 
 using Warnings = std::vector<Diagnostic>;

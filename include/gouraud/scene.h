@@ -25,6 +25,9 @@ namespace gouraud {
 /// What the picture shows: the result, one term of the lighting equation, or a buffer.
 enum class Show { kColor, kEmissive, kAmbient, kDiffuse, kSpecular, kNormal, kUv, kDepth, kObject };
 
+/// Whether the image holds a number for each surface, such as its depth, and not its light.
+constexpr bool is_buffer(Show show) { return show >= Show::kNormal; }
+
 inline constexpr Color kWireframeColor = {0, 0.6, 1};
 
 struct ImageSettings {

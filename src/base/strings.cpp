@@ -74,4 +74,11 @@ std::string quote(std::string_view text) {
   return quoted + (size < text.size() ? "...\"" : "\"");
 }
 
+std::string csv_string(std::string_view text) {
+  if (text.empty()) return {};
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  return cell + '"';
+}
+
 }  // namespace gouraud

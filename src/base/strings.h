@@ -24,4 +24,7 @@ std::string lower_case(std::string_view text);
 /// A user's text in quotes: shortened, and with bytes that are not printable UTF-8 as \xNN.
 std::string quote(std::string_view text);
 
+/// A cell of CSV, as in RFC 4180. An apostrophe keeps a spreadsheet from taking it for a formula.
+std::string csv_string(std::string_view text);
+
 }  // namespace gouraud

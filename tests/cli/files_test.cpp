@@ -171,17 +171,6 @@ TEST_F(PosixFiles, ASceneFromAPipeIsAlwaysDrawn) {
   EXPECT_THAT(succeed(render + render), Not(HasSubstr("skipped")));
 }
 
-TEST_F(Files, ExplainReplacesOnlyItsOwnKindOfOutput) {
-  write("marks.csv", "name,mark\nada,9\n");
-  expect_error("gouraud explain ball.toml --row 3 -o marks.csv", "not replaced");
-  for (const std::string options : {"--row $n -o a.csv", "--row $n --plot -o a.svg",
-                                    "--pixel $n,$n -o a.txt", "--pixel $n,$n --json -o a.json"}) {
-    succeed("set -e; for n in 1 16; do gouraud explain ball.toml " + options + "; done");
-  }
-  expect_error("sed -i '1s/$/,mine/' a.csv; gouraud explain ball.toml --row 3 -o a.csv",
-               "not replaced");
-}
-
 TEST_F(PosixFiles, ADefaultNameIsNotWrittenThroughALinkToAnotherFile) {
   write("notes.txt", "mine");
   write("empty.txt", "");

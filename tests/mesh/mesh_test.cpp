@@ -12,8 +12,7 @@
 #include "base/parallel.h"
 #include "gouraud/error.h"
 #include "renderer/mesh/normals.h"
-#include "renderer/mesh/specks.h"
-#include "renderer/mesh/sweep.h"
+#include "renderer/mesh/positions.h"
 #include "renderer/mesh/triangulate.h"
 #include "renderer/mesh/vectors.h"
 

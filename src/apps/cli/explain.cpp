@@ -7,14 +7,13 @@
 #include "apps/cli/console.h"
 #include "apps/cli/outputs.h"
 #include "base/strings.h"
-#include "files/platform/input_file.h"
 #include "gouraud/file.h"
 #include "gouraud/teaching.h"
 
 namespace gouraud::cli {
 namespace {
 
-constexpr std::size_t kLongestHeading = 4096;
+
 
 struct ExplainOptions {
   std::string input;
@@ -54,25 +53,11 @@ void explain(const Scene& scene, const ExplainOptions& own, bool json, const Tex
   write_row(scene, y, format, sink);
 }
 
-/// The first line without its numbers, which tells each kind of output from other files.
-std::string heading_of(std::string_view text) {
-  std::string line(text.substr(0, text.find_first_of("\r\n")));
-  std::erase_if(line, [](char c) { return is_digit(c) || c == ' '; });
-  return line.starts_with("Pixel,") ? "Pixel," : line;
-}
-
 void explain_to_file(const LoadedScene& loaded, const ExplainOptions& own, bool json) {
   const char* const kind = own.plot ? ".svg" : json ? ".json" : own.pixel.empty() ? ".csv" : ".txt";
   check_output(own.output, kind, loaded.files);
   std::string text;
   explain(loaded.scene, own, json, [&](std::string_view piece) { text += piece; });
-  if (const std::string earlier = file_start(own.output, kLongestHeading);
-      !earlier.empty() && heading_of(earlier) != heading_of(text)) {
-    throw Error(
-        {"this file does not begin as this output does, so it is not replaced; move it away, or "
-         "choose another path",
-         own.output});
-  }
   write_file(own.output, text);
 }
 

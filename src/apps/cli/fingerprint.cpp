@@ -171,7 +171,7 @@ Fingerprint Fingerprints::of_file(const Output& output, std::size_t file,
     for (std::size_t image = file; image < plan_.images_per_frame(); image += output.paths.size()) {
       std::vector<std::string> cell;
       if (request.sheet && !request.atlas) cell = plan_.label(frame, image, output);
-      cell.push_back(plan_.shows().empty() ? "" : show_name(plan_.shows()[image]));
+      cell.push_back(plan_.shows().empty() ? "" : spelling(plan_.shows()[image]));
       digest = digest_of(
           fmt::format("{} {} {}", *scene, plan_.frame(frame).turn, fmt::join(cell, "\n")), digest);
     }

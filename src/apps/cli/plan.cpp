@@ -24,10 +24,6 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMaxFrames = 1'000'000;
 constexpr std::size_t kLongestRow = 4;
 
-/// In the order of Show.
-constexpr std::array<std::string_view, 9> kShowNames = {
-    "color", "emissive", "ambient", "diffuse", "specular", "normal", "uv", "depth", "object"};
-
 // Cuts at each `separator` that is outside brackets and quotes.
 std::vector<std::string> split_outside(const std::string& text, char separator) {
   std::vector<std::string> pieces(1);
@@ -67,12 +63,11 @@ std::string default_pattern(const RenderRequest& request, const std::vector<Inpu
 
 }  // namespace
 
-std::string show_name(Show show) { return std::string(kShowNames.at(static_cast<int>(show))); }
-
 Show parse_show(const std::string& word) {
-  const auto* found = std::find(kShowNames.begin(), kShowNames.end(), word);
-  if (found != kShowNames.end()) return static_cast<Show>(found - kShowNames.begin());
-  throw Error({fmt::format("--show has '{}'; choose from {}", word, fmt::join(kShowNames, ", "))});
+  const std::vector<std::string_view>& words = scene_keys().find("image")->find("show")->words;
+  const auto found = std::ranges::find(words, word);
+  if (found != words.end()) return static_cast<Show>(found - words.begin());
+  throw Error({fmt::format("--show has '{}'; choose from {}", word, fmt::join(words, ", "))});
 }
 
 Plan::Plan(const RenderRequest& request)
@@ -163,7 +158,7 @@ std::vector<Output> Plan::all_outputs() const {
     for (std::size_t i = 0; i < (shares_a_sheet ? 1 : images_per_frame()); ++i) {
       output.paths.push_back(names_.fill(inputs_[first / frames_per_input_],
                                          first % frames_per_input_,
-                                         shows_.empty() ? "" : show_name(shows_[i])));
+                                         shows_.empty() ? "" : spelling(shows_[i])));
     }
   }
   return outputs;
@@ -243,7 +238,7 @@ std::vector<std::string> Plan::label(std::size_t frame, std::size_t image,
                  (fs::path(needs_dir ? input.dir : "") / input.name).generic_string());
   }
   if (turns_ > 1) lines.push_back(fmt::format("{:.4g}°", 360.0 * shown.turn / turns_));
-  if (sheet.paths.size() < shows_.size()) lines.push_back(show_name(shows_[image]));
+  if (sheet.paths.size() < shows_.size()) lines.push_back(spelling(shows_[image]));
   return lines;
 }
 

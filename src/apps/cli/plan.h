@@ -13,6 +13,7 @@
 
 #include "apps/cli/image_files.h"
 #include "apps/cli/paths.h"
+#include "files/scene_file/spelling.h"
 #include "gouraud/scene.h"
 
 namespace gouraud::cli {
@@ -31,8 +32,7 @@ struct RenderRequest {
   bool skip_existing = false;
 };
 
-/// The word of --show for each Show, and back. The second throws Error.
-std::string show_name(Show show);
+/// From a word of --show. Throws Error.
 Show parse_show(const std::string& word);
 
 /// The files that are drawn together, or their images on standard output.

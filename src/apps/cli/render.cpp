@@ -42,7 +42,7 @@ void add_frame(const Frame& frame, Json& entry) {
 
 void add_shot(const Shot& shot, Json& entry) {
   if (!shot.drawn) return;
-  entry["show"] = show_name(shot.show);
+  entry["show"] = spelling(shot.show);
   entry["camera"] = describe_camera(shot.camera);
   if (shot.depth_scale) entry["depth_scale"] = describe_scale(*shot.depth_scale);
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/show.h"
+#include "gouraud/scene.h"
 
 namespace gouraud::cli {
 

@@ -10,7 +10,7 @@
 #include "files/platform/input_file.h"
 #include "gouraud/obj.h"
 #include "renderer/mesh/prepared_mesh.h"
-#include "renderer/mesh/specks.h"
+#include "renderer/mesh/positions.h"
 
 namespace gouraud {
 namespace {
@@ -22,8 +22,9 @@ ModelContents read(ModelFormat format, ModelAssets& assets) {
     case ModelFormat::kGltf: return read_gltf(assets);
     case ModelFormat::kStl: return read_stl(assets);
     case ModelFormat::kPly: return read_ply(assets);
-    default: return read_obj(assets);
+    case ModelFormat::kObj: break;
   }
+  return read_obj(assets);
 }
 
 /// For each material, the most times that its triangles repeat a texture along u or v.

@@ -14,7 +14,7 @@
 namespace gouraud {
 namespace {
 
-constexpr AsChoice<Wrap> kAsWrap{{"repeat clamp mirror"}};
+
 
 template <class Element, std::size_t N, class Read>
 std::optional<std::array<Element, N>> read_array(const toml::node& node, Read read) {

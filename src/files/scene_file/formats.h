@@ -126,6 +126,8 @@ struct AsChoice : Words {
   std::string write(Enum value) const { return word(static_cast<int>(value)); }
 };
 
+inline constexpr AsChoice<Wrap> kAsWrap{{"repeat clamp mirror"}};
+
 /// A list of words, each of which sets one of a struct's flags.
 template <class Flags, std::size_t N>
 struct AsFlags {

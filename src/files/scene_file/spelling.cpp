@@ -20,6 +20,7 @@ struct KeyCollector {
     if constexpr (std::is_same_v<Format, AsText>) key.kind = SceneKey::kText;
     if constexpr (std::is_same_v<Format, AsPath>) key.kind = SceneKey::kPath;
     if constexpr (std::is_base_of_v<Words, Format>) key.words = format.list();
+    if constexpr (std::is_same_v<Format, AsWraps>) key.words = kAsWrap.list();
     if constexpr (std::is_same_v<Format, AsStages>)
       key = tables_of<StageEntry>(name, SceneKey::kList);
     if constexpr (std::is_same_v<Format, AsMaterials>)

@@ -1,4 +1,7 @@
-#include "renderer/mesh/facing.h"
+// Two-sided lighting must know which side of a triangle its normals point to. Where an exporter has
+// turned the positions but not the normals, many lie along the surface, and the answer would change
+// from one triangle to the next.
+#include "renderer/mesh/normals.h"
 
 #include <numeric>
 

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "base/parallel.h"
-#include "renderer/mesh/facing.h"
+#include "renderer/mesh/normals.h"
 #include "renderer/mesh/vectors.h"
 
 namespace gouraud {

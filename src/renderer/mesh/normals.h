@@ -1,6 +1,7 @@
 // Vertex normals for meshes that have none, or that ask for others.
 #pragma once
 
+#include <vector>
 #include <cstdint>
 #include <span>
 
@@ -29,5 +30,9 @@ bool lacks_normals(const MeshData& mesh);
 
 /// Computes a normal wherever the mesh's is absent or zero. `smoothing` has one entry a triangle.
 void compute_missing_normals(MeshData& mesh, std::span<const Smoothing> smoothing);
+
+/// For each triangle, whether it is in a smooth patch over a quarter of which the normals lie
+/// sideways. There the winding is the better guide.
+std::vector<bool> find_turned_patches(const MeshData& mesh);
 
 }  // namespace gouraud

@@ -1,6 +1,7 @@
 // The positions of a mesh's vertices.
 #pragma once
 
+#include <optional>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -18,5 +19,10 @@ inline Float3 relative_to(const Vec3& origin, const Vec3& position) {
 
 /// Welding: for each position, the index of the first that equals it.
 std::vector<std::uint32_t> first_at_same_position(std::span<const Float3> positions);
+
+/// A speck is a small part far from the rest, which an exporter or a scanner left behind. This is a
+/// place on one, if a view of the whole mesh would show nothing but dots. The mesh's
+/// indices must be in range.
+std::optional<Vec3> find_far_speck(const MeshData& mesh);
 
 }  // namespace gouraud

@@ -1,6 +1,6 @@
 // The mesh's bounding box is cut into slices along each axis, 64 along the longest. If each axis
 // has only a few that are not empty, the mesh is a few dots with nothing between.
-#include "renderer/mesh/specks.h"
+#include "renderer/mesh/positions.h"
 
 #include <algorithm>
 #include <cmath>

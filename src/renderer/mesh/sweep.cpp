@@ -1,7 +1,7 @@
 // A plane sweep (Hertel and Mehlhorn, 1983). A vertical line moves to the right, from corner to
 // corner, and crosses the polygon in spans. Behind each span is a chain of the corners that
 // triangles have not yet shut in. Each new corner joins a chain, and takes the triangles it sees.
-#include "renderer/mesh/sweep.h"
+#include "renderer/mesh/triangulate.h"
 
 #include <algorithm>
 #include <numeric>

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "renderer/mesh/point_tree.h"
-#include "renderer/mesh/sweep.h"
 #include "renderer/mesh/vectors.h"
 
 namespace gouraud {

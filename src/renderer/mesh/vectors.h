@@ -20,4 +20,10 @@ inline Eigen::Vector3d area_vector(const Float3& a, const Float3& b, const Float
   return (widen(b) - widen(a)).cross(widen(c) - widen(a));
 }
 
+/// Whether a normal is within 30 degrees of a face's plane.
+inline bool lies_sideways(const Eigen::Vector3d& normal, const Eigen::Vector3d& face) {
+  const double along = normal.dot(face);
+  return 4 * along * along < normal.squaredNorm() * face.squaredNorm();
+}
+
 }  // namespace gouraud

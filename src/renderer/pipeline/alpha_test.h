@@ -27,7 +27,7 @@ struct Coverage {
   Float alpha;   ///< The mean of the texels that pass, or 0 if they are too few.
 };
 
-/// `sample` is from the mipmaps of texture/coverage.h, whose texels pass from `least_alpha` on.
+/// `sample` is from the mipmaps of `make_coverage`, whose texels pass from `least_alpha` on.
 HWY_INLINE Coverage judge_coverage(const Rgb& sample, Float dither, float least_alpha) {
   constexpr float kHalfLevel = 1.F / 512;
   // Dithering would only fray the edge of a large shape. Where the detail has blurred away, nothing

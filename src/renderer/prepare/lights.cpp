@@ -1,4 +1,4 @@
-#include "renderer/prepare/lights.h"
+#include "renderer/prepare/view_space.h"
 
 #include <algorithm>
 #include <limits>

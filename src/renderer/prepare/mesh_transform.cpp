@@ -1,4 +1,4 @@
-#include "renderer/prepare/mesh_transform.h"
+#include "renderer/prepare/view_space.h"
 
 #include "base/algebra.h"
 #include "renderer/prepare/contact.h"

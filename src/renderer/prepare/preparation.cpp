@@ -5,10 +5,10 @@
 #include "base/algebra.h"
 #include "base/parallel.h"
 #include "renderer/prepare/coplanarity.h"
-#include "renderer/prepare/lights.h"
+#include "renderer/prepare/view_space.h"
 #include "renderer/prepare/markers.h"
 #include "renderer/prepare/materials.h"
-#include "renderer/scene/fitting.h"
+#include "renderer/scene/view.h"
 
 namespace gouraud {
 namespace {

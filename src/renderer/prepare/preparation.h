@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "base/show.h"
+#include "gouraud/scene.h"
 #include "gouraud/render.h"
 #include "renderer/prepare/prepared_scene.h"
 #include "renderer/prepare/texture_binding.h"

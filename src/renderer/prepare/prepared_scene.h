@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "renderer/prepare/contact.h"
-#include "renderer/prepare/mesh_transform.h"
+#include "renderer/prepare/view_space.h"
 #include "renderer/prepare/pipeline_state.h"
 #include "renderer/raster/tile.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "renderer/texture/coverage.h"
+#include "renderer/texture/mipmaps.h"
 
 namespace gouraud {
 namespace {

@@ -1,4 +1,3 @@
-#include "renderer/scene/fitting.h"
 
 #include <algorithm>
 

@@ -43,4 +43,8 @@ std::array<Vec3, 3> camera_axes(const Camera& camera, const Vec3& back);
 /// The view depths between which the world lies, in scene units.
 Vec2 depth_range(const World& world, const View& view);
 
+/// `camera` with its position, target and height filled in. The scene fits from each of `views`
+/// directions, evenly spaced around `up`.
+Camera fit_camera(Camera camera, const ImageSettings& image, const World& world, int views = 1);
+
 }  // namespace gouraud

@@ -1,4 +1,7 @@
-#include "renderer/texture/bleeding.h"
+// A filter blends a texel whose alpha is 0 with its neighbours, so its colour, which is often
+// black, would show as a halo. Giving it their colour instead costs nothing when the texture is
+// sampled.
+#include "renderer/texture/mipmaps.h"
 
 #include "base/parallel.h"
 

@@ -1,4 +1,7 @@
-#include "renderer/texture/coverage.h"
+// Mipmaps average alpha, so under an alpha test leaves and fences would thin out and vanish as they
+// recede. So the texels are tested first, and the results are filtered, as in percentage-closer
+// filtering (Reeves, Salesin and Cook, 1987). The share that passes is the coverage.
+#include "renderer/texture/mipmaps.h"
 
 #include <cassert>
 #include <vector>

@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "base/parallel.h"
-#include "renderer/texture/bleeding.h"
 
 namespace gouraud {
 namespace {

@@ -7,6 +7,7 @@
 // memory.
 #pragma once
 
+#include <span>
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -91,5 +92,18 @@ struct Mipmaps {
   MipLevels from_top{};  ///< Their origin is for -y in place of y, and gives the row after y.
   Buffer<Texel> texels;
 };
+
+/// Replaces the colour of every texel whose alpha is 0, in every level.
+void bleed_into_holes(std::span<Level> levels);
+
+/// A texel's alpha counts from 0 to this. In an opaque texture, it is red + green + blue.
+inline constexpr int kFullMaskAlpha = 3 * 255;
+
+/// The mipmaps of a texture's coverage, from level `finest` on. `mask` must have its level 0.
+///
+///   red    the share of the texels whose alpha is at least `least_alpha`
+///   green  how even that share is nearby: 0 at the edge of a large shape, 1 where detail has
+///   blurred away blue   the mean alpha, in which the texels that fail count as 0
+Mipmaps make_coverage(const Mipmaps& mask, int least_alpha, int finest);
 
 }  // namespace gouraud

@@ -1,9 +1,11 @@
 #include "gouraud/texture.h"
 
+#include <fmt/core.h>
+
 #include <cstring>
 
 #include "gouraud/error.h"
-#include "renderer/texture/coverage.h"
+#include "renderer/texture/mipmaps.h"
 #include "renderer/texture/texture_levels.h"
 
 namespace gouraud {
@@ -113,5 +115,20 @@ bool Texture::translucent() const { return levels_->first().translucent; }
 const std::string& Texture::file() const { return levels_->source().file; }
 std::size_t Texture::bytes() const { return levels_->bytes(); }
 Image Texture::image() const { return levels_->image(); }
+
+void validate(const Image& image) {
+  if (image.width < 1 || image.height < 1 || image.width > kMaxImageSide ||
+      image.height > kMaxImageSide) {
+    throw Error({fmt::format("the image is {}x{} pixels; make each side 1 to {}", image.width,
+                             image.height, kMaxImageSide)});
+  }
+  if (image.channels != 3 && image.channels != 4) {
+    throw Error({fmt::format("the image has {} channels; give it 3 or 4", image.channels)});
+  }
+  if (const std::size_t size = image.offset(0, image.height); image.pixels.size() != size) {
+    throw Error({fmt::format("the image holds {} bytes; give it width x height x channels, {}",
+                             image.pixels.size(), size)});
+  }
+}
 
 }  // namespace gouraud

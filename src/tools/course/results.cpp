@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/csv.h"
+#include "base/strings.h"
 #include "base/json_text.h"
 #include "gouraud/marking.h"
 #include "tools/golden/digest.h"

@@ -35,8 +35,9 @@ double apply(Operation operation, double a, double b) {
     case Operation::kClamp: return std::clamp(a, 0., 1.);
     case Operation::kRound: return std::round(a);
     case Operation::kExp: return std::exp(a);
-    default: return a;
+    case Operation::kNone: break;
   }
+  return a;
 }
 
 Color as_written(const Term& term, int precision) {

@@ -21,8 +21,9 @@ Expression combined(StageOp op, const Term& c, const Term& t, const Term& alpha)
     case StageOp::kAddSigned: return clamped(c + t - constant(0.5));
     case StageOp::kSubtract: return clamped(c - t);
     case StageOp::kDecal: return c + alpha * (t - c);
-    default: return c * t;
+    case StageOp::kModulate: break;
   }
+  return c * t;
 }
 
 /// f from the distance of a point in view space.

@@ -1,5 +1,4 @@
 // The whole calculation of a pixel as JSON, and its layout.
-#include "tools/explain/json.h"
 
 #include "base/json_text.h"
 #include "gouraud/teaching.h"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "tools/explain/json.h"
 #include "tools/explain/wording.h"
 
 namespace gouraud::teaching {

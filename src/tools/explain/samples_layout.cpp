@@ -1,4 +1,4 @@
-// From fragments to bytes: each sample blends its layers far to near, and the samples are averaged.
+// From fragments to bytes: each sample blends its sources far to near, and the samples are averaged.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,13 +10,13 @@
 namespace gouraud::teaching {
 namespace {
 
-/// Of a sample's layers, the nearest are written out.
+/// Of a sample's sources, the nearest are written out.
 constexpr std::size_t kMostLayers = 6;
 
-/// Of the groups of samples that see the same layers, the first are worked out.
+/// Of the groups of samples that see the same sources, the first are worked out.
 constexpr int kMostGroups = 2;
 
-struct Layer {
+struct Source {
   std::string name;
   Color color;
   double alpha;
@@ -24,34 +24,35 @@ struct Layer {
 };
 
 /// From far to near. The farthest hides whatever is behind it.
-std::vector<Layer> layers_of(const Scene& scene, const PixelWorking& pixel,
+std::vector<Source> layers_of(const Scene& scene, const PixelWorking& pixel,
                              const SampleWorking& sample) {
-  std::vector<Layer> layers;
+  std::vector<Source> sources;
   if (sample.sees_background) {
-    layers.push_back({"the background", shows_buffer(scene) ? kBlack : scene.image.background,
+    sources.push_back({"the background", shows_buffer(scene) ? kBlack : scene.image.background,
                       scene.image.background_alpha.value_or(1)});
   }
   for (auto i = sample.fragments.rbegin(); i != sample.fragments.rend(); ++i) {
     const FragmentWorking& fragment = pixel.fragments[*i];
-    layers.push_back({pixel.fragments.size() == 1 ? "the " + primitive_name(fragment.kind)
+    sources.push_back({pixel.fragments.size() == 1 ? "the " + primitive_name(fragment.kind)
                                                   : fmt::format("fragment {}", *i),
                       fragment.color, fragment.alpha, fragment.blend});
     if (fragment.wireframe > 0) {
-      layers.push_back({"the wireframe's line", kWireframeColor, fragment.wireframe});
+      sources.push_back({"the wireframe's line", kWireframeColor, fragment.wireframe});
     }
   }
-  return layers;
+  return sources;
 }
 
-Expression blended(const Layer& layer, const Term& d) {
-  const Term s = rgb("s", layer.color);
-  const Term a = scalar("a", layer.alpha);
-  switch (layer.blend) {
+Expression blended(const Source& source, const Term& d) {
+  const Term s = rgb("s", source.color);
+  const Term a = scalar("a", source.alpha);
+  switch (source.blend) {
     case Blend::kAdd: return clamped(d + a * s);
     case Blend::kSubtract: return clamped(d - a * s);
     case Blend::kMultiply: return d * (constant(1) + a * (s - constant(1)));
-    default: return d + a * (s - d);
+    case Blend::kOver: break;
   }
+  return d + a * (s - d);
 }
 
 std::string seers_text(std::ptrdiff_t count, std::ptrdiff_t samples) {
@@ -61,33 +62,33 @@ std::string seers_text(std::ptrdiff_t count, std::ptrdiff_t samples) {
 }
 
 /// "fragment 0 over fragment 2 over the background"
-std::string stack_text(const std::vector<Layer>& layers) {
-  const std::size_t shown = std::min(layers.size(), kMostLayers);
+std::string stack_text(const std::vector<Source>& sources) {
+  const std::size_t shown = std::min(sources.size(), kMostLayers);
   std::string text;
   for (std::size_t i = 0; i < shown; ++i) {
-    text += (i > 0 ? " over " : "") + layers[layers.size() - 1 - i].name;
+    text += (i > 0 ? " over " : "") + sources[sources.size() - 1 - i].name;
   }
-  return shown == layers.size() ? text
-                                : fmt::format("{} over {} more", text, layers.size() - shown);
+  return shown == sources.size() ? text
+                                : fmt::format("{} over {} more", text, sources.size() - shown);
 }
 
-/// Each layer's colour s and alpha a change d, the colour so far. The last d is `result`.
-void add_layers(Section& out, const std::vector<Layer>& layers, const Term& result) {
+/// Each source's colour s and alpha a change d, the colour so far. The last d is `result`.
+void add_layers(Section& out, const std::vector<Source>& sources, const Term& result) {
   Term d = rgb("d", kBlack);
-  for (std::size_t i = 0; i < layers.size(); ++i) {
-    const Layer& layer = layers[i];
-    const bool is_last = i + 1 == layers.size();
-    const bool is_plain = i == 0 && layer.alpha == 1;
-    const Expression step = is_plain ? rgb("", layer.color)
-                            : i == 0 ? scalar("a", layer.alpha) * rgb("s", layer.color)
-                                     : blended(layer, d);
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    const Source& source = sources[i];
+    const bool is_last = i + 1 == sources.size();
+    const bool is_plain = i == 0 && source.alpha == 1;
+    const Expression step = is_plain ? rgb("", source.color)
+                            : i == 0 ? scalar("a", source.alpha) * rgb("s", source.color)
+                                     : blended(source, d);
     d = rgb("d", step.value(kFullPrecision));
-    if (i + kMostLayers >= layers.size()) {
-      if (layer.blend != Blend::kOver) {
-        out.note(fmt::format("The blend of {} is \"{}\"", layer.name, spelling(layer.blend)));
+    if (i + kMostLayers >= sources.size()) {
+      if (source.blend != Blend::kOver) {
+        out.note(fmt::format("The blend of {} is \"{}\"", source.name, spelling(source.blend)));
       }
       out.equation(is_last ? result : d, step);
-    } else if (i + kMostLayers + 1 == layers.size()) {
+    } else if (i + kMostLayers + 1 == sources.size()) {
       out.equation(d, {});
     }
   }
@@ -136,11 +137,11 @@ Section samples_section(const Scene& scene, const PixelWorking& pixel) {
     alpha += share * sample->alpha;
 
     const Term seen = rgb(count == total ? "d" : fmt::format("d_{}", groups), sample->color);
-    const std::vector<Layer> layers = layers_of(scene, pixel, *sample);
-    Section group{seers_text(count, total) + " " + stack_text(layers)};
+    const std::vector<Source> sources = layers_of(scene, pixel, *sample);
+    Section group{seers_text(count, total) + " " + stack_text(sources)};
     group.minor = count < total;
     if (groups < kMostGroups) {
-      add_layers(group, layers, seen);
+      add_layers(group, sources, seen);
     } else {
       group.equation(seen, {});
     }

@@ -4,9 +4,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "base/csv.h"
+#include "base/strings.h"
 #include "base/parallel.h"
-#include "tools/explain/json.h"
+#include "tools/explain/wording.h"
 
 namespace gouraud::teaching {
 namespace {

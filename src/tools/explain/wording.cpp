@@ -7,7 +7,6 @@
 #include <numbers>
 
 #include "renderer/prepare/preparation.h"
-#include "tools/explain/json.h"
 
 namespace gouraud::teaching {
 namespace {

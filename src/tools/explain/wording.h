@@ -46,4 +46,7 @@ Reasons reasons(const Scene& scene, const LightingWorking& point, const LightWor
 /// The fragment with the largest share of the pixel, by coverage and alpha. Null if there is none.
 const FragmentWorking* chief_fragment(const PixelWorking& pixel);
 
+/// As JSON: in quotes, with control characters escaped and bytes that are not UTF-8 replaced.
+std::string json_string(std::string_view text);
+
 }  // namespace gouraud::teaching

@@ -1,6 +1,8 @@
-// The matrices of one instance in one view, rounded to float for the stages.
+// What each new camera changes: the matrices of each instance, the lights and the fog. They are
+// rounded to float for the stages.
 #pragma once
 
+#include "renderer/shading/parameters.h"
 #include <array>
 
 #include "renderer/scene/view.h"
@@ -24,5 +26,14 @@ MeshTransform make_transform(const Instance& instance, const View& view, bool no
 
 /// Positive if a triangle of the mesh is seen from its front, and negative if from its back.
 double facing_of(const MeshTransform& transform, const std::array<Float3, 3>& corners);
+
+/// This is where the three lighting models differ.
+EyeLighting make_lighting(const Scene& scene, const View& view);
+
+/// Those of `lighting` that are named. `lights` are the scene's.
+EyeLighting only_lights(EyeLighting lighting, const std::vector<Light>& lights,
+                        const std::vector<std::string>& names);
+
+EyeFog make_fog(const Fog& fog, bool per_pixel, const View& view);
 
 }  // namespace gouraud
