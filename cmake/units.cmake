@@ -23,5 +23,7 @@ function(gouraud_compile target)
   set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${unit_OPTIONS}")
 endfunction()
 
-# For code that sees no pixels or vertices. Optimising it would only slow the build.
+# Optimising fully would only slow the build of cold code, which sees no pixels or vertices, and of
+# warm code, which takes a small share of any command's time.
 set(GOURAUD_COLD $<$<NOT:$<CONFIG:Debug>>:-Og>)
+set(GOURAUD_WARM $<$<NOT:$<CONFIG:Debug>>:-O1>)

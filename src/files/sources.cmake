@@ -43,7 +43,7 @@ else()
   gouraud_compile(gouraud_io files/platform/*.cpp files/platform/posix/*.cpp)
 endif()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
-  set(GOURAUD_COMMAND_PLATFORM_SOURCES src/files/platform/posix/program/huge_pages.cpp)
+  set(GOURAUD_COMMAND_PLATFORM_SOURCES src/files/platform/posix/program/allocator.cpp)
 endif()
 # Linux has iconv in its C library.
 if(APPLE)

@@ -10,7 +10,7 @@ else()
   gouraud_compile(gouraud_core base/*.cpp base/loops/tbb.cpp)
 endif()
 gouraud_compile(gouraud_core renderer/mesh/*.cpp)
-gouraud_compile(gouraud_core renderer/scene/*.cpp renderer/prepare/*.cpp)
+gouraud_compile(gouraud_core renderer/scene/*.cpp renderer/prepare/*.cpp OPTIONS ${GOURAUD_WARM})
 gouraud_compile(gouraud_core renderer/pipeline/*.cpp renderer/raster/*.cpp renderer/texture/*.cpp)
 
 include(CheckCXXCompilerFlag)
@@ -62,3 +62,8 @@ foreach(name IN LISTS GOURAUD_INSTRUCTION_SETS)
   gouraud_use_instruction_set(gouraud_${name} ${name})
   target_sources(gouraud_core PRIVATE $<TARGET_OBJECTS:gouraud_${name}>)
 endforeach()
+
+# Where there are vectors, the scalar kernel serves mostly to check them.
+if(TARGET gouraud_sse4 OR TARGET gouraud_neon)
+  target_compile_options(gouraud_scalar PRIVATE ${GOURAUD_WARM})
+endif()

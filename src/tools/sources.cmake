@@ -2,15 +2,13 @@
 include(${PROJECT_SOURCE_DIR}/cmake/gouraud-golden-tests.cmake)
 
 find_package(pugixml REQUIRED)
-find_path(B64_INCLUDE_DIR b64/cencode.h REQUIRED)
-find_library(B64_LIBRARY b64 REQUIRED)
 target_include_directories(gouraud SYSTEM PRIVATE ${B64_INCLUDE_DIR})
 target_link_libraries(gouraud PRIVATE
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml ${B64_LIBRARY})
 
 # The explainer runs the renderer's own stages, built for one lane.
 add_library(gouraud_explainer OBJECT)
-gouraud_compile(gouraud_explainer tools/explain/explainer.cpp)
+gouraud_compile(gouraud_explainer tools/explain/explainer.cpp OPTIONS ${GOURAUD_WARM})
 set_target_properties(gouraud_explainer PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(gouraud_explainer PRIVATE include src)
 target_link_libraries(gouraud_explainer PRIVATE fmt::fmt)

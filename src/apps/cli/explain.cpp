@@ -13,8 +13,6 @@
 namespace gouraud::cli {
 namespace {
 
-
-
 struct ExplainOptions {
   std::string input;
   std::string pixel;

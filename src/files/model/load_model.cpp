@@ -9,8 +9,8 @@
 #include "files/model/model_readers.h"
 #include "files/platform/input_file.h"
 #include "gouraud/obj.h"
-#include "renderer/mesh/prepared_mesh.h"
 #include "renderer/mesh/positions.h"
+#include "renderer/mesh/prepared_mesh.h"
 
 namespace gouraud {
 namespace {

@@ -4,23 +4,6 @@
 
 namespace gouraud {
 
-void WarningLog::append(Entry entry) {
-  const auto [place, is_new] = places_.try_emplace(entry.kind, entries_.size());
-  if (is_new) {
-    entries_.push_back(std::move(entry));
-  } else {
-    entries_[place->second].count += entry.count;
-  }
-}
-
-void WarningLog::merge(const WarningLog& piece, const std::string& file, int lines_before) {
-  for (Entry entry : piece.entries_) {
-    entry.first.file = file;
-    entry.first.line += lines_before;
-    append(std::move(entry));
-  }
-}
-
 Warnings WarningLog::summary() const {
   constexpr std::size_t kMostShown = 20;
   Warnings warnings;

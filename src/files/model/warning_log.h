@@ -20,7 +20,8 @@ class WarningLog {
     if (found != places_.end()) {
       ++entries_[found->second].count;
     } else {
-      append({std::string(kind), describe(), 1});
+      entries_.push_back({describe(), 1});
+      places_.emplace(kind, entries_.size() - 1);
     }
   }
 
@@ -29,20 +30,14 @@ class WarningLog {
     add(warning.message, [&] { return warning; });
   }
 
-  /// Takes in the log of a piece of `file`, whose lines count from after `lines_before`.
-  void merge(const WarningLog& piece, const std::string& file, int lines_before);
-
   /// The first of each kind, with how many more there were, and no more than a screenful.
   Warnings summary() const;
 
  private:
   struct Entry {
-    std::string kind;
     Diagnostic first;
     std::size_t count;
   };
-
-  void append(Entry entry);
 
   std::vector<Entry> entries_;
   std::map<std::string, std::size_t, std::less<>> places_;

@@ -14,8 +14,6 @@
 namespace gouraud {
 namespace {
 
-
-
 template <class Element, std::size_t N, class Read>
 std::optional<std::array<Element, N>> read_array(const toml::node& node, Read read) {
   const toml::array* array = node.as_array();

@@ -1,9 +1,9 @@
 // Vertex normals for meshes that have none, or that ask for others.
 #pragma once
 
-#include <vector>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "gouraud/mesh.h"
 

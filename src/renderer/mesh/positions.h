@@ -1,8 +1,8 @@
 // The positions of a mesh's vertices.
 #pragma once
 
-#include <optional>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 

@@ -12,8 +12,9 @@ namespace gouraud {
 /// answer, and gets some triangles.
 void triangulate(std::span<const Float3> outline, std::span<Triangle> triangles);
 
-/// Takes O(n log n) time, whatever the shape. Fills an anticlockwise outline of n corners with the n - 2 `triangles`, which are often thin.
-/// It may fail, and returns false, if the outline touches or crosses itself.
+/// Takes O(n log n) time, whatever the shape. Fills an anticlockwise outline of n corners with the
+/// n - 2 `triangles`, which are often thin. It may fail, and returns false, if the outline touches
+/// or crosses itself.
 bool triangulate_by_sweep(std::span<const Vec2> outline, std::span<Triangle> triangles);
 
 }  // namespace gouraud

@@ -5,9 +5,9 @@
 #include "base/algebra.h"
 #include "base/parallel.h"
 #include "renderer/prepare/coplanarity.h"
-#include "renderer/prepare/view_space.h"
 #include "renderer/prepare/markers.h"
 #include "renderer/prepare/materials.h"
+#include "renderer/prepare/view_space.h"
 #include "renderer/scene/view.h"
 
 namespace gouraud {

@@ -4,8 +4,8 @@
 #include <map>
 #include <optional>
 
-#include "gouraud/scene.h"
 #include "gouraud/render.h"
+#include "gouraud/scene.h"
 #include "renderer/prepare/prepared_scene.h"
 #include "renderer/prepare/texture_binding.h"
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "renderer/prepare/contact.h"
-#include "renderer/prepare/view_space.h"
 #include "renderer/prepare/pipeline_state.h"
+#include "renderer/prepare/view_space.h"
 #include "renderer/raster/tile.h"
 
 namespace gouraud {

@@ -2,8 +2,8 @@
 // rounded to float for the stages.
 #pragma once
 
-#include "renderer/shading/parameters.h"
 #include <array>
+#include "renderer/shading/parameters.h"
 
 #include "renderer/scene/view.h"
 

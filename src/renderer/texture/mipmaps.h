@@ -7,11 +7,11 @@
 // memory.
 #pragma once
 
-#include <span>
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <span>
 
 #include "gouraud/scene.h"
 #include "renderer/simd/padding.h"

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/strings.h"
 #include "base/json_text.h"
+#include "base/strings.h"
 #include "gouraud/marking.h"
 #include "tools/golden/digest.h"
 #include "tools/golden/page.h"

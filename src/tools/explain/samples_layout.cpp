@@ -1,4 +1,5 @@
-// From fragments to bytes: each sample blends its sources far to near, and the samples are averaged.
+// From fragments to bytes: each sample blends its sources far to near, and the samples are
+// averaged.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -25,17 +26,17 @@ struct Source {
 
 /// From far to near. The farthest hides whatever is behind it.
 std::vector<Source> layers_of(const Scene& scene, const PixelWorking& pixel,
-                             const SampleWorking& sample) {
+                              const SampleWorking& sample) {
   std::vector<Source> sources;
   if (sample.sees_background) {
     sources.push_back({"the background", shows_buffer(scene) ? kBlack : scene.image.background,
-                      scene.image.background_alpha.value_or(1)});
+                       scene.image.background_alpha.value_or(1)});
   }
   for (auto i = sample.fragments.rbegin(); i != sample.fragments.rend(); ++i) {
     const FragmentWorking& fragment = pixel.fragments[*i];
     sources.push_back({pixel.fragments.size() == 1 ? "the " + primitive_name(fragment.kind)
-                                                  : fmt::format("fragment {}", *i),
-                      fragment.color, fragment.alpha, fragment.blend});
+                                                   : fmt::format("fragment {}", *i),
+                       fragment.color, fragment.alpha, fragment.blend});
     if (fragment.wireframe > 0) {
       sources.push_back({"the wireframe's line", kWireframeColor, fragment.wireframe});
     }
@@ -69,7 +70,7 @@ std::string stack_text(const std::vector<Source>& sources) {
     text += (i > 0 ? " over " : "") + sources[sources.size() - 1 - i].name;
   }
   return shown == sources.size() ? text
-                                : fmt::format("{} over {} more", text, sources.size() - shown);
+                                 : fmt::format("{} over {} more", text, sources.size() - shown);
 }
 
 /// Each source's colour s and alpha a change d, the colour so far. The last d is `result`.

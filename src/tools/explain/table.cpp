@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "base/strings.h"
 #include "base/parallel.h"
+#include "base/strings.h"
 #include "tools/explain/wording.h"
 
 namespace gouraud::teaching {

@@ -141,6 +141,7 @@ int bind_port(httplib::Server& server, const LiveScene& live) {
   const int wanted = live.options().port;
   const int first_choice = wanted != 0 ? wanted : usual_port(live);
   if (server.bind_to_port(kLoopback, first_choice)) return first_choice;
+  server.stop();  // Newer versions refuse to bind after a failure until they are stopped.
   const int port = wanted == 0 ? server.bind_to_any_port(kLoopback) : -1;
   if (port < 0) {
     throw Error({fmt::format("cannot listen on {}:{}: {}; choose another --port", kLoopback, wanted,
