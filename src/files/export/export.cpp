@@ -91,7 +91,7 @@ class Exporter {
   toml::table material_table(const Material& material, const Mesh& mesh) {
     // The table holds one mapping for all the named textures: that of the first.
     Material shown = material;
-    const auto* first = std::ranges::find_if(kNamedTextures, [&](const NamedTexture& named) {
+    const auto first = std::ranges::find_if(kNamedTextures, [&](const NamedTexture& named) {
       return static_cast<bool>((material.*named.map).texture);
     });
     for (const NamedTexture& named : kNamedTextures) {
