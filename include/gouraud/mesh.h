@@ -63,6 +63,7 @@ enum class Normals {
   kFace,    ///< Each face's own.
 };
 
+struct PlacedMesh;
 struct PreparedMesh;
 
 /// An immutable handle: copies are cheap, share their triangles and may be used on any thread.
@@ -74,6 +75,11 @@ class Mesh {
   /// Prepares the triangles for drawing. Throws Error for an index out of range, an array of the
   /// wrong size, a number that is not finite, or a mesh past the limits.
   explicit Mesh(MeshData data, Normals normals = Normals::kFile);
+
+  /// One mesh made of others, whose triangles it shares and does not copy. Their material indices
+  /// all mean the same list. Throws Error for no mesh, a matrix that is not affine and finite, or a
+  /// sum past the limits.
+  explicit Mesh(const std::vector<PlacedMesh>& pieces);
 
   explicit operator bool() const { return prepared_ != nullptr; }
 
@@ -88,7 +94,11 @@ class Mesh {
   /// The name of the part that holds a triangle; empty if none does.
   std::string part_name(std::size_t triangle) const;
 
-  /// A copy of the arrays, with the normals in use. A Mesh made from them gives the same pixels.
+  /// Each part's name once, in the order of their triangles. What is in no part counts as "".
+  const std::vector<std::string>& part_names() const;
+
+  /// A copy of the arrays, with the normals in use. A Mesh made from them gives the same pixels,
+  /// but for the rounding of any pieces into their places.
   MeshData data() const;
 
   /// For the renderer. Null if there is no mesh.
@@ -96,6 +106,12 @@ class Mesh {
 
  private:
   std::shared_ptr<const PreparedMesh> prepared_;
+};
+
+struct PlacedMesh {
+  Mesh mesh{};
+  Matrix4 matrix = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};  ///< Into the whole.
+  std::string part{};  ///< The name for all its triangles. Empty: it keeps its own parts.
 };
 
 /// The built-in shapes are centred on the origin and reach 1 along x and z, with y as their axis.

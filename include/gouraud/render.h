@@ -43,8 +43,8 @@ struct PixelOwner {
 };
 
 /// One output of a frame. Set the first three fields; `render` fills one of the others, with the
-/// top row first. The four buffers (kNormal, kUv, kDepth and kObject) hold the nearest surface at
-/// each pixel's centre, never a mean of two, and 0 where nothing is.
+/// top row first. The buffers (kNormal, kUv, kDepth, kObject, kPart and kMaterial) hold the nearest
+/// surface at each pixel's centre, never a mean of two, and 0 where nothing is.
 struct RenderTarget {
   Show show = Show::kColor;
   bool exact = false;  ///< Numbers in place of an image. Only the buffers have them.
@@ -54,7 +54,8 @@ struct RenderTarget {
   /// For each pixel: its depth along the view axis in scene units; its view-space normal, of length
   /// 1; or its u and v.
   std::vector<float> numbers{};
-  std::vector<PixelOwner> owners{};  ///< For kObject.
+  std::vector<PixelOwner> owners{};     ///< For kObject.
+  std::vector<std::int32_t> indices{};  ///< For kPart and kMaterial; -1 where nothing is.
 };
 
 /// A scene prepared for many frames. It keeps its working memory between them, so each serves one
@@ -95,6 +96,14 @@ Image render(const Scene& scene, const RenderOptions& options = {});
 
 /// The colour that Show::kObject gives the object with this index. Each has its own.
 Rgba object_color(std::size_t index);
+
+/// The name of each number in a kPart buffer. Each object's parts have numbers of their own, and
+/// what is in no part has the object's name. An image gives number n the colour `object_color(n)`.
+std::vector<std::string> part_names(const Scene& scene);
+
+/// The same for kMaterial. A name has one number in all objects, but two materials of one name
+/// within an object stay two.
+std::vector<std::string> material_names(const Scene& scene);
 
 /// Throws Error if the scene is not valid.
 DepthScale depth_scale(const Scene& scene);

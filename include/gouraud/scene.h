@@ -23,7 +23,19 @@
 namespace gouraud {
 
 /// What the picture shows: the result, one term of the lighting equation, or a buffer.
-enum class Show { kColor, kEmissive, kAmbient, kDiffuse, kSpecular, kNormal, kUv, kDepth, kObject };
+enum class Show {
+  kColor,
+  kEmissive,
+  kAmbient,
+  kDiffuse,
+  kSpecular,
+  kNormal,
+  kUv,
+  kDepth,
+  kObject,
+  kPart,
+  kMaterial
+};
 
 /// Whether the image holds a number for each surface, such as its depth, and not its light.
 constexpr bool is_buffer(Show show) { return show >= Show::kNormal; }
@@ -76,6 +88,7 @@ struct Camera {
   std::optional<Intrinsics> intrinsics{};  ///< Replaces fov.
   /// Replaces position, target and up. Its axes are OpenCV's: x right, y down and z forward.
   std::optional<Matrix4> world_to_camera{};
+  double zoom = 1;  ///< A fitted view is this many times as close; over 0.
 
   /// `near` and `far` under names that a program with <windows.h> can write.
   std::optional<double>& near_plane() { return near; }
@@ -220,6 +233,8 @@ struct TextureStage {
   int anisotropy = 16;  ///< Filter::kAnisotropic: the most probes in a sample; 1 to 16.
 };
 
+enum class Cull { kNone, kBack, kFront };
+
 /// pixel = stages(lit diffuse x diffuse texture) + lit specular x specular texture.
 struct Material {
   std::string name{};
@@ -247,6 +262,8 @@ struct Material {
   int anisotropy = 16;  ///< Filter::kAnisotropic: the most probes in a sample; 1 to 16.
   UvOrigin uv_origin = UvOrigin::kBottom;  ///< For all its textures, the stages' too.
   std::vector<TextureStage> stages{};      ///< Up to kMaxTextureStages, in order.
+  Cull cull = Cull::kNone;
+  bool two_sided = false;  ///< Lights the side that is seen.
 };
 
 /// Which of a mesh's primitives are drawn.
@@ -259,8 +276,6 @@ struct Primitives {
 /// How triangles are drawn: whole, as their edges or as their corners.
 enum class Fill { kSolid, kWireframe, kPoints };
 
-enum class Cull { kNone, kBack, kFront };
-
 struct Object {
   std::string name{};
   Mesh mesh{};
@@ -270,9 +285,9 @@ struct Object {
   Vec3 rotate = {0, 0, 0};  ///< About x, then y, then z.
   Vec3 translate = {0, 0, 0};
   std::optional<Matrix4> matrix{};  ///< Affine; replaces scale, rotate and translate.
-  Cull cull = Cull::kNone;
-  bool two_sided = false;  ///< Lights the side that is seen.
-  int layer = 0;           ///< Higher layers are drawn over lower ones whatever their depth.
+  std::optional<Cull> cull{};       ///< If set, these two win over its materials' own.
+  std::optional<bool> two_sided{};
+  int layer = 0;  ///< Higher layers are drawn over lower ones whatever their depth.
   /// The names of the lights that reach it. Unset: all of them.
   std::optional<std::vector<std::string>> lights{};
   std::optional<Shading> shading{};  ///< Unset: Lighting::shading.

@@ -52,7 +52,8 @@ void expect_terms_add_up(const FragmentWorking& fragment, int channel, Checked& 
   const auto [least, most] = std::ranges::minmax(colors);
   const double lowest_weight = std::ranges::min(fragment.weights);
   if (lowest_weight > -8) {
-    EXPECT_NEAR(std::clamp(mix, least, most), fragment.diffuse[channel], lowest_weight < 0 ? 2e-3 : 1e-4);
+    EXPECT_NEAR(std::clamp(mix, least, most), fragment.diffuse[channel],
+                lowest_weight < 0 ? 2e-3 : 1e-4);
     ++checked.mixes;
   }
 }
@@ -117,7 +118,7 @@ TEST(Explanations, AgreeInEveryMode) {
                                          "camera.fov=24", "fog={start=4, end=12, color=0.5}"}})
                     .scene;
   std::mt19937 random(2);
-  for (int mode = 0; mode < 9 * 3 * 3; ++mode) {
+  for (int mode = 0; mode < (static_cast<int>(Show::kMaterial) + 1) * 3 * 3; ++mode) {
     SCOPED_TRACE(mode);
     scene.image.show = static_cast<Show>(mode / 9);
     scene.lighting.model = static_cast<LightingModel>(mode / 3 % 3);

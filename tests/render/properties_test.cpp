@@ -36,32 +36,38 @@ TextureMap random_map(Random& random) {
   // Some are black or white, for a colour key to match.
   for (std::size_t i = 0; i < image.pixels.size(); i += image.channels * (1 + random.below(9)))
     std::fill_n(&image.pixels[i], 3, 255 * random.below(2));
-  return {
-      Texture(image),
-      {pick<Wrap>(random, "material.wrap"), {random.between(-4, 4), 2}, {0.3, -0.4}, pick<Wrap>(random, "material.wrap")}};
+  return {Texture(image),
+          {pick<Wrap>(random, "material.wrap"),
+           {random.between(-4, 4), 2},
+           {0.3, -0.4},
+           pick<Wrap>(random, "material.wrap")}};
 }
 
 std::vector<TextureStage> random_stages(Random& random) {
   const TextureMap map = random_map(random);
   if (!map.texture) return {};
-  return {{map, pick<StageOp>(random, "material.stage.op"), pick<UvSource>(random, "material.stage.uv"), pick<Filter>(random, "material.filter")}};
+  return {{map, pick<StageOp>(random, "material.stage.op"),
+           pick<UvSource>(random, "material.stage.uv"), pick<Filter>(random, "material.filter")}};
 }
 
 Material random_material(Random& random) {
-  Material material = {.diffuse = random.vector(0, 1),
-                       .specular = random.vector(0, 1),
-                       .emissive = random.vector(0, 0.2F),
-                       .power = random.between(0, 80),
-                       .opacity = random.below(3) ? 1 : 0.7,
-                       .diffuse_texture = random_map(random),
-                       .specular_texture = random_map(random),
-                       .opacity_texture = random.below(3) ? TextureMap{} : random_map(random),
-                       .filter = pick<Filter>(random, "material.filter"),
-                       .alpha = pick<AlphaMode>(random, "material.alpha"),
-                       .blend = random.below(3) ? Blend::kOver : pick<Blend>(random, "material.blend"),
-                       .emissive_texture = random.below(3) ? TextureMap{} : random_map(random),
-                       .uv_origin = pick<UvOrigin>(random, "material.uv_origin"),
-                       .stages = random_stages(random)};
+  Material material = {
+      .diffuse = random.vector(0, 1),
+      .specular = random.vector(0, 1),
+      .emissive = random.vector(0, 0.2F),
+      .power = random.between(0, 80),
+      .opacity = random.below(3) ? 1 : 0.7,
+      .diffuse_texture = random_map(random),
+      .specular_texture = random_map(random),
+      .opacity_texture = random.below(3) ? TextureMap{} : random_map(random),
+      .filter = pick<Filter>(random, "material.filter"),
+      .alpha = pick<AlphaMode>(random, "material.alpha"),
+      .blend = random.below(3) ? Blend::kOver : pick<Blend>(random, "material.blend"),
+      .emissive_texture = random.below(3) ? TextureMap{} : random_map(random),
+      .uv_origin = pick<UvOrigin>(random, "material.uv_origin"),
+      .stages = random_stages(random)};
+  material.cull = pick<Cull>(random, "material.cull");
+  material.two_sided = random.below(2) == 0;
   material.lit = random.below(8) != 0;
   material.fog = random.below(8) != 0;
   material.anisotropy = 1 + random.below(16);
@@ -118,19 +124,22 @@ Scene random_scene(unsigned seed) {
       mesh.colors.push_back({random.between(0, 1), 0.5, 1});
       mesh.alphas.push_back(std::min(random.between(0, 2), 1.F));
     }
-    scene.objects.push_back({.mesh = Mesh(mesh),
-                             .materials = {random_material(random), random_material(random)},
-                             .scale = random.vector(-1.5, 1.5),
-                             .rotate = random.vector(0, 360),
-                             .translate = random.vector(-1, 1),
-                             .cull = pick<Cull>(random, "object.cull"),
-                             .two_sided = random.below(2) == 0,
-                             .layer = random.below(8) / 7,
-                             .fill = random.below(4) ? Fill::kSolid : pick<Fill>(random, "object.fill"),
-                             .line_width = random.between(0.5, 4),
-                             .point_size = random.between(0.5, 4)});
+    scene.objects.push_back(
+        {.mesh = Mesh(mesh),
+         .materials = {random_material(random), random_material(random)},
+         .scale = random.vector(-1.5, 1.5),
+         .rotate = random.vector(0, 360),
+         .translate = random.vector(-1, 1),
+         .cull = pick<Cull>(random, "object.cull"),
+         .two_sided = random.below(2) == 0,
+         .layer = random.below(8) / 7,
+         .fill = random.below(4) ? Fill::kSolid : pick<Fill>(random, "object.fill"),
+         .line_width = random.between(0.5, 4),
+         .point_size = random.between(0.5, 4)});
     if (random.below(3) == 0) scene.objects.back().lights = {{std::to_string(random.below(3))}};
-    if (random.below(4) == 0) scene.objects.back().shading = pick<Shading>(random, "lighting.shading");
+    if (random.below(2)) scene.objects.back().cull.reset(), scene.objects.back().two_sided.reset();
+    if (random.below(4) == 0)
+      scene.objects.back().shading = pick<Shading>(random, "lighting.shading");
   }
   // Faces in one plane, crossed by the other objects.
   for (int i = 0; i < 2; ++i) {
@@ -178,7 +187,10 @@ TEST(AnyScene, IsExplainedWithTheBytesThatAreRendered) {
         for (auto f = sample.fragments.rbegin(); f != sample.fragments.rend(); ++f) {
           red = blended(pixel.fragments[*f], red);
         }
-        ASSERT_NEAR(red, sample.color[0], 3e-4) << "seed " << seed << " at " << i;
+        // Each blend rounds a few times to 15 bits.
+        ASSERT_NEAR(red, sample.color[0],
+                    1e-4 * (1. + static_cast<double>(sample.fragments.size())))
+            << "seed " << seed << " at " << i;
       }
     }
   }
@@ -206,6 +218,7 @@ TEST(AnyScene, ShowsADirectionalLightsMarkerInViewAndSmall) {
     scene.image = {.width = 200 + random.below(200), .height = 300, .light_markers = true};
     scene.camera.fov = random.between(1, 90);
     if (seed % 2) scene.camera.near = 0.5;
+    for (Object& object : scene.objects) object.lights.reset();
     scene.lights = {{.direction = random.vector(-1, 1), .diffuse = {1e-9, 0, 1e-9}}};
     const Image image = render(scene);
     const Rgba magenta = {255, 0, 255, 255};

@@ -58,7 +58,8 @@ void choose_filters(Model& model, const MaterialRules& rules) {
     const int side = std::max(texture.width(), texture.height());
     if (side > kLargestPixelArt) continue;
     if (repeats.empty())
-      repeats = texture_repeats(model.mesh.prepared()->data(), model.materials.size());
+      repeats = texture_repeats(model.mesh.prepared()->pieces[0].geometry->data(),
+                                model.materials.size());
     const double scale = std::max(std::abs(mapping.uv_scale[0]), std::abs(mapping.uv_scale[1]));
     if (side * scale * repeats[i] <= kMostTexelsAcross) material.filter = Filter::kNearest;
   }

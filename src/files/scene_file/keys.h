@@ -12,12 +12,13 @@ namespace gouraud {
 
 // spelling.h gives these words to the rest of the program.
 inline constexpr AsChoice<Show> kAsShow{
-    {"color emissive ambient diffuse specular normal uv depth object"}};
+    {"color emissive ambient diffuse specular normal uv depth object part material"}};
 inline constexpr AsChoice<LightingModel> kAsLightingModel{{"d3d9 luna opengl"}};
 inline constexpr AsChoice<Shading> kAsShading{{"flat gouraud phong"}};
 inline constexpr AsChoice<Highlight> kAsHighlight{{"half reflection"}};
 inline constexpr AsChoice<LightType> kAsLightType{{"directional point spot"}};
 inline constexpr AsChoice<Filter> kAsFilter{{"nearest bilinear trilinear anisotropic"}};
+inline constexpr AsChoice<Cull> kAsCull{{"none back front"}};
 inline constexpr AsChoice<Blend> kAsBlend{{"over add subtract multiply"}};
 inline constexpr AsChoice<StageOp> kAsStageOp{
     {"modulate modulate2x modulate4x add add_signed subtract decal"}};
@@ -61,6 +62,7 @@ void visit_keys(Camera& camera, Visitor& key) {
   key("projection", camera.projection, AsChoice<Projection>{{"perspective orthographic"}});
   key("fov", camera.fov, AsNumber{}, "vertical field of view, in degrees");
   key("height", camera.height, AsNumber{}, "of an orthographic view");
+  key("zoom", camera.zoom, AsNumber{}, "a fitted view is this many times as close");
   key("near", camera.near, AsNumber{});
   key("far", camera.far, AsNumber{});
   key("handedness", camera.handedness, AsChoice<Handedness>{{"right left"}});
@@ -159,6 +161,8 @@ void visit_keys(MaterialEntry& entry, Visitor& key) {
   key("color_key", material.color_key, AsColor{});
   key("blend", material.blend, kAsBlend);
   key("fog", material.fog, AsFlag{});
+  key("cull", material.cull, kAsCull);
+  key("two_sided", material.two_sided, AsFlag{});
   key("stage", entry, AsStages{});
 }
 
@@ -178,7 +182,7 @@ void visit_keys(ObjectEntry& entry, Visitor& key) {
   key("rotate", object.rotate, AsVector{}, "degrees about x, then y, then z");
   key("translate", object.translate, AsVector{});
   key("matrix", object.matrix, AsMatrix{});
-  key("cull", object.cull, AsChoice<Cull>{{"none back front"}});
+  key("cull", object.cull, kAsCull);
   key("two_sided", object.two_sided, AsFlag{}, "light the side that is seen");
   key("normals", entry.normals, AsChoice<Normals>{{"file smooth face"}},
       R"("smooth" or "face" computes them afresh)");

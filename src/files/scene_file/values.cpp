@@ -82,6 +82,14 @@ void add_objects_and_materials(const LoadedScene& loaded, toml::table& values) {
 
     ObjectEntry entry = loaded.source->objects[i];
     entry.object = resolve(object, scene.lighting);
+    const auto take_if_shared = [&](auto& own_value, auto member) {
+      const std::vector<Material>& list = object.materials;
+      const auto first = list.empty() ? Material().*member : list[0].*member;
+      const auto is_alike = [&](const Material& material) { return material.*member == first; };
+      if (!own_value && std::ranges::all_of(list, is_alike)) own_value = first;
+    };
+    take_if_shared(entry.object.cull, &Material::cull);
+    take_if_shared(entry.object.two_sided, &Material::two_sided);
     toml::table table = values_of(std::move(entry));
     table.insert("materials", own->second);
     objects.push_back(std::move(table));

@@ -95,9 +95,22 @@ void check(const MeshData& mesh) {
   }
 }
 
-const MeshData& data_of(const Mesh& mesh) {
-  static const MeshData nothing;
-  return mesh ? mesh.prepared()->data() : nothing;
+void check(const PlacedMesh& piece, std::size_t index) {
+  if (!piece.mesh)
+    throw Error({fmt::format("the mesh's piece {} has no mesh; give it one", index)});
+  bool is_affine = piece.matrix[3] == std::array<double, 4>{0, 0, 0, 1};
+  for (const auto& row : piece.matrix) {
+    for (const double entry : row)
+      is_affine &= std::abs(entry) <= std::numeric_limits<float>::max();
+  }
+  if (is_affine) return;
+  throw Error({fmt::format(
+      "the matrix of the mesh's piece {} must be within 3e38, and end in the row 0 0 0 1", index)});
+}
+
+const PreparedMesh& contents(const Mesh& mesh) {
+  static const PreparedMesh nothing(std::vector<PlacedMesh>{});
+  return mesh ? *mesh.prepared() : nothing;
 }
 
 }  // namespace
@@ -108,22 +121,26 @@ Mesh::Mesh(MeshData data, Normals normals) {
   prepared_ = std::make_shared<const PreparedMesh>(std::move(data));
 }
 
-std::size_t Mesh::vertex_count() const { return data_of(*this).positions.size(); }
-std::size_t Mesh::triangle_count() const { return data_of(*this).triangles.size(); }
-std::size_t Mesh::line_count() const { return data_of(*this).lines.size(); }
-std::size_t Mesh::point_count() const { return data_of(*this).points.size(); }
-std::size_t Mesh::material_count() const { return prepared_ ? prepared_->material_count() : 0; }
-bool Mesh::has_vertex_colors() const { return !data_of(*this).colors.empty(); }
-bool Mesh::has_vertex_alpha() const { return prepared_ && prepared_->translucent(); }
-MeshData Mesh::data() const { return data_of(*this); }
+Mesh::Mesh(const std::vector<PlacedMesh>& pieces) {
+  for (std::size_t i = 0; i < pieces.size(); ++i) check(pieces[i], i);
+  prepared_ = std::make_shared<const PreparedMesh>(pieces);
+  check_count(vertex_count(), kMaxVertices, "vertices");
+  check_count(triangle_count() + line_count() + point_count(), kMaxTriangles, "triangles");
+}
+
+std::size_t Mesh::vertex_count() const { return contents(*this).counts.vertices; }
+std::size_t Mesh::triangle_count() const { return contents(*this).counts.primitives[0]; }
+std::size_t Mesh::line_count() const { return contents(*this).counts.primitives[1]; }
+std::size_t Mesh::point_count() const { return contents(*this).counts.primitives[2]; }
+std::size_t Mesh::material_count() const { return prepared_ ? prepared_->material_count : 0; }
+bool Mesh::has_vertex_colors() const { return contents(*this).has_colors; }
+bool Mesh::has_vertex_alpha() const { return contents(*this).translucent; }
+MeshData Mesh::data() const { return contents(*this).flatten(); }
+const std::vector<std::string>& Mesh::part_names() const { return contents(*this).part_names; }
 
 std::string Mesh::part_name(std::size_t triangle) const {
   if (triangle >= triangle_count()) return {};
-  const std::vector<MeshPart>& parts = data_of(*this).parts;
-  const auto next = std::partition_point(parts.begin(), parts.end(), [&](const MeshPart& part) {
-    return part.first_triangle <= triangle;
-  });
-  return next == parts.begin() ? "" : std::prev(next)->name;
+  return part_names()[prepared_->part_of(static_cast<std::ptrdiff_t>(triangle))];
 }
 
 }  // namespace gouraud

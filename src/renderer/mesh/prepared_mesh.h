@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 
 #include "base/parallel.h"
@@ -9,13 +10,18 @@
 
 namespace gouraud {
 
-struct PreparedMesh {
+struct MeshCounts {
+  std::size_t vertices = 0;
+  std::array<std::size_t, 3> primitives{};  ///< By Topology.
+};
+
+/// One set of arrays, and their meshlets.
+class Geometry {
+ public:
   /// The data must be valid, and have normals if it has triangles.
-  explicit PreparedMesh(MeshData data);
+  explicit Geometry(MeshData data);
 
   const MeshData& data() const { return data_; }
-  std::size_t material_count() const { return material_count_; }
-  bool translucent() const { return translucent_; }
 
   /// Lines and points are cut into meshlets when they are first asked for, by any thread.
   const Meshlets& meshlets(Topology topology) const;
@@ -27,9 +33,38 @@ struct PreparedMesh {
   };
 
   MeshData data_;
-  std::size_t material_count_ = 1;
-  bool translucent_;
   mutable std::array<Lazy, 3> cut_;
+};
+
+struct PreparedMesh {
+  struct Piece {
+    std::shared_ptr<const Geometry> geometry;
+    std::optional<Matrix4> matrix{};
+    MeshCounts before{};  ///< Of the pieces before it, from which its own numbers go on.
+  };
+
+  /// A mesh of one piece. The data is as a Geometry's.
+  explicit PreparedMesh(MeshData data);
+  explicit PreparedMesh(const std::vector<PlacedMesh>& placed);
+
+  /// A triangle's place in `part_names`. Lines and points are given as -1.
+  int part_of(std::ptrdiff_t triangle) const;
+
+  /// All the pieces, each in its place, in one set of arrays.
+  MeshData flatten() const;
+
+  std::vector<Piece> pieces;
+  MeshCounts counts;
+  std::size_t material_count = 1;
+  bool has_colors = false;
+  bool translucent = false;
+  std::vector<MeshPart> parts;
+  std::vector<std::string> part_names;
+
+ private:
+  void name_parts();
+
+  std::vector<int> part_numbers_;  ///< Of what is in no part, and then of each of `parts`.
 };
 
 }  // namespace gouraud

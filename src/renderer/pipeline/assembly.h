@@ -57,6 +57,7 @@ class Assembler {
   HWY_INLINE void begin(const TileMeshlet& meshlet) {
     draw_ = meshlet.draw;
     meshlet_ = &meshlet;
+    cull_ = tile_.scene->material(*draw_, *meshlet.meshlet).cull;
     const Rectangle& region = list_.region;
     const auto edge = [](int pixel) { return pixel * kSubpixels - kSubpixels / 2; };
     edges_ = {edge(region.left), edge(region.top), edge(region.right), edge(region.bottom)};
@@ -169,8 +170,7 @@ class Assembler {
     const Float facing = draw_->transform.front_is_clockwise ? area : -area;
     const Mask front = candidates & (facing > 0.F);
     const Mask back = candidates & (facing < 0.F);
-    const Cull side = draw_->cull;
-    const Mask kept = side == Cull::kNone ? front | back : side == Cull::kBack ? front : back;
+    const Mask kept = cull_ == Cull::kNone ? front | back : cull_ == Cull::kBack ? front : back;
     tile_.statistics.in_view = true;
     tile_.statistics.culled |= any((front | back) ^ kept);
     notes.needs_order |= translucent_ && any(kept & back);
@@ -266,6 +266,7 @@ class Assembler {
   const TileMeshlet* meshlet_ = nullptr;
   Box edges_;  ///< Of the region, in subpixels.
   bool translucent_ = false;
+  Cull cull_ = Cull::kNone;
   alignas(kVectorAlignment) float vertices_[kMeshletVertices][4];
 };
 

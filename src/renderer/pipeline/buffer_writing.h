@@ -1,4 +1,5 @@
-// The normal, uv, depth and object buffers: what the nearest surface at each pixel's centre is.
+// The normal, uv, depth, object, part and material buffers: what the nearest surface at each
+// pixel's centre is.
 #pragma once
 
 #include "renderer/pipeline/image_writing.h"
@@ -33,6 +34,7 @@ struct BufferWriter {
     for (int y = tile.top; y < tile.bottom && tile != inner; ++y) {
       const std::size_t first = output.index(tile.left, y);
       if (output.owners) std::fill_n(output.owners + first, tile.width(), PixelOwner{});
+      if (output.indices) std::fill_n(output.indices + first, tile.width(), -1);
       if (output.numbers) std::fill_n(output.numbers + first * each, tile.width() * each, 0.F);
     }
   }
@@ -49,7 +51,7 @@ struct BufferWriter {
     for (int i = 0, x = left; x < right; ++i, x += kLanes) {
       const int count = std::min(kLanes, right - x);
       const std::size_t first = output.index(x, row.y);
-      if (output.owners) write_owners(row.ids[i], output.owners + first, count);
+      if (output.owners || output.indices) write_owners(row.ids[i], first, count);
       if (output.numbers) write_numbers(row, i, first, count);
     }
   }
@@ -79,11 +81,11 @@ struct BufferWriter {
       // 0 to 1 as they are, so that 1 is full; beyond that, repeating.
       for (Float* u : {&rgb.x, &rgb.y}) *u = select(*u == 1.F, 1.F, wrap(*u, Wrap::kRepeat));
     }
-    if (output.show == Show::kObject) {
+    if (output.show >= Show::kObject) {
       for_each_id(row.ids[i],
-                  [&](Mask lanes, PrimitiveId, const TileMeshlet& meshlet) GOURAUD_INLINE {
-                    const Rgba id = object_color(meshlet.draw->instance.object);
-                    const auto channel = [&](int k) { return static_cast<float>(id[k]) / 255; };
+                  [&](Mask lanes, PrimitiveId id, const TileMeshlet& meshlet) GOURAUD_INLINE {
+                    const Rgba bytes = object_color(number_of(id, meshlet));
+                    const auto channel = [&](int k) { return static_cast<float>(bytes[k]) / 255; };
                     rgb = select(lanes, {channel(0), channel(1), channel(2)}, rgb);
                   });
     }
@@ -104,15 +106,33 @@ struct BufferWriter {
     }
   }
 
-  HWY_INLINE void write_owners(PrimitiveIds ids, PixelOwner* owners, int count) const {
-    std::fill_n(owners, count, PixelOwner{});
+  /// A marker has none.
+  PixelOwner owner_of(PrimitiveId id, const TileMeshlet& meshlet) const {
+    const Draw& draw = *meshlet.draw;
+    if (draw.instance.object >= scene.object_count) return {};
+    const bool is_face = draw.meshlets().topology == Topology::kTriangles;
+    return {draw.instance.object, draw.material_index(*meshlet.meshlet),
+            is_face ? meshlet.index_in_mesh(id) : -1};
+  }
+
+  /// Of the object, the part or the material.
+  int number_of(PrimitiveId id, const TileMeshlet& meshlet) const {
+    if (output.show == Show::kObject) return meshlet.draw->instance.object;
+    const auto [object, material, triangle] = owner_of(id, meshlet);
+    if (object < 0) return -1;
+    return output.show == Show::kPart ? output.numbering->part(object, triangle)
+                                      : output.numbering->material(object, material);
+  }
+
+  HWY_INLINE void write_owners(PrimitiveIds ids, std::size_t first, int count) const {
+    if (output.owners) std::fill_n(output.owners + first, count, PixelOwner{});
+    if (output.indices) std::fill_n(output.indices + first, count, -1);
     for_each_id(ids, [&](Mask lanes, PrimitiveId id, const TileMeshlet& meshlet) GOURAUD_INLINE {
-      const Draw& draw = *meshlet.draw;
-      if (draw.instance.object >= scene.object_count) return;
-      const bool is_face = draw.meshlets().topology == Topology::kTriangles;
-      const PixelOwner owner = {draw.instance.object, draw.material_index(*meshlet.meshlet),
-                                is_face ? meshlet.index_in_mesh(id) : -1};
-      for_each_lane(lanes, [&](int lane) { owners[lane] = owner; });
+      const auto fill_lanes = [&](auto* to, auto value) GOURAUD_INLINE {
+        for_each_lane(lanes, [&](int lane) { to[first + lane] = value; });
+      };
+      if (output.owners) fill_lanes(output.owners, owner_of(id, meshlet));
+      if (output.indices) fill_lanes(output.indices, number_of(id, meshlet));
     });
   }
 };

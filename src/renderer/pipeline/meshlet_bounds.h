@@ -97,17 +97,23 @@ HWY_INLINE ScreenBox project_box(const PreparedScene& scene, const Draw& draw, V
   return box;
 }
 
-/// Whether every face in the cone of normals is culled, from anywhere in the box's sphere.
-HWY_INLINE Mask all_culled(const Draw& draw, int first, const Vector& low, const Vector& high) {
-  if (draw.cull == Cull::kNone) return no_lanes();
+/// A bit for each meshlet that shows only its fronts, or only its backs.
+struct OneSided {
+  unsigned fronts, backs;
+};
+
+/// That must hold for every face in the cone of normals, from anywhere in the box's sphere.
+HWY_INLINE OneSided find_one_sided(const Draw& draw, int first, const Vector& low,
+                                   const Vector& high) {
   const MeshTransform& transform = draw.transform;
   const Vector to_eye = Vector(transform.towards_eye) + .5F * transform.convergence * (low + high);
   const Float spread = .5F * std::abs(transform.convergence) * length(high - low);
   const Float facing = dot(load_vector(draw.meshlets().cone_axis.data(), first), to_eye);
   const Float sine = load(&draw.meshlets().cone_sine[first]) + 0.02F;
   const Float distance = length(to_eye);
-  return (distance > 1e-15F) &
-         ((draw.cull == Cull::kBack ? -facing : facing) > sine * (distance + spread) + spread);
+  const Float least = sine * (distance + spread) + spread;
+  const Mask apart = distance > 1e-15F;
+  return {bits(apart & (facing > least)), bits(apart & (-facing > least))};
 }
 
 inline void bound_meshlets(const PreparedScene& scene, int draw_index, int first, int end,
@@ -119,18 +125,22 @@ inline void bound_meshlets(const PreparedScene& scene, int draw_index, int first
     const Vector high = load_vector(meshlets.box_high.data(), first);
     const ScreenBox box = project_box(scene, draw, low, high);
     const Mask in_view = box.in_view & lanes_below(end - first);
-    const Mask culled = in_view & all_culled(draw, first, low, high);
-    statistics.culled |= any(culled);
+    const OneSided one_sided = find_one_sided(draw, first, low, high);
 
     const Lanes<float> nearest(box.nearest);
     const Lanes<std::int32_t> left(box.left), top(box.top), right(box.right), bottom(box.bottom);
     const Lanes<std::int32_t> outcodes(box.outcodes);
-    for_each_lane(in_view ^ culled, [&](int lane) {
+    for_each_lane(in_view, [&](int lane) {
       const auto side = [&](const auto& sides) { return static_cast<std::int16_t>(sides[lane]); };
-      const int state = scene.material(draw, meshlets.list[first + lane]).state;
+      const DrawMaterial& material = scene.material(draw, meshlets.list[first + lane]);
+      const unsigned culled = material.cull == Cull::kBack ? one_sided.backs : one_sided.fronts;
+      if (material.cull != Cull::kNone && (culled >> lane & 1) != 0) {
+        statistics.culled = true;
+        return;
+      }
       for (int part = 0; part < draw.parts(); ++part) {
-        found.push_back({nearest[lane], draw_index, first + lane, state, side(left), side(top),
-                         side(right), side(bottom), static_cast<std::uint8_t>(part),
+        found.push_back({nearest[lane], draw_index, first + lane, material.state, side(left),
+                         side(top), side(right), side(bottom), static_cast<std::uint8_t>(part),
                          (outcodes[lane] & kNeedsClipping) != 0});
       }
     });

@@ -10,12 +10,14 @@ template <class Visit>
 void visit_array(RenderTarget& target, const Visit& visit) {
   if (!target.exact) return visit(target.image.pixels, target.image.channels);
   if (target.show == Show::kObject) return visit(target.owners, 1);
+  if (target.show > Show::kObject) return visit(target.indices, 1);
   visit(target.numbers, numbers_in_a_pixel(target.show));
 }
 
 void point_to(Output& output, std::uint8_t* bytes) { output.bytes = bytes; }
 void point_to(Output& output, float* numbers) { output.numbers = numbers; }
 void point_to(Output& output, PixelOwner* owners) { output.owners = owners; }
+void point_to(Output& output, std::int32_t* indices) { output.indices = indices; }
 
 }  // namespace
 
@@ -37,10 +39,12 @@ std::vector<RenderPass> plan_passes(std::span<RenderTarget> targets, int samples
 
 Output describe_output(const RenderTarget& target, const Preparation& preparation) {
   if (target.exact && !is_buffer(target.show)) {
-    throw Error({"only the normal, uv, depth and object buffers have exact numbers"});
+    throw Error(
+        {"only the normal, uv, depth, object, part and material buffers have exact numbers"});
   }
   const PreparedScene& scene = preparation.prepared();
   Output output = {.show = target.show, .area = scene.image()};
+  if (target.show > Show::kObject) output.numbering = &preparation.numbering();
   if (target.show == Show::kDepth && !target.exact) {
     const auto [white, black] =
         target.depth_scale ? *target.depth_scale : preparation.depth_scale();

@@ -11,13 +11,15 @@
 
 namespace gouraud {
 
-/// One of the three pointers is set. Rows run from the top.
+/// One of the first four pointers is set. Rows run from the top.
 struct Output {
   Show show = Show::kColor;
   std::uint8_t* bytes = nullptr;
   float* numbers = nullptr;
   PixelOwner* owners = nullptr;
-  float grey_slope = 0;  ///< A depth image's grey = offset + slope x view z.
+  std::int32_t* indices = nullptr;
+  const Numbering* numbering = nullptr;  ///< For the part and material buffers.
+  float grey_slope = 0;                  ///< A depth image's grey = offset + slope x view z.
   float grey_offset = 0;
   Rectangle area{};  ///< The pixels that it has room for.
 

@@ -38,7 +38,9 @@ struct TileMeshlet {
   int place_of(PrimitiveId id) const {
     return meshlet->first_primitive + id.number() - first_number;
   }
-  int index_in_mesh(PrimitiveId id) const { return draw->meshlets().primitive_index[place_of(id)]; }
+  int index_in_mesh(PrimitiveId id) const {
+    return draw->instance.first_primitive + draw->meshlets().primitive_index[place_of(id)];
+  }
 
   /// In its mesh's own space.
   std::array<Float3, 3> corners_of(PrimitiveId id) const;

@@ -50,8 +50,8 @@ HWY_INLINE void mark_visible(const PrimitiveIds* ids, const CellColumn column, c
 }
 
 /// Two-sided lighting turns the normals round if they point away from the side that is seen.
-HWY_INLINE Mask turns_normals(const Draw& draw, Mask back_is_seen, Int corners) {
-  return draw.two_sided ? back_is_seen ^ ((corners & kNormalsOnBack) != 0) : no_lanes();
+HWY_INLINE Mask turns_normals(const DrawMaterial& material, Mask back_is_seen, Int corners) {
+  return material.two_sided ? back_is_seen ^ ((corners & kNormalsOnBack) != 0) : no_lanes();
 }
 
 /// The corners of a meshlet's primitive that serve as a record's three vertices.
@@ -117,7 +117,7 @@ class VertexStage {
       state_ = state ? state : &scene.states[material.state];
 
       list_vertices(*meshlet, false);
-      if (draw_->two_sided) list_vertices(*meshlet, true);
+      if (material.two_sided) list_vertices(*meshlet, true);
     }
     shade_waiting();
     tile_.statistics.covered |= primitive_count_ > 0;
@@ -138,7 +138,7 @@ class VertexStage {
     for (int i = 0; i < meshlet.primitive_count; i += kLanes) {
       const Int mark = load(record + i);
       const Int word = load(&meshlets.corners[meshlet.first_primitive + i]);
-      const Mask turns = turns_normals(*draw_, mark == TileMeshlets::kBackIsVisible, word);
+      const Mask turns = turns_normals(*material_, mark == TileMeshlets::kBackIsVisible, word);
       const Packer pack((mark < 0) & (turned ? turns : !turns));
       pack(words + count, word);
       pack(indices + count, lane_index() + i);

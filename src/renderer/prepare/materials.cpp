@@ -75,6 +75,8 @@ void MaterialTable::add(const Material& material, const MaterialContext& context
       .mapped_emissive = {},
       .opacity = has_alpha ? static_cast<float>(material.opacity) : 1,
       .takes_vertex_alpha = has_alpha && material.vertex_color.opacity && context.has_vertex_alpha,
+      .cull = context.cull.value_or(material.cull),
+      .two_sided = context.two_sided.value_or(material.two_sided),
       .lighting = context.lighting,
       .state = 0};
   if (material.emissive_texture.texture && at_vertices.reflectance.lit) {

@@ -26,6 +26,8 @@ struct MaterialContext {
   bool has_normals = true;
   bool has_vertex_colors = false;
   bool has_vertex_alpha = false;
+  std::optional<Cull> cull{};  ///< If set, these win over the materials' own.
+  std::optional<bool> two_sided{};
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer here.
   auto operator<=>(const MaterialContext&) const = default;

@@ -89,6 +89,7 @@ void Preparation::add_draws(const Scene& source, const std::vector<Instance>& in
     const Object& object = source.objects[instance.object];
     const Topology topology = drawn_as(object, instance.meshlets->topology);
     const Shading shading = *resolve(object, source.lighting).shading;
+    const bool has_faces = instance.meshlets->topology == Topology::kTriangles;
     const MaterialContext context = {
         .term = term,
         .shading = shading,
@@ -97,11 +98,12 @@ void Preparation::add_draws(const Scene& source, const std::vector<Instance>& in
         .fog = fog_rate(source, shading, term),
         .wireframe = source.image.wireframe && topology == Topology::kTriangles,
         .has_normals = instance.meshlets->has_normals,
-        .has_vertex_colors = object.mesh.has_vertex_colors(),
-        .has_vertex_alpha = object.mesh.has_vertex_alpha()};
+        .has_vertex_colors = !instance.mesh->colors.empty(),
+        .has_vertex_alpha = object.mesh.has_vertex_alpha() && !instance.mesh->alphas.empty(),
+        .cull = has_faces ? object.cull : Cull::kNone,
+        .two_sided = has_faces ? object.two_sided : false};
 
     const double size = topology == Topology::kLines ? object.line_width : object.point_size;
-    const bool has_faces = instance.meshlets->topology == Topology::kTriangles;
     const Draw* last = prepared_.draws.empty() ? nullptr : &prepared_.draws.back();
     prepared_.draws.push_back({
         .instance = instance,
@@ -109,8 +111,6 @@ void Preparation::add_draws(const Scene& source, const std::vector<Instance>& in
         .drawn_as = topology,
         .half_size =
             topology == Topology::kTriangles ? 0 : static_cast<float>(size * kSubpixels / 2),
-        .cull = has_faces ? object.cull : Cull::kNone,
-        .two_sided = has_faces && object.two_sided,
         .layer = object.layer,
         .first_order =
             last ? last->first_order + last->parts() * last->meshlets().primitive_count : 0,
@@ -213,6 +213,11 @@ DepthScale Preparation::depth_scale() const {
   // Black lies a quarter of the scene's depth beyond it, so the far end shows against black.
   const double extent = std::max(farthest - nearest, 1e-3 * view_->unit);
   return {nearest, nearest + 1.25 * extent};
+}
+
+const Numbering& Preparation::numbering() const {
+  numbered_.run([&] { numbering_.emplace(scene_.objects); });
+  return *numbering_;
 }
 
 DepthScale depth_scale(const Scene& scene) { return Preparation(scene).depth_scale(); }

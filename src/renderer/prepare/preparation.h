@@ -4,10 +4,12 @@
 #include <map>
 #include <optional>
 
+#include "base/parallel.h"
 #include "gouraud/render.h"
 #include "gouraud/scene.h"
 #include "renderer/prepare/prepared_scene.h"
 #include "renderer/prepare/texture_binding.h"
+#include "renderer/scene/numbering.h"
 
 namespace gouraud {
 
@@ -34,6 +36,7 @@ class Preparation {
   const PreparedScene& prepared() const { return prepared_; }
 
   DepthScale depth_scale() const;
+  const Numbering& numbering() const;  ///< It is made when it is first asked for, by any thread.
 
  private:
   void make_draws();
@@ -49,6 +52,9 @@ class Preparation {
   TextureBinder textures_;
   std::map<std::vector<std::string>, int> light_lists_;  ///< To their place in `lightings`.
   PreparedScene prepared_{};
+
+  mutable Once numbered_;
+  mutable std::optional<Numbering> numbering_;
 
   std::optional<Object> normal_markers_;
   Scene markers_;

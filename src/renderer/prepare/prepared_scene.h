@@ -16,6 +16,8 @@ struct DrawMaterial {
   Reflectance::Term mapped_emissive;  ///< Me, where an emissive texture takes it out of D.
   float opacity;
   bool takes_vertex_alpha;
+  Cull cull;
+  bool two_sided;
   int lighting;  ///< In PreparedScene::lightings.
   int state;     ///< In PreparedScene::states.
 };
@@ -26,8 +28,6 @@ struct Draw {
   MeshTransform transform;  ///< Changes with the camera.
   Topology drawn_as;        ///< Triangles may be drawn as their edges or their corners.
   float half_size;          ///< Of a line or a point, in subpixels.
-  Cull cull;
-  bool two_sided;
   int layer;
   int first_order;     ///< Where its primitives start, among all of the scene's.
   int first_material;  ///< In PreparedScene::materials.

@@ -121,7 +121,8 @@ Camera fit_camera(Camera camera, const ImageSettings& image, const World& world,
   }
 
   // An empty scene or a single point fits from anywhere.
-  if (needs_height) camera.height = fit.half_height > 0 ? 2 * fit.half_height : 1;
+  if (needs_height) camera.height = fit.half_height > 0 ? 2 * fit.half_height / camera.zoom : 1;
+  if (camera.projection == Projection::kPerspective) fit.distance /= camera.zoom;
   if (!camera.position) {
     camera.position = to_array(target + (fit.distance > 0 ? fit.distance : 1) * back);
   }

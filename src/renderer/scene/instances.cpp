@@ -59,7 +59,7 @@ double instance_reach(const Instance& instance, const Vector3d& direction, doubl
   return best;
 }
 
-Matrix4 object_to_world(const Object& object) {
+Eigen::Affine3d object_to_world(const Object& object) {
   Eigen::Affine3d to_world = Eigen::Affine3d::Identity();
   if (object.matrix) {
     to_world.affine() = to_eigen(*object.matrix).topRows<3>();
@@ -71,8 +71,7 @@ Matrix4 object_to_world(const Object& object) {
     to_world.linear() = linear;
     to_world.translation() = to_eigen(object.translate);
   }
-  const Vec3& origin = object.mesh.prepared()->data().origin;
-  return to_rows<double>(to_world.translate(to_eigen(origin)).matrix());
+  return to_world;
 }
 
 }  // namespace
@@ -83,9 +82,23 @@ std::vector<Instance> make_instances(const std::vector<Object>& objects) {
   for (int index = 0; index < std::ssize(objects); ++index) {
     const Object& object = objects[index];
     const PreparedMesh& mesh = *object.mesh.prepared();
-    const Matrix4 to_world = object_to_world(object);
+    const Eigen::Affine3d to_world = object_to_world(object);
     const auto add = [&](Topology topology) {
-      instances.push_back({index, &mesh.data(), &mesh.meshlets(topology), to_world});
+      const auto kind = static_cast<int>(topology);
+      for (const auto& [geometry, matrix, before] : mesh.pieces) {
+        // Every vertex is a point only if no piece lists any.
+        const MeshData& data = geometry->data();
+        const bool lists_points = mesh.counts.primitives[2] > 0;
+        if (topology == Topology::kPoints && lists_points && data.points.empty()) continue;
+        const bool by_vertex = topology == Topology::kPoints && !lists_points;
+
+        Eigen::Affine3d placed = matrix ? to_world * Eigen::Affine3d(to_eigen(*matrix)) : to_world;
+        instances.push_back(
+            {index, &data, &geometry->meshlets(topology),
+             to_rows<double>(placed.translate(to_eigen(data.origin)).matrix()),
+             static_cast<int>(before.vertices),
+             static_cast<int>(by_vertex ? before.vertices : before.primitives[kind])});
+      }
     };
     const auto [faces, lines, points] = *resolve(object, {}).draw;
     if (faces) add(Topology::kTriangles);

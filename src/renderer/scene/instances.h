@@ -8,12 +8,14 @@
 
 namespace gouraud {
 
-/// The triangles, the lines or the points of one object.
+/// The triangles, the lines or the points of one piece of an object.
 struct Instance {
   int object;
   const MeshData* mesh;
   const Meshlets* meshlets;
   Matrix4 to_world;
+  int first_vertex = 0;  ///< Where its numbers start in the object's whole mesh.
+  int first_primitive = 0;
 };
 
 struct Bounds {

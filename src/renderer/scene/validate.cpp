@@ -386,6 +386,9 @@ void validate(const Camera& camera) {
   check.finite("elevation", camera.elevation);
   check.finite("fov", camera.fov);
   check.finite("height", camera.height);
+  check.finite("zoom", camera.zoom);
+  if (!(camera.zoom >= 1e-6 && camera.zoom <= 1e6))
+    check.fail("zoom", camera.zoom, "it must be from 0.000001 to 1000000, and 1 fits the scene");
   check.finite("near", camera.near);
   check.finite("far", camera.far);
   check.finite("projection_matrix", camera.projection_matrix);

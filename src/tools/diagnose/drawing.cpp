@@ -114,7 +114,8 @@ class Shader {
     const Vector3d side = positions_.col(1) - positions_.col(0);
     const Vector3d face = side.cross(positions_.col(2) - positions_.col(0)).normalized();
     const bool normals_in_front = face.dot(normals_.rowwise().sum()) >= 0;
-    const double sign = object_->two_sided && piece_->front != normals_in_front ? -1 : 1;
+    const bool two_sided = object_->two_sided.value_or(material_->two_sided);
+    const double sign = two_sided && piece_->front != normals_in_front ? -1 : 1;
     for (int i = 0; i < 3; ++i) {
       const Vector3d position = positions_.col(i);
       const Vector3d normal = recipe_.has(kFaceNormals) ? face : Vector3d(normals_.col(i));
@@ -229,7 +230,8 @@ void sort_fragments(const Recipe& recipe, const Coverage& coverage, std::size_t 
   for (std::size_t i = 0; i < coverage.starts[sample + 1] - coverage.starts[sample]; ++i) {
     const Piece& piece = coverage.pieces[coverage.hits[coverage.starts[sample] + i]];
     const Object& object = recipe.scene.objects[piece.object];
-    const bool culled = object.cull == (piece.front ? Cull::kFront : Cull::kBack);
+    const Cull cull = object.cull.value_or(recipe.material(piece.object, piece.triangle).cull);
+    const bool culled = cull == (piece.front ? Cull::kFront : Cull::kBack);
     if (recipe.only_hit ? i != *recipe.only_hit : culled) continue;
     const auto depth = static_cast<float>(std::clamp(depth_at(recipe, piece, point), -1e38, 1e38));
     const double order = static_cast<double>(i) * (recipe.has(kEarlierWinsTies) ? -1 : 1);

@@ -38,7 +38,8 @@ class VertexInspector {
 
     VertexWorking working = recorder_.take_vertex();
     const MeshData& mesh = *draw.instance.mesh;
-    const std::size_t index = working.index = draw.meshlets().vertex_index[vertex];
+    const std::size_t index = draw.meshlets().vertex_index[vertex];
+    working.index = draw.instance.first_vertex + index;
     working.normal_turned = turned;
     for (int i = 0; i < 3; ++i)
       working.mesh_position[i] = mesh.origin[i] + mesh.positions[index][i];
@@ -199,7 +200,7 @@ class PixelInspector {
     for (int k = 0; k < 3; ++k) {
       fragment.vertices[k] =
           vertices_.explain(draw, material, owner.meshlet->first_vertex + corner_of(word, k),
-                            any(turns_normals(draw, PrimitiveIds(id).faces_away(), word)),
+                            any(turns_normals(material, PrimitiveIds(id).faces_away(), word)),
                             !state.lit_per_pixel && !shows_buffer_);
     }
 
@@ -282,8 +283,10 @@ void Explainer::vertices(
        draw != scene.draws.end() && std::cmp_equal(draw->instance.object, object); ++draw) {
     for (const Meshlet& meshlet : draw->meshlets().list) {
       for (int i = meshlet.first_vertex; i < meshlet.first_vertex + meshlet.vertex_count; ++i) {
-        uses.push_back(
-            {{draw->meshlets().vertex_index[i], draw->material_index(meshlet)}, &*draw, i});
+        uses.push_back({{draw->instance.first_vertex + draw->meshlets().vertex_index[i],
+                         draw->material_index(meshlet)},
+                        &*draw,
+                        i});
       }
     }
   }

@@ -46,7 +46,8 @@ void add_fog_factor(Section& out, const Fog& fog, const Vec3& point, double resu
 std::string buffer_text(const Scene& scene) {
   if (scene.image.show == Show::kNormal) return "N / 2 + 1/2";
   if (scene.image.show == Show::kUv) return "(u, v, 0), repeating";
-  if (scene.image.show == Show::kObject) return "the object's own colour";
+  if (scene.image.show >= Show::kObject)
+    return fmt::format("the {}'s own colour", spelling(scene.image.show));
   const DepthScale scale = depth_scale(scene);
   return fmt::format("depth, as white at {} and black at {}", number(scale.white),
                      number(scale.black));

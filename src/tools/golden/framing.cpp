@@ -47,6 +47,7 @@ std::optional<FittedCamera> fitted_part(const Scene& scene, const Camera& placed
       asked.elevation, static_cast<int>(asked.projection), asked.fov, asked.height.value_or(0),
       static_cast<int>(asked.handedness), lens.fx, lens.fy, lens.cx, lens.cy);
   std::uint64_t digest = digest_of(request);
+  if (asked.zoom != 1) digest = digest_of(fmt::to_string(asked.zoom), digest);
   for (const auto& row : asked.world_to_camera.value_or(Matrix4())) {
     digest = digest_of(fmt::to_string(fmt::join(row, " ")), digest);
   }
