@@ -1,12 +1,15 @@
-// A short run spends much of its time in page faults, so the command keeps the memory that it
-// frees. A library must not choose that for its host, and sanitizers bring their own allocator:
-// only the plain command links this file.
+// A short run spends much of its time in page faults, so the command asks for huge pages and
+// keeps the memory that it frees. A library must not choose that for its host, and sanitizers bring
+// their own allocator: only the plain command links this file.
 #include <malloc.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <climits>
+#include <cstdint>
+#include <cstdlib>
 
 #ifdef __GLIBC__
 
@@ -20,6 +23,19 @@ constexpr int kLargestInHeap = 32 << 20;
 constexpr long kMostHeaps = 4;
 constexpr long kCoresForEachHeap = 2;
 
+/// Makes the main heap this much longer, and asks for huge pages there. Those that are never
+/// touched cost nothing.
+void reserve_huge_pages(int bytes) {
+  constexpr std::uintptr_t kHugePage = 2 << 20;
+  char* const start = static_cast<char*>(sbrk(0));
+  mallopt(M_TOP_PAD, bytes);
+  void* volatile block = std::malloc(kHugePage);
+  std::free(block);
+  char* const first = start + -reinterpret_cast<std::uintptr_t>(start) % kHugePage;
+  if (char* const end = static_cast<char*>(sbrk(0)); end > first)
+    madvise(first, end - first, MADV_HUGEPAGE);
+}
+
 [[gnu::constructor]] void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, kLargestInHeap);
   const long heaps = std::clamp(sysconf(_SC_NPROCESSORS_ONLN) / kCoresForEachHeap, 1L, kMostHeaps);
@@ -30,6 +46,7 @@ constexpr long kCoresForEachHeap = 2;
     if (rlimit limit{}; getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY) return;
   }
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  reserve_huge_pages(8 * kLargestInHeap);
   mallopt(M_TOP_PAD, 2 * kLargestInHeap);
 }
 
