@@ -6,9 +6,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// The texture filter's rounding may not decide an alpha that is meant to be equal to `threshold`.
+/// The texture filter's rounding must not decide an alpha that is meant to be equal to `threshold`.
 HWY_INLINE Color4 test_alpha(const Color4& color, Float threshold) {
-  constexpr float kRounding = 6;
+  constexpr float kRounding =
+      6;  // In steps of 2^-15: the most that filtering and multiplying lose.
   const Mask passes = to_float(alpha_bits(color)) >= threshold * 0x1p15F - kRounding;
   return select(passes, with_full_alpha(color), without_alpha(color));
 }
@@ -29,12 +30,14 @@ struct Coverage {
 
 /// `sample` is from the mipmaps of `make_coverage`, whose texels pass from `least_alpha` on.
 HWY_INLINE Coverage judge_coverage(const Rgb& sample, Float dither, float least_alpha) {
-  constexpr float kHalfLevel = 1.F / 512;
+  constexpr float kHalfByteStep = 1.F / 512;
+  const auto& [share, evenness, mean_alpha] = sample;
+
   // Dithering would only fray the edge of a large shape. Where the detail has blurred away, nothing
   // else can show its share. It stays short of full near an edge, whose blur would leave specks.
-  const Float dithering = min(3.F * sample.y, .9F + .1F * sample.y);
-  const Float needed = clamp(.5F + dithering * (dither - .5F), kHalfLevel, 1 - kHalfLevel);
-  return {sample.x, needed, only(sample.x >= needed, max(sample.z / sample.x, least_alpha))};
+  const Float dithering = min(3.F * evenness, .9F + .1F * evenness);
+  const Float needed = clamp(.5F + dithering * (dither - .5F), kHalfByteStep, 1 - kHalfByteStep);
+  return {share, needed, only(share >= needed, max(mean_alpha / share, least_alpha))};
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -11,21 +11,23 @@ HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
 /// Shades the hits. Those that pass the alpha test take the depth test, and the winners write their
-/// colour too. No hit is nearer than `nearest`.
+/// colour too. No hit's |depth| is over `largest_depth`.
 template <class Observer>
-HWY_NOINLINE void shade_and_test(const HitLists lists, Float nearest,
+HWY_NOINLINE void shade_and_test(const HitLists lists, Float largest_depth,
                                  Pipeline<Observer>& pipeline) {
   Framebuffer& frame = pipeline.frame;
   with_samples_known(lists.samples, [&](int samples) GOURAUD_INLINE {
-    const DepthTest<DrawOrder> depth = frame.depth.test_for(nearest, pipeline.tile.order);
+    const DepthTest<DrawOrder> depth = frame.depth.test_for(largest_depth, pipeline.tile.order);
 
     const auto drop_hidden = [&](const ListBlock block, int index) GOURAUD_INLINE {
       if (index == 0) return;  // Nothing has written depth in these cells since they were scanned.
-      block.for_each_hit(index, samples, [=](int at, int cell) GOURAUD_INLINE {
-        lists.ids[at] = only(depth.may_win(cell, all_lanes(), lists.depths[at]), lists.ids[at]);
+      block.for_each_hit(index, samples, [=](int at, int sample_cell) GOURAUD_INLINE {
+        lists.ids[at] =
+            only(depth.may_win(sample_cell, all_lanes(), lists.depths[at]), lists.ids[at]);
       });
     };
 
+    // The alpha test has left an alpha of 1 where a hit passed, and of 0 elsewhere.
     const auto test = [&](const ListBlock block, int index) GOURAUD_INLINE {
       for (int row = 0; row < block.cells.rows; ++row) {
         const int entry = block.entry(row, index);
@@ -54,13 +56,13 @@ bool draw_cut_outs(std::span<const TileMeshlet* const> meshlets, Pipeline<Observ
     // Collect the hits of an eighth of the tile's area. Less would make small batches. More would
     // hide less, since a hit hides nothing until it is shaded.
     const std::size_t first_drawn = tile.meshlets.drawn_count();
-    Float nearest = kInfinitelyFar;
+    Float largest_depth = 0.F;
     for (int scanned = 0; !queue.empty() && 8 * scanned <= tile.grid.area.area();) {
       TriangleList& triangles = pipeline.assembler.assemble(queue.take(), tile.grid.area, depth);
       if (triangles.size == 0 || queue.put_back(triangles.mean_depth())) continue;
       collect_hits<Pass::kAlphaTested>(triangles, pipeline);
       if (pipeline.a_buffer.empty()) continue;
-      nearest = max(triangles.nearest(), nearest);
+      largest_depth = max(triangles.largest_depth(), largest_depth);
       scanned += triangles.region.area();
     }
     if (pipeline.a_buffer.empty()) continue;
@@ -72,7 +74,7 @@ bool draw_cut_outs(std::span<const TileMeshlet* const> meshlets, Pipeline<Observ
       lists.for_each([](const HitList list) GOURAUD_INLINE { sort_by_depth(list); });
       pipeline.observer.hits(Pass::kAlphaTested, lists.depths, lists.ids, lists.entry_count,
                              lists.samples);
-      shade_and_test(lists, nearest, pipeline);
+      shade_and_test(lists, largest_depth, pipeline);
     }
   }
   return any_hits;

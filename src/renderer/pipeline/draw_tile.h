@@ -8,7 +8,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
-/// Draws the objects of one layer over the tile's colours. False if the tile has to be split.
+/// Draws the objects of one layer over the tile's colours. False if hundreds of faces in one plane
+/// have filled the depth buffer's memory for near ties, so that the tile has to be split.
 template <class Observer>
 bool draw_layer(const TileLayer& layer, Pipeline<Observer>& pipeline) {
   Tile& tile = pipeline.tile;
@@ -23,7 +24,7 @@ bool draw_layer(const TileLayer& layer, Pipeline<Observer>& pipeline) {
     if (triangles.size == 0) continue;
 
     // 3. Scan-convert, and test depth.
-    scan_convert(triangles, tile.grid, frame.depth.test_for(triangles.nearest(), tile.order));
+    scan_convert(triangles, tile.grid, frame.depth.test_for(triangles.largest_depth(), tile.order));
     if (frame.depth.overfull()) return false;
   }
   const bool has_opaque = tile.meshlets.drawn_count() > first_drawn;

@@ -25,8 +25,8 @@ struct alignas(sizeof(Int)) Request {
 
 using Requests = std::span<const Request>;
 
-/// What is known so far about one row of a request. It is all in one place, so that a loop over a
-/// batch moves one pointer.
+/// What is known so far about one row of a request: a fragment in each lane. It is all in one
+/// place, so that a loop over a batch moves one pointer.
 struct alignas(kVectorAlignment) Fragment : SurfacePoint {
   Color4* result;
   Mask wanted;

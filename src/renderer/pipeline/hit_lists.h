@@ -22,11 +22,11 @@ struct HitCollector {
 
   HWY_INLINE void make_room(int hits) { appender = a_buffer->appender(hits, region); }
 
-  HWY_INLINE void take(std::ptrdiff_t cell, Mask covered, const Hit& hit, int triangle) {
-    const Mask kept = ForPass == Pass::kAlphaTested ? depth.may_win(cell, covered, hit.depth)
-                                                    : depth.shows(cell, covered, hit);
+  HWY_INLINE void take(std::ptrdiff_t sample_cell, Mask covered, const Hit& hit, int triangle) {
+    const Mask kept = ForPass == Pass::kAlphaTested ? depth.may_win(sample_cell, covered, hit.depth)
+                                                    : depth.shows(sample_cell, covered, hit);
     if (!any(kept)) return;
-    appender.append(cell, kept, hit);
+    appender.append(sample_cell, kept, hit);
     has_hits[triangle] = true;
   }
 };
@@ -37,9 +37,10 @@ HWY_INLINE void collect_hits(TriangleList& triangles, Pipeline<Observer>& pipeli
   Tile& tile = pipeline.tile;
   bool has_hits[TriangleList::kRoom];
   std::fill_n(has_hits, triangles.size, false);
-  scan_convert(triangles, tile.grid,
-               HitCollector<ForPass>{pipeline.frame.depth.test_for(triangles.nearest(), tile.order),
-                                     &pipeline.a_buffer, triangles.region, has_hits});
+  scan_convert(
+      triangles, tile.grid,
+      HitCollector<ForPass>{pipeline.frame.depth.test_for(triangles.largest_depth(), tile.order),
+                            &pipeline.a_buffer, triangles.region, has_hits});
   for (int i = 0; i < triangles.size; ++i) {
     if (has_hits[i]) tile.meshlets.mark_visible(triangles.id[i]);
   }

@@ -1,7 +1,8 @@
 // The pixel shader: the colour of a primitive at a pixel.
 //
-//   pixel = fog(clamp01(stages(D x Td) + S x Ts + Me x Te))
+//   pixel = fog(clamp01(texture_stages(D x Td) + S x Ts + Me x Te))
 //
+// D and S are the lit colours of lighting.h, and Me is the emissive colour.
 // Td, Ts and Te are the diffuse, specular and emissive textures.
 #pragma once
 
@@ -17,7 +18,7 @@ HWY_INLINE Color4 under_wireframe(const Color4& source, Float on_edge) {
                             static_cast<float>(kWireframeColor[1]),
                             static_cast<float>(kWireframeColor[2])};
   const Color4 lined = over(premultiplied(to_fixed(kWire, on_edge)), source);
-  return select(source.green_alpha.bits < 0, with_alpha(lined, source), lined);
+  return select(multiplies(source), with_alpha(lined, source), lined);
 }
 
 template <class Observer>
@@ -83,7 +84,7 @@ class PixelShader {
                             Fragments fragments) {
     // Copies, which no store in the loop can change.
     const Color4 fog_color = to_fixed(scene.fog_color);
-    const Int least_alpha = state.has_alpha && state.pass != Pass::kOpaque ? 0 : kFull << 16;
+    const Int forced_alpha_bits = state.has_alpha && state.pass != Pass::kOpaque ? 0 : kFull << 16;
     const bool shiny = state.shiny;
     const bool emissive = state.varyings.emissive != 0;
     const bool fog = state.fog != FogRate::kNone;
@@ -96,7 +97,7 @@ class PixelShader {
       if (shiny) color = color + without_alpha(fragment.specular);
       if (emissive) color = color + without_alpha(fragment.emissive);
       if (fog) color = apply_fog(color, alpha_of(fragment.specular), fog_color);
-      color.green_alpha.bits = color.green_alpha.bits | least_alpha;
+      color.green_alpha.bits = color.green_alpha.bits | forced_alpha_bits;
       observer_.combined(state, fragment, color);
 
       if (translucent) color = make_source(color, mode);

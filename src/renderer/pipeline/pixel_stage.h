@@ -96,7 +96,7 @@ class PixelStage {
       const int at = extra_count_;
       pack(&extra_ids_[at].bits, ids[s].bits);
       pack(&extra_x_[at], x);
-      store(&extra_y_[at], y);
+      store(&extra_y_[at], y);  // It is the same in every lane.
       pack(&extra_homes_[at], lane_index() + (cell * samples + s) * kColorWords);
       extra_count_ = at + pack.size();
     }

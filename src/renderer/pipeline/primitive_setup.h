@@ -25,8 +25,8 @@ struct PrimitiveRecord {
 
 /// `places` are the corners' (X, Y, W, 1 / W) in raster space.
 HWY_INLINE WeightPlanes weight_planes(const Float4 (&places)[3], Topology topology, bool affine) {
-  // A vertex that was snapped for coverage is snapped here too, unless its triangle reaches behind
-  // the eye: a distant corner's 1/256 pixel can be many pixels close by.
+  // A vertex that was snapped for coverage is snapped here too, so that the two agree, unless its
+  // triangle reaches behind the eye: a distant corner's 1/256 pixel can be many pixels close by.
   const Mask in_front = min(min(places[0].z, places[1].z), places[2].z) > 0.F;
   constexpr float kPerSubpixel = 1.F / kSubpixels;
   Vector corners[3];
@@ -38,7 +38,8 @@ HWY_INLINE WeightPlanes weight_planes(const Float4 (&places)[3], Topology topolo
     const Float x = round(big_x * scale) * kPerSubpixel;
     const Float y = round(big_y * scale) * kPerSubpixel;
 
-    // Measuring from corner 0 keeps a small triangle's numbers small.
+    // corner = ((x - origin x) W, (y - origin y) W, W). Measuring from corner 0 keeps a small
+    // triangle's numbers small.
     if (k == 0) planes.origin_x = only(snapped, x);
     if (k == 0) planes.origin_y = only(snapped, y);
     corners[k] = {
@@ -50,6 +51,8 @@ HWY_INLINE WeightPlanes weight_planes(const Float4 (&places)[3], Topology topolo
   Plane raw[3] = {cross(corners[1], third), cross(third, corners[0]),
                   cross(corners[0], corners[1])};
   if (affine) undo_perspective(raw, corners);
+
+  // Corners 1 and 2 of a line are both its second end, so they share its weight.
   if (topology == Topology::kLines) raw[1] = raw[2] = .5F * raw[1];
   if (topology == Topology::kPoints) raw[0] = raw[1] = raw[2] = {0.F, 0.F, 1.F};
   planes.second = raw[1];

@@ -36,6 +36,8 @@ class RecordFetcher {
       HWY_UNROLL(16)
       for (int lane = 0; lane < kLanes; ++lane) primitives_[lane] = records.of({ids[lane]});
     } else {
+      // `which_` is each lane's run, from 0. Slots to spare repeat the `last` run, so that they are
+      // valid.
       if constexpr (kFew) which_ = few_lanes<Runs>(count_before((starts & (starts - 1)) >> 1));
       const unsigned last = Runs > 2 ? std::bit_floor(starts) : 0;
       HWY_UNROLL(16)

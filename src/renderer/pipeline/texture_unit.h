@@ -107,18 +107,19 @@ class TextureUnit {
   HWY_NOINLINE void find_addresses(const Sampler& sampler, int source, Chosen chosen) {
     const int first_level = sampler.addressing.first_level;
     const MipLevels& levels = sampler.mipmaps->levels(sampler.addressing.origin);
+    // If level 0 is not kept, no length is small enough to read it.
     const Float most_magnified = first_level == 0 ? 1.F : -1.F;
     Fragment* minified[kBatch];
     std::size_t count = 0;
     with_usual_case_known(sampler.addressing, [&](const Addressing& texture) GOURAUD_INLINE {
       const LevelLayout finest = layout_of(levels, 0, [](const auto* entry) { return *entry; });
       for (Fragment* each : chosen) {
-        const Float size =
+        const Float length_squared =
             texture.uses_mipmaps() ? Footprint(texture, each->uv[source]).longer_squared() : 0.F;
         SamplePoint at = sample_point(texture, each->uv[source].u, each->uv[source].v, 0);
 
         // Close by, every lane reads level 0 alone.
-        if (all(size <= most_magnified)) {
+        if (all(length_squared <= most_magnified)) {
           each->sample_point.level = at.level;
           observer_.footprint(sampler, at, Float(1.F));
           each->addresses.two_levels = false;
@@ -126,7 +127,7 @@ class TextureUnit {
                      observer_);
           continue;
         }
-        at.level = level_for(texture, size);
+        at.level = level_for(texture, length_squared);
         if (HWY_UNLIKELY(first_level > 0)) at.level = kept_level(sampler, at.level, each->wanted);
         observer_.footprint(sampler, at, Float(1.F));
         each->sample_point = {at.u, at.v, at.level};

@@ -1,5 +1,5 @@
 // Order-independent transparency. Every hit of a translucent surface is kept. Each sample's hits
-// are then sorted, shaded, and blended from the farthest to the nearest.
+// are then sorted and shaded from the nearest, and blended from the farthest.
 #pragma once
 
 #include <algorithm>
@@ -32,7 +32,8 @@ inline std::vector<Rectangle> cut_into_strips(const CellGrid& grid,
 
 /// Snapping can flip a triangle that is seen almost edge-on. Its surface then covers a sample three
 /// times: forwards, backwards and forwards again. So in a sorted list, the hit of a `flipped`
-/// triangle cancels itself and the next hit of the same object.
+/// triangle cancels itself and the closest unflipped hit of the same draw: in front of it, or
+/// else behind it.
 HWY_NOINLINE inline void cancel_flipped(const HitList list, std::span<const PrimitiveId> flipped,
                                         const TileMeshlets& meshlets) {
   const auto cancel = [&](int index, int lane) {

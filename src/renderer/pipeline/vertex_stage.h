@@ -102,7 +102,8 @@ class VertexStage {
   /// replace any earlier ones. If `state` is set, it stands in for the materials' own.
   HWY_NOINLINE Records shade(std::span<const TileMeshlet* const> drawn,
                              const PipelineState* state = nullptr) {
-    // In the order of their numbers, the meshlets of one draw and material come together.
+    // They lie in memory in the order of their numbers. In that order, the meshlets of one draw and
+    // material come together.
     sorted_.assign(drawn.begin(), drawn.end());
     std::sort(sorted_.begin(), sorted_.end());
 
@@ -132,7 +133,7 @@ class VertexStage {
     const Meshlet& meshlet = *owner.meshlet;
 
     // Pack the primitives' corners together.
-    std::int32_t words[kMeshletPrimitives + kLanes];
+    std::int32_t corners[kMeshletPrimitives + kLanes];
     std::int32_t indices[kMeshletPrimitives + kLanes];
     int count = 0;
     for (int i = 0; i < meshlet.primitive_count; i += kLanes) {
@@ -140,17 +141,18 @@ class VertexStage {
       const Int word = load(&meshlets.corners[meshlet.first_primitive + i]);
       const Mask turns = turns_normals(*material_, mark == TileMeshlets::kBackIsVisible, word);
       const Packer pack((mark < 0) & (turned ? turns : !turns));
-      pack(words + count, word);
+      pack(corners + count, word);
       pack(indices + count, lane_index() + i);
       count += pack.size();
     }
     if (count == 0) return;
 
-    // List each vertex that they use, once.
+    // List each vertex that they use, once. Its `starts` is -1 until it is seen to be used, then 0,
+    // and at last the word at which its record will start.
     if (vertices_.size + meshlet.vertex_count > VertexList::kCapacity) shade_waiting();
     alignas(kVectorAlignment) std::int32_t starts[kMeshletVertices];
     for (int i = 0; i < meshlet.vertex_count; i += kLanes) store(starts + i, Int(-1));
-    for (const std::int32_t word : std::span(words, count)) {
+    for (const std::int32_t word : std::span(corners, count)) {
       starts[corner_of(word, 0)] = starts[corner_of(word, 1)] = starts[corner_of(word, 2)] = 0;
     }
     const int stride = state_->varyings.words;
@@ -168,10 +170,10 @@ class VertexStage {
     PrimitiveRecord* const primitives = &primitives_[first];
     for (int i = 0; i < count; ++i) {
       std::int32_t* const vertices = primitives[i].vertices;
-      vertices[0] = starts[corner_of(words[i], a)];
-      vertices[1] = starts[corner_of(words[i], b)];
-      vertices[2] = starts[corner_of(words[i], c)];
-      vertices[PrimitiveRecord::kProvoking] = starts[corner_of(words[i], provoking)];
+      vertices[0] = starts[corner_of(corners[i], a)];
+      vertices[1] = starts[corner_of(corners[i], b)];
+      vertices[2] = starts[corner_of(corners[i], c)];
+      vertices[PrimitiveRecord::kProvoking] = starts[corner_of(corners[i], provoking)];
       record[indices[i]] = first + i;
     }
   }

@@ -16,7 +16,8 @@ Texel bytes_of(const Color& color) {
   return bytes;
 }
 
-/// The least texel alpha that passes the alpha test, which allows for as much rounding.
+/// The least texel alpha that passes the alpha test. It allows for 4 of the 6 steps of rounding
+/// that `test_alpha` does, which leaves 2 for multiplying it by the opacity.
 int least_passing_alpha(const Material& material) {
   const double least = (material.alpha_ref - 0x1p-13) / material.opacity;
   return std::max(static_cast<int>(std::ceil(kFullMaskAlpha * least)), 1);

@@ -3,9 +3,10 @@
 //
 // Take the corners as vectors (X, Y, W), and the pixel as p = (x, y, 1). The raw weight of each
 // corner is p . (the cross product of the other two). That is the screen-space area opposite the
-// corner, divided by its W: exactly the perspective-correct weight. It is linear in x and y, so its
-// plane is set up once for each triangle. No corner is divided by W, so one behind the eye does no
-// harm.
+// corner, divided by its W, and times W0 W1 W2. Dividing by the sum of all three removes that
+// common factor, and leaves the perspective-correct weight. A raw weight is linear in x and y, so
+// its plane is set up once for each triangle. It needs no division by W, so a corner behind the eye
+// does no harm.
 #pragma once
 
 #include "renderer/simd/math.h"

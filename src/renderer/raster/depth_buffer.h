@@ -75,10 +75,10 @@ class DepthBuffer {
     return part;
   }
 
-  /// The test for hits that are no nearer than `nearest`.
+  /// The test for hits whose |depth| is at most `largest_depth`.
   template <class Order>
-  HWY_INLINE DepthTest<Order> test_for(Float nearest, Order& order) {
-    return {this, &order, depths_.data(), ids_.data(), tolerance_at(tolerance_, nearest)};
+  HWY_INLINE DepthTest<Order> test_for(Float largest_depth, Order& order) {
+    return {this, &order, depths_.data(), ids_.data(), tolerance_at(tolerance_, largest_depth)};
   }
 
   /// Gives each sample to the face in its winner's plane that has the highest priority. Returns
@@ -86,15 +86,16 @@ class DepthBuffer {
   template <class Order>
   bool settle_coplanar_faces(Order& order) {
     const std::span runners_up(runners_up_.data(), std::exchange(runner_up_count_, 0));
-    for (auto& [hit, cell] : runners_up) {
-      const Mask close = hit.id.present() & is_close(hit.depth, depths_[cell], kSureShare);
-      hit.id = only(order.coplanar(close, hit.id, ids_[cell]), hit.id);
+    for (auto& [hit, sample_cell] : runners_up) {
+      const Mask close = hit.id.present() & is_close(hit.depth, depths_[sample_cell], kSureShare);
+      hit.id = only(order.coplanar(close, hit.id, ids_[sample_cell]), hit.id);
     }
     bool changed = false;
-    for (const auto& [hit, cell] : runners_up) {
+    for (const auto& [hit, sample_cell] : runners_up) {
       if (!any(hit.id.present())) continue;
-      const Mask wins = hit.id.present() & (order.priority(hit.id) > order.priority(ids_[cell]));
-      ids_[cell] = select(wins, hit.id, ids_[cell]);
+      const Mask wins =
+          hit.id.present() & (order.priority(hit.id) > order.priority(ids_[sample_cell]));
+      ids_[sample_cell] = select(wins, hit.id, ids_[sample_cell]);
       changed |= any(wins);
     }
     return changed;
@@ -110,7 +111,7 @@ class DepthBuffer {
 
   struct RunnerUp {
     Hit hit;
-    int cell;
+    int sample_cell;
   };
 
   static constexpr std::size_t kMostRunnersUp = (32 << 20) / sizeof(RunnerUp);
@@ -129,24 +130,25 @@ class DepthBuffer {
   }
 
   template <class Order>
-  HWY_NOINLINE Mask decide_close_race(int cell, Mask covered, Float depth, PrimitiveIds id,
+  HWY_NOINLINE Mask decide_close_race(int sample_cell, Mask covered, Float depth, PrimitiveIds id,
                                       const Order& order) {
     const Hit hit = {depth, id};
-    const Hit old = {depths_[cell], ids_[cell]};
+    const Hit old = {depths_[sample_cell], ids_[sample_cell]};
     const Mask wins = in_front(covered, hit, old, order);
     if (const Mask close = covered & is_close(depth, old.depth, 1); any(close)) {
       grow(runners_up_, runner_up_count_ + 1);
-      runners_up_[runner_up_count_++] = {select(close, select(wins, old, hit), no_hit()), cell};
+      runners_up_[runner_up_count_++] = {select(close, select(wins, old, hit), no_hit()),
+                                         sample_cell};
     }
-    depths_[cell] = select(wins, depth, old.depth);
-    ids_[cell] = select(wins, id, old.id);
+    depths_[sample_cell] = select(wins, depth, old.depth);
+    ids_[sample_cell] = select(wins, id, old.id);
     return wins;
   }
 
   template <class Order>
-  HWY_NOINLINE Mask shows_when_close(int cell, Mask covered, Float depth, PrimitiveIds id,
+  HWY_NOINLINE Mask shows_when_close(int sample_cell, Mask covered, Float depth, PrimitiveIds id,
                                      Order& order) const {
-    const Hit opaque = {depths_[cell], ids_[cell]};
+    const Hit opaque = {depths_[sample_cell], ids_[sample_cell]};
     const Mask close = covered & is_close(depth, opaque.depth, kSureShare);
     const Mask coplanar = order.coplanar(close, id, opaque.id);
     return in_front(covered, {select(coplanar, opaque.depth, depth), id}, opaque, order);
@@ -170,35 +172,37 @@ struct DepthTest {
   Float most_tolerance;  ///< At least that of any hit.
 
   /// Keeps the hit in those covered lanes in which it is in front, and returns them.
-  HWY_INLINE Mask test_and_write(std::ptrdiff_t cell, Mask covered, const Hit& hit) const {
+  HWY_INLINE Mask test_and_write(std::ptrdiff_t sample_cell, Mask covered, const Hit& hit) const {
     // Two infinite depths, whose difference is NaN, are close too.
-    const Float old = depths[cell];
+    const Float old = depths[sample_cell];
     if (HWY_UNLIKELY(any(but_not(covered, abs(hit.depth - old) > most_tolerance)))) {
-      return buffer->decide_close_race(cell, covered, hit.depth, hit.id, *order);
+      return buffer->decide_close_race(sample_cell, covered, hit.depth, hit.id, *order);
     }
     const Float depth = select(covered, hit.depth, kInfinitelyFar);
     const Mask wins = depth > old;
-    depths[cell] = max(depth, old);
-    ids[cell] = select(wins, hit.id, ids[cell]);
+    depths[sample_cell] = max(depth, old);
+    ids[sample_cell] = select(wins, hit.id, ids[sample_cell]);
     return wins;
   }
 
   /// The lanes in which a hit could win or be a runner-up, and some in which it only just loses.
-  HWY_INLINE Mask may_win(std::ptrdiff_t cell, Mask covered, Float depth) const {
-    return but_not(covered, depth - depths[cell] < -most_tolerance);
+  HWY_INLINE Mask may_win(std::ptrdiff_t sample_cell, Mask covered, Float depth) const {
+    return but_not(covered, depth - depths[sample_cell] < -most_tolerance);
   }
 
   /// The lanes in which a translucent hit shows, once the opaque faces are settled.
-  HWY_INLINE Mask shows(std::ptrdiff_t cell, Mask covered, const Hit& hit) const {
-    const Mask kept = may_win(cell, covered, hit.depth);
-    if (HWY_LIKELY(!any(but_not(kept, hit.depth - depths[cell] > most_tolerance)))) return kept;
-    return buffer->shows_when_close(cell, kept, hit.depth, hit.id, *order);
+  HWY_INLINE Mask shows(std::ptrdiff_t sample_cell, Mask covered, const Hit& hit) const {
+    const Mask kept = may_win(sample_cell, covered, hit.depth);
+    if (HWY_LIKELY(!any(but_not(kept, hit.depth - depths[sample_cell] > most_tolerance))))
+      return kept;
+    return buffer->shows_when_close(sample_cell, kept, hit.depth, hit.id, *order);
   }
 
   // As `walk_spans` calls it.
   HWY_INLINE void make_room(int /*hits*/) const {}
-  HWY_INLINE void take(std::ptrdiff_t cell, Mask covered, const Hit& hit, int /*triangle*/) const {
-    test_and_write(cell, covered, hit);
+  HWY_INLINE void take(std::ptrdiff_t sample_cell, Mask covered, const Hit& hit,
+                       int /*triangle*/) const {
+    test_and_write(sample_cell, covered, hit);
   }
 };
 

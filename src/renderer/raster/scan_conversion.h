@@ -16,13 +16,13 @@ HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
 /// Makes the spans of one sample position. Its triangles are measured from that sample of the
-/// tile's top left pixel.
+/// grid's top left pixel.
 template <class Test>
 struct Scanner {
-  /// For fewer rows, scanning them all costs less than finding which of them are in the tile.
+  /// For fewer rows, scanning them all costs less than finding which of them are in the region.
   static constexpr int kManyRows = 24;
 
-  Int left, right;          ///< The tile's columns to scan,
+  Int left, right;          ///< The grid's columns to scan,
   Int first_row, last_end;  ///< and its rows.
   Int first_cell;           ///< The sample cell of the top left pixel,
   Int per_column, per_row;  ///< and how it changes.
@@ -46,7 +46,7 @@ struct Scanner {
     const Int start = first & -kLanes;
     const Packer pack(active & (first < end));
     const std::size_t at = queue.size;
-    pack(queue.cell + at, first_cell + row * per_row + (first >> kLaneBits) * per_column);
+    pack(queue.sample_cell + at, first_cell + row * per_row + (first >> kLaneBits) * per_column);
     pack(queue.first + at, first - start);
     pack(queue.end + at, end - start);
     pack(queue.triangle + at, triangle.index);
@@ -72,10 +72,10 @@ struct Scanner {
     }
   }
 
-  /// A long slanting triangle is in the tile for only some of its rows. It strays from its tall
-  /// edge no further than its middle corner does, so those are where that edge is near the tile.
-  HWY_INLINE void skip_rows_beside_tile(const Outline& triangles, Int& top_row,
-                                        Int& end_row) const {
+  /// A long slanting triangle is in the region for only some of its rows. It strays from its tall
+  /// edge no further than its middle corner does, so those are where that edge is near the region.
+  HWY_INLINE void skip_rows_beside_region(const Outline& triangles, Int& top_row,
+                                          Int& end_row) const {
     const Edge& tall = triangles.tall;
     const Float height = to_float(tall.dy);
     const Float stray =
@@ -95,7 +95,7 @@ struct Scanner {
     const Edge& tall = triangles.tall;
     Int top_row = select(listed, max(pixel_from(tall.y), first_row), 0);
     Int end_row = select(listed, min(pixel_from(tall.y + tall.dy), last_end), 0);
-    if (any(end_row - top_row > kManyRows)) skip_rows_beside_tile(triangles, top_row, end_row);
+    if (any(end_row - top_row > kManyRows)) skip_rows_beside_region(triangles, top_row, end_row);
 
     const Int row = scan_side_by_side(triangles, top_row, end_row);
     for_each_lane(row < end_row, [&](int lane) GOURAUD_INLINE {
@@ -109,11 +109,11 @@ struct Scanner {
 template <class Test>
 HWY_NOINLINE void scan_convert(TriangleList& list, const CellGrid grid, const Test& test) {
   SpanQueue queue;
-  const Rectangle& tile = grid.area;
-  Scanner<Test> scanner = {.left = list.region.left - tile.left,
-                           .right = list.region.right - tile.left,
-                           .first_row = list.region.top - tile.top,
-                           .last_end = list.region.bottom - tile.top,
+  const Rectangle& area = grid.area;
+  Scanner<Test> scanner = {.left = list.region.left - area.left,
+                           .right = list.region.right - area.left,
+                           .first_row = list.region.top - area.top,
+                           .last_end = list.region.bottom - area.top,
                            .first_cell = 0,
                            .per_column = grid.samples,
                            .per_row = grid.stride * grid.samples,
@@ -132,7 +132,7 @@ HWY_NOINLINE void scan_convert(TriangleList& list, const CellGrid grid, const Te
     for (int sample = 0; sample < grid.samples; ++sample) {
       const auto [x, y] = pattern[sample];
       scanner.first_cell = sample;
-      scanner.scan(measured_from(triangles, tile.left * kSubpixels + x, tile.top * kSubpixels + y),
+      scanner.scan(measured_from(triangles, area.left * kSubpixels + x, area.top * kSubpixels + y),
                    lanes_below(list.size - first));
     }
   }

@@ -34,13 +34,12 @@ struct TriangleList {
     assert(size <= kCapacity);
   }
 
-  /// The greatest depth of any corner, in every lane.
-  HWY_INLINE Float nearest() const {
-    Float most = kInfinitelyFar;
+  /// The greatest |depth| of any corner, in every lane. The depth test's tolerance grows with it.
+  HWY_INLINE Float largest_depth() const {
+    Float most = 0.F;
     for (int i = 0; i < size; i += kLanes) {
-      const Float each = max(max(load(corners[0].depth + i), load(corners[1].depth + i)),
-                             load(corners[2].depth + i));
-      most = select(lanes_below(size - i), max(each, most), most);
+      const auto at = [&](int k) GOURAUD_INLINE { return abs(load(corners[k].depth + i)); };
+      most = select(lanes_below(size - i), max(max(max(at(0), at(1)), at(2)), most), most);
     }
     return hn::MaxOfLanes(kFloats, most.raw);
   }
@@ -68,12 +67,12 @@ struct SpanQueue {
   static constexpr int kCapacity = 256;
   static constexpr int kRoom = kCapacity + kMaxLanes;
 
-  std::int32_t cell[kRoom];      ///< The sample cell that it starts in.
-  std::int32_t first[kRoom];     ///< Its first sample, and the first after it, each counted from
-  std::int32_t end[kRoom];       ///< the start of that cell.
-  std::int32_t triangle[kRoom];  ///< In the TriangleList.
-  float x[kRoom];                ///< Of the cell's first sample, from the DepthPlane's origin.
-  float depth[kRoom];            ///< On this scanline, at the DepthPlane's origin.
+  std::int32_t sample_cell[kRoom];  ///< The one that it starts in.
+  std::int32_t first[kRoom];        ///< Its first sample, and the first after it, each counted from
+  std::int32_t end[kRoom];          ///< the start of that cell.
+  std::int32_t triangle[kRoom];     ///< In the TriangleList.
+  float x[kRoom];                   ///< Of the cell's first sample, from the DepthPlane's origin.
+  float depth[kRoom];               ///< On this scanline, at the DepthPlane's origin.
   std::size_t size = 0;
 };
 
@@ -97,7 +96,7 @@ HWY_NOINLINE void walk_spans(SpanQueue& spans, const TriangleList& triangles, co
     const Mask covered = but_not(lanes_below(spans.end[i]), lanes_below(spans.first[i]));
     const Float depth =
         depth_at(triangles.depth_per_x[triangle], lane_x + spans.x[i], spans.depth[i]);
-    test.take(spans.cell[i], covered, Hit{depth, triangles.id[triangle]}, triangle);
+    test.take(spans.sample_cell[i], covered, Hit{depth, triangles.id[triangle]}, triangle);
   }
 
   // The rest of the longer spans.
@@ -114,11 +113,11 @@ HWY_NOINLINE void walk_spans(SpanQueue& spans, const TriangleList& triangles, co
     const PrimitiveIds id = triangles.id[triangle];
     const Float at_origin = spans.depth[i];
     Float x = lane_x + spans.x[i];  // Whole numbers, so these sums are exact.
-    std::ptrdiff_t cell = spans.cell[i];
+    std::ptrdiff_t sample_cell = spans.sample_cell[i];
     const auto take_next = [&](Mask covered) GOURAUD_INLINE {
       x = x + static_cast<float>(kLanes * kSubpixels);
-      cell += samples;
-      test.take(cell, covered, Hit{depth_at(per_x, x, at_origin), id}, triangle);
+      sample_cell += samples;
+      test.take(sample_cell, covered, Hit{depth_at(per_x, x, at_origin), id}, triangle);
     };
     int left = spans.end[i] - kLanes;
     for (; left > kLanes; left -= kLanes) take_next(all_lanes());

@@ -33,10 +33,11 @@ HWY_INLINE Color4 over(const Color4& source, const Color4& destination) {
   return not_negative(destination - scaled(destination, alpha_of(source)) + source);
 }
 
+HWY_INLINE Mask multiplies(const Color4& source) { return source.green_alpha.bits < 0; }
+
 HWY_INLINE Color4 blend(const Color4& source, const Color4& destination) {
-  const Mask multiplies = source.green_alpha.bits < 0;
-  if (!any(multiplies)) return over(source, destination);
-  return select(multiplies, destination * with_alpha(source, all_channels(kFull)),
+  if (!any(multiplies(source))) return over(source, destination);
+  return select(multiplies(source), destination * with_alpha(source, all_channels(kFull)),
                 over(source, destination));
 }
 

@@ -9,7 +9,7 @@
 
 namespace gouraud {
 
-/// On a material with a specular map, a highlight under a quarter of a level counts as none, so
+/// On a material with a specular map, a highlight under 1/1024 counts as none, so
 /// that its texels need not be fetched. It is a power of two.
 inline constexpr double kFaintHighlight = 0x1p-10;
 

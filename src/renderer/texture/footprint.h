@@ -39,6 +39,7 @@ struct Footprint {
 };
 
 /// The level whose texels are as large as a length, given its square: half of the square's log2.
+/// Reading the log's 15 bits after the point as a level's 16 halves it.
 HWY_INLINE Int level_for(const Addressing& texture, Float length_squared) {
   return min(rough_log2(max(length_squared, 1.F)), texture.last_level << kLevelFractionBits);
 }

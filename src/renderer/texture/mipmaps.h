@@ -102,8 +102,8 @@ inline constexpr int kFullMaskAlpha = 3 * 255;
 /// The mipmaps of a texture's coverage, from level `finest` on. `mask` must have its level 0.
 ///
 ///   red    the share of the texels whose alpha is at least `least_alpha`
-///   green  how even that share is nearby: 0 at the edge of a large shape, 1 where detail has
-///   blurred away blue   the mean alpha, in which the texels that fail count as 0
+///   green  how even that share is nearby: 0 at the edge of a large shape, 1 in a blur
+///   blue   the mean alpha, in which the texels that fail count as 0
 Mipmaps make_coverage(const Mipmaps& mask, int least_alpha, int finest);
 
 }  // namespace gouraud

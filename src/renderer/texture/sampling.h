@@ -85,7 +85,7 @@ HWY_INLINE LevelLayout layout_of(const MipLevels& levels, int first, const auto&
           look_up(&levels.band_gap[first]), look_up(&levels.origin[first])};
 }
 
-/// `share` is this level's share of the sample.
+/// `share` is this level's share of the sample. MipLevels, in mipmaps.h, gives a texel's address.
 template <class Observer>
 HWY_INLINE void find_block(const Addressing& texture, const SamplePoint& at, Int index,
                            const LevelLayout& level, Pair share, Block& block, Observer& observer) {
@@ -144,6 +144,7 @@ HWY_INLINE void prefetch_texels(const Texel* texels, const TexelAddresses& addre
   __builtin_prefetch(texels + addresses.blocks[0].first[kLanes - 1]);
 }
 
+/// `bytes` is a Float only because it was loaded as one. Its bits are the RGBA texel.
 HWY_INLINE void add_texel(TexelSum& sum, Float bytes, Pair weight) {
   const Pair texel = {as_int(bytes)};
   sum.red_blue = sum.red_blue + multiply_high(shift_left<8>(texel), weight);
