@@ -17,6 +17,9 @@ std::size_t blank_size(std::string_view text) {
   return text.starts_with("\xC2\xA0") ? 2 : 0;
 }
 
+/// Nearly every byte of a large text file is, so this is asked first.
+bool is_visible_ascii(char c) { return c > ' ' && c <= '~'; }
+
 }  // namespace
 
 bool is_utf8(std::string_view text) {
@@ -28,6 +31,9 @@ bool is_utf8(std::string_view text) {
 }
 
 std::string_view trim(std::string_view text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  if (text.empty() || (is_visible_ascii(text.front()) && is_visible_ascii(text.back())))
+    return text;
   while (!text.empty() && blank_size(text) > 0) text.remove_prefix(blank_size(text));
   while (!text.empty()) {
     const std::size_t size =
@@ -40,7 +46,9 @@ std::string_view trim(std::string_view text) {
 
 std::string_view take_word(std::string_view& text) {
   std::size_t size = 0;
-  while (size < text.size() && blank_size(text.substr(size)) == 0) ++size;
+  while (size < text.size() && (is_visible_ascii(text[size]) ||
+                                (text[size] != ' ' && blank_size(text.substr(size)) == 0)))
+    ++size;
   const std::string_view word = text.substr(0, size);
   text = trim(text.substr(size));
   return word;

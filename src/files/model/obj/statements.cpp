@@ -27,6 +27,18 @@ std::string_view before_comment(std::string_view text) {
   return text.substr(0, at);
 }
 
+/// Such as -12.5. It is too short to overflow a float, so it need not be parsed to be checked.
+bool is_plain_decimal(std::string_view word) {
+  if (word.starts_with('-')) word.remove_prefix(1);
+  std::size_t digits = 0;
+  std::size_t points = 0;
+  for (const char c : word) {
+    digits += is_digit(c) ? 1 : 0;
+    points += c == '.' ? 1 : 0;
+  }
+  return digits > 0 && digits < 30 && points <= 1 && digits + points == word.size();
+}
+
 }  // namespace
 
 int Statement::take_from(std::string_view& text) {
@@ -59,6 +71,10 @@ std::string_view without_comment(std::string_view name) {
 }
 
 bool append_number(std::string& text, std::string_view word) {
+  if (is_plain_decimal(word)) {
+    (text += ' ') += word;
+    return true;
+  }
   const std::optional<double> value = parse_number(word);
   if (!value || !fits_float(*value)) return false;
 
