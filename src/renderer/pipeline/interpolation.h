@@ -139,7 +139,8 @@ HWY_NOINLINE void interpolate_colors(Fetched<Runs> batch, const float* varying, 
   }
 }
 
-/// Flat shading: the provoking vertex's colours take the place of those. The fog factor stays.
+/// Flat shading, or a material of one colour: every pixel takes the provoking vertex's colours. The
+/// fog factor stays.
 template <int Runs>
 HWY_NOINLINE void flatten_colors(Fetched<Runs> batch, const float* varying, Color4 Fragment::*first,
                                  Color4 Fragment::*second) {
@@ -200,8 +201,10 @@ Fragments interpolate(const PipelineState& state, const Records& records, Reques
   // The lit colours. The emissive colour is both halves of its varying.
   const auto colors = [&](int offset, Color4 Fragment::*one, Color4 Fragment::*other) {
     if (!offset) return;
-    interpolate_colors(batch, records.vertices + offset, multisampled, one, other);
-    if (state.provoking_corner >= 0) flatten_colors(batch, records.vertices + offset, one, other);
+    const float* const varying = records.vertices + offset;
+    if (!state.uniform_colors || state.fog == FogRate::kPerVertex)
+      interpolate_colors(batch, varying, multisampled, one, other);
+    if (state.uniform_colors) flatten_colors(batch, varying, one, other);
   };
   colors(varyings.colors, &Fragment::diffuse, &Fragment::specular);
   colors(varyings.emissive, &Fragment::emissive, &Fragment::emissive);

@@ -35,8 +35,11 @@ PipelineState make_state(const Material& material, const DrawMaterial& at_vertic
                          const MaterialContext& context) {
   const Reflectance& reflectance = at_vertices.reflectance;
   const bool flat = context.shading == Shading::kFlat;
+  const bool colors_vary =
+      reflectance.lit || reflectance.diffuse.from_vertex || at_vertices.takes_vertex_alpha;
   PipelineState state = {.pass = choose_pass(material, context.wireframe),
                          .provoking_corner = flat ? context.provoking_corner : -1,
+                         .uniform_colors = flat || !colors_vary,
                          .lit_per_pixel = context.shading == Shading::kPhong,
                          .shiny = reflectance.shiny,
                          .fog = material.fog ? context.fog : FogRate::kNone,

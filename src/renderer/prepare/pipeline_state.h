@@ -62,6 +62,7 @@ struct PipelineState {
   Pass pass = Pass::kOpaque;
   Varyings varyings{};
   int provoking_corner = -1;  ///< Under flat shading, the corner whose colours fill the primitive.
+  bool uniform_colors = false;  ///< One corner's colours serve for all, but for fog.
   bool lit_per_pixel = false;
   Reflectance reflectance{};  ///< If lit per pixel,
   int lighting = 0;           ///< and by which of PreparedScene::lightings.
