@@ -2,12 +2,16 @@
 //
 //   const Model model = load_model("chair.glb");
 //   scene.objects.push_back({.mesh = model.mesh, .materials = model.materials});
+//   scene.objects[0].mesh = pose(model, {.clip = "Fold", .time = 0.5, .hide = {"Cushion*"}});
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "gouraud/error.h"
@@ -38,14 +42,47 @@ struct ModelOptions {
   MaterialRules rules{};
 };
 
+/// A glTF's node, an OBJ's object or group, or an STL's solid. Two may have one name.
+struct Part {
+  std::string name{};
+  std::optional<std::size_t> parent{};  ///< An earlier one of Model::parts.
+};
+
+struct ClipKeys;
+struct Rig;
+
+/// One of a model's animations.
+struct Clip {
+  std::string name{};   ///< "clip_N" if the file gives none, where N is its index.
+  double duration = 0;  ///< The time of its last key, in seconds.
+  std::shared_ptr<const ClipKeys> keys{};  ///< For `pose`.
+
+  /// What is broken in it, if anything. Its keys are not read until this or `pose` is called.
+  std::optional<Diagnostic> fault() const;
+};
+
 struct Model {
-  Mesh mesh{};
+  Mesh mesh{};  ///< The whole model, at rest.
   /// For Object::materials. Faces with no material, or one that is not defined, have an unnamed
   /// one.
   std::vector<Material> materials{};
   Warnings warnings{};
   std::vector<std::filesystem::path> files{};  ///< Every file that was read, the model first.
   Warnings framing_warnings{};  ///< Those that matter only if the camera is fitted to the model.
+  std::vector<Part> parts{};
+  std::vector<Clip> clips{};
+  std::shared_ptr<const Rig> rig{};  ///< Its shared meshes, skins and morph targets, for `pose`.
+};
+
+/// A clip's name, or its index from 0.
+using ClipChoice = std::variant<std::string, std::size_t>;
+
+struct Pose {
+  std::optional<ClipChoice> clip{};  ///< Unset: at rest.
+  double time = 0;  ///< In seconds. Before the clip's first key and after its last, the pose holds.
+  /// Parts to leave out, with every part under them. In these patterns * stands for any text and ?
+  /// for one character.
+  std::vector<std::string> hide{};
 };
 
 /// Whether the name ends in .obj, .gltf, .glb, .stl or .ply, in any letter case. Opens nothing.
@@ -54,5 +91,13 @@ bool is_model_file(const std::filesystem::path& path);
 /// Reads the format that the name ends in, or OBJ if that is no known format. Throws Error, with
 /// the file and any line, if the model or a file that it names is broken.
 Model load_model(const std::filesystem::path& path, const ModelOptions& options = {});
+
+/// The first clip of that name, or the one at that index. Throws Error, which lists the clips.
+const Clip& find_clip(const Model& model, const ClipChoice& choice);
+
+/// The model's mesh in a pose, for Object::mesh. It goes with the same materials, and shares its
+/// rigid parts with the other poses. Any number of threads may pose one model. Throws Error if the
+/// clip is broken, or if it or a pattern matches nothing.
+Mesh pose(const Model& model, const Pose& pose);
 
 }  // namespace gouraud

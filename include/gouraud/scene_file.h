@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "gouraud/error.h"
+#include "gouraud/model.h"
 #include "gouraud/scene.h"
 
 namespace gouraud {
@@ -51,6 +52,11 @@ struct LoadedScene {
 /// Reads a scene file (.toml), or makes a scene for a bare mesh (.obj). The scene is valid.
 /// Throws Error, with file and line.
 LoadedScene load_scene(const std::filesystem::path& path, const LoadOptions& options = {});
+
+/// The model that an object was loaded from; null for a shape. The object's mesh is this in the
+/// pose that `pose_of` gives, which is its `clip`, `time` and `hide`.
+std::shared_ptr<const Model> model_of(const LoadedScene& loaded, std::size_t object);
+Pose pose_of(const LoadedScene& loaded, std::size_t object);
 
 /// One of the renderer's errors or warnings, with the file and the line or setting of its key.
 Diagnostic locate(const LoadedScene& loaded, Diagnostic diagnostic);

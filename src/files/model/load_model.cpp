@@ -3,10 +3,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "base/parallel.h"
 #include "files/model/git_lfs.h"
 #include "files/model/model_readers.h"
+#include "files/model/pose.h"
 #include "files/platform/input_file.h"
 #include "gouraud/obj.h"
 #include "renderer/mesh/positions.h"
@@ -28,8 +31,7 @@ ModelContents read(ModelFormat format, ModelAssets& assets) {
 }
 
 /// For each material, the most times that its triangles repeat a texture along u or v.
-std::vector<double> texture_repeats(const MeshData& mesh, std::size_t material_count) {
-  std::vector<double> repeats(material_count);
+void find_texture_repeats(const MeshData& mesh, std::vector<double>& repeats) {
   for (std::size_t t = 0; t < mesh.triangles.size() && !mesh.uvs.empty(); ++t) {
     double& most = repeats[mesh.materials.empty() ? 0 : mesh.materials[t]];
     const auto [a, b, c] = mesh.triangles[t];
@@ -38,6 +40,15 @@ std::vector<double> texture_repeats(const MeshData& mesh, std::size_t material_c
           std::minmax<double>({mesh.uvs[a][axis], mesh.uvs[b][axis], mesh.uvs[c][axis]});
       most = std::max(most, high - low);
     }
+  }
+}
+
+std::vector<double> texture_repeats(const Model& model) {
+  std::vector<double> repeats(model.materials.size());
+  std::set<const Geometry*> seen;
+  for (const PreparedMesh::Piece& piece : model.mesh.prepared()->pieces) {
+    if (seen.insert(piece.geometry.get()).second)
+      find_texture_repeats(piece.geometry->data(), repeats);
   }
   return repeats;
 }
@@ -57,16 +68,42 @@ void choose_filters(Model& model, const MaterialRules& rules) {
     if (!rules.crisp_pixel_art || !texture) continue;
     const int side = std::max(texture.width(), texture.height());
     if (side > kLargestPixelArt) continue;
-    if (repeats.empty())
-      repeats = texture_repeats(model.mesh.prepared()->pieces[0].geometry->data(),
-                                model.materials.size());
+    if (repeats.empty()) repeats = texture_repeats(model);
     const double scale = std::max(std::abs(mapping.uv_scale[0]), std::abs(mapping.uv_scale[1]));
     if (side * scale * repeats[i] <= kMostTexelsAcross) material.filter = Filter::kNearest;
   }
 }
 
+/// In a format with no tree, each name that the mesh has is a part. Lines and points are in none.
+void list_parts(ModelContents& contents) {
+  const MeshData& mesh = contents.mesh;
+  std::map<std::string_view, std::size_t> places;
+  for (const MeshPart& run : mesh.parts) {
+    std::optional<std::size_t> part;
+    if (!run.name.empty()) part = places.try_emplace(run.name, places.size()).first->second;
+    if (part == contents.parts.size()) contents.parts.push_back({run.name});
+    contents.rig.runs.push_back(
+        {part, {run.first_triangle, mesh.lines.size(), mesh.points.size()}});
+  }
+}
+
+/// Fills `contents.mesh` from the rig, and lets the rig go if no pose could need it.
+void bake_rig(ModelContents& contents) {
+  BakedMesh baked = bake_at_rest(contents.rig, contents.parts);
+  contents.mesh = std::move(baked.mesh);
+  if (contents.clips.empty()) contents.rig = {.runs = std::move(baked.runs)};
+}
+
 Model assemble(ModelContents contents, ModelAssets& assets) {
-  Model model;
+  contents.rig.normals = assets.options.normals;
+  check_limits(contents.rig);
+  const bool shares_meshes = has_many_copies(contents.rig);
+  if (contents.parts.empty()) list_parts(contents);
+  if (!contents.rig.drawn.empty() && !shares_meshes) bake_rig(contents);
+
+  Model model{.parts = std::move(contents.parts),
+              .clips = std::move(contents.clips),
+              .rig = std::make_shared<const Rig>(std::move(contents.rig))};
   if (!assets.options.read_materials) contents.load_materials = nullptr;
   if (!contents.load_materials) {
     contents.mesh.materials = contents.mesh.line_materials = contents.mesh.point_materials = {};
@@ -76,6 +113,10 @@ Model assemble(ModelContents contents, ModelAssets& assets) {
         contents.load_materials ? contents.load_materials() : std::vector<Material>(1);
   };
   const auto prepare_mesh = [&] {
+    if (shares_meshes) {
+      model.mesh = place_at_rest(*model.rig, model.parts);
+      return;
+    }
     if (const std::optional<Vec3> speck = find_far_speck(contents.mesh)) {
       const auto [x, y, z] = *speck;
       model.framing_warnings.push_back(

@@ -8,6 +8,8 @@
 
 #include "files/model/model_assets.h"
 #include "files/model/model_format.h"
+#include "files/model/rig.h"
+#include "gouraud/limits.h"
 #include "gouraud/model.h"
 
 namespace gouraud {
@@ -19,6 +21,11 @@ struct ModelContents {
   /// One for each material index. Empty: there is one, with no name.
   std::function<std::vector<Material>()> load_materials{};
   bool is_text = false;  ///< The positions were written in decimals.
+
+  /// A format with a tree of parts leaves `mesh` empty, and gives these.
+  std::vector<Part> parts{};
+  std::vector<Clip> clips{};
+  Rig rig{};
 };
 
 /// Each reads `assets.model`. An Error that names no file is about that one.

@@ -57,13 +57,28 @@ std::string options_key(const ModelOptions& options) {
   return key + '\0';
 }
 
+std::string pose_key(const Pose& pose) {
+  const auto counted = [](const std::string& text) {
+    return fmt::format("{}:{}", text.size(), text);
+  };
+  std::string key;
+  if (pose.clip) {
+    const std::string* const name = std::get_if<std::string>(&*pose.clip);
+    key = name != nullptr ? counted(*name) : std::to_string(std::get<std::size_t>(*pose.clip));
+  }
+  key += fmt::format(" at {} without ", pose.time);
+  for (const std::string& pattern : pose.hide) key += counted(pattern);
+  return key;
+}
+
 struct AssetCache::Entry {
   std::string key;
   Once once;
   Asset asset;
   std::vector<std::pair<fs::path, FileStamp>> stamps;
-  /// A model keeps the entries of its textures, so that other models can still find them.
-  std::vector<AssetHandle> textures;
+  /// A model keeps the entries of its textures, so that other models can still find them. A pose
+  /// keeps its model's, whose address is in its key.
+  std::vector<AssetHandle> kept;
   std::exception_ptr failure;
   std::atomic<std::size_t> bytes{0};  ///< Set last, for `trim`, which does not wait on `once`.
 
@@ -89,7 +104,7 @@ AssetHandle AssetCache::model(const fs::path& path, ModelOptions options, int la
     options.load_texture = [&](const fs::path& file) {
       const AssetHandle loaded = texture(file, largest_side);
       const std::lock_guard lock(mutex);
-      return entry.textures.emplace_back(loaded)->texture;
+      return entry.kept.emplace_back(loaded)->texture;
     };
     entry.depend_on(path);  // Before reading, so that a change meanwhile is noticed.
     Model& model = entry.asset.model =
@@ -97,7 +112,16 @@ AssetHandle AssetCache::model(const fs::path& path, ModelOptions options, int la
     for (const fs::path& file : model.files) {
       if (file != path) entry.depend_on(file);
     }
-    entry.asset.bytes = bytes_of(model.mesh) + bytes_of(model.materials);
+    entry.asset.bytes = bytes_of(model.mesh) + bytes_of(model.materials) + model.rig->storage_bytes;
+  });
+}
+
+AssetHandle AssetCache::posed(const AssetHandle& model, const Pose& wanted) {
+  const void* const address = model.get();
+  return get(fmt::format("pose {} {}", address, pose_key(wanted)), [&](Entry& entry) {
+    entry.asset.model.mesh = pose(model->model, wanted);
+    entry.kept.push_back(model);
+    entry.asset.bytes = bytes_of(entry.asset.model.mesh) + model->bytes;
   });
 }
 

@@ -17,7 +17,7 @@
 
 namespace gouraud {
 
-/// A model, a shape (a model with no materials or files) or a texture.
+/// A model, a texture, or a shape or pose, which is a model with only a mesh.
 struct Asset {
   Model model{};
   Texture texture{};
@@ -29,6 +29,7 @@ using AssetHandle = std::shared_ptr<const Asset>;
 
 /// All that decides what `load_model` makes of a file, as text.
 std::string options_key(const ModelOptions& options);
+std::string pose_key(const Pose& pose);
 
 /// Each call throws what the loading threw. A failure is not remembered.
 class AssetCache {
@@ -37,6 +38,7 @@ class AssetCache {
 
   /// `largest_side` is TextureSource's. It changes no pixel, so the first caller's serves for all.
   AssetHandle model(const std::filesystem::path& path, ModelOptions options, int largest_side);
+  AssetHandle posed(const AssetHandle& model, const Pose& wanted);
   AssetHandle shape(Shape shape, int segments, Normals normals);
   AssetHandle texture(const std::filesystem::path& path, int largest_side);
 

@@ -86,6 +86,18 @@ std::size_t AssetRequests::ask_for_mesh(const ObjectEntry& entry, std::size_t in
   return ticket->second;
 }
 
+std::size_t AssetRequests::ask_for_pose(std::size_t model, const Pose& pose, std::size_t index) {
+  if (!pose.clip && pose.hide.empty()) return model;
+  const auto [ticket, is_new] =
+      tickets_.try_emplace(fmt::format("pose {} {}", model, pose_key(pose)), requests_.size());
+  if (is_new) {
+    requests_.push_back({fmt::format("object.{}.", index), [this, asset = assets_[model], pose] {
+                           return cache_.posed(asset, pose);
+                         }});
+  }
+  return ticket->second;
+}
+
 std::size_t AssetRequests::ask_for_texture(const std::string& written, const std::string& key) {
   const auto [ticket, is_new] = tickets_.try_emplace("texture " + written, requests_.size());
   if (is_new) {
@@ -118,7 +130,8 @@ void AssetRequests::load() {
       if (failures[i]) std::rethrow_exception(failures[i]);
     } catch (const Error& error) {
       Diagnostic diagnostic = error.diagnostic();
-      diagnostic.key = requests_[i].key;
+      const std::string& key = requests_[i].key;
+      diagnostic.key = key.ends_with('.') ? key + diagnostic.key : key;
       if (!diagnostic.file.empty()) files_.emplace_back(diagnostic.file);
       throw Error(diagnostic);
     }

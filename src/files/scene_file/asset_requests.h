@@ -22,6 +22,8 @@ class AssetRequests {
                 std::vector<std::filesystem::path>& files);
 
   std::size_t ask_for_mesh(const ObjectEntry& entry, std::size_t index);
+  /// `model` is the ticket of a model that has been loaded, and serves for its pose at rest.
+  std::size_t ask_for_pose(std::size_t model, const Pose& pose, std::size_t index);
   std::size_t ask_for_texture(const std::string& written, const std::string& key);
 
   /// The file that a path in the scene means. Throws Error for `key` if there is none.
@@ -36,7 +38,7 @@ class AssetRequests {
 
  private:
   struct Request {
-    std::string key;
+    std::string key;  ///< If it ends in a dot, a failure adds its own key.
     std::function<AssetHandle()> load;
   };
 

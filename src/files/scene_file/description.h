@@ -37,6 +37,7 @@ struct ObjectEntry {
   std::string encoding{};
   std::optional<std::string> asset_root{};  ///< A folder, as it is written.
   Normals normals = Normals::kFile;
+  Pose pose{};
   std::optional<std::string> material{};
   std::optional<std::string> default_material{};
   MaterialRules rules{};

@@ -168,6 +168,23 @@ toml::array AsNames::write(const std::vector<std::string>& value) {
   return names;
 }
 
+std::optional<std::vector<std::string>> AsPatterns::read(const toml::node& node) {
+  if (const std::optional<std::string> one = AsText::read(node)) return std::vector{*one};
+  return AsNames::read(node);
+}
+
+std::optional<ClipChoice> AsClip::read(const toml::node& node) {
+  if (const auto* name = node.as_string()) return name->get();
+  const std::optional<int> index = AsWhole::read(node);
+  if (!index || *index < 0) return std::nullopt;
+  return static_cast<std::size_t>(*index);
+}
+
+std::variant<std::string, std::int64_t> AsClip::write(const ClipChoice& value) {
+  if (const auto* name = std::get_if<std::string>(&value)) return *name;
+  return static_cast<std::int64_t>(std::get<std::size_t>(value));
+}
+
 std::optional<std::array<Wrap, 2>> AsWraps::read(const toml::node& node) {
   if (const std::optional<Wrap> both = kAsWrap.read(node)) return std::array{*both, *both};
   return read_array<Wrap, 2>(node, [](const toml::node& item) { return kAsWrap.read(item); });

@@ -14,6 +14,7 @@
 #include <variant>
 #include <vector>
 
+#include "gouraud/model.h"
 #include "gouraud/scene.h"
 
 namespace gouraud {
@@ -98,6 +99,20 @@ struct AsNames {
   static std::optional<std::vector<std::string>> read(const toml::node& node);
   static std::string expected() { return R"(a list of names, as in ["key", "fill"])"; }
   static toml::array write(const std::vector<std::string>& value);
+};
+
+/// One pattern stands for a list of one.
+struct AsPatterns : AsNames {
+  static std::optional<std::vector<std::string>> read(const toml::node& node);
+  static std::string expected() {
+    return R"(a list of names or patterns, as in ["Hat", "*_Shield"])";
+  }
+};
+
+struct AsClip {
+  static std::optional<ClipChoice> read(const toml::node& node);
+  static std::string expected() { return "a clip's name in quotes, or its index from 0"; }
+  static std::variant<std::string, std::int64_t> write(const ClipChoice& value);
 };
 
 /// For u and for v. One word stands for both.

@@ -175,6 +175,9 @@ void visit_keys(ObjectEntry& entry, Visitor& key) {
   key("name", object.name, AsText{});
   key("encoding", entry.encoding, AsText{}, "of the OBJ and MTL text");
   key("asset_root", entry.asset_root, AsPath{}, "the model may name files in this folder too");
+  key("clip", entry.pose.clip, AsClip{}, "one of the model's animations, by name or by index");
+  key("time", entry.pose.time, AsNumber{}, "seconds into the clip");
+  key("hide", entry.pose.hide, AsPatterns{}, "parts to leave out; * and ? are wildcards");
   key("material", entry.material, AsText{}, "for every face");
   key("default_material", entry.default_material, AsText{},
       "for faces with none; `material` covers every face");

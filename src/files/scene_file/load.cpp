@@ -43,17 +43,22 @@ class Assembler {
     for (const AssetHandle& asset : requests_.assets()) {
       for (const Material& material : asset->model.materials) use_material(material.name);
     }
+    std::vector<std::size_t> poses(meshes_.size());
+    for (std::size_t i = 0; i < meshes_.size(); ++i)
+      poses[i] = requests_.ask_for_pose(meshes_[i], description_.objects[i].pose, i);
     requests_.load();
 
     std::vector<Object> objects;
     objects.reserve(meshes_.size());
     for (std::size_t i = 0; i < meshes_.size(); ++i) {
       Object& object = objects.emplace_back(description_.objects[i].object);
-      object.mesh = requests_[meshes_[i]].model.mesh;
+      object.mesh = requests_[poses[i]].model.mesh;
       object.materials = materials_of(i);
     }
     return objects;
   }
+
+  const std::vector<std::size_t>& mesh_tickets() const { return meshes_; }
 
   // A scene may keep spare materials, so one that nothing uses is worth a warning only if a
   // setting made it or if it looks like a slip for a name in an MTL file.
@@ -200,6 +205,7 @@ void load_into(LoadedScene& loaded, SceneSource& source, AssetCache& cache) {
   }
   source.objects = std::move(description.objects);
   source.assets = requests.assets();
+  source.asset_of_object = assembler.mesh_tickets();
 }
 
 }  // namespace
@@ -225,6 +231,18 @@ LoadedScene load_scene(const fs::path& path, const LoadOptions& options) {
   if (fault) throw Error(*fault);
   if (options.strict && !loaded.warnings.empty()) throw Error(loaded.warnings.front());
   return loaded;
+}
+
+std::shared_ptr<const Model> model_of(const LoadedScene& loaded, std::size_t object) {
+  const SceneSource* const source = loaded.source.get();
+  if (source == nullptr || object >= source->objects.size() || source->objects[object].shape)
+    return nullptr;
+  const AssetHandle& asset = source->assets[source->asset_of_object[object]];
+  return {asset, &asset->model};
+}
+
+Pose pose_of(const LoadedScene& loaded, std::size_t object) {
+  return model_of(loaded, object) ? loaded.source->objects[object].pose : Pose();
 }
 
 Diagnostic locate(const LoadedScene& loaded, Diagnostic diagnostic) {

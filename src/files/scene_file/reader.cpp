@@ -221,6 +221,13 @@ MaterialEntries read_materials(const toml::node& tables, const std::string& key)
   return entries;
 }
 
+void check_pose(const ObjectEntry& entry, const std::string& key) {
+  if (!entry.shape || (!entry.pose.clip && entry.pose.hide.empty())) return;
+  fail(key + (entry.pose.clip ? ".clip" : ".hide"),
+       fmt::format("{} is a built-in shape, which has no {}; set this only for a model", key,
+                   entry.pose.clip ? "clips" : "parts"));
+}
+
 void read_objects(const toml::node& list, SceneDescription& description) {
   for (const toml::node& node : as_list(list, "object")) {
     const std::size_t index = description.objects.size();
@@ -230,6 +237,7 @@ void read_objects(const toml::node& list, SceneDescription& description) {
     if (entry.mesh.has_value() == entry.shape.has_value()) {
       fail(key, key + R"( needs either mesh = "model.obj" or shape = "sphere", and not both)");
     }
+    check_pose(entry, key);
     const Object& object = entry.object;
     const bool is_moved =
         object.scale != Vec3{1, 1, 1} || object.rotate != Vec3{} || object.translate != Vec3{};

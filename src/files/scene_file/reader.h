@@ -23,7 +23,8 @@ MaterialEntry edit_material(const Document& document, std::size_t object, Materi
 struct SceneSource {
   Document document;
   std::vector<ObjectEntry> objects{};
-  std::vector<AssetHandle> assets{};  ///< Held so that the cache keeps them.
+  std::vector<AssetHandle> assets{};           ///< Held so that the cache keeps them.
+  std::vector<std::size_t> asset_of_object{};  ///< Its model or shape, in `assets`.
 };
 
 }  // namespace gouraud

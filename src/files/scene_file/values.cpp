@@ -17,19 +17,25 @@ toml::table values_of(Fields fields);
 struct ValueCollector {
   toml::table table;
 
+  template <class Value>
+  void insert(std::string_view name, Value value) {
+    table.insert(name, std::move(value));
+  }
+
+  template <class... Kinds>
+  void insert(std::string_view name, std::variant<Kinds...> either) {
+    std::visit([&](auto& value) { table.insert(name, std::move(value)); }, either);
+  }
+
   template <class Field, class Format>
   void operator()(std::string_view name, const Field& field, Format format, std::string_view = {}) {
-    table.insert(name, format.write(field));
+    insert(name, format.write(field));
   }
 
   template <class Field, class Format>
   void operator()(std::string_view name, const std::optional<Field>& field, Format format,
                   std::string_view = {}) {
     if (field) (*this)(name, *field, format);
-  }
-
-  void operator()(std::string_view name, const std::array<Wrap, 2>& wraps, AsWraps) {
-    std::visit([&](const auto& value) { table.insert(name, value); }, AsWraps::write(wraps));
   }
 
   void operator()(std::string_view name, const MaterialEntry& entry, AsStages) {

@@ -113,6 +113,9 @@ Gltf::Gltf(ModelAssets& assets) : file_(read_file(assets.model)) {
     buffers_.push_back(bytes.substr(0, size));
     largest_buffer_ = std::max(largest_buffer_, buffers_.back().size());
   }
+  constexpr std::size_t kGrowthInParsing = 10;
+  bytes_held_ = file_.size() + kGrowthInParsing * chunks.json.size();
+  for (const auto& source : sources_) bytes_held_ += source.second.size();
 }
 
 void Gltf::check_version_and_extensions() const {

@@ -28,6 +28,7 @@ class Gltf {
   std::string_view bytes_of(const GltfValue& view) const;
 
   std::size_t largest_buffer() const { return largest_buffer_; }
+  std::size_t bytes_held() const { return bytes_held_; }  ///< Roughly.
 
  private:
   void check_version_and_extensions() const;
@@ -38,6 +39,7 @@ class Gltf {
   std::map<std::filesystem::path, std::string> sources_;  ///< By file, or by a data URI's place.
   std::vector<std::string_view> buffers_;
   std::size_t largest_buffer_ = 0;
+  std::size_t bytes_held_ = 0;
 };
 
 inline bool is_data_uri(std::string_view uri) { return uri.starts_with("data:"); }

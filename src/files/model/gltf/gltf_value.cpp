@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/strings.h"
 #include "files/model/model_readers.h"
@@ -120,6 +121,20 @@ std::vector<GltfValue> GltfValue::items() const {
   std::vector<GltfValue> items(size());
   for (std::size_t i = 0; i < items.size(); ++i) items[i] = item(i);
   return items;
+}
+
+bool GltfValue::is_list() const { return *this && json_->is_array(); }
+
+std::vector<GltfValue> GltfValue::distinct_members(const std::string& key) const {
+  std::vector<GltfValue> members;
+  std::set<double> seen;
+  for (std::size_t i = 0, count = size(); i < count; ++i) {
+    const nlohmann::json& holder = (*json_)[i];
+    const auto member = holder.find(key);
+    if (member != holder.end() && member->is_number() && seen.insert(member->get<double>()).second)
+      members.push_back(item(i)[key]);
+  }
+  return members;
 }
 
 int GltfValue::index_into(const char* list) const {

@@ -37,6 +37,11 @@ class GltfValue {
   std::size_t size() const;
   GltfValue item(std::size_t index) const;
   std::vector<GltfValue> items() const;
+  bool is_list() const;
+
+  /// The member `key` of a list's items, once for each number that it is. This is quick for a long
+  /// list with few numbers.
+  std::vector<GltfValue> distinct_members(const std::string& key) const;
 
   /// This value as an index into one of the file's lists, such as "nodes", and the item there.
   /// What is absent refers to what is absent.

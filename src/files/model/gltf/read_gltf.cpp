@@ -1,134 +1,102 @@
-// A glTF 2.0 or GLB model: its default scene at rest, as one mesh.
+// A glTF 2.0 or GLB model: the parts of its default scene, with their meshes, skins and clips.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <memory>
 
-#include "base/algebra.h"
-#include "files/model/gltf/nodes.h"
-#include "files/model/gltf/primitive.h"
+#include "files/model/gltf/readers.h"
 #include "files/model/model_readers.h"
-#include "gouraud/limits.h"
-#include "renderer/mesh/normals.h"
 
 namespace gouraud {
 namespace {
 
-class SceneFlattener {
+class SceneReader {
  public:
-  SceneFlattener(const Gltf& gltf, bool with_materials)
-      : gltf_(gltf), nodes_(gltf), with_materials_(with_materials) {
-    for (const int index : nodes_.in_scene()) {
+  SceneReader(const Gltf& gltf, GltfNodes& nodes, ModelContents& contents, bool with_materials)
+      : gltf_(gltf), nodes_(nodes), rig_(contents.rig), with_materials_(with_materials) {
+    std::vector<std::optional<std::size_t>> part_of(gltf["nodes"].size());
+    for (const int index : nodes.in_scene()) {
       const GltfValue node = gltf["nodes"].item(index);
-      if (node["mesh"]) drawn_.push_back(read_node(index, node));
+      std::string name(node.label("name"));
+      if (name.empty()) name = node["mesh"].item_of("meshes").label("name");
+      if (name.empty()) name = fmt::format("node_{}", index);
+      const int parent = nodes.parent(index);
+      const std::size_t part = contents.parts.size();
+      contents.parts.push_back({name, parent == -1 ? std::nullopt : part_of[parent]});
+      part_of[index] = part;
+      if (node["mesh"]) add_drawn(index, node, part);
     }
+    if (rig_.drawn.empty())
+      throw Error({"the model's scene has no mesh to draw; export it with one"});
+    rig_.has_one_material = materials.size() == 1;
   }
 
-  MeshData flatten() {
-    // Nodes multiply meshes, so they are counted before any is copied.
-    std::uint64_t vertices = 0;
-    std::uint64_t elements = 0;
-    for (const DrawnNode& node : drawn_) {
-      const std::uint64_t copies = nodes_.placements(node.index).size();
-      for (const Piece& piece : node.pieces) {
-        check_limit(vertices += copies * piece.primitive.vertex_count(), kMaxVertices, "vertices");
-        check_limit(elements += copies * piece.primitive.element_count(), kMaxTriangles,
-                    "triangles");
-      }
-    }
-    if (elements == 0) throw Error({"the model's scene has no mesh to draw; export it with one"});
-
-    std::vector<Vec3> samples;
-    for_each_copy([&](const DrawnNode& /*node*/, const Piece& piece, const Pose& pose) {
-      for (std::size_t i = 0; i < piece.primitive.vertex_count();
-           i += vertices / kOriginSamples + 1) {
-        samples.push_back(to_array(piece.primitive.position(i, pose)));
-      }
-    });
-    MeshData mesh{.origin = choose_origin(samples)};
-    mesh.positions.reserve(vertices);
-    mesh.triangles.reserve(elements);
-    for_each_copy([&](const DrawnNode& node, const Piece& piece, const Pose& pose) {
-      const std::size_t first = mesh.triangles.size();
-      piece.primitive.append_to(mesh, pose, piece.material);
-      if (mesh.triangles.size() > first &&
-          node.name != (mesh.parts.empty() ? "" : mesh.parts.back().name))
-        mesh.parts.push_back({std::string(node.name), first});
-    });
-
-    const auto pad = [&](auto& values, auto absent) {
-      if (!values.empty()) values.resize(vertices, absent);
-    };
-    pad(mesh.normals, Float3{});
-    pad(mesh.uvs, Float2{});
-    pad(mesh.second_uvs, Float2{});
-    pad(mesh.colors, kNoColor);
-    pad(mesh.alphas, 1.0F);
-    return mesh;
-  }
-
-  /// The file's index for each of the mesh's.
-  std::vector<int> materials;
+  std::vector<int> materials;            ///< The file's index for each of the model's.
+  std::optional<Diagnostic> skin_fault;  ///< A broken skin leaves its mesh as it is stored.
 
  private:
-  struct Piece {
-    GltfPrimitive primitive;
-    std::uint32_t material;
-  };
-
-  struct DrawnNode {
-    int index;
-    std::string_view name;
-    std::span<const Piece> pieces;
-    std::span<const Eigen::Affine3d> joints{};
-    std::vector<double> morph_weights{};
-  };
-
-  DrawnNode read_node(int index, const GltfValue& node) {
+  void add_drawn(int index, const GltfValue& node, std::size_t part) {
     const GltfValue mesh = node["mesh"].item_of("meshes");
-    DrawnNode drawn{index, (node.label("name").empty() ? mesh : node).label("name"),
-                    pieces_of(mesh)};
-    if (const GltfValue skin = node["skin"].item_of("skins")) {
-      const auto [joints, is_new] = joints_.try_emplace(skin.place());
-      if (is_new) joints->second = nodes_.joints(skin);
-      drawn.joints = joints->second;
+    DrawnPart drawn{.part = part, .mesh = mesh_of(mesh)};
+    if (rig_.meshes[drawn.mesh].primitives.empty()) return;
+    drawn.node = nodes_.add(index, rig_.nodes);
+    try {
+      if (const GltfValue skin = node["skin"].item_of("skins")) drawn.skin = skin_of(skin);
+    } catch (const Error& error) {
+      if (!skin_fault) skin_fault = error.diagnostic();
     }
     for (const GltfValue& weight : (node["weights"].size() > 0 ? node : mesh)["weights"].items())
-      drawn.morph_weights.push_back(weight.number());
-    return drawn;
+      rig_.nodes[drawn.node].weights.push_back(weight.number());
+
+    const GltfValue instances = node.extension("EXT_mesh_gpu_instancing")["attributes"];
+    drawn.translations = read_accessor(gltf_, instances["TRANSLATION"], {"VEC3"});
+    drawn.rotations = read_accessor(gltf_, instances["ROTATION"], {"VEC4"});
+    drawn.scales = read_accessor(gltf_, instances["SCALE"], {"VEC3"});
+    rig_.drawn.push_back(std::move(drawn));
   }
 
-  const std::vector<Piece>& pieces_of(const GltfValue& mesh) {
-    const auto [pieces, is_new] = pieces_.try_emplace(mesh.place());
-    if (!is_new) return pieces->second;
-    const GltfValue primitives = mesh["primitives"].required();
-    for (const GltfValue& source : primitives.items()) {
+  std::size_t mesh_of(const GltfValue& mesh) {
+    const auto [place, is_new] = places_.try_emplace(mesh.place(), rig_.meshes.size());
+    if (!is_new) return place->second;
+    std::vector<Primitive>& primitives = rig_.meshes.emplace_back().primitives;
+    const GltfValue sources = mesh["primitives"].required();
+    for (const GltfValue& source : sources.items()) {
       const int material =
           with_materials_ && source["material"] ? source["material"].index_into("materials") : -1;
-      GltfPrimitive primitive(gltf_, source, vertex_needs(gltf_, material));
+      Primitive primitive = read_primitive(gltf_, source, vertex_needs(gltf_, material));
       if (primitive.element_count() == 0) continue;
-      const auto [place, is_first_use] = material_places_.try_emplace(material, materials.size());
+      check_limit(elements_ += primitive.element_count(), kMaxTriangles, "triangles");
+      const auto [number, is_first_use] = material_places_.try_emplace(material, materials.size());
       if (is_first_use) materials.push_back(material);
-      pieces->second.push_back({std::move(primitive), place->second});
+      primitive.material = number->second;
+      primitives.push_back(std::move(primitive));
     }
-    return pieces->second;
+    return place->second;
   }
 
-  template <class Visit>
-  void for_each_copy(const Visit& visit) {
-    for (const DrawnNode& node : drawn_) {
-      for (const Eigen::Affine3d& placement : nodes_.placements(node.index)) {
-        for (const Piece& piece : node.pieces)
-          visit(node, piece, Pose{placement, node.joints, node.morph_weights});
-      }
-    }
+  std::optional<std::size_t> skin_of(const GltfValue& source) {
+    const auto [place, is_new] = skin_places_.try_emplace(source.place());
+    if (!is_new) return place->second;
+    Skin skin;
+    const GltfValue joints = source["joints"].required();
+    for (const GltfValue& joint : joints.items())
+      skin.joints.push_back(nodes_.add(joint.index_into("nodes"), rig_.nodes));
+    skin.inverse_binds = read_accessor(gltf_, source["inverseBindMatrices"], {"MAT4"});
+    if (skin.inverse_binds && skin.inverse_binds.size < skin.joints.size())
+      throw source["inverseBindMatrices"].fault("has fewer matrices than there are joints");
+    rig_.skins.push_back(std::move(skin));
+    return place->second = rig_.skins.size() - 1;
   }
 
   const Gltf& gltf_;
-  Nodes nodes_;
-  std::vector<DrawnNode> drawn_;
+  GltfNodes& nodes_;
+  Rig& rig_;
   const bool with_materials_;
-  std::map<std::string, std::vector<Piece>> pieces_;            ///< By the mesh's place.
-  std::map<std::string, std::vector<Eigen::Affine3d>> joints_;  ///< By the skin's.
+  std::uint64_t elements_ = 0;
+  // Where in the model each mesh, skin and material of the file has gone.
+  std::map<std::string, std::size_t> places_;
+  std::map<std::string, std::optional<std::size_t>> skin_places_;
   std::map<int, std::uint32_t> material_places_;
 };
 
@@ -136,23 +104,22 @@ class SceneFlattener {
 
 ModelContents read_gltf(ModelAssets& assets) {
   const auto gltf = std::make_shared<const Gltf>(assets);
-  SceneFlattener flattener(*gltf, assets.options.read_materials);
-  MeshData mesh = flattener.flatten();
-  if (flattener.materials.size() == 1) mesh.materials = std::vector<std::uint32_t>();
-
-  // The specification asks for flat shading where a primitive has no normals. That takes three
-  // vertices a triangle, which a scan with facets smaller than pixels is spared.
-  constexpr std::size_t kMostFacets = 1'000'000;
-  if (assets.options.normals != Normals::kFile) {
-    supply_normals(mesh, assets.options.normals);
-  } else if (lacks_normals(mesh)) {
-    const std::size_t count = mesh.triangles.size();
-    compute_missing_normals(mesh,
-                            std::vector(count, count > kMostFacets ? kUpToCrease : kUnsmoothed));
+  const auto nodes = std::make_shared<GltfNodes>(*gltf);
+  ModelContents contents;
+  const SceneReader scene(*gltf, *nodes, contents, assets.options.read_materials);
+  contents.rig.storage = gltf;
+  contents.rig.storage_bytes = gltf->bytes_held();
+  contents.clips = read_clips(gltf, nodes, scene.skin_fault);
+  if (std::optional<Diagnostic> fault = scene.skin_fault) {
+    if (contents.clips.empty()) throw Error(*fault);
+    fault->message = "a mesh is drawn without its skin, since " + fault->message;
+    fault->file = assets.model.string();
+    assets.warnings.add(*fault);
   }
-  return {std::move(mesh), [gltf, used = flattener.materials, &assets] {
-            return load_gltf_materials(*gltf, used, assets);
-          }};
+  contents.load_materials = [gltf, used = scene.materials, &assets] {
+    return load_gltf_materials(*gltf, used, assets);
+  };
+  return contents;
 }
 
 }  // namespace gouraud

@@ -1,0 +1,61 @@
+// The pieces of a glTF file, each read into its place in a Rig. Everything here throws Error.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "files/model/gltf/gltf_file.h"
+#include "files/model/gltf/gltf_materials.h"
+#include "files/model/rig.h"
+
+namespace gouraud {
+
+/// The one that `index` names, if any, which must have one of `types`, such as "VEC3".
+Accessor read_accessor(const Gltf& gltf, const GltfValue& index,
+                       std::initializer_list<std::string_view> types);
+
+/// The numbers in an accessor of whole numbers.
+std::vector<std::uint32_t> read_indices(const Accessor& accessor);
+
+/// All of it but its material.
+Primitive read_primitive(const Gltf& gltf, const GltfValue& source, const VertexNeeds& needs);
+
+/// The file's tree of nodes. Only those that a mesh or a joint needs are read into the rig.
+class GltfNodes {
+ public:
+  explicit GltfNodes(const Gltf& gltf);
+
+  /// Those in the default scene, depth first.
+  std::vector<int> in_scene() const;
+
+  int parent(int node) const { return links_[node].parent; }
+
+  /// Adds the node and its ancestors to `nodes`, unless they are there, and gives its place.
+  std::size_t add(int node, std::vector<Node>& nodes);
+
+  /// Where `add` has put the node, if it has.
+  std::optional<std::size_t> place(int node) const { return links_[node].place; }
+
+ private:
+  struct Links {
+    int parent = -1;
+    std::vector<int> children{};
+    std::optional<std::size_t> place{};
+  };
+
+  std::vector<int> with_descendants(std::vector<int> roots) const;
+
+  const Gltf& gltf_;
+  std::vector<Links> links_;
+  std::vector<int> roots_;
+};
+
+/// Each clip's keys are read when they are first needed, so this throws nothing for a broken one.
+/// If there is a `common_fault`, every clip has it.
+std::vector<Clip> read_clips(const std::shared_ptr<const Gltf>& gltf,
+                             const std::shared_ptr<const GltfNodes>& nodes,
+                             const std::optional<Diagnostic>& common_fault);
+
+}  // namespace gouraud
