@@ -23,7 +23,8 @@ gouraud_compile(gouraud tools/diagnose/*mistakes.cpp tools/diagnose/tell_apart.c
 gouraud_compile(gouraud tools/diagnose/*.cpp)
 
 gouraud_compile(gouraud tools/golden/compare.cpp tools/golden/diff_image.cpp tools/golden/locate.cpp)
-gouraud_compile(gouraud tools/golden/*.cpp tools/course/*.cpp OPTIONS ${GOURAUD_COLD})
+gouraud_compile(gouraud tools/golden/*.cpp tools/course/*.cpp tools/inventory/*.cpp
+  OPTIONS ${GOURAUD_COLD})
 set(report src/tools/golden/report)
 gouraud_embed(gouraud report_html ${report}/report.html report_css ${report}/report.css
   report_dom_js ${report}/dom.js report_viewer_js ${report}/viewer.js

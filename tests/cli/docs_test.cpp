@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gouraud/scene_file.h"
+#include "puppet.h"
 #include "support/command_test.h"
 
 namespace gouraud {
@@ -24,6 +25,7 @@ class Docs : public CommandTest {
   Docs() {
     write("scene.toml", code_blocks(page("scene-file.md"), "toml").at(0));
     for (const char* name : {"model.obj", "models/a.obj", "models/b.obj"}) write(name, kQuadObj);
+    write_puppet(*this, "hero");
     write_texel("paint.png", {200, 40, 40, 255});
   }
 };
@@ -41,8 +43,22 @@ TEST_F(Docs, EveryShellExampleRuns) {
   EXPECT_EQ(succeed("ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 turn.mp4"),
             "60\n");
   EXPECT_EQ(list("sweep").size(), 4);
-  python(code_blocks(page("command-line.md"), "python").at(0) +
-         "assert len(points) > 1000 and abs(points[:, 2]).max() < 1e-3");
+  EXPECT_EQ(picture("walk.png").width, 512);
+  EXPECT_NE(picture("toon.png"), picture("walk.png"));
+  EXPECT_EQ(list("views").size(), 4);
+}
+
+TEST_F(Docs, DepthUnprojectsOntoTheModel) {
+  for (const std::string projection : {"perspective", "orthographic"}) {
+    succeed(
+        "gouraud render model.obj --show depth -o 'buffers/{show}.npy' --json >buffers.json "
+        "-D camera.projection=" +
+        projection);
+    // The model is the square from -1 to 1 in the plane z = 0.
+    python(code_blocks(page("command-line.md"), "python").at(0) +
+           "assert len(points) > 1000 and abs(points[:, 2]).max() < 1e-3\n"
+           "assert abs(abs(points[:, :2]).max(axis=0) - 1).max() < 2e-3");
+  }
 }
 
 TEST_F(Docs, TheGoldenTestGuideRunsFromStartToEnd) {

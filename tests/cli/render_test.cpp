@@ -46,7 +46,7 @@ TEST_F(Render, StandardOutputGetsTheFramesInOrder) {
 
 TEST_F(Render, BadArgumentsExitWithTwoAndWriteNothing) {
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {"--size 20", "640x480"},
+      {"--size 20x", "640x480"},
       {"--threads -1", "whole number"},
       {"--simd mmx", "mmx"},
       {"--shard 0/2", "from 1 to 2"},

@@ -9,6 +9,7 @@
 #include "apps/cli/command.h"
 #include "apps/cli/console.h"
 #include "apps/cli/shared_options.h"
+#include "base/json_text.h"
 #include "files/platform/text.h"
 #include "gouraud/error.h"
 #include "gouraud/model.h"
@@ -110,8 +111,12 @@ std::vector<std::string> settings_in_order(const CLI::App& app, const SettingOpt
   for (const CLI::Option* option : app.parse_order()) {
     const auto found = declared.find(option);
     if (found == declared.end()) continue;
+    const SettingOption& setting = found->second;
+    const CLI::results_t& values = option->results();
+    const std::size_t use = uses[option]++;
+    if (setting.gathers && use + 1 < values.size()) continue;
     const std::vector<std::string> expanded =
-        found->second.expand(option->results().at(uses[option]++));
+        setting.expand(setting.gathers ? json_text(values) : values.at(use));
     settings.insert(settings.end(), expanded.begin(), expanded.end());
   }
   return settings;

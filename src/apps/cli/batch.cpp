@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <set>
 #include <utility>
@@ -18,7 +19,7 @@
 namespace gouraud::cli {
 namespace {
 
-// A scene, or why there is none. The frames of a turntable share one.
+// A scene, or why there is none. The frames of all its views and times share one.
 struct SharedScene {
   std::size_t number = 0;
   std::optional<Stage> stage{};
@@ -37,6 +38,23 @@ struct Job {
   std::vector<std::optional<Diagnostic>> write_errors{};  ///< One for each of its images.
   std::vector<std::string> for_stdout{};                  ///< Likewise.
 };
+
+// The order in which to draw the frames of the plan's outputs, which are numbered from 0. The views
+// of one time come together, since they can share a Renderer.
+std::vector<std::size_t> drawing_order(const Plan& plan) {
+  std::vector<std::array<std::size_t, 3>> keys;
+  const bool is_stream = plan.to_stdout() && !plan.request().sheet;
+  for (const Output& output : plan.outputs()) {
+    for (std::size_t i = 0; i < output.frame_count; ++i) {
+      const Frame frame = plan.frame(output.first_frame + i);
+      keys.push_back({frame.scene, is_stream ? 0 : frame.moment, keys.size()});
+    }
+  }
+  std::ranges::sort(keys);
+  std::vector<std::size_t> order(keys.size());
+  std::ranges::transform(keys, order.begin(), [](const auto& key) { return key.back(); });
+  return order;
+}
 
 // Runs `work` and returns what went wrong.
 template <class Work>
@@ -57,16 +75,20 @@ class Batch {
       : plan_(plan),
         shared_(shared),
         frames_per_output_(plan.outputs().front().frame_count),
+        order_(drawing_order(plan)),
         files_({.replaces_only_its_own =
                     plan.chooses_names() || (plan.request().skip_existing && !plan.to_npy())}),
         loader_(plan, shared, files_),
         fingerprints_(plan, shared),
-        progress_(plan.outputs().size() * frames_per_output_, shared) {}
+        progress_(order_.size(), shared) {}
 
   BatchResult run() && {
     remove_what_killed_runs_left();
     loader_.protect_later_inputs();
-    run_within_memory<Job>({.count = plan_.outputs().size() * frames_per_output_,
+    for (const Output& output : plan_.outputs()) {
+      for (const auto& path : output.paths) result_.pictures.push_back({&output, path});
+    }
+    run_within_memory<Job>({.count = order_.size(),
                             .file = [this](std::size_t job) { return input_of(frame_of(job)); },
                             .start = [this](std::size_t job) { return start(job); },
                             .work = [this](Job& job) { return work_on(job); },
@@ -75,8 +97,12 @@ class Batch {
   }
 
  private:
+  const Output& output_of(std::size_t job) const {
+    return plan_.outputs()[order_[job] / frames_per_output_];
+  }
+
   std::size_t frame_of(std::size_t job) const {
-    return plan_.outputs()[job / frames_per_output_].first_frame + job % frames_per_output_;
+    return output_of(job).first_frame + order_[job] % frames_per_output_;
   }
 
   const std::string& input_of(std::size_t frame) const { return plan_.frame(frame).input->path; }
@@ -97,7 +123,7 @@ class Batch {
   // The first step, in order.
 
   Job start(std::size_t index) {
-    Job job{&plan_.outputs()[index / frames_per_output_], frame_of(index)};
+    Job job{&output_of(index), frame_of(index)};
     const std::size_t scene = plan_.frame(job.frame).scene;
     job.scene = current_;
     if (!current_ || current_->number != scene) {
@@ -106,7 +132,7 @@ class Batch {
       job.scene->number = scene;
     }
     // A scene that frames share is loaded here, before any of them starts.
-    if (plan_.request().turntable > 1) {
+    if (plan_.frames_per_scene() > 1) {
       current_ = job.scene;
       load(job);
     }
@@ -135,7 +161,7 @@ class Batch {
     const Scene& scene = job.scene->stage->loaded().scene;
     job.error = attempt(input_of(job.frame), [&] { draw(job, scene.image); });
     if (!job.error && !plan_.request().sheet) write_images(job, scene.image);
-    return job.scene->asset_bytes / std::max(plan_.request().turntable, 1) +
+    return job.scene->asset_bytes / plan_.frames_per_scene() +
            SceneScales::frame_bytes(scene) * plan_.images_per_frame();
   }
 
@@ -144,7 +170,7 @@ class Batch {
       check_sheet_size(size.width, size.height, plan_.cell_count(*job.output),
                        layout_of(*job.output));
     }
-    job.drawn = job.scene->stage->draw(plan_.frame(job.frame).turn);
+    job.drawn = job.scene->stage->draw(plan_.frame(job.frame));
     if (!plan_.request().scene.empty()) {  // The scene is the same for all, so name the model.
       for (Diagnostic& warning : job.drawn.warnings) {
         warning.message = fmt::format("with {}, {}", input_of(job.frame), warning.message);
@@ -181,26 +207,34 @@ class Batch {
     job.error ? fail(*job.error) : warn(job.drawn.warnings);
 
     const Output& output = *job.output;
-    if (job.frame == output.first_frame) {
-      for (const auto& path : output.paths) result_.pictures.push_back({&output, path});
-      cells_.assign(output.paths.size(), {});
-      scenes_.clear();
+    const std::size_t files = output.paths.size();
+    const std::span pictures =
+        std::span(result_.pictures).subspan((&output - plan_.outputs().data()) * files, files);
+
+    // An output's first frame is drawn first, and its last one last.
+    const std::size_t number = job.frame - output.first_frame;
+    if (number == 0) {
+      cells_.assign(files, std::vector<Cell>(plan_.cell_count(output)));
+      scenes_.assign(output.frame_count, {});
     }
-    scenes_.push_back(job.error ? std::nullopt : job.scene->fingerprint);
-    const std::span pictures = std::span(result_.pictures).last(output.paths.size());
+    scenes_[number] = job.error ? std::nullopt : job.scene->fingerprint;
     for (std::size_t i = 0; i < plan_.images_per_frame(); ++i) {
-      Picture& picture = pictures[i % pictures.size()];
+      Picture& picture = pictures[i % files];
+      const std::size_t cell = (number * plan_.images_per_frame() + i) / files;
       const Shot shot = shot_of(job, i);
-      if (shared_.json) picture.shots.push_back(shot);
+      if (shared_.json) {
+        picture.shots.resize(plan_.cell_count(output));
+        picture.shots[cell] = shot;
+      }
       if (shot.depth_scale) note_depth(*shot.depth_scale, job.frame);
       if (plan_.request().sheet) {
-        cells_[i % pictures.size()].push_back(cell_of(job, i));
+        cells_[i % files][cell] = cell_of(job, i);
       } else if (!job.error) {
         finish_image(job, i, shot.place, picture);
       }
     }
-    if (plan_.request().sheet && job.frame + 1 == output.first_frame + output.frame_count) {
-      for (std::size_t i = 0; i < pictures.size(); ++i) write_sheet(i, pictures[i]);
+    if (plan_.request().sheet && number + 1 == output.frame_count) {
+      for (std::size_t i = 0; i < files; ++i) write_sheet(i, pictures[i]);
     }
     progress_.advance();
   }
@@ -209,8 +243,15 @@ class Batch {
     if (job.error) return {job.frame};
     const ImageSettings& size = job.scene->stage->loaded().scene.image;
     const RenderTarget& target = job.drawn.targets[image];
-    return {job.frame,         true, target.show, {0, 0, size.width, size.height}, job.drawn.camera,
-            target.depth_scale};
+    return {.frame = job.frame,
+            .drawn = true,
+            .show = target.show,
+            .place = {0, 0, size.width, size.height},
+            .camera = shared_.json ? describe_camera(job.drawn.camera, size) : Json(),
+            .time = job.drawn.time,
+            .origin = job.drawn.origin,
+            .names = job.drawn.names[image],
+            .depth_scale = target.depth_scale};
   }
 
   Cell cell_of(Job& job, std::size_t image) const {
@@ -221,6 +262,7 @@ class Batch {
       cell.error = printable(error.text("error"));
     } else {
       cell.image = std::move(job.drawn.targets[image].image);
+      if (plan_.request().frames > 0) cell.label.push_back(fmt::format("{:.4g} s", job.drawn.time));
     }
     return cell;
   }
@@ -276,15 +318,18 @@ class Batch {
   }
 
   void note_depth(const DepthScale& scale, std::size_t frame) {
-    const std::string note =
-        fmt::format("{}: note: depth is linear, from white at {:.6g} to black at {:.6g}",
-                    input_of(frame), scale.white, scale.black);
+    const std::string range =
+        plan_.cameras().size() > 1
+            ? "with a scale for each camera, which --json gives"
+            : fmt::format("from white at {:.6g} to black at {:.6g}", scale.white, scale.black);
+    const std::string note = fmt::format("{}: note: depth is linear, {}", input_of(frame), range);
     if (!shared_.quiet && is_news(note)) print_note(note);
   }
 
   const Plan& plan_;
   const SharedOptions& shared_;
   const std::size_t frames_per_output_;
+  const std::vector<std::size_t> order_;
   OutputFiles files_;
   SceneLoader loader_;
   Fingerprints fingerprints_;

@@ -10,7 +10,7 @@
 #include "apps/cli/command.h"
 #include "apps/cli/plan.h"
 #include "apps/cli/sheet.h"
-#include "gouraud/camera.h"
+#include "apps/cli/stage.h"
 
 namespace gouraud::cli {
 
@@ -20,7 +20,10 @@ struct Shot {
   bool drawn = false;
   Show show = Show::kColor;
   Rectangle place{};  ///< In its file.
-  CameraMatrices camera{};
+  Json camera{};
+  double time = 0;
+  std::optional<Vec2> origin{};  ///< As DrawnFrame's.
+  Names names{};
   std::optional<DepthScale> depth_scale{};
 };
 

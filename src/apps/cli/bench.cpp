@@ -90,7 +90,7 @@ std::string measure(const LoadedScene& loaded, Stopwatch watch, int frames,
 
 ExitStatus run_bench(const BenchOptions& own, const SharedOptions& shared) {
   const Stopwatch watch;
-  const LoadedScene loaded = load_scene(own.input, shared.load_options());
+  const LoadedScene loaded = load_scene(own.input, shared.load_options(own.input));
   report_warnings(loaded.warnings, shared);
   print_result(locating_errors(loaded, [&] { return measure(loaded, watch, own.frames, shared); }));
   return ExitStatus::kFine;

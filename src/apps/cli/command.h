@@ -22,6 +22,7 @@
 
 #include "gouraud/render.h"
 #include "gouraud/scene_file.h"
+#include "tools/golden/pose_settings.h"
 
 namespace gouraud::cli {
 
@@ -61,6 +62,10 @@ struct SharedOptions {
   std::string program = "gouraud";  ///< As it was typed, for the commands that it suggests.
 
   LoadOptions load_options() const { return {.settings = settings, .strict = strict}; }
+  /// The same for one scene, in which --clip and --hide go to the models that they suit.
+  LoadOptions load_options(const std::string& scene) const {
+    return narrow_poses(scene, load_options());
+  }
   RenderOptions render_options() const { return {.simd = simd}; }
 };
 
@@ -75,6 +80,7 @@ struct Command {
 // Each is defined in the file of its name.
 Command render_command();
 Command init_command();
+Command info_command();
 Command compare_command();
 Command test_command();
 Command explain_command();

@@ -116,7 +116,7 @@ ExitStatus run_compare(const CompareOptions& own, const SharedOptions& shared) {
     throw Error({"there is no scene for the settings to change; add --scene SCENE"});
   }
   const LoadedScene loaded =
-      own.scene.empty() ? LoadedScene{} : load_scene(own.scene, shared.load_options());
+      own.scene.empty() ? LoadedScene{} : load_scene(own.scene, shared.load_options(own.scene));
   report_warnings(loaded.warnings, shared);
   check_outputs(own, loaded.files);
   return own.marks_a_class() ? mark_class(own, loaded, shared) : compare_pair(own, loaded, shared);

@@ -61,7 +61,7 @@ void explain_to_file(const LoadedScene& loaded, const ExplainOptions& own, bool 
 
 ExitStatus run_explain(const ExplainOptions& own, const SharedOptions& shared) {
   check_choice(own, shared);
-  const LoadedScene loaded = load_scene(own.input, shared.load_options());
+  const LoadedScene loaded = load_scene(own.input, shared.load_options(own.input));
   report_warnings(loaded.warnings, shared);
   try {
     if (own.output == "-") {

@@ -20,7 +20,7 @@ ExitStatus run_export(const ExportOptions& own, const SharedOptions& shared) {
   if (own.folder.empty() || own.folder.starts_with('-')) {
     throw Error({"the export is several files; give -o a folder, as in -o exported/"});
   }
-  const Export result = export_scene(own.input, own.folder, shared.load_options());
+  const Export result = export_scene(own.input, own.folder, shared.load_options(own.input));
   report_warnings(result.warnings, shared);
 
   Json files = Json::array();

@@ -120,7 +120,12 @@ std::optional<Fingerprints::Survey> Fingerprints::survey(const Frame& frame) try
   Survey survey{skim(input).path.parent_path()};
   add(input, survey);
   if (!options.scene.empty()) add(options.scene, survey);
+  // Which objects --clip and --hide reach follows from the files, which are all covered.
+  const std::vector<std::string> from_pose_on(
+      std::ranges::find_if(options.settings, poses_every_object), options.settings.end());
+  std::erase_if(options.settings, poses_every_object);
   survey.scene = scene_text(input, options, survey.folder);
+  for (const std::string& setting : from_pose_on) survey.scene += "# " + json_text(setting) + '\n';
 
   std::set<fs::path> models;
   std::vector<fs::path> roots = {survey.folder};
@@ -160,20 +165,23 @@ Fingerprint Fingerprints::of_file(const Output& output, std::size_t file,
                                   const std::function<Fingerprint(std::size_t)>& scene_of) const {
   const RenderRequest& request = plan_.request();
   std::uint64_t digest =
-      digest_of(fmt::format("{} {} {} {}", kPixelRevision, request.turntable, request.atlas,
-                            request.sheet ? plan_.columns(output) : 0));
+      digest_of(fmt::format("{} {} {} {} {}", kPixelRevision, request.turntable, request.frames,
+                            request.atlas, request.sheet ? plan_.columns(output) : 0));
   bool needs_loading = false;
   for (std::size_t i = 0; i < output.frame_count; ++i) {
     const std::size_t frame = output.first_frame + i;
     const Fingerprint scene = scene_of(frame);
     if (!scene) return std::nullopt;
     needs_loading |= (*scene & kNeedsLoading) != 0;
+    const Frame shown = plan_.frame(frame);
+    if (plan_.cameras().size() > 0) digest = digest_of(plan_.cameras().text(shown.view), digest);
     for (std::size_t image = file; image < plan_.images_per_frame(); image += output.paths.size()) {
       std::vector<std::string> cell;
       if (request.sheet && !request.atlas) cell = plan_.label(frame, image, output);
       cell.push_back(plan_.shows().empty() ? "" : spelling(plan_.shows()[image]));
       digest = digest_of(
-          fmt::format("{} {} {}", *scene, plan_.frame(frame).turn, fmt::join(cell, "\n")), digest);
+          fmt::format("{} {} {} {}", *scene, shown.view, shown.moment, fmt::join(cell, "\n")),
+          digest);
     }
   }
   return make_fingerprint(digest, needs_loading);
@@ -186,7 +194,7 @@ std::vector<bool> find_current_outputs(const Plan& plan, const SharedOptions& sh
     for (const fs::path& path : outputs[i].paths) stored[i].push_back(stored_fingerprint(path));
   });
 
-  // The frames of a turntable share one scene.
+  // The frames of a turntable or a clip share one scene.
   struct Check {
     std::size_t frame = 0;
     bool needs_loading = false;

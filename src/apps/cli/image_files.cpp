@@ -82,11 +82,11 @@ Fingerprint npy_fingerprint(const fs::path& path) {
 }  // namespace
 
 std::string encode_npy(const RenderTarget& target, int width, int height, Fingerprint fingerprint) {
-  std::vector<std::int32_t> objects(target.owners.size());
-  for (std::size_t i = 0; i < objects.size(); ++i) objects[i] = target.owners[i].object;
-  std::string file = !target.exact ? encode("|u1", target.image.pixels, width, height)
-                     : target.show == Show::kObject ? encode("<i4", objects, width, height)
-                                                    : encode("<f4", target.numbers, width, height);
+  std::vector<std::int32_t> indices = target.indices;
+  for (const PixelOwner& owner : target.owners) indices.push_back(owner.object);
+  std::string file = !target.exact      ? encode("|u1", target.image.pixels, width, height)
+                     : !indices.empty() ? encode("<i4", indices, width, height)
+                                        : encode("<f4", target.numbers, width, height);
   for (int bit = 0; bit < kFingerprintBits; ++bit) {
     if ((fingerprint.value_or(0) >> bit & 1) != 0) file[kFingerprintStart + bit] = '\t';
   }

@@ -24,7 +24,7 @@ std::optional<ImageFormat> format_for(const std::string& extension);
 /// The bytes of a PNG or JPEG file. Throws Error if that would lose the image's alpha.
 std::string encode_image(const Image& image, ImageFormat format, Fingerprint fingerprint);
 
-/// The NumPy file for a target that has been drawn: its numbers as float32, its objects as int32,
+/// The NumPy file for a target that has been drawn: its numbers as float32, its indices as int32,
 /// or its image as uint8. The shape is [height, width], and then the channels if there are several.
 std::string encode_npy(const RenderTarget& target, int width, int height, Fingerprint fingerprint);
 

@@ -62,10 +62,11 @@ ExitStatus run_init(const InitOptions& own, const SharedOptions& shared) {
   const fs::path path = new_file(own);
   const bool to_file = !path.empty();
 
-  const LoadedScene loaded = load_scene(own.mesh, shared.load_options());
+  const LoadOptions options = shared.load_options(own.mesh);
+  const LoadedScene loaded = load_scene(own.mesh, options);
   report_warnings(loaded.warnings, shared);
   const std::string text =
-      scene_text(own.mesh, shared.load_options(), to_file ? fs::absolute(path).parent_path() : "") +
+      scene_text(own.mesh, options, to_file ? fs::absolute(path).parent_path() : "") +
       locating_errors(loaded, [&] { return describe_model(loaded.scene); });
   if (to_file) write_file(path, text);
   if (shared.json) {

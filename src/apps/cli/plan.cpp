@@ -54,7 +54,7 @@ std::string default_pattern(const RenderRequest& request, const std::vector<Inpu
   const auto has_several = [](const std::string& sweep) {
     return split_outside(sweep, ',').size() > 1;
   };
-  const bool has_frames = request.turntable > 1 ||
+  const bool has_frames = request.turntable > 1 || request.frames > 1 || !request.cameras.empty() ||
                           std::any_of(request.sweeps.begin(), request.sweeps.end(), has_several);
   return fmt::format("{}{{name}}{}{}.png", has_dirs ? "{dir}/" : "",
                      has_frames && !request.sheet ? "-{frame:03}" : "",
@@ -75,8 +75,10 @@ Plan::Plan(const RenderRequest& request)
       inputs_(list_inputs(request.inputs)),
       names_(request.output, default_pattern(request, inputs_)),
       format_(format_for(names_.extension()).value_or(ImageFormat::kPng)),
-      turns_(std::max(request.turntable, 1)),
-      frames_per_input_(turns_) {
+      cameras_(request.cameras),
+      views_(std::max<std::size_t>(std::max(request.turntable, 1), cameras_.size())),
+      moments_(std::max(request.frames, 1)),
+      frames_per_input_(frames_per_scene()) {
   for (const Input& input : inputs_) ++name_uses_[input.name];
   for (const std::string& word : request.shows) shows_.push_back(parse_show(word));
   if (shows_.empty() && names_.has("show")) shows_ = {Show::kColor};
@@ -117,6 +119,9 @@ void Plan::check_request() const {
   }
   if (to_npy() && request_.sheet) {
     throw Error({"a sheet is a PNG or a JPEG; give a name that ends in .png", request_.output});
+  }
+  if (request_.turntable > 0 && cameras_.size() > 0) {
+    throw Error({"--turntable and --cameras both choose the views; leave out one of them"});
   }
   if (request_.columns > 0 && !request_.sheet) {
     throw Error({"--columns lays out a sheet; add --sheet or --atlas"});
@@ -196,6 +201,7 @@ void Plan::refuse_clashes(const std::vector<Output>& outputs) const {
   };
   std::set<std::string> inputs;
   for (const Input& input : inputs_) inputs.insert(real(input.path));
+  if (cameras_.size() > 0) inputs.insert(real(request_.cameras));
   std::unordered_map<std::string, std::size_t> first_frames;
   for (const Output& output : outputs) {
     for (const fs::path& path : output.paths) {
@@ -214,10 +220,11 @@ void Plan::refuse_clashes(const std::vector<Output>& outputs) const {
 }
 
 Frame Plan::frame(std::size_t index) const {
-  Frame frame{.scene = index / turns_,
+  Frame frame{.scene = index / frames_per_scene(),
               .input = &inputs_[index / frames_per_input_],
               .number = index % frames_per_input_,
-              .turn = index % turns_};
+              .view = index / moments_ % views_,
+              .moment = index % moments_};
   std::size_t stride = frames_per_input_;
   for (const Sweep& sweep : sweeps_) {
     stride /= sweep.values.size();
@@ -237,7 +244,10 @@ std::vector<std::string> Plan::label(std::size_t frame, std::size_t image,
     lines.insert(lines.begin(),
                  (fs::path(needs_dir ? input.dir : "") / input.name).generic_string());
   }
-  if (turns_ > 1) lines.push_back(fmt::format("{:.4g}°", 360.0 * shown.turn / turns_));
+  if (views_ > 1) {
+    lines.push_back(cameras_.size() > 0 ? fmt::format("camera {}", shown.view)
+                                        : fmt::format("{:.4g}°", 360.0 * shown.view / views_));
+  }
   if (sheet.paths.size() < shows_.size()) lines.push_back(spelling(shows_[image]));
   return lines;
 }
@@ -252,7 +262,8 @@ std::size_t Plan::columns(const Output& sheet) const {
   // Where several things vary, the fastest runs along each row.
   const std::size_t cells = cell_count(sheet);
   std::size_t fastest = cells / sheet.frame_count;
-  if (fastest == 1) fastest = turns_ > 1 || sweeps_.empty() ? turns_ : sweeps_.back().values.size();
+  if (request_.frames > 0) return fastest * moments_;  // A row for each direction.
+  if (fastest == 1) fastest = views_ > 1 || sweeps_.empty() ? views_ : sweeps_.back().values.size();
   if (fastest > 1 && fastest < cells) return fastest;
   if (cells <= kLongestRow) return cells;
   return static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(cells))));

@@ -1,8 +1,9 @@
 // What `render` will draw and where each image goes, worked out before anything is drawn.
 //
 // Frames are numbered through the whole batch: by input, then by the sweeps' values with the last
-// sweep changing fastest, then by turntable angle. The order depends on the command line alone,
-// so every shard of a batch sees the same one. Each frame gives an image for each word of --show.
+// sweep changing fastest, then by view (a turntable's angle or a listed camera), then by time. The
+// order depends on the command line alone, so every shard of a batch sees the same one. Each frame
+// gives an image for each word of --show.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "apps/cli/camera_list.h"
 #include "apps/cli/image_files.h"
 #include "apps/cli/paths.h"
 #include "files/scene_file/spelling.h"
@@ -23,6 +25,8 @@ struct RenderRequest {
   std::string output{};
   std::string scene{};
   int turntable = 0;
+  std::string cameras{};  ///< A file.
+  int frames = 0;
   std::vector<std::string> sweeps{};
   std::vector<std::string> shows{};  ///< Empty: what each scene says.
   bool sheet = false;
@@ -44,10 +48,11 @@ struct Output {
 };
 
 struct Frame {
-  std::size_t scene = 0;  ///< Frames with the same number differ only in their turntable angle.
+  std::size_t scene = 0;  ///< Frames with the same number differ only in their view and time.
   const Input* input = nullptr;
   std::size_t number = 0;  ///< Among its input's frames: `{frame}`.
-  std::size_t turn = 0;    ///< Which of the turntable's angles.
+  std::size_t view = 0;    ///< Which of the turntable's angles, or of the listed cameras.
+  std::size_t moment = 0;  ///< Which of the times.
   std::vector<std::string> settings{};
 };
 
@@ -72,6 +77,10 @@ class Plan {
   /// The words of --show, or none for what each scene says.
   const std::vector<Show>& shows() const { return shows_; }
   std::size_t images_per_frame() const { return std::max<std::size_t>(shows_.size(), 1); }
+
+  const CameraList& cameras() const { return cameras_; }
+  std::size_t view_count() const { return views_; }
+  std::size_t frames_per_scene() const { return views_ * moments_; }
 
   /// Of the whole batch, in all its shards.
   std::size_t frame_count() const { return frames_per_input_ * inputs_.size(); }
@@ -102,7 +111,9 @@ class Plan {
   ImageFormat format_;
   std::vector<Show> shows_;
   std::vector<Sweep> sweeps_;
-  std::size_t turns_;
+  CameraList cameras_;
+  std::size_t views_;
+  std::size_t moments_;
   std::size_t frames_per_input_;
   std::vector<Output> outputs_;
   std::vector<Output> skipped_;

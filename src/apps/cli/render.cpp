@@ -16,6 +16,8 @@
 namespace gouraud::cli {
 namespace {
 
+constexpr int kMostMoments = 10'000;
+
 Json describe_all(const std::vector<Diagnostic>& diagnostics) {
   Json list = Json::array();
   for (const Diagnostic& each : diagnostics) {
@@ -23,12 +25,6 @@ Json describe_all(const std::vector<Diagnostic>& diagnostics) {
         {{"file", each.file}, {"line", each.line}, {"key", each.key}, {"message", each.message}});
   }
   return list;
-}
-
-Json describe_camera(const CameraMatrices& camera) {
-  const std::optional<Intrinsics>& k = camera.intrinsics;
-  return {{"intrinsics", k ? Json{k->fx, k->fy, k->cx, k->cy} : Json()},
-          {"world_to_camera", camera.world_to_camera}};
 }
 
 Json describe_scale(const DepthScale& scale) {
@@ -43,7 +39,10 @@ void add_frame(const Frame& frame, Json& entry) {
 void add_shot(const Shot& shot, Json& entry) {
   if (!shot.drawn) return;
   entry["show"] = spelling(shot.show);
-  entry["camera"] = describe_camera(shot.camera);
+  entry["camera"] = shot.camera;
+  entry["time"] = shot.time;
+  entry["origin"] = shot.origin ? Json(*shot.origin) : Json();
+  if (shot.names) entry["names"] = *shot.names;
   if (shot.depth_scale) entry["depth_scale"] = describe_scale(*shot.depth_scale);
 }
 
@@ -168,6 +167,10 @@ Command render_command() {
                &own->scene},
               {"--turntable", "N", "Draw N frames, once around the target",
                Count{&own->turntable, 1}},
+              {"--cameras", "FILE", "Draw a frame for each camera in this JSON list",
+               &own->cameras},
+              {"--frames", "N", "Draw N times, evenly spaced through the clip",
+               Count{&own->frames, 1, kMostMoments}},
               {"--sweep", "KEY=A,B,C", "Draw a frame for each value; repeat for every combination",
                &own->sweeps},
               {"--sheet", "", "Put all the frames in one labelled image", &own->sheet},
@@ -184,6 +187,7 @@ Command render_command() {
                    "gouraud render assets/ --size 256x256 -o thumbnails/",
                    "gouraud render model.glb --show color,depth,normal -o '{show}.npy' --json",
                    "gouraud render model.obj --up z --turntable 36 -o 'turn/{frame:03}.png'",
+                   "gouraud render hero.glb --clip Walk --frames 8 --turntable 8 --atlas --size 64",
                    "gouraud render scene.toml --sweep lighting.shading=flat,gouraud,phong --sheet"},
       .run = [own](const SharedOptions& shared) { return run_render(*own, shared); }};
 }

@@ -70,7 +70,7 @@ SceneLoader::SceneLoader(const Plan& plan, const SharedOptions& shared, OutputFi
 LoadedScene SceneLoader::load(const Frame& frame) const {
   LoadOptions options = options_;
   options.settings.insert(options.settings.end(), frame.settings.begin(), frame.settings.end());
-  return load_scene(frame.input->path, options);
+  return load_scene(frame.input->path, narrow_poses(frame.input->path, options));
 }
 
 void SceneLoader::protect_later_inputs() const {

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
 #include <filesystem>
 
+#include "base/json_text.h"
+#include "base/strings.h"
 #include "files/scene_file/spelling.h"
 
 namespace gouraud::cli {
@@ -20,10 +23,19 @@ std::string choices(std::string_view table, std::string_view key) {
 
 Settings size_settings(const std::string& size) {
   const std::size_t cross = size.find_first_of("xX");
-  if (cross == std::string::npos || cross == 0 || cross + 1 == size.size()) {
-    throw Error({fmt::format("--size is '{}'; give a width and a height, as in 640x480", size)});
+  const std::string width = size.substr(0, cross);
+  const std::string height = cross == std::string::npos ? width : size.substr(cross + 1);
+  if (width.empty() || height.empty() || (width == size && !std::ranges::all_of(size, is_digit))) {
+    throw Error({fmt::format(
+        "--size is '{}'; give a width and a height, as in 640x480, or a square's side", size)});
   }
-  return {"image.width=" + size.substr(0, cross), "image.height=" + size.substr(cross + 1)};
+  return {"image.width=" + width, "image.height=" + height};
+}
+
+// A plain whole number is an index, and anything else is a name.
+Settings clip_settings(const std::string& clip) {
+  const bool is_index = std::ranges::all_of(clip, is_digit) && Json::accept(clip);
+  return {"object.*.clip=" + (is_index ? clip : json_text(clip))};
 }
 
 Settings background_settings(const std::string& color) {
@@ -64,7 +76,7 @@ std::vector<SettingOption> setting_options() {
   return {
       {"-D", "KEY=VALUE", "Set any key of the scene, as in -D light.0.range=5",
        [](Text setting) { return Settings{setting}; }},
-      {"--size", "WxH", "The image's size in pixels", size_settings},
+      {"--size", "WxH", "The image's size in pixels; N alone is N by N", size_settings},
       {"--samples", "N", "Samples a pixel: 1, 2, 4 or 8",
        [](Text count) { return Settings{"image.samples=" + count}; }},
       {"--shading", "MODE", choices("lighting", "shading"),
@@ -76,6 +88,10 @@ std::vector<SettingOption> setting_options() {
       {"--background", "COLOR", "A grey level, R,G,B from 0 to 1, '#rrggbb' or transparent",
        background_settings},
       {"--up", "AXIS", "The axis that points up: x, y, z, -x, -y or -z", up_settings},
+      {"--clip", "CLIP", "Pose the models with this animation, by name or by index from 0",
+       clip_settings},
+      {"--hide", "PATTERN", "Leave out the parts whose names match, as in '*_Shield'; repeatable",
+       [](Text list) { return Settings{"object.*.hide=" + list}; }, true},
       {"--texture", "PATH", "Cover every object with this image, in place of its materials",
        texture_settings},
       {"--asset-root", "DIR", "Let models name the files in and below this folder",

@@ -15,6 +15,7 @@ struct SettingOption {
   std::string help;
   /// Each "KEY=VALUE" that the option's value stands for. Throws Error if it is malformed.
   std::vector<std::string> (*expand)(const std::string& value);
+  bool gathers = false;  ///< It expands once, with all its values as one list in TOML.
 };
 
 std::vector<SettingOption> setting_options();

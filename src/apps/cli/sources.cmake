@@ -9,7 +9,7 @@ target_compile_definitions(gouraud_command PRIVATE
   GOURAUD_VERSION="${PROJECT_VERSION}"
   $<$<COMPILE_LANGUAGE:CXX>:GOURAUD_DESCRIPTION="${PROJECT_DESCRIPTION}">)
 target_link_libraries(gouraud_command PRIVATE
-  gouraud CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  gouraud CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 # The typeface of sheets' labels. Debian has it in fonts-dejavu-core.
 find_file(GOURAUD_LABEL_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH

@@ -1,65 +1,198 @@
 #include "apps/cli/stage.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
-#include "gouraud/scene.h"
+#include "base/parallel.h"
+#include "gouraud/model.h"
+#include "renderer/scene/view.h"
 
 namespace gouraud::cli {
+namespace {
+
+/// That of the first object with a clip, or else the first model, or else the first object.
+Vec3 model_origin(const LoadedScene& loaded) {
+  const auto rank = [&](std::size_t i) {
+    return loaded.models[i].empty() ? 0 : pose_of(loaded, i).clip ? 2 : 1;
+  };
+  if (loaded.scene.objects.empty()) return {};
+  std::size_t best = 0;
+  for (std::size_t i = 1; i < loaded.scene.objects.size(); ++i) {
+    if (rank(i) > rank(best)) best = i;
+  }
+  const Object& object = loaded.scene.objects[best];
+  const std::optional<Matrix4>& m = object.matrix;
+  return m ? Vec3{(*m)[0][3], (*m)[1][3], (*m)[2][3]} : object.translate;
+}
+
+/// The middle of pixel (i, j) is at (i + 0.5, j + 0.5).
+std::optional<Vec2> project(const Vec3& point, const Camera& placed, const ImageSettings& image) {
+  using Vec4 = std::array<double, 4>;
+  const auto times = [](const Matrix4& matrix, const Vec4& column) {
+    Vec4 product{};
+    for (int i = 0; i < 4; ++i) {
+      for (int k = 0; k < 4; ++k) product[i] += matrix[i][k] * column[k];
+    }
+    return product;
+  };
+  const CameraMatrices camera = camera_matrices(placed, image);
+  const auto [x, y, z, w] =
+      times(camera.projection, times(camera.view, {point[0], point[1], point[2], 1}));
+  if (!(w > 0)) return std::nullopt;
+  const double shift = 0.5 - image.pixel_center;
+  return Vec2{(1 + x / w) * image.width / 2 + shift, (1 - y / w) * image.height / 2 + shift};
+}
+
+Names names_of_numbers(const Scene& scene, Show show) {
+  if (show != Show::kPart && show != Show::kMaterial) return nullptr;
+  return std::make_shared<const std::vector<std::string>>(
+      show == Show::kPart ? part_names(scene) : material_names(scene));
+}
+
+}  // namespace
 
 Stage::Stage(LoadedScene loaded, const Plan& plan, RenderOptions render)
-    : loaded_(std::move(loaded)), options_(std::move(render)) {
+    : loaded_(std::move(loaded)),
+      plan_(plan),
+      options_(std::move(render)),
+      origin_(model_origin(loaded_)) {
   locating_errors(loaded_, [&] {
-    if (const int turns = plan.request().turntable) cameras_ = turntable(loaded_.scene, turns);
+    pose_scene();
+    fit_cameras();
     const std::vector<Show> own = {loaded_.scene.image.show};
     for (const Show show : plan.shows().empty() ? own : plan.shows()) {
-      RenderTarget& target =
-          targets_.emplace_back(RenderTarget{show, plan.to_npy() && is_buffer(show)});
-      if (show == Show::kDepth && !target.exact) target.depth_scale = depth_scale_of_all_frames();
+      targets_.push_back({show, plan.to_npy() && is_buffer(show)});
+      if (show == Show::kDepth && !plan.to_npy()) find_depth_scales();
+      for (Moment& moment : moments_) moment.names.push_back(names_of_numbers(moment.scene, show));
     }
   });
 }
 
-// One scale, so that a grey level means the same depth throughout a turntable.
-DepthScale Stage::depth_scale_of_all_frames() {
+// The times are spread over the longest clip.
+void Stage::pose_scene() {
+  std::vector<std::size_t> animated;
+  double duration = 0;
+  for (std::size_t i = 0; i < loaded_.scene.objects.size(); ++i) {
+    const std::optional<ClipChoice> clip = pose_of(loaded_, i).clip;
+    if (!clip) continue;
+    animated.push_back(i);
+    duration = std::max(duration, find_clip(*model_of(loaded_, i), *clip).duration);
+  }
+  const int count = plan_.request().frames;
+  if (count == 0) {
+    moments_ = {{animated.empty() ? 0 : pose_of(loaded_, animated.front()).time, loaded_.scene}};
+    return;
+  }
+  if (animated.empty()) {
+    throw Error({"--frames plays a clip; add --clip NAME, with a name that 'gouraud info' lists"});
+  }
+
+  moments_.assign(count, {0, loaded_.scene});
+  for_each_index(moments_.size(), [&](std::size_t k) {
+    Moment& moment = moments_[k];
+    moment.time = static_cast<double>(k) * duration / count;
+    for (const std::size_t object : animated) {
+      Pose now = pose_of(loaded_, object);
+      if (std::exchange(now.time, moment.time) == moment.time) continue;
+      moment.scene.objects[object].mesh = pose(*model_of(loaded_, object), now);
+    }
+  });
+}
+
+void Stage::fit_cameras() {
+  const CameraList& list = plan_.cameras();
+  const int turns = plan_.request().turntable;
+  if (list.size() == 0 && turns == 0 && moments_.size() == 1) return;
+
+  std::vector<Object> objects;
+  for (const Moment& moment : moments_) {
+    objects.insert(objects.end(), moment.scene.objects.begin(), moment.scene.objects.end());
+  }
+  const World world(objects);
+  const Scene& scene = loaded_.scene;
+  cameras_.resize(plan_.view_count());
+  if (list.size() == 0) {
+    const Camera first = fit_camera(scene.camera, scene.image, world, std::max(turns, 1));
+    for (std::size_t i = 0; i < cameras_.size(); ++i) {
+      cameras_[i] = orbit(first, 360.0 * i / cameras_.size());
+    }
+    return;
+  }
+  for_each_index(cameras_.size(), [&](std::size_t i) {
+    try {
+      const Camera asked = list.apply(i, scene.camera);
+      validate(asked);
+      cameras_[i] = fit_camera(asked, scene.image, world);
+      validate(cameras_[i]);
+    } catch (const Error& error) {
+      throw Error(list.locate(i, error.diagnostic()));
+    }
+  });
+}
+
+// A grey level means the same depth at every time, and throughout a turntable.
+void Stage::find_depth_scales() {
   constexpr std::size_t kMostViews = 720;  // Depths hardly change within half a degree.
-  Renderer& renderer = idle_.emplace_back(take_renderer());
-  if (!cameras_.empty()) renderer.set_camera(cameras_.front());
-  DepthScale all = renderer.depth_scale();
-  for (std::size_t i = 1; i < cameras_.size(); i += cameras_.size() / kMostViews + 1) {
-    renderer.set_camera(cameras_[i]);
-    const DepthScale one = renderer.depth_scale();
-    all = {std::min(all.white, one.white), std::max(all.black, one.black)};
+  constexpr double kFar = std::numeric_limits<double>::infinity();
+  const std::size_t views = plan_.view_count();
+  const bool shares_one = plan_.cameras().size() == 0;
+  depth_scales_.assign(views, {kFar, -kFar});
+  for (std::size_t moment = 0; moment < moments_.size(); ++moment) {
+    Renderer renderer = take_renderer(moment);
+    for (std::size_t i = 0; i < views; i += shares_one ? views / kMostViews + 1 : 1) {
+      if (!cameras_.empty()) renderer.set_camera(cameras_[i]);
+      const DepthScale one = renderer.depth_scale();
+      DepthScale& all = depth_scales_[shares_one ? 0 : i];
+      all = {std::min(all.white, one.white), std::max(all.black, one.black)};
+    }
+    keep_renderer(moment, std::move(renderer));
   }
-  return all;
+  if (shares_one) std::ranges::fill(depth_scales_, DepthScale(depth_scales_.front()));
 }
 
-Renderer Stage::take_renderer() {
+// One that has another moment makes way, so there are never more of them than threads.
+Renderer Stage::take_renderer(std::size_t moment) {
   std::unique_lock lock(mutex_);
-  if (idle_.empty()) {
-    lock.unlock();
-    return Renderer(loaded_.scene, options_);
+  const auto found = std::ranges::find(idle_, moment, [](auto& idle) { return idle.first; });
+  if (found != idle_.end()) {
+    Renderer renderer = std::move(found->second);
+    idle_.erase(found);
+    return renderer;
   }
-  Renderer renderer = std::move(idle_.back());
-  idle_.pop_back();
-  return renderer;
+  if (!idle_.empty()) idle_.erase(idle_.begin());
+  lock.unlock();
+
+  Scene scene = moments_[moment].scene;
+  if (!cameras_.empty()) scene.camera = cameras_.front();  // This saves it a fit.
+  return Renderer(scene, options_);
 }
 
-DrawnFrame Stage::draw(std::size_t turn) {
-  DrawnFrame frame{targets_};
+void Stage::keep_renderer(std::size_t moment, Renderer renderer) {
+  const std::lock_guard lock(mutex_);
+  idle_.emplace_back(moment, std::move(renderer));
+}
+
+DrawnFrame Stage::draw(const Frame& frame) {
+  const Moment& moment = moments_[frame.moment];
+  DrawnFrame drawn{.targets = targets_, .names = moment.names, .time = moment.time};
+  for (RenderTarget& target : drawn.targets) {
+    if (target.show == Show::kDepth && !target.exact)
+      target.depth_scale = depth_scales_[frame.view];
+  }
   locating_errors(loaded_, [&] {
-    Renderer renderer = take_renderer();
-    if (!cameras_.empty()) renderer.set_camera(cameras_[turn]);
-    for (const Diagnostic& warning : renderer.render(frame.targets)) {
-      frame.warnings.push_back(locate(loaded_, warning));
+    Renderer renderer = take_renderer(frame.moment);
+    if (!cameras_.empty()) renderer.set_camera(cameras_[frame.view]);
+    for (const Diagnostic& warning : renderer.render(drawn.targets)) {
+      drawn.warnings.push_back(plan_.cameras().size() > 0 && warning.key.starts_with("camera")
+                                   ? plan_.cameras().locate(frame.view, warning)
+                                   : locate(loaded_, warning));
     }
-    frame.camera = camera_matrices(renderer.camera(), loaded_.scene.image);
-    if (cameras_.size() > 1) {
-      const std::lock_guard lock(mutex_);
-      idle_.push_back(std::move(renderer));
-    }
+    drawn.camera = renderer.camera();
+    drawn.origin = project(origin_, drawn.camera, loaded_.scene.image);
+    if (cameras_.size() > 1) keep_renderer(frame.moment, std::move(renderer));
   });
-  return frame;
+  return drawn;
 }
 
 }  // namespace gouraud::cli

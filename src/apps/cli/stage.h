@@ -1,9 +1,12 @@
-// One scene of a batch, loaded once and shared by the frames of its turntable.
+// One scene of a batch, loaded once and shared by the frames of all its views and times.
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <mutex>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "apps/cli/plan.h"
@@ -13,32 +16,53 @@
 
 namespace gouraud::cli {
 
+using Names = std::shared_ptr<const std::vector<std::string>>;
+
 struct DrawnFrame {
   std::vector<RenderTarget> targets{};  ///< One for each image of the frame.
-  CameraMatrices camera{};
+  std::vector<Names> names{};           ///< Of each target's numbers, if it has parts or materials.
+  Camera camera{};
+  double time = 0;
+  /// Where the first model's origin is, in pixels from the top left corner. Unset behind the eye.
+  std::optional<Vec2> origin{};
   Warnings warnings{};
 };
 
 class Stage {
  public:
-  /// Fits the scene's turntable, if the plan has one. Throws Error.
+  /// Poses the scene for each time, and fits the cameras to all the poses. Throws Error.
   Stage(LoadedScene loaded, const Plan& plan, RenderOptions render);
 
   const LoadedScene& loaded() const { return loaded_; }
 
-  /// Safe to call from several threads. Throws Error, with file and line.
-  DrawnFrame draw(std::size_t turn);
+  /// Safe to call from several threads. It is fastest if the frames of one time come together.
+  /// Throws Error, with file and line.
+  DrawnFrame draw(const Frame& frame);
 
  private:
-  Renderer take_renderer();
-  DepthScale depth_scale_of_all_frames();
+  /// The scene at one time.
+  struct Moment {
+    double time = 0;
+    Scene scene{};
+    std::vector<Names> names{};  ///< As DrawnFrame's.
+  };
+
+  void pose_scene();
+  void fit_cameras();
+  void find_depth_scales();
+  Renderer take_renderer(std::size_t moment);
+  void keep_renderer(std::size_t moment, Renderer renderer);
 
   LoadedScene loaded_;
+  const Plan& plan_;
   RenderOptions options_;
-  std::vector<Camera> cameras_;
-  std::vector<RenderTarget> targets_;  ///< Not yet drawn.
+  Vec3 origin_;
+  std::vector<Moment> moments_;
+  std::vector<Camera> cameras_;           ///< One for each view, or none for the scene's own.
+  std::vector<DepthScale> depth_scales_;  ///< One for each view, if an image shows depth.
+  std::vector<RenderTarget> targets_;     ///< Not yet drawn.
   std::mutex mutex_;
-  std::vector<Renderer> idle_;  ///< Kept between frames for their working memory.
+  std::vector<std::pair<std::size_t, Renderer>> idle_;  ///< Each with its moment.
 };
 
 }  // namespace gouraud::cli

@@ -12,6 +12,7 @@
 #include "gouraud/report.h"
 #include "tools/golden/digest.h"
 #include "tools/golden/pixels.h"
+#include "tools/golden/pose_settings.h"
 #include "tools/golden/reference.h"
 
 namespace gouraud::golden {
@@ -75,7 +76,7 @@ std::string recorded_name(const fs::path& file, const SceneResult& result) {
 class SceneTester::Subject {
  public:
   Subject(const fs::path& scene, const SceneTester& tester)
-      : loaded(load_scene(scene, tester.load_options_)),
+      : loaded(load_scene(scene, narrow_poses(scene, tester.load_options_))),
         cameras(locating_errors(loaded, [&] { return fit_cameras(loaded.scene); })),
         bounds(World(loaded.scene.objects).bounds),
         renderer(locating_errors(loaded, [&] {

@@ -1,0 +1,41 @@
+// gouraud info: what a model holds.
+#include <memory>
+
+#include "apps/cli/command.h"
+#include "apps/cli/console.h"
+#include "files/platform/folder.h"
+#include "gouraud/inventory.h"
+
+namespace gouraud::cli {
+namespace {
+
+ExitStatus run_info(const std::string& input, const SharedOptions& shared) {
+  const Error no_model({"this is a scene; give one of its models", input});
+  if (extension_of(input) == ".toml") throw Error(no_model);
+
+  // The materials are listed as the file gives them.
+  LoadOptions options = shared.load_options(input);
+  options.settings.emplace_back("object.0.white_under_texture=false");
+  options.settings.emplace_back("object.0.mirrors_and_glass=false");
+  const LoadedScene loaded = load_scene(input, options);
+  const std::shared_ptr<const Model> model = model_of(loaded, 0);
+  if (!model) throw Error(no_model);
+  report_warnings(model->warnings, shared);
+
+  const Inventory inventory = take_inventory(*model);
+  print_result(shared.json ? to_json(inventory) : to_text(inventory));
+  return ExitStatus::kFine;
+}
+
+}  // namespace
+
+Command info_command() {
+  auto input = std::make_shared<std::string>();
+  return {.name = "info",
+          .summary = "List a model's parts, materials, textures and clips",
+          .options = {{"MODEL", "", "An OBJ, glTF, GLB, STL or PLY file", input.get(), kRequired}},
+          .examples = {"gouraud info model.glb", "gouraud info model.glb --json"},
+          .run = [input](const SharedOptions& shared) { return run_info(*input, shared); }};
+}
+
+}  // namespace gouraud::cli
