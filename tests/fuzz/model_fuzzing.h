@@ -28,7 +28,7 @@ struct ScratchFolder {
   std::filesystem::path path;
 };
 
-/// The file must be an Error, or a model that makes a valid scene.
+/// The file must be an Error, or a model that makes a valid scene at rest and in each sound pose.
 inline void try_model(const ScratchFolder& folder, const char* name, std::string_view bytes) {
   folder.write(name, bytes);
   Model model;
@@ -41,6 +41,20 @@ inline void try_model(const ScratchFolder& folder, const char* name, std::string
     return;
   }
   validate(Scene{.objects = {{.mesh = model.mesh, .materials = model.materials}}});
+
+  std::vector<Pose> poses;
+  if (!model.parts.empty()) poses.push_back({.hide = {model.parts.back().name}});
+  if (!model.clips.empty()) poses.push_back({bytes.size() % model.clips.size(), 0.4});
+  for (const Pose& wanted : poses) {
+    Mesh mesh;
+    try {
+      mesh = pose(model, wanted);
+    } catch (const Error& error) {
+      if (error.diagnostic().message.starts_with("the mesh")) throw;
+      continue;
+    }
+    validate(Scene{.objects = {{.mesh = mesh, .materials = model.materials}}});
+  }
 }
 
 }  // namespace gouraud

@@ -15,6 +15,7 @@
 #include "gouraud/camera.h"
 #include "gouraud/file.h"
 #include "gouraud/render.h"
+#include "renderer/mesh/prepared_mesh.h"
 #include "renderer/scene/textures.h"
 
 namespace gouraud {
@@ -70,7 +71,10 @@ class Exporter {
     settings.push_back("camera=" + spell(camera));
 
     toml::array objects;
-    for (std::size_t i = 0; i < scene.objects.size(); ++i) objects.push_back(add_object(i));
+    for (std::size_t i = 0; i < scene.objects.size(); ++i) {
+      // An OBJ cannot be empty, as a model is if all its parts are hidden.
+      if (scene.objects[i].mesh.vertex_count() > 0) objects.push_back(add_object(i));
+    }
     settings.push_back("object=" + spell(objects));
   }
 
@@ -204,6 +208,19 @@ std::vector<fs::path> write_new_files(const fs::path& folder, const std::vector<
   return paths;
 }
 
+/// An OBJ holds each piece of a mesh in its place, where its positions are rounded once more.
+Scene with_flat_meshes(Scene scene) {
+  std::map<const PreparedMesh*, Mesh> flattened;
+  for (Object& object : scene.objects) {
+    const std::vector<PreparedMesh::Piece>& pieces = object.mesh.prepared()->pieces;
+    if (pieces.empty() || !pieces[0].matrix) continue;
+    Mesh& flat = flattened[object.mesh.prepared()];
+    if (!flat) flat = Mesh(object.mesh.data());
+    object.mesh = flat;
+  }
+  return scene;
+}
+
 }  // namespace
 
 Export export_scene(const fs::path& input, const fs::path& folder, const LoadOptions& options) {
@@ -218,7 +235,7 @@ Export export_scene(const fs::path& input, const fs::path& folder, const LoadOpt
   exporter.files.push_back({scene.filename().string(), text});
   Export result{write_new_files(folder, exporter.files), loaded.warnings};
 
-  if (render(loaded.scene) != render(load_scene(scene).scene)) {
+  if (render(with_flat_meshes(loaded.scene)) != render(load_scene(scene).scene)) {
     result.warnings.push_back(
         {"the exported scene is not the same; OBJ cannot hold a second set of texture coordinates, "
          "nor a material's table two mappings",

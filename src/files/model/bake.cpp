@@ -1,7 +1,5 @@
 #include "files/model/bake.h"
 
-#include <fmt/core.h>
-
 #include "base/algebra.h"
 #include "files/model/model_readers.h"
 #include "files/model/numbers.h"
@@ -13,10 +11,6 @@ namespace {
 
 using Eigen::Affine3d;
 using Eigen::Vector3d;
-
-Error model_is_broken(const char* how) {
-  return Error({fmt::format("the model is broken ({}); correct it, or export it again", how)});
-}
 
 /// Linear blend skinning: the mean of the joints' transforms, by weight.
 Affine3d skinned(const Primitive& primitive, std::size_t element, const Placement& placement) {

@@ -50,4 +50,8 @@ Error model_ends_early(int line) {
        .line = line});
 }
 
+Error model_is_broken(const char* how) {
+  return Error({fmt::format("the model is broken ({}); correct it, or export it again", how)});
+}
+
 }  // namespace gouraud

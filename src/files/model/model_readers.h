@@ -52,5 +52,6 @@ std::vector<Vec3> spread_samples(std::span<const Vec3> positions);
 void check_limit(std::uint64_t count, std::size_t limit, const char* what);
 
 Error model_ends_early(int line = 0);
+Error model_is_broken(const char* how);
 
 }  // namespace gouraud

@@ -13,6 +13,7 @@
 #include "base/strings.h"
 #include "files/model/keyframes.h"
 #include "files/model/model_readers.h"
+#include "files/model/numbers.h"
 
 namespace gouraud {
 namespace {
@@ -45,6 +46,13 @@ std::vector<std::uint64_t> count_copies(const Rig& rig) {
     if (can_place(rig, drawn)) copies[drawn.mesh] += drawn.copies();
   }
   return copies;
+}
+
+Matrix4 checked_rows(Affine3d transform) {
+  transform.makeAffine();
+  if (!std::all_of(transform.data(), transform.data() + 16, fits_float))
+    throw model_is_broken("a position is not finite");
+  return to_rows<double, 4, 4>(transform.matrix());
 }
 
 /// A rig with its nodes in one state.
@@ -90,9 +98,7 @@ class PosedRig {
       bake_waiting();
       const Mesh shared = unplaced(drawn);
       for (std::size_t i = 0; i < drawn.copies(); ++i) {
-        Matrix4 matrix = to_rows<double, 4, 4>(copy_matrix(drawn, i).matrix());
-        matrix[3] = {0, 0, 0, 1};
-        pieces.push_back({shared, matrix, parts_[drawn.part].name});
+        pieces.push_back({shared, checked_rows(copy_matrix(drawn, i)), parts_[drawn.part].name});
       }
     }
     const bool is_all_baked = pieces.empty() && !waiting.empty();

@@ -1,4 +1,4 @@
-// What loading needs of posing. `pose` itself is in gouraud/model.h.
+// The steps of posing that loading and hiding share. `pose` itself is in gouraud/model.h.
 #pragma once
 
 #include "files/model/bake.h"

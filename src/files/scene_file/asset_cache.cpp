@@ -12,6 +12,7 @@
 #include "base/parallel.h"
 #include "files/model/model_readers.h"
 #include "files/platform/input_file.h"
+#include "renderer/mesh/positions.h"
 #include "renderer/scene/textures.h"
 
 namespace gouraud {
@@ -119,9 +120,11 @@ AssetHandle AssetCache::model(const fs::path& path, ModelOptions options, int la
 AssetHandle AssetCache::posed(const AssetHandle& model, const Pose& wanted) {
   const void* const address = model.get();
   return get(fmt::format("pose {} {}", address, pose_key(wanted)), [&](Entry& entry) {
-    entry.asset.model.mesh = pose(model->model, wanted);
+    const Mesh& mesh = entry.asset.model.mesh = pose(model->model, wanted);
+    if (!model->model.framing_warnings.empty() && find_far_speck(mesh.data()))
+      entry.asset.model.framing_warnings = model->model.framing_warnings;
     entry.kept.push_back(model);
-    entry.asset.bytes = bytes_of(entry.asset.model.mesh) + model->bytes;
+    entry.asset.bytes = bytes_of(mesh) + model->bytes;
   });
 }
 

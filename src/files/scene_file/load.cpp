@@ -43,22 +43,33 @@ class Assembler {
     for (const AssetHandle& asset : requests_.assets()) {
       for (const Material& material : asset->model.materials) use_material(material.name);
     }
-    std::vector<std::size_t> poses(meshes_.size());
     for (std::size_t i = 0; i < meshes_.size(); ++i)
-      poses[i] = requests_.ask_for_pose(meshes_[i], description_.objects[i].pose, i);
+      poses_.push_back(requests_.ask_for_pose(meshes_[i], description_.objects[i].pose, i));
     requests_.load();
 
     std::vector<Object> objects;
     objects.reserve(meshes_.size());
     for (std::size_t i = 0; i < meshes_.size(); ++i) {
       Object& object = objects.emplace_back(description_.objects[i].object);
-      object.mesh = requests_[poses[i]].model.mesh;
+      object.mesh = requests_[poses_[i]].model.mesh;
       object.materials = materials_of(i);
     }
     return objects;
   }
 
   const std::vector<std::size_t>& mesh_tickets() const { return meshes_; }
+
+  void check_poses(Warnings& warnings) const {
+    const Camera& camera = description_.scene.camera;
+    const bool is_fitted = !camera.position && !camera.world_to_camera;
+    for (std::size_t i = 0; i < poses_.size(); ++i) {
+      const Model& posed = requests_[poses_[i]].model;
+      if (is_fitted) std::ranges::copy(posed.framing_warnings, std::back_inserter(warnings));
+      if (posed.mesh.vertex_count() > 0 || description_.objects[i].pose.hide.empty()) continue;
+      warnings.push_back({.message = "this hides the whole model; name fewer parts",
+                          .key = fmt::format("object.{}.hide", i)});
+    }
+  }
 
   // A scene may keep spare materials, so one that nothing uses is worth a warning only if a
   // setting made it or if it looks like a slip for a name in an MTL file.
@@ -163,6 +174,7 @@ class Assembler {
   const SceneDescription& description_;
   AssetRequests& requests_;
   std::vector<std::size_t> meshes_;              ///< Each object's ticket.
+  std::vector<std::size_t> poses_;               ///< The same, for its mesh as it is drawn.
   std::map<std::string, std::size_t> textures_;  ///< Tickets, by the path as written.
   std::set<std::string> used_;                   ///< Names of materials.
   std::map<std::tuple<std::size_t, std::string, std::optional<Filter>>, SharedList<Material>>
@@ -190,13 +202,10 @@ void load_into(LoadedScene& loaded, SceneSource& source, AssetCache& cache) {
   loaded.warnings = description.warnings;
   assembler.check_unused_materials(loaded.warnings);
   assembler.check_own_materials(loaded.scene.objects, loaded.warnings);
-  const Camera& camera = loaded.scene.camera;
-  const bool is_fitted = !camera.position && !camera.world_to_camera;
   for (const AssetHandle& asset : requests.assets()) {
     std::ranges::copy(asset->model.warnings, std::back_inserter(loaded.warnings));
-    if (is_fitted)
-      std::ranges::copy(asset->model.framing_warnings, std::back_inserter(loaded.warnings));
   }
+  assembler.check_poses(loaded.warnings);
   for (Diagnostic& warning : loaded.warnings) warning = source.document.locate(warning);
   remove_repeats(loaded.warnings, [](const Diagnostic& warning) { return warning.text(""); });
 

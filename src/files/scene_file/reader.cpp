@@ -221,7 +221,13 @@ MaterialEntries read_materials(const toml::node& tables, const std::string& key)
   return entries;
 }
 
-void check_pose(const ObjectEntry& entry, const std::string& key) {
+void check_pose(const ObjectEntry& entry, const toml::table& table, const std::string& key,
+                Warnings& warnings) {
+  if (entry.pose.time != 0 && !entry.pose.clip && is_from_setting(*table.get("time"))) {
+    warnings.push_back(
+        {.message = fmt::format("this has no effect without a clip; set {}.clip too", key),
+         .key = key + ".time"});
+  }
   if (!entry.shape || (!entry.pose.clip && entry.pose.hide.empty())) return;
   fail(key + (entry.pose.clip ? ".clip" : ".hide"),
        fmt::format("{} is a built-in shape, which has no {}; set this only for a model", key,
@@ -233,11 +239,11 @@ void read_objects(const toml::node& list, SceneDescription& description) {
     const std::size_t index = description.objects.size();
     const std::string key = fmt::format("object.{}", index);
     ObjectEntry& entry = description.objects.emplace_back();
-    read_table(node, key, keys_of("object"), entry);
+    const toml::table& table = read_table(node, key, keys_of("object"), entry);
     if (entry.mesh.has_value() == entry.shape.has_value()) {
       fail(key, key + R"( needs either mesh = "model.obj" or shape = "sphere", and not both)");
     }
-    check_pose(entry, key);
+    check_pose(entry, table, key, description.warnings);
     const Object& object = entry.object;
     const bool is_moved =
         object.scale != Vec3{1, 1, 1} || object.rotate != Vec3{} || object.translate != Vec3{};
