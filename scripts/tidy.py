@@ -32,9 +32,17 @@ def windows_flags() -> Flags:
     return (f"--target={target}", f"-isystem{headers}", f"-isystem{headers / target}")
 
 
+def sources_of(compiled: Path) -> list[Path]:
+    """The build compiles most of src/ through units that only include its files."""
+    if compiled.parent.name != "units":
+        return [compiled]
+    return [ROOT / "src" / name for name in compiled.read_text().split('"')[1::2]]
+
+
 def group(build: Path, files: list[Path]) -> dict[tuple[Path, Flags], list[Path]]:
     commands = json.loads((build / "compile_commands.json").read_text())
-    known = {Path(entry["file"]): flags_of(entry["command"]) for entry in commands}
+    known = {source: flags_of(entry["command"])
+             for entry in commands for source in sources_of(Path(entry["file"]))}
     groups = defaultdict(list)
     for file in files:
         # A file that this build leaves out takes the flags of its nearest neighbour.

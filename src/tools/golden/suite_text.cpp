@@ -87,7 +87,7 @@ std::string SceneResult::summary() const {
     return "there is no reference " + printable(reference.string());
   }
   if (outcome == TestOutcome::kUpdated) {
-    const std::string wrote = "wrote " + printable(reference.string());
+    std::string wrote = "wrote " + printable(reference.string());
     if (!comparison) return wrote;
     return wrote + ", where " + (reasons.empty() ? comparison->summary() : reasons.front());
   }
