@@ -10,7 +10,7 @@ else()
   gouraud_compile(gouraud_core base/*.cpp base/loops/tbb.cpp)
 endif()
 gouraud_compile(gouraud_core renderer/mesh/*.cpp)
-gouraud_compile(gouraud_core renderer/scene/*.cpp renderer/prepare/*.cpp OPTIONS ${GOURAUD_WARM})
+gouraud_compile(gouraud_core renderer/scene/*.cpp renderer/prepare/*.cpp)
 gouraud_compile(gouraud_core renderer/pipeline/*.cpp renderer/raster/*.cpp renderer/texture/*.cpp)
 
 include(CheckCXXCompilerFlag)

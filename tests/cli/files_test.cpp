@@ -92,7 +92,7 @@ class Resuming : public BallSceneTest {
   void expect_redrawn(const std::string& options, const std::string& type) const {
     const std::string render = "gouraud render -q --size 16x16 " + options + " --json -o ";
     for (const char* status : {"written", "skipped"}) {
-      EXPECT_THAT(succeed(render + "out/a." + type + " --skip-existing"), HasSubstr(status))
+      EXPECT_THAT(succeed(fmt::format("{}out/a.{} --skip-existing", render, type)), HasSubstr(status))
           << options;
     }
     succeed(render + "fresh/a." + type);

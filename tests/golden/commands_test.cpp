@@ -89,7 +89,7 @@ TEST_F(Golden, TheTwoReportsNeedAFileEach) {
 TEST_F(Golden, AReportThatWasEditedIsNotReplaced) {
   for (const std::string option : {"--report r.html", "--junit r.xml", "--markdown r.md"}) {
     const std::string test = "gouraud test --update " + option + ";";
-    succeed("set -e; rm -f r.*;" + test + "sed -i 's/$/\\r/' r.*;" + test);
+    succeed(fmt::format("set -e; rm -f r.*;{0}sed -i 's/$/\\r/' r.*;{0}", test));
     expect_error("echo Approved | tee -a r.* >/dev/null;" + test, "has been edited");
     EXPECT_EQ(succeed("tail -n 1 r.*"), "Approved\n");
   }

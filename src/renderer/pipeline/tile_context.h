@@ -22,6 +22,7 @@ struct DrawOrder {
 
   /// Those of the lanes in which the two primitives lie in one plane.
   HWY_INLINE Mask coplanar(Mask lanes, PrimitiveIds id, PrimitiveIds other) const {
+    lanes = lanes & id.present() & other.present();  // An infinite depth is close to an empty one.
     Mask found = no_lanes();
     while (any(lanes)) {
       const PrimitiveId first = id.in_lane(first_lane(lanes));

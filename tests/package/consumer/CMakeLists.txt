@@ -7,7 +7,7 @@ if(GOURAUD_URL)
   FetchContent_Declare(gouraud GIT_REPOSITORY ${GOURAUD_URL} GIT_TAG main)
   FetchContent_MakeAvailable(gouraud)
 else()
-  find_package(gouraud 0.2 REQUIRED)
+  find_package(gouraud 0.3 REQUIRED)
 endif()
 
 add_executable(consumer main.cpp)
