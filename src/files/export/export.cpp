@@ -238,7 +238,8 @@ Export export_scene(const fs::path& input, const fs::path& folder, const LoadOpt
   if (render(with_flat_meshes(loaded.scene)) != render(load_scene(scene).scene)) {
     result.warnings.push_back(
         {"the exported scene is not the same; OBJ cannot hold a second set of texture coordinates, "
-         "nor a material's table two mappings",
+         "nor tell apart faces that are almost in one plane, and a material's table has one "
+         "mapping",
          scene.string()});
   }
   return result;

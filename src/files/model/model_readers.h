@@ -22,10 +22,9 @@ struct ModelContents {
   std::function<std::vector<Material>()> load_materials{};
   bool is_text = false;  ///< The positions were written in decimals.
 
-  /// A format with a tree of parts leaves `mesh` empty, and gives these.
-  std::vector<Part> parts{};
+  std::vector<Part> parts{};  ///< Empty: each name in `mesh.parts` is one.
   std::vector<Clip> clips{};
-  Rig rig{};
+  Rig rig{};  ///< Either the `runs` of those parts in `mesh`, or all that a mesh is made from.
 };
 
 /// Each reads `assets.model`. An Error that names no file is about that one.
