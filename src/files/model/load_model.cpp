@@ -98,7 +98,7 @@ Model assemble(ModelContents contents, ModelAssets& assets) {
   contents.rig.normals = assets.options.normals;
   check_limits(contents.rig);
   const bool shares_meshes = has_many_copies(contents.rig);
-  if (contents.parts.empty()) list_parts(contents);
+  if (contents.parts.empty() && contents.rig.runs.empty()) list_parts(contents);
   if (!contents.rig.drawn.empty() && !shares_meshes) bake_rig(contents);
 
   Model model{.parts = std::move(contents.parts),
