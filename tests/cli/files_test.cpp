@@ -1,4 +1,6 @@
 // No file is lost, whatever is in an output's way and however the command ends.
+#include <fmt/core.h>
+
 #include <csignal>
 
 #include "support/ball_scene.h"
@@ -92,7 +94,8 @@ class Resuming : public BallSceneTest {
   void expect_redrawn(const std::string& options, const std::string& type) const {
     const std::string render = "gouraud render -q --size 16x16 " + options + " --json -o ";
     for (const char* status : {"written", "skipped"}) {
-      EXPECT_THAT(succeed(fmt::format("{}out/a.{} --skip-existing", render, type)), HasSubstr(status))
+      EXPECT_THAT(succeed(fmt::format("{}out/a.{} --skip-existing", render, type)),
+                  HasSubstr(status))
           << options;
     }
     succeed(render + "fresh/a." + type);

@@ -1,4 +1,6 @@
 // gouraud compare and gouraud test, run as a user runs them.
+#include <fmt/core.h>
+
 #include <pugixml.hpp>
 
 #include "golden/suite_test.h"

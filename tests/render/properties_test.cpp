@@ -271,6 +271,7 @@ TEST(AnyScene, SurvivesHugeAndTinyNumbersWithTheSamePixelsEverywhere) {
     scene.objects[random.below(6)].materials[0].diffuse_texture.mapping.uv_scale = {extreme(), 1};
     scene.lights[0].position = {extreme(), extreme(), extreme()};
     scene.camera.target = Vec3{0, 0, 0};
+    scene.camera.height = 4;  // A fitted one could be too large for a float, which is an error.
     EXPECT_EQ(count_differing(render(scene), render(scene, {.threads = 1, .simd = "scalar"})), 0)
         << "seed " << seed;
   }
