@@ -238,6 +238,20 @@ TEST_F(Posing, AnObjsGroupIsOnePartWhereverItsFacesAre) {
   EXPECT_THAT(fault_of({"Walk"}), testing::HasSubstr("none at all"));
 }
 
+TEST_F(Posing, AnObjsObjectHoldsItsGroupsAndItsLines) {
+  read("m.obj",
+       "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2\no chair\ng unused\ng leg\nf 1 2 3\ng\nl 1 2 3\n"
+       "o table\ng leg\nf 3 2 1\np 1\n");
+  ASSERT_EQ(model.parts.size(), 4);
+  const Mesh table = pose(model, {.hide = {"chair"}});
+  EXPECT_EQ(table.triangle_count(), 1);
+  EXPECT_EQ(table.line_count(), 1);
+  EXPECT_EQ(table.point_count(), 1);
+  const Mesh legless = pose(model, {.hide = {"leg"}});
+  EXPECT_EQ(legless.triangle_count() + legless.point_count(), 0);
+  EXPECT_EQ(legless.line_count(), 3);
+}
+
 TEST_F(Posing, PosesShareARigidPartEvenAtAScaleOfZero) {
   file["nodes"][0]["mesh"] = 1;
   add_clip("scale", "LINEAR", {0, 1}, add("VEC3", {0, 0, 0, 2, 2, 2}));

@@ -94,6 +94,7 @@ class PieceJoiner {
     } else if (keyword == "g" || keyword == "o") {
       drop_empty_part();
       file_.parts.push_back({std::string(without_comment(rest)), file_.triangles});
+      file_.headings.push_back({file_.parts.back().name, keyword == "o", line_, file_.triangles});
     } else if (keyword == "s") {
       smoothing_ = statement_.words.empty() ? kUnsmoothed : smoothing_named(statement_.words[0]);
     } else if (keyword == "usemtl") {
@@ -226,6 +227,38 @@ void check_not_empty(const ObjFile& file, const std::string& first_line, int lin
   }
 }
 
+/// An object holds the groups that follow it. A name with nothing to draw is no part.
+void find_parts(const ObjFile& file, ModelContents& contents) {
+  using Place = std::optional<std::size_t>;
+  std::map<std::pair<Place, std::string_view>, std::size_t> places;
+  const auto part_named = [&](std::string_view name, Place parent) -> Place {
+    if (name.empty()) return parent;
+    const auto [place, is_new] = places.try_emplace({parent, name}, places.size());
+    if (is_new) contents.parts.push_back({std::string(name), parent});
+    return place->second;
+  };
+
+  std::string_view object;
+  std::string_view group;
+  std::array<std::size_t, 3> first{};
+  std::array<std::size_t, 3> end{};
+  auto stroke = file.strokes.begin();
+  const auto end_run = [&](int line, std::size_t triangle) {
+    for (; stroke != file.strokes.end() && stroke->line < line; ++stroke)
+      ++end[stroke->is_point ? 2 : 1];
+    end[0] = triangle;
+    if (end == first) return;
+    contents.rig.runs.push_back({part_named(group, part_named(object, {})), first});
+    first = end;
+  };
+  for (const Heading& heading : file.headings) {
+    end_run(heading.line, heading.first_triangle);
+    if (heading.is_object) object = heading.name;
+    group = heading.is_object ? std::string_view() : heading.name;
+  }
+  end_run(INT_MAX, file.triangles);
+}
+
 }  // namespace
 
 ObjFile read_obj_file(const std::filesystem::path& path, const std::string& encoding,
@@ -272,11 +305,12 @@ ObjFile read_obj_file(const std::filesystem::path& path, const std::string& enco
 
 ModelContents read_obj(ModelAssets& assets) {
   ObjFile file = read_obj_file(assets.model, assets.options.encoding, assets.warnings);
-  MeshData mesh = assemble_mesh(file, assets.options.normals);
-  return {.mesh = std::move(mesh),
-          .load_materials = [&assets,
-                             names = std::move(file)] { return load_obj_materials(names, assets); },
-          .is_text = true};
+  ModelContents contents{.mesh = assemble_mesh(file, assets.options.normals), .is_text = true};
+  find_parts(file, contents);
+  contents.load_materials = [&assets, names = std::move(file)] {
+    return load_obj_materials(names, assets);
+  };
+  return contents;
 }
 
 }  // namespace gouraud

@@ -24,6 +24,14 @@ struct Stroke {
   std::uint32_t material;
 };
 
+/// An o or a g statement.
+struct Heading {
+  std::string name;
+  bool is_object;
+  int line;
+  std::size_t first_triangle;
+};
+
 /// Lines and indices count from 1 at the start of the file, in the pieces' runs and corners too.
 struct ObjFile {
   std::string path{};
@@ -32,6 +40,7 @@ struct ObjFile {
   std::size_t triangles = 0;
   std::vector<Stroke> strokes{};
   std::vector<MeshPart> parts{};
+  std::vector<Heading> headings{};
   std::vector<Float3> painted{};  ///< From ZBrush's #MRGB lines, for the vertices in order.
   bool names_material = false;    ///< It has a usemtl line.
   std::vector<NameUse> libraries{};
