@@ -5,6 +5,7 @@
 #include "gouraud/camera.h"
 #include "gouraud/explain.h"
 #include "render/helpers.h"
+#include "renderer/pipeline/binning.h"
 
 namespace gouraud {
 namespace {
@@ -50,6 +51,32 @@ TEST(Pieces, AreDrawnInTheirPlacesAndKeepTheirFronts) {
     EXPECT_EQ(fragment.triangle / 2, 2);
     EXPECT_EQ(fragment.vertices[0].index, 8);
   }
+}
+
+TEST(Pieces, ATileThatIsSplitForTheirNumberLosesNone) {
+  // Three in each pixel, of which the middle one is the nearest.
+  const Mesh dot(rectangle(0, 1, 1, 0, 0, 0));
+  MeshData bright = rectangle(0, 1, 1, 0, 0, 0);
+  bright.materials = {1, 1};
+  const Mesh bright_dot(bright);
+  std::vector<PlacedMesh> pieces;
+  for (int i = 0; i < 64 * 64 * 3; ++i) {
+    Matrix4 matrix = placing(1, i / 3 % 64);
+    matrix[1][3] = std::floor(i / (3. * 64));
+    matrix[2][3] = i % 3 == 1 ? 0.2 : 0.5;
+    pieces.push_back({i % 3 == 1 ? bright_dot : dot, matrix});
+  }
+  Scene scene = pixel_space(64, 64);
+  scene.objects.push_back({.mesh = Mesh(pieces), .materials = {unlit(grey(0.2)), unlit(grey(1))}});
+
+  const Preparation preparation(scene);
+  Workers workers(choose_instruction_set(""));
+  RenderTarget target;
+  RenderTarget* const targets[] = {&target};
+  Outputs outputs(targets, preparation);
+  Bins bins;
+  EXPECT_GT(draw_frame(preparation.prepared(), outputs, bins, workers).split_tiles, 0);
+  EXPECT_EQ(count_pixels(target.image, {255, 255, 255, 255}), 64 * 64);
 }
 
 TEST(Pieces, MustHaveAMeshAndAnAffineMatrix) {

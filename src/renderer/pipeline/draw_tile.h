@@ -56,6 +56,14 @@ void draw_tile(const PreparedScene& scene, const Rectangle& area,
                std::span<const BinnedMeshlet> binned, std::span<const Output> outputs,
                Pipeline<Observer>& pipeline) {
   Tile& tile = pipeline.tile;
+  const auto draw_in_halves = [&] {
+    const int middle = area.top + area.height() / 2;
+    ++tile.statistics.split_tiles;
+    draw_tile(scene, {area.left, area.top, area.right, middle}, binned, outputs, pipeline);
+    draw_tile(scene, {area.left, middle, area.right, area.bottom}, binned, outputs, pipeline);
+  };
+  if (is_crowded(area, binned)) return draw_in_halves();
+
   tile.begin(scene, area, binned, outputs);
   if (!tile.empty()) {
     pipeline.frame.clear(tile);
@@ -63,12 +71,7 @@ void draw_tile(const PreparedScene& scene, const Rectangle& area,
   }
 
   for (const TileLayer& layer : tile.meshlets.layers()) {
-    if (draw_layer(layer, pipeline)) continue;
-    const int middle = area.top + area.height() / 2;
-    ++tile.statistics.split_tiles;
-    draw_tile(scene, {area.left, area.top, area.right, middle}, binned, outputs, pipeline);
-    draw_tile(scene, {area.left, middle, area.right, area.bottom}, binned, outputs, pipeline);
-    return;
+    if (!draw_layer(layer, pipeline)) return draw_in_halves();
   }
 
   // 6. Average each pixel's samples, and write its bytes.

@@ -21,6 +21,20 @@ std::uint64_t drawing_key(int layer, Pass pass, float nearest) {
 
 }  // namespace
 
+bool is_crowded(const Rectangle& tile, std::span<const BinnedMeshlet> binned) {
+  constexpr std::size_t kMostMeshlets = (1 << 20) / kMeshletPrimitives;
+  if (binned.size() <= kMostMeshlets) return false;
+  std::size_t count = 0;
+  std::size_t rows = 0;
+  for (const BinnedMeshlet& one : binned) {
+    const Rectangle box = intersection(one.box(), tile);
+    if (box.empty()) continue;
+    ++count;
+    rows += box.height();
+  }
+  return count > kMostMeshlets && 2 * rows < count * tile.height();
+}
+
 std::array<Float3, 3> TileMeshlet::corners_of(PrimitiveId id) const {
   const std::int32_t word = draw->meshlets().corners[place_of(id)];
   std::array<Float3, 3> corners;

@@ -27,6 +27,10 @@ struct BinnedMeshlet {
   Rectangle box() const { return {left, top, right, bottom}; }
 };
 
+/// A tile needs memory for each primitive that touches it. This is whether it has about a million,
+/// which are small enough that each half of it would have far fewer.
+bool is_crowded(const Rectangle& tile, std::span<const BinnedMeshlet> binned);
+
 struct TileMeshlet {
   const BinnedMeshlet* binned;
   const Draw* draw;
