@@ -6,6 +6,8 @@
 #include <regex>
 #include <set>
 
+#include "gouraud/render.h"
+#include "gouraud/scene_file.h"
 #include "io/formats.h"
 
 namespace gouraud {
@@ -15,6 +17,7 @@ using namespace std::string_literals;
 using testing::AllOf;
 using testing::Each;
 using testing::ElementsAre;
+using testing::Field;
 using testing::FloatNear;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -134,6 +137,42 @@ TEST_F(Gltf, LinearColoursBecomeSrgb) {
   EXPECT_EQ(material.alpha_ref, 0.75);
   EXPECT_NEAR(mesh.colors.at(0)[0], 0.537099, 1e-5);
   EXPECT_THAT(mesh.alphas, ElementsAre(0.25, 1, 1));
+}
+
+TEST_F(Gltf, OnlyADoubleSidedMaterialShowsItsBackWhateverItsName) {
+  load(R"("nodes": [{"mesh": 0}], "meshes": [{"primitives": [
+        {"attributes": {"POSITION": 0}, "material": 0}, {"attributes": {"POSITION": 0}, "material": 1},
+        {"attributes": {"POSITION": 0}}]}],
+      "materials": [{"name": "paint", "doubleSided": true}, {"name": "paint"}])");
+  const auto has_sides = [](Cull cull, bool two_sided) {
+    return AllOf(Field(&Material::cull, cull), Field(&Material::two_sided, two_sided));
+  };
+  EXPECT_THAT(model.materials,
+              ElementsAre(has_sides(Cull::kNone, true), has_sides(Cull::kBack, false),
+                          has_sides(Cull::kBack, false)));
+}
+
+TEST_F(Gltf, ABareModelObeysItsMaterialsSidesUnlessItsObjectHasItsOwn) {
+  const auto seen_from = [&](const char* position, const char* material,
+                             std::vector<std::string> settings = {}) {
+    const auto path = write(
+        "m.glb", glb(one(R"(}, "material": 0)",
+                         fmt::format(R"("nodes": [{{"mesh": 0}}], "materials": [{}])", material))));
+    settings.insert(settings.end(),
+                    {"image.width=9", "image.height=9", "camera.target=[0.3,0.3,0.3]",
+                     "camera.position="s + position});
+    const Image image = render(load_scene(path, {.settings = settings}).scene);
+    return image.at(4, 4);
+  };
+  const Rgba background = {0x59, 0x62, 0x6e, 255};
+  const Rgba front = seen_from("[3,3,3]", "{}");
+  EXPECT_NE(front, background);
+  EXPECT_EQ(seen_from("[-3,-3,-3]", "{}"), background);
+  EXPECT_EQ(seen_from("[-3,-3,-3]", R"({"doubleSided": true})"), front);
+  EXPECT_EQ(seen_from("[-3,-3,-3]", "{}", {"object.0.cull=none", "object.0.two_sided=true"}),
+            front);
+  EXPECT_THAT(scene_text(folder / "m.glb", {}, folder), testing::Not(HasSubstr("two_sided")));
+  EXPECT_THAT(scene_text(folder / "m.obj", {}, folder), HasSubstr("two_sided = true"));
 }
 
 /// A model in which every value is used.

@@ -71,7 +71,10 @@ bool is_turned(const toml::table& object) {
 
 toml::table bare_mesh_scene(const std::string& mesh) {
   toml::table scene = toml::parse(kScene);
-  scene["object"][0].as_table()->insert("mesh", mesh);
+  toml::table& object = *scene["object"][0].as_table();
+  object.insert("mesh", mesh);
+  // Only glTF's materials say which sides are seen.
+  if (model_format(mesh) == ModelFormat::kGltf) object.erase("two_sided");
   // STL files come from CAD and 3D printing, where z is up.
   if (model_format(mesh) == ModelFormat::kStl)
     scene["camera"].as_table()->insert_or_assign("up", toml::array{0, 0, 1});

@@ -126,7 +126,8 @@ class MaterialLoader {
     textures_ = assets_.load_textures();
     std::vector<Material> materials;
     materials.reserve(indices.size());
-    for (const int index : indices) materials.push_back(index == -1 ? Material() : convert(index));
+    for (const int index : indices)
+      materials.push_back(index == -1 ? Material{.cull = Cull::kBack} : convert(index));
     return materials;
   }
 
@@ -236,6 +237,8 @@ class MaterialLoader {
                                   to_srgb(surface.color[2])},
                       .lit = !source.extension("KHR_materials_unlit"),
                       .diffuse_texture = map_of(surface.color_map)};
+    material.two_sided = source["doubleSided"].flag(false);
+    material.cull = material.two_sided ? Cull::kNone : Cull::kBack;
     add_alpha(source, surface, material);
     if (material.lit) {
       add_highlight(surface, material);
