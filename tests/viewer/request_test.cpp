@@ -39,6 +39,13 @@ TEST(Request, ListsOfNamesAndOneObjectsMaterialAreWrittenToo) {
                   R"(object.1.materials."Paint 1".vertex_color=[])", "material.m.stage.0.op=add"));
 }
 
+TEST(Request, AClipsNameStaysAName) {
+  EXPECT_THAT(settings_of(R"([["object", 0, "clip"], "7"], [["object", 1, "clip"], 7],
+                             [["object", 2, "clip"], "a\"\nmesh='b.obj'"])"),
+              ElementsAre(R"(object.0.clip="7")", "object.1.clip=7",
+                          R"(object.2.clip="a\"\nmesh='b.obj'")"));
+}
+
 TEST(Request, NoKeyNamesAFile) {
   for (const char* key : {R"(["object", 0, "mesh"])",
                           R"(["material", "m", "diffuse_texture"])",

@@ -6,6 +6,7 @@
 
 #include "apps/viewer/request.h"
 #include "base/json_text.h"
+#include "files/model/pose.h"
 #include "files/scene_file/spelling.h"
 #include "gouraud/camera.h"
 #include "gouraud/render.h"
@@ -43,6 +44,34 @@ Json values(const LoadedScene& loaded) {
     for (const Material& each : loaded.scene.objects[i].materials) names.push_back(each.name);
   }
   return out;
+}
+
+// Null if there is nothing to pose. A part `is_hidden` only if its own name matches.
+Json model_facts(const LoadedScene& loaded, std::size_t object) {
+  const std::shared_ptr<const Model> model = model_of(loaded, object);
+  if (!model || (model->clips.empty() && model->parts.size() < 2)) return nullptr;
+  Json out = {{"clips", Json::array()}, {"parts", Json::array()}};
+  for (const Clip& clip : model->clips)
+    out["clips"].push_back({{"name", clip.name}, {"duration", clip.duration}});
+
+  Model flat;
+  for (const Part& part : model->parts) flat.parts.push_back({part.name});
+  const std::vector<bool> is_hidden = find_hidden(flat, pose_of(loaded, object).hide);
+  for (std::size_t i = 0; i < model->parts.size(); ++i) {
+    const Part& part = model->parts[i];
+    out["parts"].push_back({{"name", part.name}, {"is_hidden", is_hidden[i]}});
+    if (part.parent) out["parts"].back()["parent"] = *part.parent;
+  }
+  return out;
+}
+
+// No setting changes a model's clips and parts, so a frame does not repeat them.
+std::string values_with_models(const LoadedScene& loaded) {
+  Json out = values(loaded);
+  Json& models = out["models"] = Json::array();
+  for (std::size_t i = 0; i < loaded.scene.objects.size(); ++i)
+    models.push_back(model_facts(loaded, i));
+  return json_text(out);
 }
 
 Json camera_facts(const Camera& placed, const ImageSettings& image) {
@@ -152,7 +181,7 @@ Answer answer(LiveScene& live, std::string_view question, std::string_view body)
     const Request request = read_request(body);
     const LoadedScene loaded = live.load(request.settings);
     return locating_errors(loaded, [&] {
-      if (question == "values") return json_text(values(loaded));
+      if (question == "values") return values_with_models(loaded);
       if (question == "frame") return frame(live, loaded, request);
       if (question == "explain") return explain(loaded.scene, request);
       throw Error({fmt::format("the viewer has no answer to '{}'", question)});

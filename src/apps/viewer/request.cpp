@@ -80,6 +80,7 @@ std::string spell_setting(const Json& setting) {
   const std::string key = spell_key(setting[0]);
   if (key == "image.width" || key == "image.height") whole_number(setting[1], key, kMaxSide);
   if (setting[0].back() == "segments") whole_number(setting[1], key, kMaxSegments);
+  if (setting[0].back() == "clip" && setting[1].is_string()) return key + "=" + setting[1].dump();
   return key + "=" + spell_value(setting[1]);
 }
 

@@ -30,6 +30,12 @@ import { readAnswer, readImage } from "./answer.js";
  * @property {{text?: string, error?: string}} [scene] As a scene file.
  */
 
+/**
+ * @typedef {object} Model What can be posed. The files' values have one or null for each object.
+ * @property {{name: string, duration: number}[]} clips
+ * @property {{name: string, parent?: number, is_hidden: boolean}[]} parts A parent comes first.
+ */
+
 /** @param {string} question */
 const ask = async (question, request = {}) => readAnswer(await send(question, request));
 

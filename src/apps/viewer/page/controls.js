@@ -6,7 +6,6 @@ import {
   bind,
   choice,
   choose,
-  chooser,
   chosen,
   color,
   group,
@@ -14,6 +13,7 @@ import {
   list,
   numberBox,
   numeric,
+  objectMenu,
   row,
   segments,
   slider,
@@ -24,6 +24,7 @@ import {
 import { isModel, lightFields } from "./light-controls.js";
 import { materialFields } from "./material-controls.js";
 import { objectName } from "./names.js";
+import { poseFields, poseStructure } from "./pose-controls.js";
 import { change, setup } from "./setup.js";
 import { edit, editedSide, onDrawn, plan, state, valueOf } from "./state.js";
 
@@ -84,14 +85,6 @@ const modelFields = () => [
   ),
 ];
 
-/** @param {string} id @param {Values[]} objects */
-const objectMenu = (id, objects) =>
-  list(
-    "Object",
-    { ...numeric(chooser("object")), id },
-    Object.fromEntries(objects.map((_, index) => [index, objectName(objects, index)])),
-  );
-
 /** @param {Values[]} objects */
 function meshFields(objects) {
   const fieldOf = (/** @type {number} */ index) => {
@@ -134,6 +127,7 @@ function objectFields({ object: objects, light: lights }) {
     slider("Line width", key("line_width"), pixels),
     slider("Point size", key("point_size"), pixels),
     slider("Layer", key("layer"), { min: -4, max: 4, step: 1 }),
+    list("Cull", key("cull")),
     toggle("Two-sided lighting", key("two_sided")),
     ...(names.every(Boolean) ? [...new Set(names)].map(litBy) : []),
   ];
@@ -221,10 +215,13 @@ function showControls() {
   const { saved } = plan();
   const lists = [light, object, Object.values(material)].map((entries) => entries.map(outline));
   const others = [frame.meshes.map((it) => it.has_colors), !fog, !saved.fog, saved.light.length];
-  const structure = () => JSON.stringify([lists, others, chosen, editedSide()]);
+  const structure = () =>
+    JSON.stringify([lists, others, poseStructure(object), chosen, editedSide()]);
   if (structure() !== builtFor) {
+    const pose = poseFields(object);
     fields = [
       section("Shading", shadingFields()),
+      ...(pose.length > 0 ? [section("Pose", pose)] : []),
       section("Tessellation", meshFields(object)),
       section("Lights", lightFields(frame)),
       section("Materials", materialFields(frame)),

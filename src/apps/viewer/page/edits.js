@@ -25,6 +25,9 @@ const HIDES = {
   "camera.up": ["world_to_camera"],
 };
 
+/** Keys that replace a part of the camera's fit, and so hide its zoom. */
+const HIDES_ZOOM = ["camera.position", "camera.height"];
+
 /** @param {unknown} a @param {unknown} b */
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
@@ -98,7 +101,8 @@ export function replacedBy(saved, key) {
   const [kind, table] = [`${key[0]}.${key.at(-1)}`, lookUp(saved, key.slice(0, -1))];
   const value = lookUp(saved, key) ?? null;
   if (table && kind in FOLLOWS && same(value, table[FOLLOWS[kind]])) return FOLLOWS[kind];
-  return kind in HIDES ? [value, ...HIDES[kind].map((name) => table[name] ?? null)] : value;
+  const hidden = kind in HIDES ? [value, ...HIDES[kind].map((name) => table[name] ?? null)] : value;
+  return HIDES_ZOOM.includes(kind) && (table.zoom ?? 1) !== 1 ? [hidden, table.zoom] : hidden;
 }
 
 /**

@@ -1,9 +1,9 @@
 // Form fields. Each is bound to a value, most often one key of the scene.
 import { ARROWS, box, clamp, hex, make, update } from "./dom.js";
-import { wordName } from "./names.js";
+import { objectName, wordName } from "./names.js";
 import { edit, redraw, state, valueOf } from "./state.js";
 
-/** @import { Key } from "./edits.js" */
+/** @import { Key, Values } from "./edits.js" */
 
 /** @typedef {{id: string, key?: Key, get: () => any, set: (value: any) => void}} Binding */
 /** @typedef {{element: HTMLElement, show: () => void}} Field `show` reads the value again. */
@@ -88,6 +88,16 @@ export const choice = (label, value, choices) => row(label, segments(label, valu
 
 /** @param {string} label @param {Binding} value @param {Choices} [choices] */
 export const list = (label, value, choices) => row(label, menu(label, value, choices));
+
+/**
+ * Chooses among these objects. It shows the first of them while another is chosen.
+ * @param {string} id @param {Values[]} objects
+ */
+export function objectMenu(id, objects, indices = [...objects.keys()]) {
+  const get = () => (indices.includes(chosen.object) ? chosen.object : indices[0]);
+  const names = Object.fromEntries(indices.map((index) => [index, objectName(objects, index)]));
+  return list("Object", { ...numeric(chooser("object")), id, get }, names);
+}
 
 /**
  * Hides a field while it would have no effect.

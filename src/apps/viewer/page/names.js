@@ -16,6 +16,8 @@ const WORD_NAMES = {
   normal: "Normals",
   uv: "Texture coordinates",
   object: "Objects",
+  part: "Parts",
+  material: "Materials",
   auto: "Automatic",
   cutout: "Alpha test",
   modulate2x: "Modulate 2×",

@@ -20,7 +20,7 @@ import { adjust, change, isPressed, rewriteEdits, setup } from "./setup.js";
 
 /** @import { Frame, Status } from "./api.js" */
 /** @import { Camera } from "./camera.js" */
-/** @import { Key, Setting, Values } from "./edits.js" */
+/** @import { Edit, Key, Setting, Values } from "./edits.js" */
 /** @import { Setup } from "./setup.js" */
 
 const POLL_MS = 200;
@@ -183,16 +183,18 @@ export function valueOf(key) {
   return setting?.[1] ?? lookUp(state.frames[editedSide()]?.values, key);
 }
 
-/** @param {Key} key @param {any} value */
+/** A value that is undefined takes the key's edit back. @param {Key} key @param {any} value */
 export function edit(key, value) {
   const { ids, saved } = plan();
   const [table, place, ...rest] = key;
   const lasting = [table, ids[table]?.[Number(place)] ?? place, ...rest];
+  /** @type {(edits: Edit[], added: Edit) => Edit[]} */
+  const put = (edits, added) => withEdit(edits, added).filter((it) => it[1] !== undefined);
   if (editedSide() && !isShared(key)) {
     const preset = setup.preset.filter(([other]) => !same(other, key));
-    change({ preset, right: withEdit(setup.right, [lasting, value]) });
+    change({ preset, right: put(setup.right, [lasting, value]) });
   } else {
-    change({ edits: withEdit(setup.edits, [lasting, value, replacedBy(saved, key)]) });
+    change({ edits: put(setup.edits, [lasting, value, replacedBy(saved, key)]) });
   }
 }
 
@@ -215,4 +217,10 @@ export function moveCamera(changes) {
   for (const [key, value] of cameraSettings(whole)) {
     if (!same(value, valueOf(key))) edit(key, value);
   }
+}
+
+/** Sets what is fitted of the camera to what it is now. */
+export function holdCamera() {
+  const { position, target, height } = latestCamera();
+  moveCamera({ position, target, ...(height && { height }) });
 }
