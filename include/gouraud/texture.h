@@ -20,6 +20,7 @@ struct TextureSource {
   /// a side over `largest_side` until a frame needs one. The pixels are the same either way.
   std::function<Image()> reload{};
   int largest_side = kMaxImageSide;
+  std::size_t held_bytes = 0;  ///< The memory that is kept for `reload`.
 };
 
 /// An immutable handle: copies are cheap, share their texels and may be used on any thread.
@@ -31,6 +32,9 @@ class Texture {
   /// Builds the mipmaps. v = 0 is the image's bottom row. Throws Error if it is not valid.
   explicit Texture(const Image& image, TextureSource source = {});
 
+  /// For the readers, which share one image's texels among the files that hold it.
+  Texture(std::shared_ptr<const TextureLevels> levels, std::string file);
+
   explicit operator bool() const { return levels_ != nullptr; }
   bool operator==(const Texture&) const = default;
 
@@ -39,7 +43,7 @@ class Texture {
   int height() const;
   bool translucent() const;  ///< Whether some texel's alpha is under 1.
   const std::string& file() const;
-  std::size_t bytes() const;  ///< The memory that its texels take now.
+  std::size_t bytes() const;  ///< The memory that its texels and its source take now.
   Image image() const;        ///< Its texels, with alpha only if it is translucent.
 
   /// For the renderer. Null if there is no texture.
@@ -47,6 +51,7 @@ class Texture {
 
  private:
   std::shared_ptr<const TextureLevels> levels_;
+  std::shared_ptr<const std::string> file_;
 };
 
 }  // namespace gouraud

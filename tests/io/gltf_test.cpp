@@ -6,6 +6,8 @@
 #include <regex>
 #include <set>
 
+#include "base/parallel.h"
+#include "files/model/texture_decoder.h"
 #include "gouraud/render.h"
 #include "gouraud/scene_file.h"
 #include "io/formats.h"
@@ -286,6 +288,69 @@ TEST_F(RichGltf, OpaqueGlassTakesNoAlphaFromItsTexture) {
               ElementsAre(9, 8, 7, 6, 5, 4));
   read("m.gltf", edited("/materials/0/alphaMode", "BLEND"));
   EXPECT_TRUE(model.materials.at(0).diffuse_texture.texture.translucent());
+}
+
+TEST_F(RichGltf, ModelsShareTheTexelsOfOneImageAndKeepTheirOwnNamesForIt) {
+  const LoadOptions options{.assets = make_asset_cache()};
+  const auto texture_of = [&](const char* name, const char* uri) {
+    const LoadedScene loaded = load_scene(write(name, edited("/images/0/uri", uri)), options);
+    return loaded.scene.objects.at(0).materials[0].diffuse_texture.texture;
+  };
+  const Texture in_a = texture_of("a.gltf", "data:,P2 1 1 9 9");
+  const Texture in_b = texture_of("b.gltf", "data:;base64,UDIgMSAxIDkgOQ==");
+  const Texture in_file = texture_of("c.gltf", "t.pgm");
+  EXPECT_EQ(in_a.levels(), in_b.levels());
+  EXPECT_EQ(in_a.levels(), in_file.levels());
+  EXPECT_THAT(in_a.file(), HasSubstr("a.gltf (image 0)"));
+  EXPECT_THAT(in_b.file(), HasSubstr("b.gltf (image 0)"));
+  EXPECT_EQ(in_file.file(), (folder / "t.pgm").string());
+  EXPECT_THAT(texture_of("d.gltf", "data:,P2 1 1 9 3").image().pixels, Each(85));
+}
+
+TEST_F(RichGltf, MaterialsShareAnEmissiveImageIfTheyTintItAlike) {
+  save_png({2, 1, 4, {200, 100, 50, 0, 10, 20, 30, 255}}, folder / "t.pgm");
+  nlohmann::json material = rich["materials"][0];
+  nlohmann::json primitive = rich["meshes"][0]["primitives"][0];
+  material.erase("extensions");
+  material["emissiveTexture"]["index"] = 0;
+  for (const int index : {0, 1, 2}) {
+    material["emissiveFactor"] = {1, index == 2 ? 1 : 0, 0};
+    primitive["material"] = index;
+    rich["materials"][index] = material;
+    rich["meshes"][0]["primitives"][index] = primitive;
+  }
+  read("m.gltf", rich.dump());
+  const auto emitted = [&](int i) { return model.materials.at(i).stages.at(0).texture.texture; };
+  EXPECT_EQ(emitted(0).levels(), emitted(1).levels());
+  EXPECT_THAT(emitted(1).image().pixels, ElementsAre(200, 0, 0, 10, 0, 0));
+  EXPECT_THAT(emitted(2).image().pixels, ElementsAre(200, 100, 0, 10, 20, 0));
+}
+
+TEST(TextureDecoder, ThreadsThatMeetOneImageShareItAndEachErrorNamesItsOwnFile) {
+  TextureDecoder decoder;
+  const std::string bytes = "P5 512 512 255 " + std::string(std::size_t{512} * 512, 'x');
+  std::vector<Texture> textures(16);
+  std::vector<std::string> errors(textures.size());
+  for_each_index(textures.size(), [&](std::size_t i) {
+    const std::string name = fmt::format("{}.pgm", i);
+    errors[i] = error_of([&] { decoder.decode(bytes.substr(0, 999), name, 64); });
+    textures[i] = decoder.decode(bytes, name, 64);
+  });
+  for (std::size_t i = 0; i < textures.size(); ++i) {
+    EXPECT_EQ(textures[i].levels(), textures[0].levels());
+    EXPECT_THAT(errors[i], testing::StartsWith(fmt::format("{}.pgm", i)));
+  }
+}
+
+TEST(TextureDecoder, AnImageGoesWithItsLastTexture) {
+  TextureDecoder decoder;
+  const std::string bytes = "P5 64 64 255 " + std::string(std::size_t{64} * 64, 'x');
+  // While an image is held, it has the levels that its first user asked for.
+  Texture whole = decoder.decode(bytes, "a", 64);
+  const std::size_t whole_bytes = whole.bytes();
+  EXPECT_EQ(decoder.decode(bytes, "b", 1).bytes(), whole_bytes);
+  whole = {};
+  EXPECT_LT(decoder.decode(bytes, "b", 1).bytes(), whole_bytes);
 }
 
 TEST_F(RichGltf, AFileThatIsNamedAndNotDrawnMustBeWhatItClaims) {

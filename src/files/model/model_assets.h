@@ -53,9 +53,11 @@ class ModelAssets {
   /// absent, or is not the image that it claims to be, `load_textures` warns. It is not decoded.
   void check_texture(const NamedFile& file) { undrawn_.push_back(file); }
 
-  /// Decodes each image once, in parallel. A texture that is absent, or of a format or size that is
+  /// Decodes the images in parallel. A texture that is absent, or of a format or size that is
   /// not read, is empty and gets a warning. One that is broken is an Error.
   std::vector<Texture> load_textures();
+
+  TextureDecoder& decoder() const { return context_.decoder; }
 
   const std::filesystem::path model;
   const ModelOptions& options;

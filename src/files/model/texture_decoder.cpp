@@ -1,13 +1,47 @@
 #include "files/model/texture_decoder.h"
 
-#include <algorithm>
-#include <memory>
-#include <optional>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <span>
+
+#include "base/parallel.h"
 #include "files/image/image_readers.h"
+#include "files/image/pixels.h"
 #include "files/platform/input_file.h"
+#include "renderer/texture/texture_levels.h"
 
 namespace gouraud {
+namespace {
+
+Image opaque_image(Image image, const Color& tint) {
+  if (image.channels == 4) drop_alpha(image);
+  std::array<std::array<std::uint8_t, 3>, 256> products{};
+  for (int level = 0; level < 256; ++level) {
+    for (int c = 0; c < 3; ++c) products[level][c] = std::lround(level * tint[c]);
+  }
+  const std::span<std::uint8_t> pixels = image.pixels;
+  for (std::size_t i = 0; i < pixels.size(); i += 3) {
+    for (int c = 0; c < 3; ++c) pixels[i + c] = products[pixels[i + c]][c];
+  }
+  return image;
+}
+
+}  // namespace
+
+/// One image, and what it is made from: a file's bytes, or an original and its tint as text.
+struct TextureDecoder::Entry : std::enable_shared_from_this<Entry> {
+  std::string bytes;
+  Texture original;
+  Once once;
+  std::optional<TextureLevels> levels;
+
+  /// The texture keeps this whole entry.
+  Texture texture(const std::string& name) { return {{shared_from_this(), &levels.value()}, name}; }
+};
 
 class TextureDecoder::Share {
  public:
@@ -39,18 +73,57 @@ Texture TextureDecoder::load(const std::filesystem::path& path, int largest_side
 }
 
 Texture TextureDecoder::decode(std::string bytes, const std::string& name, int largest_side) {
-  std::optional<Share> share;
-  const Image image = decode_image(bytes, name, [&](std::int64_t width, std::int64_t height) {
-    share.emplace(pixels_, width * height);
+  const std::shared_ptr<Entry> entry = find_or_add(std::move(bytes));
+  entry->once.run([&] {
+    const std::string_view kept = entry->bytes;
+    std::optional<Share> share;
+    const Image image = decode_image(kept, name, [&](std::int64_t width, std::int64_t height) {
+      share.emplace(pixels_, width * height);
+    });
+    entry->levels.emplace(image, TextureSource{.reload = [kept] { return decode_image(kept); },
+                                               .largest_side = largest_side,
+                                               .held_bytes = kept.size()});
   });
-  TextureSource source{.file = name};
-  if (std::max(image.width, image.height) > largest_side) {
-    source.largest_side = largest_side;
-    source.reload = [kept = std::make_shared<const std::string>(std::move(bytes))] {
-      return decode_image(*kept);
-    };
+  return entry->texture(name);
+}
+
+Texture TextureDecoder::opaque(const Texture& texture, const Color& tint) {
+  // Each material may tint one large image in its own way, and few of them can fill a frame.
+  constexpr int kLargestSide = 256;
+  if (!texture || (tint == grey(1) && !texture.translucent())) return texture;
+  const std::shared_ptr<Entry> entry =
+      find_or_add(fmt::format("{} {} {}", tint[0], tint[1], tint[2]), texture);
+  entry->once.run([&] {
+    const auto make = [texture, tint] { return opaque_image(texture.image(), tint); };
+    const Share share(pixels_, static_cast<std::size_t>(texture.width()) * texture.height());
+    entry->levels.emplace(
+        make(),
+        TextureSource{.reload = make, .largest_side = kLargestSide, .held_bytes = texture.bytes()});
+  });
+  return entry->texture(texture.file());
+}
+
+std::shared_ptr<TextureDecoder::Entry> TextureDecoder::find_or_add(std::string bytes,
+                                                                   const Texture& original) {
+  const std::size_t hash =
+      std::hash<std::string>()(bytes) ^ std::hash<const TextureLevels*>()(original.levels());
+  const std::lock_guard lock(mutex_);
+  for (auto [next, end] = entries_.equal_range(hash); next != end; ++next) {
+    std::shared_ptr<Entry> entry = next->second.lock();
+    if (entry && entry->original.levels() == original.levels() && entry->bytes == bytes)
+      return entry;
   }
-  return Texture(image, std::move(source));
+
+  // A sweep each time that the table has doubled costs a constant for each entry.
+  if (entries_.size() > 2 * live_at_last_sweep_) {
+    std::erase_if(entries_, [](const auto& item) { return item.second.expired(); });
+    live_at_last_sweep_ = entries_.size();
+  }
+  auto entry = std::make_shared<Entry>();
+  entry->bytes = std::move(bytes);
+  entry->original = original;
+  entries_.emplace(hash, entry);
+  return entry;
 }
 
 }  // namespace gouraud

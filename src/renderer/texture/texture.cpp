@@ -83,7 +83,7 @@ std::size_t TextureLevels::bytes() const {
   for (const auto& [form, variant] : variants_) {
     if (variant->mipmaps) texels += variant->mipmaps->texels.size();
   }
-  return sizeof(Texel) * texels;
+  return sizeof(Texel) * texels + source_.held_bytes;
 }
 
 Image TextureLevels::image() const {
@@ -104,15 +104,19 @@ Image TextureLevels::image() const {
   return image;
 }
 
-Texture::Texture(const Image& image, TextureSource source) {
+Texture::Texture(const Image& image, TextureSource source)
+    : file_(std::make_shared<const std::string>(source.file)) {
   validate(image);
   levels_ = std::make_shared<const TextureLevels>(image, std::move(source));
 }
 
+Texture::Texture(std::shared_ptr<const TextureLevels> levels, std::string file)
+    : levels_(std::move(levels)), file_(std::make_shared<const std::string>(std::move(file))) {}
+
 int Texture::width() const { return levels_->first().width; }
 int Texture::height() const { return levels_->first().height; }
 bool Texture::translucent() const { return levels_->first().translucent; }
-const std::string& Texture::file() const { return levels_->source().file; }
+const std::string& Texture::file() const { return *file_; }
 std::size_t Texture::bytes() const { return levels_->bytes(); }
 Image Texture::image() const { return levels_->image(); }
 

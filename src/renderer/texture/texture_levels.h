@@ -29,7 +29,6 @@ class TextureLevels {
   std::shared_ptr<const Mipmaps> mipmaps(MipmapRequest request) const;
 
   const Mipmaps& first() const { return *first_; }  ///< Those that were built at the start.
-  const TextureSource& source() const { return source_; }
   std::size_t bytes() const;
   Image image() const;
 

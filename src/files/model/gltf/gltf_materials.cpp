@@ -9,7 +9,6 @@
 
 #include "base/angles.h"
 #include "base/strings.h"
-#include "files/image/pixels.h"
 #include "files/model/model_assets.h"
 
 namespace gouraud {
@@ -98,15 +97,6 @@ bool is_nearest(const GltfValue& filter) {
   return filter.one_of({kLinear, kNearest, 9984, 9985, 9986, 9987}) == kNearest;
 }
 
-Texture tinted(const Texture& texture, const Color& tint) {
-  if (tint == grey(1)) return texture;
-  Image image = texture.image();
-  for (std::size_t i = 0; i < image.pixels.size(); i += image.channels) {
-    for (int c = 0; c < 3; ++c) image.pixels[i + c] = std::lround(image.pixels[i + c] * tint[c]);
-  }
-  return Texture(image, {texture.file()});
-}
-
 class MaterialLoader {
  public:
   MaterialLoader(const Gltf& gltf, ModelAssets& assets) : gltf_(gltf), assets_(assets) {}
@@ -175,17 +165,6 @@ class MaterialLoader {
     return map;
   }
 
-  Texture without_alpha(const Texture& texture) {
-    if (!texture || !texture.translucent()) return texture;
-    Texture& opaque = opaque_[texture.levels()];
-    if (!opaque) {
-      Image image = texture.image();
-      drop_alpha(image);
-      opaque = Texture(image, {texture.file()});
-    }
-    return opaque;
-  }
-
   void add_alpha(const GltfValue& source, const Surface& surface, Material& material) {
     const std::string_view mode = source["alphaMode"].one_of({"OPAQUE", "MASK", "BLEND"});
     material.alpha = mode == "MASK"    ? AlphaMode::kCutout
@@ -205,7 +184,7 @@ class MaterialLoader {
     material.alpha = AlphaMode::kAuto;
     material.opacity *= 1 - kClearest * transmission;
     if (mode == "OPAQUE")
-      material.diffuse_texture.texture = without_alpha(material.diffuse_texture.texture);
+      material.diffuse_texture.texture = assets_.decoder().opaque(material.diffuse_texture.texture);
   }
 
   void add_emission(const GltfValue& source, const Surface& surface, Material& material) {
@@ -222,7 +201,7 @@ class MaterialLoader {
     }
     // Only a stage can use the second texture coordinates.
     if (map.texture) {
-      map.texture = tinted(map.texture, material.emissive);
+      map.texture = assets_.decoder().opaque(map.texture, material.emissive);
       material.stages.push_back({.texture = map, .op = StageOp::kAdd, .uv = UvSource::kSecond});
     }
     material.emissive = grey(0);
@@ -260,7 +239,6 @@ class MaterialLoader {
   std::map<int, std::string> embedded_;  ///< The bytes of the images in data URIs.
   std::vector<Texture> textures_;
   std::map<std::string, std::size_t> places_;  ///< In `textures_`, by the place in the file.
-  std::map<const TextureLevels*, Texture> opaque_;
 };
 
 }  // namespace
