@@ -36,15 +36,15 @@ std::size_t bytes_of(const Mesh& mesh) {
   return mesh.vertex_count() * kBytesPerVertex + mesh.triangle_count() * kBytesPerTriangle;
 }
 
-std::size_t bytes_of(const std::vector<Material>& materials) {
+std::vector<Texture> textures_of(const std::vector<Material>& materials) {
   std::set<const TextureLevels*> seen;
-  std::size_t bytes = materials.size() * sizeof(Material);
+  std::vector<Texture> textures;
   for (const Material& material : materials) {
     for_each_texture(material, [&](const std::string& /*key*/, const TextureMap& map) {
-      if (map.texture && seen.insert(map.texture.levels()).second) bytes += map.texture.bytes();
+      if (map.texture && seen.insert(map.texture.levels()).second) textures.push_back(map.texture);
     });
   }
-  return bytes;
+  return textures;
 }
 
 }  // namespace
@@ -80,6 +80,8 @@ struct AssetCache::Entry {
   /// A model keeps the entries of its textures, so that other models can still find them. A pose
   /// keeps its model's, whose address is in its key.
   std::vector<AssetHandle> kept;
+  /// A frame may add levels to these, so they are weighed at each `trim`.
+  std::vector<Texture> textures;
   std::exception_ptr failure;
   std::atomic<std::size_t> bytes{0};  ///< Set last, for `trim`, which does not wait on `once`.
 
@@ -113,7 +115,9 @@ AssetHandle AssetCache::model(const fs::path& path, ModelOptions options, int la
     for (const fs::path& file : model.files) {
       if (file != path) entry.depend_on(file);
     }
-    entry.asset.bytes = bytes_of(model.mesh) + bytes_of(model.materials) + model.rig->storage_bytes;
+    entry.textures = textures_of(model.materials);
+    entry.asset.bytes =
+        bytes_of(model.mesh) + model.materials.size() * sizeof(Material) + model.rig->storage_bytes;
   });
 }
 
@@ -125,6 +129,7 @@ AssetHandle AssetCache::posed(const AssetHandle& model, const Pose& wanted) {
       entry.asset.model.framing_warnings = model->model.framing_warnings;
     entry.kept.push_back(model);
     entry.asset.bytes = bytes_of(mesh) + model->bytes;
+    entry.textures = textures_of(model->model.materials);
   });
 }
 
@@ -141,7 +146,7 @@ AssetHandle AssetCache::texture(const fs::path& path, int largest_side) {
   return get("texture " + identity(path), [&](Entry& entry) {
     entry.depend_on(path);
     entry.asset.texture = decoder_.load(path, largest_side);
-    entry.asset.bytes = entry.asset.texture.bytes();
+    entry.textures = {entry.asset.texture};
   });
 }
 
@@ -202,6 +207,7 @@ AssetCache::Entries AssetCache::take_excess() {
     const auto entry = next++;
     if (entry->use_count() > 1) continue;
     spare += (*entry)->bytes;
+    for (const Texture& texture : (*entry)->textures) spare += texture.bytes();
     if (spare <= spare_bytes_) continue;
     index_.erase((*entry)->key);
     dropped.splice(dropped.end(), entries_, entry);

@@ -21,7 +21,7 @@ namespace gouraud {
 struct Asset {
   Model model{};
   Texture texture{};
-  std::size_t bytes = 0;  ///< Roughly.
+  std::size_t bytes = 0;  ///< Roughly, without its textures.
 };
 
 /// While one of these is held, its asset stays in the cache.
