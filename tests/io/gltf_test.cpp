@@ -173,6 +173,8 @@ TEST_F(Gltf, ABareModelObeysItsMaterialsSidesUnlessItsObjectHasItsOwn) {
   EXPECT_EQ(seen_from("[-3,-3,-3]", R"({"doubleSided": true})"), front);
   EXPECT_EQ(seen_from("[-3,-3,-3]", "{}", {"object.0.cull=none", "object.0.two_sided=true"}),
             front);
+  const LoadedScene plain = load_scene(write("plain.glb", glb(one("}"))));
+  EXPECT_EQ(plain.scene.objects.at(0).materials[0].cull, Cull::kBack);
   EXPECT_THAT(scene_text(folder / "m.glb", {}, folder), testing::Not(HasSubstr("two_sided")));
   EXPECT_THAT(scene_text(folder / "m.obj", {}, folder), HasSubstr("two_sided = true"));
 }

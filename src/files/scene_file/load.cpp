@@ -154,11 +154,12 @@ class Assembler {
     const std::size_t mesh = meshes_[object];
     const std::string fallback = fallback_of(entry);
     const auto make = [&] {
-      const Material plain = {.name = fallback,
-                              .filter = entry.rules.default_filter.value_or(Material().filter)};
+      Material plain = {.name = fallback,
+                        .filter = entry.rules.default_filter.value_or(Material().filter)};
       std::vector<Material> list;
       for (const Material& material : requests_[mesh].model.materials) {
         const bool is_replaced = material.name.empty() && !fallback.empty();
+        plain.cull = material.cull;  // glTF's default material has one side.
         list.push_back(edited(object, is_replaced ? plain : material));
       }
       if (list.empty()) list.push_back(edited(object, plain));
