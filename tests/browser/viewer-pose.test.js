@@ -113,6 +113,18 @@ test("a part's switch hides what is under it, and replaces the files' patterns",
   await turns(page, ...SLATE);
 });
 
+test("a name with a star is one name, and the files' own clip can be put to rest", async (context) => {
+  const files = { "stars.gltf": stackOf("a*", "seal", "a base") };
+  const posed = ["-D", "object.0.clip=0", "-D", "object.0.time=0.1"];
+  const { page } = await view(context, files, ...SMALL, ...posed);
+  await chooseClip(page, "At rest");
+  assert.match(`${await page.textContent("#command")}`, /clip=""/);
+  await turns(page, ...RED);
+  await part(page, "a*").uncheck();
+  await turns(page, ...BLUE);
+  await checkExports(page, temporaryFolder());
+});
+
 test("any of a thousand parts can be found, and parts and materials can be shown", async (context) => {
   const spare = Array.from({ length: 1000 }, (_, index) => `Bone ${index}`);
   const files = { "many.gltf": stackOf("lid", "seal", "base", ...spare) };

@@ -1,6 +1,7 @@
 // Hiding parts: finding them by name, and cutting them out of a mesh.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/strings.h"
@@ -76,9 +77,12 @@ std::vector<bool> find_hidden(const Model& model, std::span<const std::string> p
   std::vector<bool> is_hidden(parts.size());
   for (const std::string& pattern : patterns) {
     const std::string wildcard = with_plain_brackets(pattern);
+    // So that a part with * or ? in its name can be hidden alone.
+    const bool is_name = std::ranges::find(parts, pattern, &Part::name) != parts.end();
     bool is_found = false;
     for (std::size_t i = 0; i < parts.size(); ++i) {
-      if (matches_wildcard(wildcard, parts[i].name)) is_hidden[i] = is_found = true;
+      if (is_name ? parts[i].name == pattern : matches_wildcard(wildcard, parts[i].name))
+        is_hidden[i] = is_found = true;
     }
     if (is_found) continue;
     std::vector<std::string> names(parts.size());

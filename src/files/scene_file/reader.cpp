@@ -243,6 +243,7 @@ void read_objects(const toml::node& list, SceneDescription& description) {
     if (entry.mesh.has_value() == entry.shape.has_value()) {
       fail(key, key + R"( needs either mesh = "model.obj" or shape = "sphere", and not both)");
     }
+    if (entry.pose.clip == ClipChoice("")) entry.pose.clip.reset();  // So a setting can undo one.
     check_pose(entry, table, key, description.warnings);
     const Object& object = entry.object;
     const bool is_moved =
