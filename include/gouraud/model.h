@@ -81,7 +81,7 @@ struct Pose {
   std::optional<ClipChoice> clip{};  ///< Unset: at rest.
   double time = 0;  ///< In seconds. Before the clip's first key and after its last, the pose holds.
   /// Parts to leave out, with every part under them. In these patterns * stands for any text and ?
-  /// for one character.
+  /// for one character. One that is a part's whole name matches only that name.
   std::vector<std::string> hide{};
 };
 

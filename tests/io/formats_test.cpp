@@ -127,7 +127,7 @@ TEST_F(Formats, APlyThatClaimsTooMuchIsRefused) {
               AllOf(HasSubstr("m.ply:11:"), HasSubstr("index 1")));
 }
 
-const std::string kFaces = "property list uchar int vertex_indices\n";
+constexpr const char* kFaces = "property list uchar int vertex_indices\n";
 
 TEST_F(Formats, RowsThatAHeaderDoesNotCountAreDrawnWithAWarning) {
   const std::string points = packed<float>({0, 0, 0, 1, 0, 0, 0, 1, 0});
@@ -141,7 +141,8 @@ TEST_F(Formats, RowsThatAHeaderDoesNotCountAreDrawnWithAWarning) {
   for (const int count : {0, 1}) {
     const std::string header = ply_vertices(3) + fmt::format("element face {}\n", count) + kFaces;
     expect_two("m.ply", ply("ascii", header) + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n3 2 1 0\n\n");
-    expect_two("m.ply", ply("binary_little_endian", header) + points + face + face + "\n");
+    expect_two("m.ply",
+               fmt::format("{}{}{}{}\n", ply("binary_little_endian", header), points, face, face));
   }
   const std::string stl = std::string(80, ' ') + packed<int>({1}) + facet;
   expect_two("m.stl", stl + facet);

@@ -10,7 +10,8 @@ namespace {
 constexpr int kMaxPort = 65535;
 
 ExitStatus run_view(viewer::Options options, const SharedOptions& shared) {
-  options.settings = shared.settings;
+  options.settings =
+      options.input.empty() ? shared.settings : shared.load_options(options.input).settings;
   options.program = shared.program;
   options.simd = shared.simd;
   options.threads = shared.threads;

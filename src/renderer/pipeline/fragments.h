@@ -13,8 +13,8 @@ namespace gouraud::HWY_NAMESPACE {
 
 /// A vector of pixels, and the primitive to shade at each. All have one state. The request may go
 /// on for several rows.
-struct alignas(sizeof(Int)) Request {
-  PrimitiveId ids[kLanes];
+struct Request {
+  alignas(sizeof(Int)) PrimitiveId ids[kLanes];
   Float x, y;
   Mask wanted;
   unsigned run_starts;  ///< As `find_run_starts` gives them.
