@@ -173,6 +173,9 @@ TEST_F(Gltf, ABareModelObeysItsMaterialsSidesUnlessItsObjectHasItsOwn) {
   EXPECT_EQ(seen_from("[-3,-3,-3]", R"({"doubleSided": true})"), front);
   EXPECT_EQ(seen_from("[-3,-3,-3]", "{}", {"object.0.cull=none", "object.0.two_sided=true"}),
             front);
+  const std::string plain_grey = "object.0.material=plain_grey";
+  EXPECT_NE(seen_from("[3,3,3]", "{}", {plain_grey}), background);
+  EXPECT_EQ(seen_from("[-3,-3,-3]", "{}", {plain_grey}), seen_from("[3,3,3]", "{}", {plain_grey}));
   const LoadedScene plain = load_scene(write("plain.glb", glb(one("}"))));
   EXPECT_EQ(plain.scene.objects.at(0).materials[0].cull, Cull::kBack);
   EXPECT_THAT(scene_text(folder / "m.glb", {}, folder), testing::Not(HasSubstr("two_sided")));

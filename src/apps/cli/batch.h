@@ -20,7 +20,8 @@ struct Shot {
   bool drawn = false;
   Show show = Show::kColor;
   Rectangle place{};  ///< In its file.
-  Json camera{};
+  Camera camera{};
+  ImageSettings image{};
   double time = 0;
   std::optional<Vec2> origin{};  ///< As DrawnFrame's.
   Names names{};

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "apps/cli/batch.h"
+#include "apps/cli/camera_list.h"
 #include "apps/cli/command.h"
 #include "apps/cli/console.h"
 #include "apps/cli/fingerprint.h"
@@ -39,7 +40,7 @@ void add_frame(const Frame& frame, Json& entry) {
 void add_shot(const Shot& shot, Json& entry) {
   if (!shot.drawn) return;
   entry["show"] = spelling(shot.show);
-  entry["camera"] = shot.camera;
+  entry["camera"] = describe_camera(shot.camera, shot.image);
   entry["time"] = shot.time;
   entry["origin"] = shot.origin ? Json(*shot.origin) : Json();
   if (shot.names) entry["names"] = *shot.names;

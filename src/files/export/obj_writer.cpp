@@ -2,28 +2,25 @@
 
 #include <fmt/core.h>
 
-#include <iterator>
-
 namespace gouraud {
 namespace {
 
 void write_vertices(const MeshData& mesh, std::string& text) {
-  const auto out = std::back_inserter(text);
   for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
     const auto& [x, y, z] = mesh.positions[i];
     if (mesh.origin == Vec3{}) {
-      fmt::format_to(out, "v {} {} {}", x, y, z);
+      text += fmt::format("v {} {} {}", x, y, z);
     } else {
-      fmt::format_to(out, "v {} {} {}", mesh.origin[0] + x, mesh.origin[1] + y, mesh.origin[2] + z);
+      text += fmt::format("v {} {} {}", mesh.origin[0] + x, mesh.origin[1] + y, mesh.origin[2] + z);
     }
     if (!mesh.colors.empty() && mesh.colors[i] != kNoColor) {
-      fmt::format_to(out, " {} {} {}", mesh.colors[i][0], mesh.colors[i][1], mesh.colors[i][2]);
-      if (!mesh.alphas.empty()) fmt::format_to(out, " {}", mesh.alphas[i]);
+      text += fmt::format(" {} {} {}", mesh.colors[i][0], mesh.colors[i][1], mesh.colors[i][2]);
+      if (!mesh.alphas.empty()) text += fmt::format(" {}", mesh.alphas[i]);
     }
     text += '\n';
   }
-  for (const auto& [u, v] : mesh.uvs) fmt::format_to(out, "vt {} {}\n", u, v);
-  for (const auto& [x, y, z] : mesh.normals) fmt::format_to(out, "vn {} {} {}\n", x, y, z);
+  for (const auto& [u, v] : mesh.uvs) text += fmt::format("vt {} {}\n", u, v);
+  for (const auto& [x, y, z] : mesh.normals) text += fmt::format("vn {} {} {}\n", x, y, z);
 }
 
 std::string corner(const MeshData& mesh, std::uint32_t vertex) {
