@@ -178,6 +178,8 @@ HWY_NOINLINE void interpolate_vectors(Fetched<Runs> batch, const float* varying,
 template <int Runs, class Observer>
 Fragments interpolate(const PipelineState& state, const Records& records, Requests requests,
                       bool multisampled, Fragment* first, Observer& observer) {
+  if (requests.empty()) return {first, first};
+
   // Look the primitives up.
   FetchedRequest<Runs> fetched[kBatch];
   Fragment* end = first;
