@@ -219,7 +219,8 @@ def measure(arguments: Arguments, rounds: int) -> tuple[float | None, float, flo
     """The frame's ms, if the job is one picture; the whole command's ms; its MB."""
     frame = None
     if arguments[0] == "render" and "-o" not in arguments:
-        frame = timed(GOURAUD, "bench", *arguments[1:], "--frames", "5", "--json")["frame_ms"]
+        frame = min(timed(GOURAUD, "bench", *arguments[1:], "--frames", "5", "--json")["frame_ms"]
+                    for _ in range(rounds))
         arguments = [*arguments, "-o", FOLDER / "out.png"]
     runs = [timed(GOURAUD, *arguments) for _ in range(rounds)]
     return frame, min(run["wall_ms"] for run in runs), min(run["mb"] for run in runs)
