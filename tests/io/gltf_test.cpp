@@ -171,7 +171,8 @@ TEST_F(Gltf, ABareModelObeysItsMaterialsSidesUnlessItsObjectHasItsOwn) {
   EXPECT_NE(front, background);
   EXPECT_EQ(seen_from("[-3,-3,-3]", "{}"), background);
   EXPECT_EQ(seen_from("[-3,-3,-3]", R"({"doubleSided": true})"), front);
-  EXPECT_EQ(seen_from("[-3,-3,-3]", "{}", {"object.0.cull=none", "object.0.two_sided=true"}),
+  EXPECT_EQ(seen_from("[-3,-3,-3]", "{}", {"object.0.cull=none"}), front);
+  EXPECT_NE(seen_from("[-3,-3,-3]", "{}", {"object.0.cull=none", "object.0.two_sided=false"}),
             front);
   const std::string plain_grey = "object.0.material=plain_grey";
   EXPECT_NE(seen_from("[3,3,3]", "{}", {plain_grey}), background);

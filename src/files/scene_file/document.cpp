@@ -99,9 +99,10 @@ Document::Document(fs::path path, const LoadOptions& options)
   for (const std::string& setting : options.settings) apply(setting);
   drop_replaced_pose(table_);
 
-  // Under one material for every face, a bare glTF's own cannot say which sides are seen.
+  // Under the object's own material or culling, a bare glTF's cannot say which sides are seen.
   toml::table* const object = table_["object"][0].as_table();
-  if ((is_bare_mesh_ || !model_.empty()) && object != nullptr && object->contains("material"))
+  if ((is_bare_mesh_ || !model_.empty()) && object != nullptr &&
+      (object->contains("material") || object->contains("cull")))
     object->insert("two_sided", true);
   if (was_empty && !table_["object"][0]) {
     throw Error(
