@@ -35,6 +35,7 @@ async function work(page) {
 test("a reload, the Back button and a copied address keep every change", async (context) => {
   const { page } = await view(context, { "scene.toml": cube("#ff0000") });
   await page.getByRole("radio", { name: "Pair" }).check();
+  await settled(page); // The canvas moves when the second one appears.
   const command = await work(page);
   assert.match(command, /camera.position.*paint.diffuse.*light.0.type/);
   const [image, address] = [await shownPng(page), page.url()];
