@@ -18,6 +18,9 @@ inline constexpr std::size_t kMaxVertices = 3 * kMaxTriangles;
 /// Texture stages in a material, beside its diffuse texture.
 inline constexpr std::size_t kMaxTextureStages = 7;
 
+/// Lights that cast shadows.
+inline constexpr std::size_t kMaxShadowLights = 4;
+
 /// A line's width or a point's side, in pixels.
 inline constexpr double kMaxPrimitiveSize = 256;
 

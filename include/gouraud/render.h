@@ -43,8 +43,8 @@ struct PixelOwner {
 };
 
 /// One output of a frame. Set the first three fields; `render` fills one of the others, with the
-/// top row first. The buffers (kNormal, kUv, kDepth, kObject, kPart and kMaterial) hold the nearest
-/// surface at each pixel's centre, never a mean of two, and 0 where nothing is.
+/// top row first. The buffers (Show::kNormal and those after it) hold the nearest surface at each
+/// pixel's centre, never a mean of two, and 0 where nothing is.
 struct RenderTarget {
   Show show = Show::kColor;
   bool exact = false;  ///< Numbers in place of an image. Only the buffers have them.
@@ -52,7 +52,7 @@ struct RenderTarget {
 
   Image image{};
   /// For each pixel: its depth along the view axis in scene units; its view-space normal, of length
-  /// 1; or its u and v.
+  /// 1; its u and v; or the share of the light that it sees, from 0 to 1.
   std::vector<float> numbers{};
   std::vector<PixelOwner> owners{};     ///< For kObject.
   std::vector<std::int32_t> indices{};  ///< For kPart and kMaterial; -1 where nothing is.

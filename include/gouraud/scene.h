@@ -32,6 +32,7 @@ enum class Show {
   kNormal,
   kUv,
   kDepth,
+  kShadow,  ///< How much the pixel sees of the first light that casts shadows.
   kObject,
   kPart,
   kMaterial
@@ -53,6 +54,8 @@ struct ImageSettings {
   bool wireframe = false;       ///< Draws the visible triangles' edges over the picture.
   bool light_markers = false;   ///< Draws each light's place and direction.
   bool normal_markers = false;  ///< Draws a spike along each vertex normal.
+  /// 0 to 1. Over 0: an unseen floor under the scene shows the shadows alone, this dark.
+  double ground_shadow = 0;
 };
 
 enum class Projection { kPerspective, kOrthographic };
@@ -154,6 +157,8 @@ struct Light {
   double outer_angle = 45;       ///< The whole cone, up to 180. Under kOpenGl, 360 means no cone.
   double falloff = 1;            ///< kD3d9: the power of the ramp between the cones; 0 or more.
   double exponent = 1;           ///< kLuna and kOpenGl: the power of the cosine; 0 or more.
+  /// Surfaces block its diffuse and specular terms. Up to kMaxShadowLights may cast shadows.
+  bool shadows = false;
 };
 
 /// The material's colours that a vertex colour replaces.
@@ -296,6 +301,7 @@ struct Object {
   Fill fill = Fill::kSolid;
   double line_width = 1;  ///< A line is a rectangle this many pixels wide; to kMaxPrimitiveSize.
   double point_size = 1;  ///< A point is a square this many pixels a side; to kMaxPrimitiveSize.
+  bool casts_shadows = true;
 };
 
 /// How far a picture may be from its reference.

@@ -12,7 +12,7 @@ namespace gouraud {
 
 // spelling.h gives these words to the rest of the program.
 inline constexpr AsChoice<Show> kAsShow{
-    {"color emissive ambient diffuse specular normal uv depth object part material"}};
+    {"color emissive ambient diffuse specular normal uv depth shadow object part material"}};
 inline constexpr AsChoice<LightingModel> kAsLightingModel{{"d3d9 luna opengl"}};
 inline constexpr AsChoice<Shading> kAsShading{{"flat gouraud phong"}};
 inline constexpr AsChoice<Highlight> kAsHighlight{{"half reflection"}};
