@@ -276,13 +276,13 @@ TEST_F(RichGltf, JunkThatCannotChangeThePictureIsPassedOver) {
 }
 
 TEST_F(RichGltf, ATextureInAnUnreadExtensionIsAWarningUnlessThereIsAlsoAPlainOne) {
-  rich["textures"][0]["extensions"]["KHR_texture_basisu"]["source"] = 0;
+  rich["textures"][0]["extensions"]["EXT_texture_avif"]["source"] = 0;
   read("m.gltf", rich.dump());
   EXPECT_THAT(model.warnings, IsEmpty());
   rich["textures"][0].erase("source");
   read("m.gltf", rich.dump());
   EXPECT_THAT(model.warnings.at(0).message,
-              AllOf(HasSubstr("textures[0]"), HasSubstr("KHR_texture_basisu")));
+              AllOf(HasSubstr("textures[0]"), HasSubstr("EXT_texture_avif")));
 }
 
 TEST_F(RichGltf, OpaqueGlassTakesNoAlphaFromItsTexture) {

@@ -97,6 +97,15 @@ bool is_nearest(const GltfValue& filter) {
   return filter.one_of({kLinear, kNearest, 9984, 9985, 9986, 9987}) == kNearest;
 }
 
+/// A texture's own image is a PNG or a JPEG. One that has none may name another kind.
+GltfValue source_of(const GltfValue& texture) {
+  GltfValue source = texture["source"];
+  for (const char* name : {"EXT_texture_webp", "MSFT_texture_dds", "KHR_texture_basisu"}) {
+    if (!source) source = texture.extension(name)["source"];
+  }
+  return source;
+}
+
 class MaterialLoader {
  public:
   MaterialLoader(const Gltf& gltf, ModelAssets& assets) : gltf_(gltf), assets_(assets) {}
@@ -124,7 +133,7 @@ class MaterialLoader {
  private:
   void want(const TextureUse& use) {
     if (!use.texture || places_.contains(use.texture.place())) return;
-    const GltfValue source = use.texture["source"];
+    const GltfValue source = source_of(use.texture);
     if (source) {
       places_[use.texture.place()] = want_image(source.index_into("images"));
       return;
