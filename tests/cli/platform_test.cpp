@@ -3,7 +3,9 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <csignal>
 #include <random>
+#include <sstream>
 #include <thread>
 
 #include "files/platform/folder.h"
@@ -76,6 +78,31 @@ TEST(Admission, LargeJobsTakeTurnsAndAllFinishInOrder) {
     EXPECT_EQ(finished.size(), 50);
     EXPECT_TRUE(std::is_sorted(finished.begin(), finished.end()));
   }
+}
+
+ProgramRun run_script(const std::string& script, double seconds = 60) {
+  return run_program({"sh", "-c", script}, {std::chrono::duration<double>(seconds), 100'000});
+}
+
+TEST(RunProgram, TellsHowItEnded) {
+  using enum ProgramRun::Ending;
+  const ProgramRun run = run_script("cat; echo out; echo error >&2; exit 3");
+  EXPECT_EQ(std::tie(run.ending, run.status, run.output, run.errors),
+            std::tuple(kExited, 3, "out\n", "error\n"));
+  EXPECT_EQ(run_script("kill -TERM $$").ending, kCrashed);
+  EXPECT_EQ(run_script("exec >&- 2>&-; sleep 600", 0.05).ending, kOutOfTime);
+  EXPECT_EQ(run_script("yes >&2").ending, kPrintedTooMuch);
+  EXPECT_THROW(run_program({"./no such program"}, {}), Error);
+}
+
+TEST(RunProgram, LeavesNoProcessBehind) {
+  // The second child has left the process group by the time that it prints its id.
+  const ProgramRun run =
+      run_script("sleep 600 & echo $!; echo $(setsid sh -c 'echo $$; exec sleep 600 >&-' &)");
+  std::istringstream ids(run.output);
+  int count = 0;
+  for (pid_t id = 0; ids >> id; ++count) EXPECT_NE(::kill(id, 0), 0);
+  EXPECT_EQ(count, 2);
 }
 
 }  // namespace

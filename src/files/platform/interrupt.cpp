@@ -35,6 +35,8 @@ InterruptGuard::InterruptGuard() {
 
 InterruptGuard::~InterruptGuard() { leave(); }
 
+bool is_interrupted() { return held_signal != 0; }
+
 void on_interrupt(int signal) {
   held_signal = signal;
   if (guards == 0) end_with(signal);

@@ -2,6 +2,7 @@
 // viewer: the library leaves its host's process alone.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -26,6 +27,27 @@ std::filesystem::path sibling_program(const std::string& name);
 [[noreturn]] void become_program(const std::filesystem::path& program,
                                  const std::vector<std::string>& arguments);
 
+struct ProgramLimits {
+  std::chrono::duration<double> time;  ///< By the clock on the wall.
+  std::size_t bytes = 0;               ///< Of standard output and standard error together.
+};
+
+struct ProgramRun {
+  enum class Ending { kExited, kCrashed, kOutOfTime, kPrintedTooMuch };
+  Ending ending = Ending::kExited;
+  int status = 0;      ///< The exit status, if it exited.
+  std::string crash;   ///< The system's words, such as "Segmentation fault", if it crashed.
+  std::string output;  ///< Standard output, unchanged. It may pass the limit by a few blocks.
+  std::string errors;  ///< Standard error.
+};
+
+/// Runs the program `words[0]`, which is looked for on the PATH unless it names a folder, with the
+/// other words as its arguments and an empty standard input. It is killed when it passes a limit,
+/// when `is_interrupted`, or when this process dies. However it ends, every process that it started
+/// is killed too; outside Linux and Windows, only those that stayed in its process group. Any
+/// number of threads may call this at once. Throws Error if the program cannot be started.
+ProgramRun run_program(const std::vector<std::string>& words, const ProgramLimits& limits);
+
 /// Shows a page in the user's browser, which outlives this process. Throws Error if the system has
 /// no way to do so.
 void open_in_browser(const std::string& address);
@@ -42,6 +64,9 @@ class InterruptGuard {
   InterruptGuard& operator=(const InterruptGuard&) = delete;
   ~InterruptGuard();
 };
+
+/// Whether a request to end is being held back.
+bool is_interrupted();
 
 /// The handler of each signal that asks the process to end: SIGINT, SIGTERM and their like.
 void on_interrupt(int signal);
