@@ -1,4 +1,4 @@
-// Models from files: OBJ with MTL, glTF, GLB, STL and PLY. docs/models.md gives the rules.
+// Models from files. docs/models.md lists the formats and gives the rules.
 //
 //   const Model model = load_model("chair.glb");
 //   scene.objects.push_back({.mesh = model.mesh, .materials = model.materials});
@@ -40,6 +40,9 @@ struct ModelOptions {
   /// The model may name files in or below these folders, as well as its own and "textures".
   std::vector<std::filesystem::path> asset_roots{};
   MaterialRules rules{};
+  /// The scene's. A .x file keeps its own numbers in a left-handed one, and otherwise has z
+  /// negated.
+  Handedness handedness = Handedness::kRight;
 };
 
 /// A glTF's node, an OBJ's object or group, or an STL's solid. Two may have one name.
@@ -85,11 +88,11 @@ struct Pose {
   std::vector<std::string> hide{};
 };
 
-/// Whether the name ends in .obj, .gltf, .glb, .stl or .ply, in any letter case. Opens nothing.
+/// Whether the name ends as a model's does, such as in .obj, in any letter case. Opens nothing.
 bool is_model_file(const std::filesystem::path& path);
 
-/// Reads the format that the name ends in, or OBJ if that is no known format. Throws Error, with
-/// the file and any line, if the model or a file that it names is broken.
+/// Reads the format that the name ends in, or else that the first bytes tell, or else OBJ. Throws
+/// Error, with the file and any line, if the model or a file that it names is broken.
 Model load_model(const std::filesystem::path& path, const ModelOptions& options = {});
 
 /// The first clip of that name, or the one at that index. Throws Error, which lists the clips.

@@ -37,6 +37,7 @@ struct LoadOptions {
   /// For a model: a scene file whose camera, lights and settings replace those made for a bare one.
   /// The model is its only object, with the keys of its first object that has a mesh.
   std::filesystem::path scene{};
+  std::filesystem::path asset_root{};  ///< Every model may also name the files under this folder.
 };
 
 struct SceneSource;
