@@ -13,8 +13,8 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 
 # The notices of what is compiled in, from the Debian packages that the build took it from.
 foreach(package
-    fonts-dejavu-core libcli11-dev libcpp-httplib-dev libeigen3-dev libfast-float-dev libfmt-dev
-    libhwy-dev libstb-dev libtbb-dev libtinyobjloader-dev libtomlplusplus-dev
+    fonts-dejavu-core libcli11-dev libcpp-httplib-dev libdraco-dev libeigen3-dev libfast-float-dev
+    libfmt-dev libhwy-dev libstb-dev libtbb-dev libtinyobjloader-dev libtomlplusplus-dev
     nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright OPTIONAL
     DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party RENAME ${package}.txt)
@@ -47,6 +47,7 @@ This package has the command and the static C++ library.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # Only a program that links the library needs these.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libb64-dev, libfmt-dev, libisal-dev, libjpeg-dev, libpugixml-dev, libtbb-dev, libtomlplusplus-dev")
+    "libb64-dev, libdraco-dev, libfmt-dev, libisal-dev, libjpeg-dev, libmeshoptimizer-dev, \
+libpugixml-dev, libtbb-dev, libtomlplusplus-dev, libwebp-dev")
   include(CPack)
 endif()

@@ -42,7 +42,7 @@ struct Image {
 /// Throws Error unless the sides are 1 to kMaxImageSide and `pixels` has the size they imply.
 void validate(const Image& image);
 
-/// Decodes a PNG, JPEG, TGA, BMP, DDS, PPM or PGM file. Throws Error if it is unreadable or broken.
+/// Decodes a PNG, JPEG, WebP, TGA, BMP, DDS, PPM or PGM file. Throws Error if it cannot.
 Image load_image(const std::filesystem::path& path);
 
 /// The same, for the bytes of a file. The Error names no file.
@@ -61,6 +61,9 @@ void save_png(const Image& image, const std::filesystem::path& path, const PngTe
 /// The bytes of a JPEG file, whose `quality` is from 1 to 100. Above 90, colour is stored for every
 /// pixel. JPEG has no alpha, so an RGBA image is laid over white. Throws Error.
 std::vector<std::uint8_t> encode_jpeg(const Image& image, int quality = 92);
+
+/// The bytes of a lossless WebP file. Throws Error if a side is over that format's 16383 pixels.
+std::vector<std::uint8_t> encode_webp(const Image& image);
 
 struct PngInfo {
   bool whole = false;       ///< It has pixels and an end, and its checksums are right.

@@ -8,6 +8,13 @@ find_path(B64_INCLUDE_DIR b64/cdecode.h REQUIRED)
 find_library(B64_LIBRARY b64 REQUIRED)
 find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
+find_path(WEBP_INCLUDE_DIR webp/decode.h REQUIRED)
+find_library(WEBP_LIBRARY webp REQUIRED)
+find_path(MESHOPT_INCLUDE_DIR meshoptimizer.h REQUIRED)
+find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
+find_path(DRACO_INCLUDE_DIR draco/compression/decode.h REQUIRED)
+# Loading the shared Draco would add 0.4 ms to every command.
+find_library(DRACO_LIBRARY NAMES libdraco.a draco REQUIRED)
 find_package(JPEG REQUIRED)
 # Another libjpeg would decode other pixels. The web build makes libjpeg-turbo itself, later.
 if(NOT EMSCRIPTEN)
@@ -24,8 +31,9 @@ endif()
 find_package(tomlplusplus REQUIRED)
 target_include_directories(gouraud_io SYSTEM PRIVATE
   ${STB_INCLUDE_DIR} ${TINYOBJLOADER_INCLUDE_DIR} ${B64_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR}
-  ${ISAL_INCLUDE_DIR})
+  ${ISAL_INCLUDE_DIR} ${WEBP_INCLUDE_DIR} ${MESHOPT_INCLUDE_DIR} ${DRACO_INCLUDE_DIR})
 target_link_libraries(gouraud_io PRIVATE ${B64_LIBRARY} ${ISAL_LIBRARY} JPEG::JPEG
+  ${WEBP_LIBRARY} ${MESHOPT_LIBRARY} ${DRACO_LIBRARY}
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tomlplusplus::tomlplusplus)
 
 # The headers of platform/ are the same on every system. posix/ and windows/ define what they leave

@@ -150,6 +150,24 @@ for name in 'ab':
   succeed("gouraud render quad.obj --atlas --background 1 -o c.jpg");
 }
 
+TEST_F(Batch, AWebpHasThePngsPixelsAndIsKeptOnlyWhileItIsWholeAndCurrent) {
+  succeed(
+      "set -e; draw() { gouraud render quad.obj --size 40x30 \"$@\"; }\n"
+      "for type in png webp; do draw -o a.$type; draw --atlas -o b.$type; done\n"
+      "gouraud compare b.png b.webp\n"
+      "touch -d 2001-01-01 a.webp; touch -d 2002-01-01 then; cp a.webp whole\n"
+      "draw --skip-existing -o a.webp; test a.webp -ot then\n"
+      "truncate -s -2 a.webp; draw --skip-existing -o a.webp; cmp a.webp whole");
+  python(R"(
+from PIL import Image
+for name in 'ab':
+    png, webp = Image.open(name + '.png'), Image.open(name + '.webp')
+    assert webp.format == 'WEBP' and webp.mode == png.mode and webp.tobytes() == png.tobytes()
+png.save('foreign.webp')
+)");
+  expect_error("gouraud render quad.obj --skip-existing -o foreign.webp", "another program");
+}
+
 /// How many pixels of a part of the image are nearly white.
 int ink(const Image& image, int left, int top, int width, int height) {
   int count = 0;

@@ -117,8 +117,10 @@ TEST(Dds, PlainPixelsFollowTheirMasks) {
       decode_image(dds(1, words({0x41, 0, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000}), "\1\2\3\4"))
           .at(0, 0),
       (Rgba{3, 2, 1, 4}));
-  EXPECT_EQ(decode_image(dds(1, words({0x20000, 0, 8, 0xFF}), "\7")).at(0, 0),
-            (Rgba{7, 7, 7, 255}));
+  for (const std::uint32_t luminance_or_rgb : {0x20000, 0x40}) {
+    EXPECT_EQ(decode_image(dds(1, words({luminance_or_rgb, 0, 8, 0xFF}), "\7")).at(0, 0),
+              (Rgba{7, 7, 7, 255}));
+  }
   EXPECT_THAT(refusal(dds(8, words({4}) + "DXT1", words({0, 0, 0}))), HasSubstr("ends early"));
   EXPECT_THAT(refusal(dds(4, words({4}) + "ATI2", "")), HasSubstr("not supported"));
 }

@@ -338,7 +338,7 @@ TEST_F(Images, TruncatedTgasBmpsAndPpmsAreRefused) {
 
 TEST_F(Images, OtherFormatsAreNamed) {
   EXPECT_THAT(refusal("II*\0\10\0\0\0"s), HasSubstr("TIFF is not supported"));
-  EXPECT_THAT(refusal("RIFF....WEBPVP8 ...."), HasSubstr("WebP is not supported"));
+  EXPECT_THAT(refusal("\xABKTX 20"), HasSubstr("KTX2 is not supported"));
   EXPECT_THAT(refusal("version https://git-lfs.github.com/spec/v1"), HasSubstr("git lfs pull"));
 }
 

@@ -301,12 +301,12 @@ TEST_F(Mtl, AMapThatIsNotDrawnMustStillBeThereAndBeAnImage) {
 
 TEST_F(Mtl, ATextureOfAFormatOrSizeThatIsNotReadCountsAsAbsent) {
   write("a.gif", "GIF89a");
-  write("b.ppm", "P6 20000 1 255 ");
+  write("b.ppm", "P6 40000 20000 255 ");
   const Model model = load_with("map_Kd a.gif\nmap_Ks b.ppm");
   EXPECT_FALSE(model.materials.at(0).diffuse_texture.texture);
   EXPECT_THAT(model.warnings.at(0).text("warning"),
               AllOf(HasSubstr("m.mtl:4:"), HasSubstr("a.gif: GIF")));
-  EXPECT_THAT(model.warnings.at(1).message, HasSubstr("20000x1"));
+  EXPECT_THAT(model.warnings.at(1).message, HasSubstr("40000x20000"));
 }
 
 TEST_F(Mtl, AFileFromAnotherFolderThanTheNamedOneIsNeverTakenSilently) {

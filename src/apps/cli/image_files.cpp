@@ -32,6 +32,33 @@ bool is_own_jpeg(std::string_view bytes) {
          bytes.substr(kJfifEnd).starts_with(kJpegComment);
 }
 
+// A WebP is "RIFF", a size, "WEBP", and chunks. Ours start with the VP8X chunk, which allows others
+// beside the image's, and go on with a private one of 32 bytes: the keyword, and 12 digits.
+constexpr std::size_t kVp8xEnd = 30;
+constexpr std::string_view kWebpNote{"gour\x20\0\0\0gouraud:fingerprint ", 28};
+
+bool is_own_webp(std::string_view bytes) {
+  return bytes.starts_with("RIFF") && bytes.size() > kVp8xEnd &&
+         bytes.substr(kVp8xEnd).starts_with(kWebpNote);
+}
+
+std::string riff_number(std::size_t number, int size) {
+  return {reinterpret_cast<const char*>(&number), static_cast<std::size_t>(size)};
+}
+
+std::string webp_with_note(const Image& image, const std::string& digits) {
+  constexpr int kRiffHeaderSize = 12;
+  constexpr std::size_t kHasAlpha = 0x10;
+  // The image's own chunk says, with the same bit of its 13th byte, whether it uses its alpha.
+  const std::vector<std::uint8_t> plain = encode_webp(image);
+  std::string file = fmt::format("WEBPVP8X{}{}{}{}{}{:12}", riff_number(10, 4),
+                                 riff_number(plain[kRiffHeaderSize + 12] & kHasAlpha, 4),
+                                 riff_number(image.width - 1, 3), riff_number(image.height - 1, 3),
+                                 kWebpNote, digits);
+  file.append(plain.begin() + kRiffHeaderSize, plain.end());
+  return "RIFF" + riff_number(file.size(), 4) + file;
+}
+
 // NumPy's format, version 1.0, is a header that reads as a Python dict, and then the bare numbers.
 static_assert(std::endian::native == std::endian::little, "the header says '<'");
 
@@ -96,6 +123,7 @@ std::string encode_npy(const RenderTarget& target, int width, int height, Finger
 std::optional<ImageFormat> format_for(const std::string& extension) {
   if (extension == ".png" || extension.empty()) return ImageFormat::kPng;
   if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::kJpeg;
+  if (extension == ".webp") return ImageFormat::kWebp;
   if (extension == ".npy") return ImageFormat::kNpy;
   return std::nullopt;
 }
@@ -107,6 +135,7 @@ std::string encode_image(const Image& image, ImageFormat format, Fingerprint fin
         encode_png(image, fingerprint ? PngText{{kFingerprintKeyword, digits}} : PngText());
     return {png.begin(), png.end()};
   }
+  if (format == ImageFormat::kWebp) return webp_with_note(image, digits);
   if (image.channels == 4) {
     throw Error({"a JPEG cannot be transparent; give --background a colour, or write a .png"});
   }
@@ -122,6 +151,9 @@ Fingerprint stored_fingerprint(const fs::path& path) {
   if (format_for(extension_of(path)) == ImageFormat::kJpeg) {
     if (is_own_jpeg(bytes) && bytes.ends_with("\xff\xd9"))
       digits = bytes.substr(kJfifEnd + kJpegComment.size(), 12);
+  } else if (extension_of(path) == ".webp") {
+    if (is_own_webp(bytes) && bytes.substr(4, 4) == riff_number(bytes.size() - 8, 4))
+      digits = bytes.substr(kVp8xEnd + kWebpNote.size(), 12);
   } else if (std::optional<PngInfo> png = inspect_png(bytes); png && png->whole) {
     digits = png->text[kFingerprintKeyword];
   }
@@ -134,7 +166,7 @@ bool is_own_image(const fs::path& path) {
   if (!fs::is_regular_file(path, absent)) return false;
   const std::string start = file_start(path, kStartSize);
   const std::optional<PngInfo> png = inspect_png(start);
-  if (png ? png->by_gouraud : is_own_jpeg(start)) return true;
+  if (png ? png->by_gouraud : is_own_jpeg(start) || is_own_webp(start)) return true;
   const bool is_stub = start.size() < kMarkEnd && (png || start.empty());
   return is_stub && !fs::is_symlink(path, absent) && fs::file_size(path, absent) == start.size();
 }

@@ -113,8 +113,8 @@ void Plan::skip(const std::vector<bool>& is_skipped) {
 void Plan::check_request() const {
   if (!format_for(names_.extension())) {
     throw Error(
-        {"images are written as PNG, JPEG or NumPy only; give a name that ends in .png, .jpg or "
-         ".npy",
+        {"images are written as PNG, JPEG, WebP or NumPy only; give a name that ends in .png, "
+         ".jpg, .webp or .npy",
          request_.output});
   }
   if (to_npy() && request_.sheet) {

@@ -160,9 +160,8 @@ Command render_command() {
           {
               {"INPUT", "", "Scene files, models, or folders of models", &own->inputs, kRequired},
               {"-o,--output", "PATH",
-               "A .png, .jpg or .npy file, a folder, or - for standard output; may hold {name}, "
-               "{dir}, "
-               "{show} and {frame:03}",
+               "A .png, .jpg, .webp or .npy file, a folder, or - for standard output; may hold "
+               "{name}, {dir}, {show} and {frame:03}",
                &own->output},
               {"--scene", "SCENE", "Draw each model with this scene's camera, lights and settings",
                &own->scene},

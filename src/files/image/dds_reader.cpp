@@ -117,7 +117,9 @@ Image read_dds(std::string_view bytes, const AdmitImage& admit) {
     throw unsupported_image("this kind of DDS");
 
   layout.masks = {field(92), field(96), field(100), (flags & kAlpha) != 0 ? field(104) : 0};
-  if ((flags & kLuminance) != 0) layout.masks[1] = layout.masks[2] = layout.masks[0];
+  // Some writers mark a grey image as RGB, and give it only a red mask.
+  if ((flags & kLuminance) != 0 || (layout.masks[1] | layout.masks[2]) == 0)
+    layout.masks[1] = layout.masks[2] = layout.masks[0];
   return unpack_pixels(bytes, layout);
 }
 

@@ -21,9 +21,11 @@ class UnreadImage : public Error {
 /// A reader calls this with the size in the header, before it takes memory for the pixels.
 using AdmitImage = std::function<void(std::int64_t width, std::int64_t height)>;
 
-/// As the public `decode_image`, but an Error names `file`. `admit` is called only for a size
-/// within the limits.
-Image decode_image(std::string_view bytes, const std::string& file, const AdmitImage& admit);
+/// As the public `decode_image`, but an Error names `file`, and a side that is over kMaxImageSide
+/// is shrunk to fit. `admit` is called only for a size within the limits.
+Image decode_texture(std::string_view bytes, const std::string& file, const AdmitImage& admit);
+
+inline void admit_any(std::int64_t /*width*/, std::int64_t /*height*/) {}
 
 /// Throws Error if a file is plainly not a whole image. It reads the header, and a PNG's checksums,
 /// but decodes nothing. A format that is not read passes.
@@ -31,6 +33,7 @@ void check_image(const std::filesystem::path& path);
 
 Image read_png(std::string_view bytes, const AdmitImage& admit);
 Image read_jpeg(std::string_view bytes, const AdmitImage& admit);
+Image read_webp(std::string_view bytes, const AdmitImage& admit);
 Image read_bmp(std::string_view bytes, const AdmitImage& admit);
 Image read_dds(std::string_view bytes, const AdmitImage& admit);
 Image read_pnm(std::string_view bytes, const AdmitImage& admit);

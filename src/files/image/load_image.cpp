@@ -6,6 +6,7 @@
 
 #include "base/strings.h"
 #include "files/image/image_readers.h"
+#include "files/image/pixels.h"
 #include "files/image/png_format.h"
 #include "files/model/git_lfs.h"
 #include "gouraud/file.h"
@@ -30,6 +31,7 @@ Reader reader_for(std::string_view bytes) {
   for (const auto& [signature, reader] : kRead) {
     if (bytes.starts_with(signature)) return reader;
   }
+  if (bytes.starts_with("RIFF") && bytes.substr(0, 12).ends_with("WEBP")) return read_webp;
   if (looks_like_tga(bytes)) return read_tga;
 
   if (bytes.empty()) throw Error({"the image file is empty; copy or save it again"});
@@ -39,7 +41,7 @@ Reader reader_for(std::string_view bytes) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kUnread = {
       {{"II*\0"sv, "TIFF"},
        {"MM\0*"sv, "TIFF"},
-       {"RIFF", "WebP"},
+       {"\xABKTX 2", "KTX2"},
        {"\xABKTX", "KTX"},
        {"GIF8", "GIF"},
        {"8BPS", "Photoshop"},
@@ -51,17 +53,9 @@ Reader reader_for(std::string_view bytes) {
   return nullptr;
 }
 
-void admit_any(std::int64_t /*width*/, std::int64_t /*height*/) {}
-
-}  // namespace
-
-Image decode_image(std::string_view bytes, const std::string& file, const AdmitImage& admit) {
+Image decode_any(std::string_view bytes, const std::string& file, const AdmitImage& admit) {
   const auto check_and_admit = [&](std::int64_t width, std::int64_t height) {
     if (std::min(width, height) < 1) throw image_is_damaged("it has no pixels");
-    if (std::max(width, height) > kMaxImageSide) {
-      throw UnreadImage({fmt::format("the image is {}x{} pixels; make each side 1 to {}", width,
-                                     height, kMaxImageSide)});
-    }
     admit(width, height);
   };
   try {
@@ -72,6 +66,31 @@ Image decode_image(std::string_view bytes, const std::string& file, const AdmitI
   } catch (const Error& error) {
     throw Error({error.diagnostic().message, file});
   }
+}
+
+void admit_whole(std::int64_t width, std::int64_t height) {
+  if (std::max(width, height) <= kMaxImageSide) return;
+  throw UnreadImage({fmt::format("the image is {}x{} pixels; make each side 1 to {}", width, height,
+                                 kMaxImageSide)});
+}
+
+}  // namespace
+
+Image decode_texture(std::string_view bytes, const std::string& file, const AdmitImage& admit) {
+  // It is decoded whole first. This is room for a map of the globe of 32768 x 16384.
+  constexpr std::int64_t kMostPixels = std::int64_t{2} * kMaxImageSide * kMaxImageSide;
+  constexpr std::int64_t kLongestSide = std::int64_t{64} * kMaxImageSide;
+  Image image = decode_any(bytes, file, [&](std::int64_t width, std::int64_t height) {
+    if (std::max(width, height) > kLongestSide || width * height > kMostPixels)
+      admit_whole(width, height);
+    admit(width, height);
+  });
+  if (std::max(image.width, image.height) <= kMaxImageSide) return image;
+
+  // Mipmaps halve both sides together, so a long strip would lose its short side at a distance.
+  constexpr int kMostAspect = 8;
+  const int shorter = std::min(image.width, image.height);
+  return shrunk(image, std::clamp(kMostAspect * shorter, kMaxImageSide / 8, kMaxImageSide));
 }
 
 void check_image(const std::filesystem::path& path) {
@@ -91,10 +110,10 @@ void check_image(const std::filesystem::path& path) {
     throw Error({"this is not the image that its name says; copy or save it again"});
 }
 
-Image decode_image(std::string_view bytes) { return decode_image(bytes, "", admit_any); }
+Image decode_image(std::string_view bytes) { return decode_any(bytes, "", admit_whole); }
 
 Image load_image(const std::filesystem::path& path) {
-  return decode_image(read_file(path), path.string(), admit_any);
+  return decode_any(read_file(path), path.string(), admit_whole);
 }
 
 }  // namespace gouraud

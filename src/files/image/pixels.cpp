@@ -3,6 +3,7 @@
 #include <bit>
 #include <cassert>
 
+#include "base/parallel.h"
 #include "files/image/image_readers.h"
 
 namespace gouraud {
@@ -13,6 +14,25 @@ std::uint8_t bit_field(std::uint32_t word, std::uint32_t mask) {
   const int shift = std::countr_zero(mask);
   const std::uint32_t value = (word & mask) >> shift;
   return mask >> shift == 255 ? value : rescale(value, mask >> shift, 255);
+}
+
+/// The mean of a box of pixels. Each colour counts by its alpha, unless they are all transparent.
+Rgba mean_of_box(const Image& image, std::array<int, 2> xs, std::array<int, 2> ys) {
+  std::array<std::uint64_t, 4> plain{};
+  std::array<std::uint64_t, 3> weighted{};
+  for (int y = ys[0]; y < ys[1]; ++y) {
+    for (int x = xs[0]; x < xs[1]; ++x) {
+      const Rgba pixel = image.at(x, y);
+      for (int c = 0; c < 4; ++c) plain[c] += pixel[c];
+      for (int c = 0; c < 3; ++c) weighted[c] += std::uint64_t{pixel[c]} * pixel[3];
+    }
+  }
+  const int count = (xs[1] - xs[0]) * (ys[1] - ys[0]);
+  Rgba mean{};
+  for (int c = 0; c < 4; ++c)
+    mean[c] =
+        c < 3 && plain[3] > 0 ? rescale(weighted[c], plain[3], 1) : rescale(plain[c], count, 1);
+  return mean;
 }
 
 }  // namespace
@@ -45,6 +65,24 @@ void drop_unused_alpha(Image& image) {
     if (image.pixels[i] != 0) return;
   }
   drop_alpha(image);
+}
+
+Image shrunk(const Image& image, int longest) {
+  const auto fit = [&](int side) { return (side - 1) / ((side - 1) / longest + 1) + 1; };
+  const auto covered = [](std::int64_t i, int side, int new_side) {
+    return std::array{static_cast<int>(i * side / new_side),
+                      static_cast<int>((i + 1) * side / new_side)};
+  };
+  Image result = blank_image(fit(image.width), fit(image.height), image.channels);
+  for_each_index(result.height, [&](std::size_t row) {
+    const int y = static_cast<int>(row);
+    const std::array ys = covered(y, image.height, result.height);
+    for (int x = 0; x < result.width; ++x) {
+      const Rgba mean = mean_of_box(image, covered(x, image.width, result.width), ys);
+      std::copy_n(mean.begin(), result.channels, &result.pixels[result.offset(x, y)]);
+    }
+  });
+  return result;
 }
 
 Image unpack_pixels(std::string_view bytes, const PackedPixels& layout) {

@@ -40,6 +40,9 @@ void drop_alpha(Image& image);
 /// Drops an alpha that is 0 everywhere. Programs that know nothing of alpha write that.
 void drop_unused_alpha(Image& image);
 
+/// Each side that is over `longest`, divided by the least whole number that makes it fit.
+Image shrunk(const Image& image, int longest);
+
 /// Pixel `x` of a row, as a little-endian word. Pixels of under eight bits fill each byte from its
 /// highest bit.
 inline std::uint32_t packed_pixel(const std::uint8_t* row, std::size_t x, std::size_t bits) {

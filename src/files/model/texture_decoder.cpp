@@ -77,12 +77,13 @@ Texture TextureDecoder::decode(std::string bytes, const std::string& name, int l
   entry->once.run([&] {
     const std::string_view kept = entry->bytes;
     std::optional<Share> share;
-    const Image image = decode_image(kept, name, [&](std::int64_t width, std::int64_t height) {
+    const Image image = decode_texture(kept, name, [&](std::int64_t width, std::int64_t height) {
       share.emplace(pixels_, width * height);
     });
-    entry->levels.emplace(image, TextureSource{.reload = [kept] { return decode_image(kept); },
-                                               .largest_side = largest_side,
-                                               .held_bytes = kept.size()});
+    const auto reload = [kept] { return decode_texture(kept, "", admit_any); };
+    entry->levels.emplace(
+        image,
+        TextureSource{.reload = reload, .largest_side = largest_side, .held_bytes = kept.size()});
   });
   return entry->texture(name);
 }
