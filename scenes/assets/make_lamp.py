@@ -117,16 +117,19 @@ def lamp(buffer: Buffer) -> Json:
                                  (4, "scale", "STEP", [[1] * 3, [1.4] * 3, [1] * 3])])]}
 
 
-def main() -> None:
-    buffer = Buffer()
-    document = lamp(buffer) | {"accessors": buffer.accessors, "bufferViews": buffer.views,
-                               "buffers": [{"byteLength": len(buffer.data)}]}
+def write_glb(path: Path, document: Json, buffer: Buffer) -> None:
+    document = document | {"accessors": buffer.accessors, "bufferViews": buffer.views,
+                           "buffers": [{"byteLength": len(buffer.data)}]}
     text = json.dumps(document, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 4)
     chunks = b"".join(struct.pack("<I4s", len(data), kind) + data
                       for kind, data in ((b"JSON", text), (b"BIN", buffer.data)))
-    header = struct.pack("<4sII", b"glTF", 2, 12 + len(chunks))
-    Path(__file__).with_name("lamp.glb").write_bytes(header + chunks)
+    path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
+
+
+def main() -> None:
+    buffer = Buffer()
+    write_glb(Path(__file__).with_name("lamp.glb"), lamp(buffer), buffer)
 
 
 if __name__ == "__main__":

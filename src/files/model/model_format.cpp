@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 std::optional<ModelFormat> model_format(const fs::path& path) {
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".obj") return ModelFormat::kObj;
-  if (extension == ".gltf" || extension == ".glb") return ModelFormat::kGltf;
+  if (extension == ".gltf" || extension == ".glb" || extension == ".vrm") return ModelFormat::kGltf;
   if (extension == ".stl") return ModelFormat::kStl;
   if (extension == ".ply") return ModelFormat::kPly;
   return {};

@@ -36,15 +36,20 @@ void read_sparse(const Gltf& gltf, const GltfValue& sparse, Accessor& array) {
 
 }  // namespace
 
-Accessor read_accessor(const Gltf& gltf, const GltfValue& index,
-                       std::initializer_list<std::string_view> types) {
-  const GltfValue accessor = index.item_of("accessors");
-  if (!accessor) return {};
+Accessor read_layout(const GltfValue& accessor, std::initializer_list<std::string_view> types) {
   const std::string_view type = accessor["type"].required().one_of(types);
   Accessor array;
   array.components = type == "SCALAR" ? 1 : type == "MAT4" ? 16 : type.back() - '0';
   array.type = component_type(accessor);
   array.is_normalized = accessor["normalized"].flag(false);
+  return array;
+}
+
+Accessor read_accessor(const Gltf& gltf, const GltfValue& index,
+                       std::initializer_list<std::string_view> types, std::size_t known_size) {
+  const GltfValue accessor = index.item_of("accessors");
+  if (!accessor) return {};
+  Accessor array = read_layout(accessor, types);
   const std::uint64_t count = accessor["count"].whole();
   const std::uint64_t element_size = array.components * size_of(array.type);
 
@@ -54,7 +59,7 @@ Accessor read_accessor(const Gltf& gltf, const GltfValue& index,
       throw view["byteStride"].fault("is less than an element of " + accessor.place());
     array.stride = std::max(given, element_size);
     array.bytes = first_element(gltf, accessor, count, element_size, std::max(given, element_size));
-  } else if (count > gltf.largest_buffer()) {
+  } else if (count > std::max(gltf.largest_buffer(), known_size)) {
     // With no view the elements are zeros.
     throw accessor["bufferView"].fault("is absent");
   }

@@ -3,35 +3,41 @@
 extern "C" {
 #include <b64/cdecode.h>
 }
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
 
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "files/model/git_lfs.h"
+#include "files/model/gltf/compression.h"
 #include "files/model/model_readers.h"
 #include "gouraud/file.h"
 
 namespace gouraud {
 namespace {
 
-constexpr std::array<std::string_view, 7> kExtensionsRead = {"EXT_mesh_gpu_instancing",
-                                                             "KHR_materials_emissive_strength",
-                                                             "KHR_materials_pbrSpecularGlossiness",
-                                                             "KHR_materials_transmission",
-                                                             "KHR_materials_unlit",
-                                                             "KHR_mesh_quantization",
-                                                             "KHR_texture_transform"};
+constexpr std::array kMeshoptNames = {"EXT_meshopt_compression", "KHR_meshopt_compression"};
 
-/// These add only lights, animation or a surface's finish, which are not drawn in any file. Blender
-/// lists KHR_lights_punctual as required whenever it exports a light.
-constexpr std::array<std::string_view, 13> kExtensionsIgnored = {
-    "EXT_lights_ies",           "EXT_lights_image_based",   "KHR_animation_pointer",
-    "KHR_lights_punctual",      "KHR_materials_anisotropy", "KHR_materials_clearcoat",
-    "KHR_materials_dispersion", "KHR_materials_ior",        "KHR_materials_iridescence",
-    "KHR_materials_sheen",      "KHR_materials_specular",   "KHR_materials_variants",
-    "KHR_materials_volume"};
+/// Whether a model that requires the extension has its right shape here. An extension's name is its
+/// maker, its topic and then any details, as in KHR_materials_sheen.
+bool can_draw_with(std::string_view extension) {
+  constexpr std::array kRead = {"EXT_mesh_gpu_instancing", "KHR_draco_mesh_compression",
+                                "KHR_mesh_quantization", "KHR_node_visibility"};
+  // Those on these topics that are not read cost a finish, a texture, or what no picture shows.
+  constexpr std::array kHarmless = {
+      "_animation_",     "_audio_",         "_blend_",      "_collision_", "_features_",
+      "_hoverability_",  "_interactivity_", "_lights_",     "_lod_",       "_material_",
+      "_materials_",     "_metadata_",      "_outline_",    "_packing_",   "_physics_",
+      "_selectability_", "_technique_",     "_techniques_", "_texture_",   "_xmp_"};
+  const std::string words = std::string(extension) + '_';
+  return std::ranges::count(kRead, extension) + std::ranges::count(kMeshoptNames, extension) > 0 ||
+         extension.starts_with("VRM") || std::ranges::any_of(kHarmless, [&](const char* topic) {
+           return words.find(topic) != std::string::npos;
+         });
+}
 
 Error old_version() {
   return Error(
@@ -100,8 +106,17 @@ Gltf::Gltf(ModelAssets& assets) : file_(read_file(assets.model)) {
   root_ = GltfValue::parse(chunks.json, !is_binary);
   check_version_and_extensions();
 
+  const bool has_meshopt = std::ranges::any_of(kMeshoptNames, [&](const char* name) {
+    return lists("extensionsRequired", name) || lists("extensionsUsed", name);
+  });
   for (const GltfValue& buffer : root_["buffers"].items()) {
     const GltfValue uri = buffer["uri"];
+    // A fallback stands for what the compressed views unpack to. It need not be anywhere.
+    const bool is_nowhere = !uri && !(is_binary && buffers_.empty());
+    if (has_meshopt && (is_nowhere || meshopt_extension(buffer)["fallback"].flag(false))) {
+      buffers_.emplace_back();
+      continue;
+    }
     const std::uint64_t size = buffer["byteLength"].whole();
     const bool is_chunk = is_binary && uri.text("").empty();
     const std::string_view bytes = is_chunk ? chunks.binary : read_buffer(uri.required(), assets);
@@ -116,18 +131,54 @@ Gltf::Gltf(ModelAssets& assets) : file_(read_file(assets.model)) {
   constexpr std::size_t kGrowthInParsing = 10;
   bytes_held_ = file_.size() + kGrowthInParsing * chunks.json.size();
   for (const auto& source : sources_) bytes_held_ += source.second.size();
+  if (has_meshopt) unpack_views();
+}
+
+bool Gltf::lists(const char* list, std::string_view extension) const {
+  return root_[list].holds(extension);
+}
+
+std::string_view Gltf::keep(std::string bytes) {
+  const std::lock_guard lock(keeping_);
+  bytes_held_ += bytes.size();
+  return kept_.emplace_back(std::move(bytes));
+}
+
+void Gltf::unpack_views() {
+  // Views may share a stream, so their sum is bounded as well as each one.
+  std::vector<GltfValue> views;
+  std::uint64_t size = 0;
+  for (const GltfValue& view : root_["bufferViews"].items()) {
+    const GltfValue extension = meshopt_extension(view);
+    if (!extension) continue;
+    size += meshopt_size(extension);
+    if (size > kMostMeshoptGrowth * bytes_held_)
+      throw extension.fault("claims more than its buffer holds");
+    views.push_back(view);
+  }
+  std::vector<std::string_view> unpacked(views.size());
+  for_each_index(views.size(), [&](std::size_t i) {
+    const GltfValue extension = meshopt_extension(views[i]);
+    unpacked[i] = keep(decode_meshopt(extension, bytes_of(extension)));
+  });
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    unpacked_[views[i].place()] = unpacked[i];
+    largest_buffer_ = std::max(largest_buffer_, unpacked[i].size());
+  }
 }
 
 void Gltf::check_version_and_extensions() const {
   const GltfValue version = root_["asset"]["version"];
   if (version.is(1) || !version.text().starts_with('2')) throw old_version();
+  std::vector<std::string> missing;
   for (const GltfValue& extension : root_["extensionsRequired"].items()) {
-    if (std::ranges::count(kExtensionsRead, extension.text()) > 0) continue;
-    if (std::ranges::count(kExtensionsIgnored, extension.text()) > 0) continue;
-    throw Error({fmt::format(
-        "the model requires the extension {}, which is not read; export it without that",
-        quote(extension.text()))});
+    if (!can_draw_with(extension.text())) missing.push_back(quote(extension.text()));
   }
+  if (missing.empty()) return;
+  const bool is_one = missing.size() == 1;
+  throw Error({fmt::format("the model requires the {} {}, which {} not read; export it without {}",
+                           is_one ? "extension" : "extensions", fmt::join(missing, ", "),
+                           is_one ? "is" : "are", is_one ? "that" : "those")});
 }
 
 std::string_view Gltf::read_buffer(const GltfValue& uri, ModelAssets& assets) {
@@ -142,6 +193,8 @@ std::string_view Gltf::read_buffer(const GltfValue& uri, ModelAssets& assets) {
 }
 
 std::string_view Gltf::bytes_of(const GltfValue& view) const {
+  if (const auto found = unpacked_.find(view.place()); found != unpacked_.end())
+    return found->second;
   const std::string_view bytes = buffers_[view.required()["buffer"].index_into("buffers")];
   const std::uint64_t offset = view["byteOffset"].whole(0);
   const std::uint64_t size = view["byteLength"].whole();

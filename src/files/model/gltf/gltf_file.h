@@ -2,7 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <list>
 #include <map>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,8 +26,14 @@ class Gltf {
   /// One of the file's own members, such as "nodes".
   GltfValue operator[](const char* key) const { return root_[key]; }
 
-  /// Throws Error if the buffer view reaches past its buffer.
+  /// Whether the extension is in "extensionsUsed" or "extensionsRequired", whichever `list` is.
+  bool lists(const char* list, std::string_view extension) const;
+
+  /// Unpacked, if the buffer view is compressed. Throws Error if it reaches past its buffer.
   std::string_view bytes_of(const GltfValue& view) const;
+
+  /// Holds decoded bytes for as long as the file's own. Several threads may call it at once.
+  std::string_view keep(std::string bytes);
 
   std::size_t largest_buffer() const { return largest_buffer_; }
   std::size_t bytes_held() const { return bytes_held_; }  ///< Roughly.
@@ -33,11 +41,15 @@ class Gltf {
  private:
   void check_version_and_extensions() const;
   std::string_view read_buffer(const GltfValue& uri, ModelAssets& assets);
+  void unpack_views();
 
   const std::string file_;
   GltfValue root_;
   std::map<std::filesystem::path, std::string> sources_;  ///< By file, or by a data URI's place.
   std::vector<std::string_view> buffers_;
+  std::map<std::string, std::string_view> unpacked_;  ///< By the buffer view's place.
+  std::list<std::string> kept_;
+  std::mutex keeping_;
   std::size_t largest_buffer_ = 0;
   std::size_t bytes_held_ = 0;
 };

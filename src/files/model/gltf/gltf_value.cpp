@@ -125,6 +125,12 @@ std::vector<GltfValue> GltfValue::items() const {
 
 bool GltfValue::is_list() const { return *this && json_->is_array(); }
 
+bool GltfValue::holds(std::string_view text) const {
+  return is_list() && std::any_of(json_->begin(), json_->end(), [&](const nlohmann::json& item) {
+           return item.is_string() && item.get_ref<const std::string&>() == text;
+         });
+}
+
 std::vector<GltfValue> GltfValue::distinct_members(const std::string& key) const {
   std::vector<GltfValue> members;
   std::set<double> seen;

@@ -38,6 +38,7 @@ class GltfValue {
   GltfValue item(std::size_t index) const;
   std::vector<GltfValue> items() const;
   bool is_list() const;
+  bool holds(std::string_view text) const;  ///< Whether this is a list with that item.
 
   /// The member `key` of a list's items, once for each number that it is. This is quick for a long
   /// list with few numbers.

@@ -23,7 +23,10 @@ std::vector<int> node_indices(const GltfValue& list) {
 
 }  // namespace
 
-GltfNodes::GltfNodes(const Gltf& gltf) : gltf_(gltf), links_(gltf["nodes"].size()) {
+GltfNodes::GltfNodes(const Gltf& gltf)
+    : gltf_(gltf),
+      is_backwards_(gltf.lists("extensionsUsed", "VRM")),
+      links_(gltf["nodes"].size()) {
   for (int node = 0; node < std::ssize(links_); ++node) {
     links_[node].children = node_indices(gltf["nodes"].item(node)["children"]);
     for (const int child : links_[node].children) {
@@ -39,11 +42,14 @@ GltfNodes::GltfNodes(const Gltf& gltf) : gltf_(gltf), links_(gltf["nodes"].size(
 }
 
 std::size_t GltfNodes::add(int node, std::vector<Node>& nodes) {
+  // A VRM 0 avatar faces -z, where every other model faces +z. The rig's first node turns it.
+  if (is_backwards_ && nodes.empty()) nodes.push_back({.transform = {.rotation = {0, 1, 0, 0}}});
   std::vector<int> absent;
   for (int next = node; next != -1 && !place(next); next = parent(next)) absent.push_back(next);
   for (; !absent.empty(); absent.pop_back()) {
     Links& links = links_[absent.back()];
     nodes.push_back(read_transform(gltf_["nodes"].item(absent.back())));
+    if (is_backwards_) nodes.back().parent = 0;
     if (links.parent != -1) nodes.back().parent = place(links.parent);
     links.place = nodes.size() - 1;
   }

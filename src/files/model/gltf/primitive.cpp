@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "files/model/gltf/compression.h"
 #include "files/model/gltf/readers.h"
 #include "files/model/numbers.h"
 
@@ -22,10 +23,9 @@ Float2 convert_uv(const Eigen::Vector4d& uv, const UvChoice& choice) {
   return {static_cast<float>(apply(0)), static_cast<float>(1 - apply(1))};
 }
 
-/// The vertex at each corner. Sets `primitive.used`.
+/// The element of the attributes at each corner, of which there are `count`.
 std::vector<std::uint32_t> read_corners(const Gltf& gltf, const GltfValue& index,
-                                        Primitive& primitive) {
-  const std::size_t count = primitive.positions.size;
+                                        std::size_t count) {
   if (!index) {
     std::vector<std::uint32_t> corners(count);
     std::iota(corners.begin(), corners.end(), 0);
@@ -36,6 +36,14 @@ std::vector<std::uint32_t> read_corners(const Gltf& gltf, const GltfValue& index
   if (corners.empty()) return corners;
   if (const GltfValue source = index.item_of("accessors"); !accessor.bytes && !source["sparse"])
     throw source["bufferView"].fault("is absent");  // Zeros would draw nothing.
+  return corners;
+}
+
+/// The vertex at each corner. Sets `primitive.used`.
+std::vector<std::uint32_t> number_vertices(std::vector<std::uint32_t> corners,
+                                           Primitive& primitive) {
+  const std::size_t count = primitive.positions.size;
+  if (corners.empty()) return corners;
   if (const std::uint32_t highest = std::ranges::max(corners); highest >= count)
     throw gltf_is_broken(fmt::format("a primitive names vertex {} of {}", highest, count));
 
@@ -99,40 +107,57 @@ void paint_vertices(const Paint& paint, const VertexNeeds& needs, Primitive& pri
 
 }  // namespace
 
-Primitive read_primitive(const Gltf& gltf, const GltfValue& source, const VertexNeeds& needs) {
+Primitive read_primitive(Gltf& gltf, const GltfValue& source, const VertexNeeds& needs) {
   const int mode = source["mode"].one_of(
       {kTriangles, kPoints, kLines, kLineLoop, kLineStrip, kTriangleStrip, kTriangleFan});
   Primitive primitive;
-  const auto attribute = [&](const GltfValue& index,
-                             std::initializer_list<std::string_view> types) {
-    Accessor accessor = read_accessor(gltf, index, types);
+  const GltfValue attributes = source["attributes"].required();
+  const GltfValue packed = draco_extension(gltf, source);
+  std::optional<DracoMesh> draco;
+  if (packed) draco.emplace(gltf, packed);
+
+  using Types = std::initializer_list<std::string_view>;
+  const auto stored = [&](const GltfValue& index, Types types) {
+    if (index.is(-1)) return Accessor();  // VRM's early exporters write that for none.
+    Accessor accessor = read_accessor(gltf, index, types, primitive.positions.size);
     if (accessor && accessor.size < primitive.positions.size)
       throw index.fault("has fewer values than there are positions");
     return accessor;
   };
-  const GltfValue attributes = source["attributes"].required();
-  const auto in_set = [&](const char* name, std::uint64_t set) {
-    return attributes[fmt::format("{}_{}", name, set)];
+  const auto attribute = [&](const std::string& name, Types types) {
+    const GltfValue index = attributes[name];
+    if (!draco || !index || !packed["attributes"][name]) return stored(index, types);
+    return draco->attribute(packed["attributes"][name],
+                            read_layout(index.item_of("accessors"), types));
+  };
+  const auto in_set = [](const char* name, std::uint64_t set) {
+    return fmt::format("{}_{}", name, set);
   };
   // The specification has a primitive with no positions skipped.
-  primitive.positions = attribute(attributes["POSITION"], {"VEC3"});
+  primitive.positions = attribute("POSITION", {"VEC3"});
   if (!primitive.positions) return primitive;
-  primitive.normals = attribute(attributes["NORMAL"], {"VEC3"});
+  primitive.normals = attribute("NORMAL", {"VEC3"});
   // Some converters keep a third texture coordinate.
   const Paint paint = {
       attribute(in_set("TEXCOORD", needs.first_uvs.set), {"VEC2", "VEC3", "VEC4"}),
       attribute(in_set("TEXCOORD", needs.second_uvs.set), {"VEC2", "VEC3", "VEC4"}),
-      attribute(attributes["COLOR_0"], {"VEC3", "VEC4"})};
+      attribute("COLOR_0", {"VEC3", "VEC4"})};
   for (const GltfValue& target : source["targets"].items()) {
     primitive.targets.push_back(
-        {attribute(target["POSITION"], {"VEC3"}), attribute(target["NORMAL"], {"VEC3"})});
+        {stored(target["POSITION"], {"VEC3"}), stored(target["NORMAL"], {"VEC3"})});
   }
-  for (int set = 0; in_set("JOINTS", set) && in_set("WEIGHTS", set); ++set) {
-    primitive.influences.push_back(
-        {attribute(in_set("JOINTS", set), {"VEC4"}), attribute(in_set("WEIGHTS", set), {"VEC4"})});
+  for (int set = 0; attributes[in_set("JOINTS", set)]; ++set) {
+    Influences four = {attribute(in_set("JOINTS", set), {"VEC4"}),
+                       attribute(in_set("WEIGHTS", set), {"VEC4"})};
+    if (!four.joints || !four.weights) break;
+    primitive.influences.push_back(std::move(four));
   }
 
-  join_corners(mode, read_corners(gltf, source["indices"], primitive), primitive.fixed);
+  // Draco gives a list of triangles, even if a strip was compressed.
+  std::vector<std::uint32_t> corners =
+      draco ? draco->corners() : read_corners(gltf, source["indices"], primitive.positions.size);
+  join_corners(draco ? kTriangles : mode, number_vertices(std::move(corners), primitive),
+               primitive.fixed);
   if (primitive.element_count() > 0) paint_vertices(paint, needs, primitive);
   return primitive;
 }

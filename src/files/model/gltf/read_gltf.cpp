@@ -2,9 +2,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <memory>
 
+#include "files/model/gltf/compression.h"
 #include "files/model/gltf/readers.h"
 #include "files/model/model_readers.h"
 
@@ -13,9 +15,11 @@ namespace {
 
 class SceneReader {
  public:
-  SceneReader(const Gltf& gltf, GltfNodes& nodes, ModelContents& contents, bool with_materials)
+  SceneReader(Gltf& gltf, GltfNodes& nodes, ModelContents& contents, bool with_materials)
       : gltf_(gltf), nodes_(nodes), rig_(contents.rig), with_materials_(with_materials) {
     std::vector<std::optional<std::size_t>> part_of(gltf["nodes"].size());
+    std::vector<bool> is_hidden(part_of.size());
+    std::vector<Shown> shown;
     for (const int index : nodes.in_scene()) {
       const GltfValue node = gltf["nodes"].item(index);
       std::string name(node.label("name"));
@@ -25,8 +29,13 @@ class SceneReader {
       const std::size_t part = contents.parts.size();
       contents.parts.push_back({name, parent == -1 ? std::nullopt : part_of[parent]});
       part_of[index] = part;
-      if (node["mesh"]) add_drawn(index, node, part);
+      is_hidden[index] = (parent != -1 && is_hidden[parent]) ||
+                         !node.extension("KHR_node_visibility")["visible"].flag(true);
+      if (node["mesh"] && !is_hidden[index])
+        shown.push_back({index, part, mesh_of(node["mesh"].item_of("meshes"))});
     }
+    read_primitives();
+    for (const Shown& one : shown) add_drawn(one);
     if (rig_.drawn.empty())
       throw Error({"the model's scene has no mesh to draw; export it with one"});
     rig_.has_one_material = materials.size() == 1;
@@ -36,11 +45,25 @@ class SceneReader {
   std::optional<Diagnostic> skin_fault;  ///< A broken skin leaves its mesh as it is stored.
 
  private:
-  void add_drawn(int index, const GltfValue& node, std::size_t part) {
+  /// A node of the file that has a mesh, and its places in the model.
+  struct Shown {
+    int node;
+    std::size_t part, mesh;
+  };
+
+  /// A primitive that is still to be read.
+  struct Pending {
+    GltfValue source;
+    std::size_t mesh;
+    int material;
+  };
+
+  void add_drawn(const Shown& shown) {
+    const GltfValue node = gltf_["nodes"].item(shown.node);
     const GltfValue mesh = node["mesh"].item_of("meshes");
-    DrawnPart drawn{.part = part, .mesh = mesh_of(mesh)};
+    DrawnPart drawn{.part = shown.part, .mesh = shown.mesh};
     if (rig_.meshes[drawn.mesh].primitives.empty()) return;
-    drawn.node = nodes_.add(index, rig_.nodes);
+    drawn.node = nodes_.add(shown.node, rig_.nodes);
     try {
       if (const GltfValue skin = node["skin"].item_of("skins")) drawn.skin = skin_of(skin);
     } catch (const Error& error) {
@@ -59,20 +82,36 @@ class SceneReader {
   std::size_t mesh_of(const GltfValue& mesh) {
     const auto [place, is_new] = places_.try_emplace(mesh.place(), rig_.meshes.size());
     if (!is_new) return place->second;
-    std::vector<Primitive>& primitives = rig_.meshes.emplace_back().primitives;
+    rig_.meshes.emplace_back();
     const GltfValue sources = mesh["primitives"].required();
     for (const GltfValue& source : sources.items()) {
       const int material =
           with_materials_ && source["material"] ? source["material"].index_into("materials") : -1;
-      Primitive primitive = read_primitive(gltf_, source, vertex_needs(gltf_, material));
-      if (primitive.element_count() == 0) continue;
-      check_limit(elements_ += primitive.element_count(), kMaxTriangles, "triangles");
-      const auto [number, is_first_use] = material_places_.try_emplace(material, materials.size());
-      if (is_first_use) materials.push_back(material);
-      primitive.material = number->second;
-      primitives.push_back(std::move(primitive));
+      pending_.push_back({source, place->second, material});
+      check_limit(claimed_ += draco_triangle_count(gltf_, source), kMaxTriangles, "triangles");
     }
     return place->second;
+  }
+
+  void read_primitives() {
+    std::vector<Primitive> primitives(pending_.size());
+    std::atomic<std::uint64_t> elements = 0;
+    for_each_index(pending_.size(), [&](std::size_t i) {
+      check_limit(elements, kMaxTriangles, "triangles");
+      primitives[i] =
+          read_primitive(gltf_, pending_[i].source, vertex_needs(gltf_, pending_[i].material));
+      elements += primitives[i].element_count();
+    });
+    check_limit(elements, kMaxTriangles, "triangles");
+
+    for (std::size_t i = 0; i < primitives.size(); ++i) {
+      if (primitives[i].element_count() == 0) continue;
+      const int material = pending_[i].material;
+      const auto [number, is_first_use] = material_places_.try_emplace(material, materials.size());
+      if (is_first_use) materials.push_back(material);
+      primitives[i].material = number->second;
+      rig_.meshes[pending_[i].mesh].primitives.push_back(std::move(primitives[i]));
+    }
   }
 
   std::optional<std::size_t> skin_of(const GltfValue& source) {
@@ -89,11 +128,12 @@ class SceneReader {
     return place->second = rig_.skins.size() - 1;
   }
 
-  const Gltf& gltf_;
+  Gltf& gltf_;
   GltfNodes& nodes_;
   Rig& rig_;
   const bool with_materials_;
-  std::uint64_t elements_ = 0;
+  std::vector<Pending> pending_;
+  std::uint64_t claimed_ = 0;  ///< The triangles that their Draco streams claim.
   // Where in the model each mesh, skin and material of the file has gone.
   std::map<std::string, std::size_t> places_;
   std::map<std::string, std::optional<std::size_t>> skin_places_;
@@ -103,7 +143,7 @@ class SceneReader {
 }  // namespace
 
 ModelContents read_gltf(ModelAssets& assets) {
-  const auto gltf = std::make_shared<const Gltf>(assets);
+  const auto gltf = std::make_shared<Gltf>(assets);
   const auto nodes = std::make_shared<GltfNodes>(*gltf);
   ModelContents contents;
   const SceneReader scene(*gltf, *nodes, contents, assets.options.read_materials);

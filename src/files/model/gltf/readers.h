@@ -12,15 +12,19 @@
 
 namespace gouraud {
 
-/// The one that `index` names, if any, which must have one of `types`, such as "VEC3".
+/// An accessor's type, which must be one of `types`, such as "VEC3", with no elements.
+Accessor read_layout(const GltfValue& accessor, std::initializer_list<std::string_view> types);
+
+/// The one that `index` names, if any. One with no buffer view may be as long as any that has one,
+/// or as `known_size`.
 Accessor read_accessor(const Gltf& gltf, const GltfValue& index,
-                       std::initializer_list<std::string_view> types);
+                       std::initializer_list<std::string_view> types, std::size_t known_size = 0);
 
 /// The numbers in an accessor of whole numbers.
 std::vector<std::uint32_t> read_indices(const Accessor& accessor);
 
 /// All of it but its material.
-Primitive read_primitive(const Gltf& gltf, const GltfValue& source, const VertexNeeds& needs);
+Primitive read_primitive(Gltf& gltf, const GltfValue& source, const VertexNeeds& needs);
 
 /// The file's tree of nodes. Only those that a mesh or a joint needs are read into the rig.
 class GltfNodes {
@@ -48,6 +52,7 @@ class GltfNodes {
   std::vector<int> with_descendants(std::vector<int> roots) const;
 
   const Gltf& gltf_;
+  const bool is_backwards_;
   std::vector<Links> links_;
   std::vector<int> roots_;
 };
