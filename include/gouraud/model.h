@@ -52,6 +52,7 @@ struct Part {
 };
 
 struct ClipKeys;
+struct ModelSource;
 struct Rig;
 
 /// One of a model's animations.
@@ -75,6 +76,7 @@ struct Model {
   std::vector<Part> parts{};
   std::vector<Clip> clips{};
   std::shared_ptr<const Rig> rig{};  ///< Its shared meshes, skins and morph targets, for `pose`.
+  std::shared_ptr<const ModelSource> source{};  ///< What is not drawn, for `take_inventory`.
 };
 
 /// A clip's name, or its index from 0.

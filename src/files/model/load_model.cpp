@@ -91,7 +91,9 @@ void list_parts(ModelContents& contents) {
 void bake_rig(ModelContents& contents) {
   BakedMesh baked = bake_at_rest(contents.rig, contents.parts);
   contents.mesh = std::move(baked.mesh);
-  if (contents.clips.empty()) contents.rig = {.runs = std::move(baked.runs)};
+  if (!contents.clips.empty()) return;
+  // The file's bytes stay, in Model::source.
+  contents.rig = {.runs = std::move(baked.runs), .storage_bytes = contents.rig.storage_bytes};
 }
 
 Model assemble(ModelContents contents, ModelAssets& assets) {
@@ -133,6 +135,7 @@ Model assemble(ModelContents contents, ModelAssets& assets) {
   choose_filters(model, assets.options.rules);
   model.warnings = assets.warnings.summary();
   model.files = std::move(assets.files);
+  model.source = std::make_shared<const ModelSource>(std::move(assets.source));
   return model;
 }
 

@@ -43,6 +43,7 @@ ModelAssets::ModelAssets(const fs::path& model_path, const ModelOptions& model_o
       finder_(model, options.asset_roots, context.folders) {}
 
 void ModelAssets::report(std::string_view kind, const NamedFile& file, const FoundFile& found) {
+  source.found[{file.named_in, file.name}] = found.path;
   if (found.path.empty()) {
     if (!is_utf8(file.name)) throw Error(missing(kind, file, found));
     warnings.add(missing(kind, file, found));

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "files/model/details.h"
 #include "files/model/file_finder.h"
 #include "files/model/texture_decoder.h"
 #include "files/model/warning_log.h"
@@ -63,6 +64,7 @@ class ModelAssets {
   const ModelOptions& options;
   WarningLog warnings;
   std::vector<std::filesystem::path> files;
+  ModelSource source;
 
  private:
   struct Wanted {

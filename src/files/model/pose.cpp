@@ -110,21 +110,14 @@ class PosedRig {
   /// Each takes a vertex from the stored mesh into the joint's space, and from there to the world.
   std::vector<Affine3d> joint_matrices(const Skin& skin) const {
     std::vector<Affine3d> joints;
-    for (std::size_t i = 0; i < skin.joints.size(); ++i) {
-      Affine3d inverse_bind = Affine3d::Identity();
-      for (int column = 0; column < 4 && skin.inverse_binds; ++column)
-        inverse_bind.matrix().col(column) = skin.inverse_binds.at(i, column);
-      joints.push_back(to_world_[skin.joints[i]] * inverse_bind);
-    }
+    joints.reserve(skin.joints.size());
+    for (std::size_t i = 0; i < skin.joints.size(); ++i)
+      joints.push_back(to_world_[skin.joints[i]] * skin.inverse_bind(i));
     return joints;
   }
 
   Affine3d copy_matrix(const DrawnPart& drawn, std::size_t i) const {
-    NodeTransform own;
-    if (i < drawn.translations.size) own.translation = drawn.translations.at(i).head<3>();
-    if (i < drawn.rotations.size) own.rotation = drawn.rotations.at(i);
-    if (i < drawn.scales.size) own.scale = drawn.scales.at(i).head<3>();
-    return to_world_[drawn.node] * own.matrix();
+    return to_world_[drawn.node] * drawn.copy_transform(i).matrix();
   }
 
   /// The part's mesh in its node's space.
@@ -172,6 +165,21 @@ Mesh mesh_in_clip(const Model& model, const Clip& clip, double time,
 }
 
 }  // namespace
+
+Affine3d Skin::inverse_bind(std::size_t joint) const {
+  Affine3d matrix = Affine3d::Identity();
+  for (int column = 0; column < 4 && inverse_binds; ++column)
+    matrix.matrix().col(column) = inverse_binds.at(joint, column);
+  return matrix;
+}
+
+NodeTransform DrawnPart::copy_transform(std::size_t copy) const {
+  NodeTransform own;
+  if (copy < translations.size) own.translation = translations.at(copy).head<3>();
+  if (copy < rotations.size) own.rotation = rotations.at(copy);
+  if (copy < scales.size) own.scale = scales.at(copy).head<3>();
+  return own;
+}
 
 void check_limits(const Rig& rig) {
   std::uint64_t vertices = 0;

@@ -5,8 +5,10 @@
 #include <Eigen/Geometry>
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "base/parallel.h"
@@ -66,6 +68,7 @@ struct Primitive {
   std::vector<Influences> influences{};
   std::vector<std::uint32_t> used{};  ///< Each vertex's element in the accessors. Empty: its own.
   std::uint32_t material = 0;
+  std::map<std::string, Accessor> attributes{};  ///< Only in ModelDetails: all, by name.
 
   std::size_t vertex_count() const { return used.empty() ? positions.size : used.size(); }
   std::size_t element_of(std::size_t vertex) const { return used.empty() ? vertex : used[vertex]; }
@@ -82,6 +85,8 @@ struct SharedMesh {
 struct Skin {
   std::vector<std::size_t> joints{};  ///< Nodes.
   Accessor inverse_binds{};           ///< From the stored mesh into each joint's space, if given.
+
+  Eigen::Affine3d inverse_bind(std::size_t joint) const;
 };
 
 /// A part that has a mesh. Its numbers are places in Model::parts and in the Rig's lists.
@@ -95,6 +100,7 @@ struct DrawnPart {
   std::size_t copies() const {
     return std::max({translations.size, rotations.size, scales.size, std::size_t{1}});
   }
+  NodeTransform copy_transform(std::size_t copy) const;
 };
 
 /// Where a part's triangles, lines and points begin in a mesh. They end where the next run begins.

@@ -29,6 +29,7 @@ class GltfValue {
   explicit operator bool() const { return json_ != nullptr; }
   const std::string& place() const { return place_; }
   const GltfValue& required() const;
+  const nlohmann::json* json() const { return json_; }  ///< Null if it is absent.
 
   /// An object's member, and a list's items. What is absent has none.
   GltfValue operator[](const std::string& key) const;

@@ -81,4 +81,16 @@ std::vector<int> GltfNodes::in_scene() const {
   return with_descendants(node_indices(scene["nodes"]));
 }
 
+Skin read_skin(const Gltf& gltf, const GltfValue& source, GltfNodes& tree,
+               std::vector<Node>& nodes) {
+  Skin skin;
+  const GltfValue joints = source["joints"].required();
+  for (const GltfValue& joint : joints.items())
+    skin.joints.push_back(tree.add(joint.index_into("nodes"), nodes));
+  skin.inverse_binds = read_accessor(gltf, source["inverseBindMatrices"], {"MAT4"});
+  if (skin.inverse_binds && skin.inverse_binds.size < skin.joints.size())
+    throw source["inverseBindMatrices"].fault("has fewer matrices than there are joints");
+  return skin;
+}
+
 }  // namespace gouraud

@@ -107,7 +107,8 @@ void paint_vertices(const Paint& paint, const VertexNeeds& needs, Primitive& pri
 
 }  // namespace
 
-Primitive read_primitive(Gltf& gltf, const GltfValue& source, const VertexNeeds& needs) {
+Primitive read_primitive(Gltf& gltf, const GltfValue& source, const VertexNeeds& needs,
+                         bool lists_attributes) {
   const int mode = source["mode"].one_of(
       {kTriangles, kPoints, kLines, kLineLoop, kLineStrip, kTriangleStrip, kTriangleFan});
   Primitive primitive;
@@ -151,6 +152,11 @@ Primitive read_primitive(Gltf& gltf, const GltfValue& source, const VertexNeeds&
                        attribute(in_set("WEIGHTS", set), {"VEC4"})};
     if (!four.joints || !four.weights) break;
     primitive.influences.push_back(std::move(four));
+  }
+  for (const std::string& name :
+       lists_attributes ? attributes.keys() : std::vector<std::string>()) {
+    if (Accessor values = attribute(name, {"SCALAR", "VEC2", "VEC3", "VEC4"}))
+      primitive.attributes[name] = std::move(values);
   }
 
   // Draco gives a list of triangles, even if a strip was compressed.

@@ -117,14 +117,7 @@ class SceneReader {
   std::optional<std::size_t> skin_of(const GltfValue& source) {
     const auto [place, is_new] = skin_places_.try_emplace(source.place());
     if (!is_new) return place->second;
-    Skin skin;
-    const GltfValue joints = source["joints"].required();
-    for (const GltfValue& joint : joints.items())
-      skin.joints.push_back(nodes_.add(joint.index_into("nodes"), rig_.nodes));
-    skin.inverse_binds = read_accessor(gltf_, source["inverseBindMatrices"], {"MAT4"});
-    if (skin.inverse_binds && skin.inverse_binds.size < skin.joints.size())
-      throw source["inverseBindMatrices"].fault("has fewer matrices than there are joints");
-    rig_.skins.push_back(std::move(skin));
+    rig_.skins.push_back(read_skin(gltf_, source, nodes_, rig_.nodes));
     return place->second = rig_.skins.size() - 1;
   }
 
@@ -158,6 +151,9 @@ ModelContents read_gltf(ModelAssets& assets) {
   }
   contents.load_materials = [gltf, used = scene.materials, &assets] {
     return load_gltf_materials(*gltf, used, assets);
+  };
+  assets.source.describe = [gltf, path = assets.model](const ModelSource& source) {
+    return describe_gltf(gltf, path, source);
   };
   return contents;
 }

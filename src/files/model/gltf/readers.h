@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "files/model/details.h"
 #include "files/model/gltf/gltf_file.h"
 #include "files/model/gltf/gltf_materials.h"
 #include "files/model/rig.h"
@@ -23,8 +24,9 @@ Accessor read_accessor(const Gltf& gltf, const GltfValue& index,
 /// The numbers in an accessor of whole numbers.
 std::vector<std::uint32_t> read_indices(const Accessor& accessor);
 
-/// All of it but its material.
-Primitive read_primitive(Gltf& gltf, const GltfValue& source, const VertexNeeds& needs);
+/// All of it but its material, and but for Primitive::attributes unless it `lists_attributes`.
+Primitive read_primitive(Gltf& gltf, const GltfValue& source, const VertexNeeds& needs,
+                         bool lists_attributes = false);
 
 /// The file's tree of nodes. Only those that a mesh or a joint needs are read into the rig.
 class GltfNodes {
@@ -57,10 +59,18 @@ class GltfNodes {
   std::vector<int> roots_;
 };
 
+/// Adds its joints to `nodes`.
+Skin read_skin(const Gltf& gltf, const GltfValue& source, GltfNodes& tree,
+               std::vector<Node>& nodes);
+
 /// Each clip's keys are read when they are first needed, so this throws nothing for a broken one.
 /// If there is a `common_fault`, every clip has it.
 std::vector<Clip> read_clips(const std::shared_ptr<const Gltf>& gltf,
                              const std::shared_ptr<const GltfNodes>& nodes,
                              const std::optional<Diagnostic>& common_fault);
+
+/// All that the file at `path` says.
+ModelDetails describe_gltf(const std::shared_ptr<Gltf>& gltf, const std::filesystem::path& path,
+                           const ModelSource& source);
 
 }  // namespace gouraud

@@ -123,6 +123,8 @@ class MtlReader {
 
   void tidy_statement() {
     const std::string& keyword = statement_.keyword;
+    if (keyword.empty()) return;
+    materials_.back().statements.push_back({keyword, std::string(statement_.rest), line_});
     if (is_among(keyword, " ka kd ks ke ")) return tidy_color();
     if (keyword == "ns") return tidy_number("Ns");
     if (keyword == "d") return tidy_number("d");

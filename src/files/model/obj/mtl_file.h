@@ -26,11 +26,18 @@ struct MtlMap {
   TextureMapping mapping{};
 };
 
+struct MtlStatement {
+  std::string keyword;  ///< In lower case.
+  std::string rest;
+  int line;
+};
+
 struct MtlMaterial {
   // What tinyobjloader does not report. Some of its versions cut a name at a blank.
   std::string name{};
   std::set<std::string, std::less<>> given{};  ///< The keywords of its numbers, in lower case.
   std::vector<NamedFile> other_maps{};         ///< Of the kinds that are never drawn.
+  std::vector<MtlStatement> statements{};      ///< All of them, for `describe_later`.
   Warnings warnings{};                         ///< To be shown if the material is used.
 
   // From tinyobjloader. A number that was not given is meaningless.
@@ -49,6 +56,9 @@ std::vector<MtlMaterial> read_mtl_file(const std::filesystem::path& path,
 
 /// Fills in tinyobjloader's share of `material`, from the tidy statements of that one material.
 void parse_mtl(const std::string& tidy_text, MtlMaterial& material);
+
+/// Leaves in `source` what these materials say. One that is not defined is null.
+void describe_later(const std::vector<const MtlMaterial*>& used, ModelSource& source);
 
 /// Those of the material's maps that show in the image.
 std::vector<MapKind> maps_to_draw(const MtlMaterial& mtl);

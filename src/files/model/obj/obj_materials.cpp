@@ -61,6 +61,7 @@ class MaterialLoader {
       for_each_map(definition, [](MapKind /*map*/, std::size_t /*place*/) {});
       if (definition != nullptr) check_undrawn_maps(*definition);
     }
+    describe_later(used, assets_.source);
     const std::vector<Texture> loaded = assets_.load_textures();
     if (file_.counts[kUv] == 0 && std::ranges::count(loaded, Texture()) < std::ssize(loaded)) {
       assets_.warnings.add(
