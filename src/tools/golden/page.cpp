@@ -131,9 +131,9 @@ Json embed_pictures(const Exhibit& exhibit, bool has_room) {
   if (const Image image = load(exhibit.refitted); image.width > 0) {
     pictures["refitted"] = embed(has_room ? image : thumbnail(image));
   }
-  if (const Image image = has_room ? load(exhibit.thumbnail)
-                          : part   ? Image()
-                                   : actual;
+  if (const Image image = has_room || exhibit.keeps_thumbnail ? load(exhibit.thumbnail)
+                          : part                              ? Image()
+                                                              : actual;
       image.width > 0) {
     pictures["thumbnail"] = embed(thumbnail(image));
   }
@@ -198,7 +198,8 @@ std::string safe_in_script(const std::string& json) {
 
 }  // namespace
 
-std::string golden::report_page(Json data, const std::vector<Exhibit>& exhibits) {
+std::string golden::report_page(Json data, const std::vector<Exhibit>& exhibits,
+                                const std::string& head) {
   std::vector<Json> pictures = embed_all(exhibits);
   for (std::size_t i = 0; i < pictures.size(); ++i)
     data["scenes"][i]["pictures"] = std::move(pictures[i]);
@@ -211,6 +212,7 @@ std::string golden::report_page(Json data, const std::vector<Exhibit>& exhibits)
   fill("/* report.css */", embedded::report_css);
   fill("/* report.js */", page_script());
   fill("\"@data@\"", safe_in_script(json_text(data)));
+  page.insert(page.find("</head>"), head);
   return seal(std::move(page));
 }
 

@@ -19,10 +19,13 @@ struct Exhibit {
   std::filesystem::path refitted{};
   std::filesystem::path thumbnail{};
   std::optional<Comparison> comparison{};
-  int rank = 0;  ///< Those of a lower rank get the page's room first.
+  int rank = 0;                  ///< Those of a lower rank get the page's room first.
+  bool keeps_thumbnail = false;  ///< Even when the page is full.
 };
 
-/// One page that needs no other file. `data["scenes"]` has a result for each exhibit.
-std::string report_page(Json data, const std::vector<Exhibit>& exhibits);
+/// One page that needs no other file. `data["scenes"]` has a result for each exhibit. `head` is
+/// more HTML for the page's head, whose scripts run before the page's own.
+std::string report_page(Json data, const std::vector<Exhibit>& exhibits,
+                        const std::string& head = {});
 
 }  // namespace gouraud::golden

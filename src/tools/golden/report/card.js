@@ -95,4 +95,6 @@ export function showCard(place, views, view) {
   }
   const accept = views.find((each) => each.accept)?.accept;
   if (accept) card.append(commandLine("Accept", accept));
+  // The marking page adds to the card.
+  card.dispatchEvent(new CustomEvent("cardshown", { bubbles: true, detail: view }));
 }

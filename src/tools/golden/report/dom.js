@@ -39,6 +39,7 @@
  * @property {boolean} passed
  * @property {string} summary
  * @property {Record<string, string>} kinds The name of each outcome, the worst first.
+ * @property {string} [only_heading] With it, the results are one list in their own order.
  * @property {string} [command]
  * @property {string | null} [accept]
  * @property {{file: string | null, summary: string, scenes: string[]}[]} groups

@@ -46,6 +46,8 @@ function sectionsOf(suite) {
   for (const view of suite.scenes) views.set(view.name, [...(views.get(view.name) ?? []), view]);
   const left = new Map([...views].map(([name, list]) => [name, new Entry(list)]));
 
+  if (suite.only_heading) return [{ title: suite.only_heading, entries: [...left.values()], open: true }];
+
   const shared = suite.groups.filter((group) => group.file !== null);
   const sections = shared.map((group) => {
     const entries = group.scenes.flatMap((name) => left.get(name) ?? []);
