@@ -80,6 +80,19 @@ add_dependencies(web_JPEG libjpeg-turbo)
 target_include_directories(web_JPEG SYSTEM INTERFACE ${libraries}/libjpeg-turbo ${jpeg_build})
 target_link_libraries(web_JPEG INTERFACE ${jpeg_build}/libjpeg.a)
 
+# Every visitor downloads these, and few need them, so they are made small.
+include(${CMAKE_CURRENT_LIST_DIR}/codecs.cmake)
+add_codecs(${libraries}/draco ${libraries}/meshoptimizer ${libraries}/libwebp)
+foreach(library draco meshoptimizer webp)
+  target_compile_options(${library} PRIVATE -Os)
+endforeach()
+set(DRACO_INCLUDE_DIR ${libraries}/draco/src CACHE PATH "")
+set(DRACO_LIBRARY draco CACHE STRING "")
+set(MESHOPT_INCLUDE_DIR ${libraries}/meshoptimizer/src CACHE PATH "")
+set(MESHOPT_LIBRARY meshoptimizer CACHE STRING "")
+set(WEBP_INCLUDE_DIR ${libraries}/libwebp/src CACHE PATH "")
+set(WEBP_LIBRARY webp CACHE STRING "")
+
 # The site calls none of these: it has one thread, no command line and no reports.
 provide(TBB TBB::tbb)
 provide(CLI11 CLI11::CLI11)

@@ -10,7 +10,8 @@ gouraud_embed(gouraud_web lesson_scene src/apps/viewer/lesson.toml)
 # comes with conda-forge's Emscripten is too old for that. With ASSERTIONS, the C library is one that
 # Emscripten has built already.
 target_link_options(gouraud_web PRIVATE
-  -O1 -msimd128 -fwasm-exceptions --no-entry -Wl,--strip-all -sASSERTIONS=1 -sSTACK_OVERFLOW_CHECK=0
+  -O1 -msimd128 -fwasm-exceptions --no-entry -Wl,--strip-all,--compress-relocations
+  -sASSERTIONS=1 -sSTACK_OVERFLOW_CHECK=0
   -sEXPORT_ES6 -sENVIRONMENT=worker,node -sFORCE_FILESYSTEM
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=4MB
   -sEXPORTED_FUNCTIONS=_gouraud_ask,_gouraud_answer,_gouraud_answer_size

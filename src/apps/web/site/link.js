@@ -16,7 +16,7 @@ export const wantsRawPixels = true;
 export const wantsDrafts = true;
 
 const SCENE = /\.toml$/i;
-const MODEL = /\.(obj|gltf|glb|stl|ply)$/i;
+const MODEL = /\.(obj|gltf|glb|vrm|stl|ply)$/i;
 
 const inputs = make("select", { id: "dropped", ariaLabel: "File to show", hidden: true });
 let search = location.search;
@@ -72,7 +72,7 @@ async function openDropped(reading) {
   const choices = [SCENE, MODEL].flatMap((kind) => paths.filter((path) => kind.test(path)));
   if (choices.length === 0 && inputs.length > 0) return inWorker("addFiles", files);
   if (choices.length === 0) {
-    throw new Error("Drop a scene file or a model: .toml, .obj, .gltf, .glb, .stl or .ply.");
+    throw new Error("Drop a scene file or a model: .toml, .obj, .gltf, .glb, .vrm, .stl or .ply.");
   }
   refill(inputs, ...choices.map((path) => new Option(path)));
   inputs.value = choices.includes(changed) ? changed : (choices.find(isChanged) ?? choices[0]);
