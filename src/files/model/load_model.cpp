@@ -43,13 +43,16 @@ void find_texture_repeats(const MeshData& mesh, std::vector<double>& repeats) {
   }
 }
 
-std::vector<double> texture_repeats(const Model& model) {
-  std::vector<double> repeats(model.materials.size());
+void for_each_geometry(const Model& model, const std::function<void(const MeshData&)>& visit) {
   std::set<const Geometry*> seen;
   for (const PreparedMesh::Piece& piece : model.mesh.prepared()->pieces) {
-    if (seen.insert(piece.geometry.get()).second)
-      find_texture_repeats(piece.geometry->data(), repeats);
+    if (seen.insert(piece.geometry.get()).second) visit(piece.geometry->data());
   }
+}
+
+std::vector<double> texture_repeats(const Model& model) {
+  std::vector<double> repeats(model.materials.size());
+  for_each_geometry(model, [&](const MeshData& mesh) { find_texture_repeats(mesh, repeats); });
   return repeats;
 }
 
@@ -71,6 +74,26 @@ void choose_filters(Model& model, const MaterialRules& rules) {
     if (repeats.empty()) repeats = texture_repeats(model);
     const double scale = std::max(std::abs(mapping.uv_scale[0]), std::abs(mapping.uv_scale[1]));
     if (side * scale * repeats[i] <= kMostTexelsAcross) material.filter = Filter::kNearest;
+  }
+}
+
+/// A stage that goes with a material's emissive texture is filtered as that is. And the stages stand
+/// for light, which lines and points mostly do not get.
+void settle_stages(Model& model) {
+  const bool has_only_faces = model.mesh.line_count() + model.mesh.point_count() == 0;
+  std::vector<bool> is_on_faces(model.materials.size(), has_only_faces);
+  if (!has_only_faces && !model.materials.empty()) {
+    for_each_geometry(model, [&](const MeshData& mesh) {
+      if (mesh.materials.empty() && !mesh.triangles.empty()) is_on_faces[0] = true;
+      for (const std::uint32_t material : mesh.materials) is_on_faces[material] = true;
+    });
+  }
+  for (std::size_t i = 0; i < model.materials.size(); ++i) {
+    Material& material = model.materials[i];
+    if (!is_on_faces[i]) material.stages.clear();
+    for (TextureStage& stage : material.stages) {
+      if (stage.uv == UvSource::kFirst) stage.filter = material.filter;
+    }
   }
 }
 
@@ -119,20 +142,15 @@ Model assemble(ModelContents contents, ModelAssets& assets) {
       model.mesh = place_at_rest(*model.rig, model.parts);
       return;
     }
-    if (const std::optional<Vec3> speck = find_far_speck(contents.mesh)) {
-      const auto [x, y, z] = *speck;
-      model.framing_warnings.push_back(
-          {fmt::format("a part at ({:g}, {:g}, {:g}) is so far from the rest that a view of both "
-                       "shows only dots; delete it, or give camera.position and camera.target",
-                       x, y, z),
-           assets.model.string()});
-    }
+    if (std::string warning = framing_warning(contents.mesh); !warning.empty())
+      model.framing_warnings.push_back({std::move(warning), assets.model.string()});
     const Normals normals = contents.mesh.normals.empty() ? assets.options.normals : Normals::kFile;
     if (contents.is_text) contents.mesh.precision = Precision::kDecimal;
     model.mesh = Mesh(std::move(contents.mesh), normals);
   };
   run_together({prepare_mesh, load_materials});
   choose_filters(model, assets.options.rules);
+  settle_stages(model);
   model.warnings = assets.warnings.summary();
   model.files = std::move(assets.files);
   model.source = std::make_shared<const ModelSource>(std::move(assets.source));
@@ -154,6 +172,21 @@ Model load_as(ModelFormat format, const fs::path& path, const ModelOptions& opti
 }
 
 }  // namespace
+
+std::string framing_warning(const MeshData& mesh) {
+  if (const std::vector<std::uint32_t> core = find_cloud_core(mesh); !core.empty()) {
+    return fmt::format(
+        "{} of the points are so far from the rest that a fitted camera leaves them out; delete "
+        "them, or give camera.position and camera.target",
+        (mesh.points.empty() ? mesh.positions.size() : mesh.points.size()) - core.size());
+  }
+  const std::optional<Vec3> speck = find_far_speck(mesh);
+  if (!speck) return {};
+  return fmt::format(
+      "a part at ({:g}, {:g}, {:g}) is so far from the rest that a view of both shows only dots; "
+      "delete it, or give camera.position and camera.target",
+      (*speck)[0], (*speck)[1], (*speck)[2]);
+}
 
 Model load_model(const fs::path& path, const ModelOptions& options, const LoadContext& context) {
   refuse_unread_model_format(path);

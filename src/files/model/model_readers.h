@@ -37,6 +37,9 @@ ModelContents read_ply(ModelAssets& assets);
 Model load_model(const std::filesystem::path& path, const ModelOptions& options,
                  const LoadContext& context);
 
+/// What is wrong with a view of the whole mesh. Empty if nothing is.
+std::string framing_warning(const MeshData& mesh);
+
 /// For MeshData::origin, from some of the positions in use. It is zero unless the model is so far
 /// out for its size that floats would lose its detail.
 Vec3 choose_origin(std::span<const Vec3> samples);

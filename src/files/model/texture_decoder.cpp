@@ -1,38 +1,16 @@
 #include "files/model/texture_decoder.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <optional>
-#include <span>
 
 #include "base/parallel.h"
 #include "files/image/image_readers.h"
-#include "files/image/pixels.h"
 #include "files/platform/input_file.h"
 #include "renderer/texture/texture_levels.h"
 
 namespace gouraud {
-namespace {
 
-Image opaque_image(Image image, const Color& tint) {
-  if (image.channels == 4) drop_alpha(image);
-  std::array<std::array<std::uint8_t, 3>, 256> products{};
-  for (int level = 0; level < 256; ++level) {
-    for (int c = 0; c < 3; ++c) products[level][c] = std::lround(level * tint[c]);
-  }
-  const std::span<std::uint8_t> pixels = image.pixels;
-  for (std::size_t i = 0; i < pixels.size(); i += 3) {
-    for (int c = 0; c < 3; ++c) pixels[i + c] = products[pixels[i + c]][c];
-  }
-  return image;
-}
-
-}  // namespace
-
-/// One image, and what it is made from: a file's bytes, or an original and its tint as text.
+/// One image, and what it is made from: a file's bytes, or an original and a recipe.
 struct TextureDecoder::Entry : std::enable_shared_from_this<Entry> {
   std::string bytes;
   Texture original;
@@ -88,14 +66,18 @@ Texture TextureDecoder::decode(std::string bytes, const std::string& name, int l
   return entry->texture(name);
 }
 
-Texture TextureDecoder::opaque(const Texture& texture, const Color& tint) {
-  // Each material may tint one large image in its own way, and few of them can fill a frame.
+Texture TextureDecoder::derive(const Texture& texture, std::string recipe,
+                               const std::function<void(Image&)>& change) {
+  // Each material may change one large image in its own way, and few of them can fill a frame.
   constexpr int kLargestSide = 256;
-  if (!texture || (tint == grey(1) && !texture.translucent())) return texture;
-  const std::shared_ptr<Entry> entry =
-      find_or_add(fmt::format("{} {} {}", tint[0], tint[1], tint[2]), texture);
+  if (!texture) return texture;
+  const std::shared_ptr<Entry> entry = find_or_add(std::move(recipe), texture);
   entry->once.run([&] {
-    const auto make = [texture, tint] { return opaque_image(texture.image(), tint); };
+    const auto make = [texture, change] {
+      Image image = texture.image();
+      change(image);
+      return image;
+    };
     const Share share(pixels_, static_cast<std::size_t>(texture.width()) * texture.height());
     entry->levels.emplace(
         make(),

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -25,8 +26,10 @@ class TextureDecoder {
   Texture load(const std::filesystem::path& path, int largest_side);
   Texture decode(std::string bytes, const std::string& name, int largest_side);
 
-  /// The texture's colours times `tint`, which is within 0..1, without its alpha.
-  Texture opaque(const Texture& texture, const Color& tint = grey(1));
+  /// `texture` with its image changed, or none if there is none. Calls with the same `recipe` must
+  /// make the same change, and share one result. `change` is kept, and may run on any thread.
+  Texture derive(const Texture& texture, std::string recipe,
+                 const std::function<void(Image&)>& change);
 
  private:
   /// An amount that threads share. One that asks for more than the whole waits to have it alone.

@@ -12,7 +12,6 @@
 #include "base/parallel.h"
 #include "files/model/model_readers.h"
 #include "files/platform/input_file.h"
-#include "renderer/mesh/positions.h"
 #include "renderer/scene/textures.h"
 
 namespace gouraud {
@@ -125,7 +124,7 @@ AssetHandle AssetCache::posed(const AssetHandle& model, const Pose& wanted) {
   const void* const address = model.get();
   return get(fmt::format("pose {} {}", address, pose_key(wanted)), [&](Entry& entry) {
     const Mesh& mesh = entry.asset.model.mesh = pose(model->model, wanted);
-    if (!model->model.framing_warnings.empty() && find_far_speck(mesh.data()))
+    if (!model->model.framing_warnings.empty() && !framing_warning(mesh.data()).empty())
       entry.asset.model.framing_warnings = model->model.framing_warnings;
     entry.kept.push_back(model);
     entry.asset.bytes = bytes_of(mesh) + model->bytes;

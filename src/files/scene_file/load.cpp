@@ -9,10 +9,12 @@
 #include <tuple>
 #include <utility>
 
+#include "files/model/model_format.h"
 #include "files/model/nearest.h"
 #include "files/scene_file/asset_requests.h"
 #include "files/scene_file/reader.h"
 #include "gouraud/scene_file.h"
+#include "renderer/mesh/positions.h"
 #include "renderer/scene/textures.h"
 #include "renderer/scene/validate.h"
 
@@ -20,6 +22,33 @@ namespace gouraud {
 namespace {
 
 namespace fs = std::filesystem;
+
+void drop_far_points(Object& object) {
+  if (object.mesh.triangle_count() > 0) return;
+  MeshData cloud = object.mesh.data();
+  const std::vector<std::uint32_t> core = find_cloud_core(cloud);
+  if (core.empty()) return;
+
+  // What is left is in the same order.
+  std::vector<std::uint32_t> materials;
+  for (std::size_t i = 0; i < cloud.point_materials.size() && materials.size() < core.size(); ++i) {
+    if (cloud.points[i] == core[materials.size()]) materials.push_back(cloud.point_materials[i]);
+  }
+  cloud.points = core;
+  cloud.point_materials = materials;
+  object.mesh = Mesh(std::move(cloud));
+}
+
+/// A glTF's lines and points are meant to be seen. In other formats they are mostly left over.
+void draw_every_primitive(Object& object) {
+  const Primitives all = {object.mesh.triangle_count() > 0, object.mesh.line_count() > 0,
+                          object.mesh.point_count() > 0};
+  if (all.faces && (all.lines || all.points)) object.draw = all;
+}
+
+bool is_gltf(const Model& model) {
+  return !model.files.empty() && model_format(model.files.front()) == ModelFormat::kGltf;
+}
 
 // Joins a description with the assets that it names.
 class Assembler {
@@ -53,6 +82,9 @@ class Assembler {
       Object& object = objects.emplace_back(description_.objects[i].object);
       object.mesh = requests_[poses_[i]].model.mesh;
       object.materials = materials_of(i);
+      if (is_fitted() && !requests_[poses_[i]].model.framing_warnings.empty())
+        drop_far_points(object);
+      if (!object.draw && is_gltf(requests_[meshes_[i]].model)) draw_every_primitive(object);
     }
     return objects;
   }
@@ -60,11 +92,9 @@ class Assembler {
   const std::vector<std::size_t>& mesh_tickets() const { return meshes_; }
 
   void check_poses(Warnings& warnings) const {
-    const Camera& camera = description_.scene.camera;
-    const bool is_fitted = !camera.position && !camera.world_to_camera;
     for (std::size_t i = 0; i < poses_.size(); ++i) {
       const Model& posed = requests_[poses_[i]].model;
-      if (is_fitted) std::ranges::copy(posed.framing_warnings, std::back_inserter(warnings));
+      if (is_fitted()) std::ranges::copy(posed.framing_warnings, std::back_inserter(warnings));
       if (posed.mesh.vertex_count() > 0 || description_.objects[i].pose.hide.empty()) continue;
       warnings.push_back({.message = "this hides the whole model; name fewer parts",
                           .key = fmt::format("object.{}.hide", i)});
@@ -109,6 +139,11 @@ class Assembler {
   }
 
  private:
+  bool is_fitted() const {
+    const Camera& camera = description_.scene.camera;
+    return !camera.position && !camera.world_to_camera;
+  }
+
   /// The name of the material for faces that have none of their own. It may be "".
   static std::string fallback_of(const ObjectEntry& entry) {
     return entry.material.value_or(entry.default_material.value_or(""));

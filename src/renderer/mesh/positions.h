@@ -25,4 +25,8 @@ std::vector<std::uint32_t> first_at_same_position(std::span<const Float3> positi
 /// indices must be in range.
 std::optional<Vec3> find_far_speck(const MeshData& mesh);
 
+/// The vertices of a point cloud without its few far points, if those would shrink it to a dot in a
+/// view of the whole. Empty for any other mesh.
+std::vector<std::uint32_t> find_cloud_core(const MeshData& mesh);
+
 }  // namespace gouraud

@@ -1,5 +1,4 @@
-// The mesh's bounding box is cut into slices along each axis, 64 along the longest. If each axis
-// has only a few that are not empty, the mesh is a few dots with nothing between.
+// Finds what lies so far from the rest of a mesh that a fitted camera would show only dots.
 #include "renderer/mesh/positions.h"
 
 #include <algorithm>
@@ -13,6 +12,7 @@ namespace {
 
 constexpr int kSlices = 64;
 constexpr int kMostFilled = 4;
+constexpr std::size_t kFewestPoints = 100;
 
 /// Calls `visit` with the bounding box of every `step`th triangle that has area, or if there are no
 /// triangles, of every `step`th vertex.
@@ -33,7 +33,8 @@ struct Slice {
   Eigen::Vector3d example = Eigen::Vector3d::Zero();
 };
 
-/// The slices along the longest axis that hold something, if no axis has more than kMostFilled.
+/// The box is cut into slices along each axis, kSlices along the longest. If no axis has more than
+/// kMostFilled that hold something, the mesh is a few dots, and this gives those of the longest.
 std::optional<std::vector<Slice>> find_dots(const MeshData& mesh, std::size_t step,
                                             const Eigen::AlignedBox3d& bounds) {
   int longest = 0;
@@ -60,7 +61,6 @@ std::optional<std::vector<Slice>> find_dots(const MeshData& mesh, std::size_t st
 
 std::optional<Vec3> find_far_speck(const MeshData& mesh) {
   // Lines fill the room between their ends, and a few points are dots in any view.
-  constexpr std::size_t kFewestPoints = 100;
   if (mesh.triangles.empty() && (!mesh.lines.empty() || mesh.positions.size() < kFewestPoints))
     return {};
 
@@ -76,6 +76,36 @@ std::optional<Vec3> find_far_speck(const MeshData& mesh) {
   if (!dots || dots->empty()) return {};
   const Slice& speck = dots->front().count < dots->back().count ? dots->front() : dots->back();
   return to_array(speck.example + to_eigen(mesh.origin));
+}
+
+std::vector<std::uint32_t> find_cloud_core(const MeshData& mesh) {
+  const std::size_t count = mesh.points.empty() ? mesh.positions.size() : mesh.points.size();
+  if (!mesh.triangles.empty() || !mesh.lines.empty() || count < kFewestPoints) return {};
+  const auto vertex = [&](std::size_t i) { return mesh.points.empty() ? i : mesh.points[i]; };
+  const auto point = [&](std::size_t i) { return widen(mesh.positions[vertex(i)]); };
+
+  // The bulk is the box between the 3rd and the 97th percentile of a sample, along each axis.
+  constexpr std::size_t kSamples = 4096;
+  Eigen::AlignedBox3d bulk;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<double> sample;
+    for (std::size_t i = 0; i < count; i += count / kSamples + 1) sample.push_back(point(i)[axis]);
+    std::ranges::sort(sample);
+    const std::size_t tail = sample.size() * 3 / 100;
+    bulk.min()[axis] = sample[tail];
+    bulk.max()[axis] = sample[sample.size() - 1 - tail];
+  }
+  constexpr double kMostShrinking = 8;
+  const double size = bulk.sizes().maxCoeff();
+  Eigen::AlignedBox3d whole;
+  for (std::size_t i = 0; i < count; ++i) whole.extend(point(i));
+  if (size == 0 || whole.sizes().maxCoeff() < kMostShrinking * size) return {};
+
+  std::vector<std::uint32_t> core;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (bulk.exteriorDistance(point(i)) <= size / 2) core.push_back(vertex(i));
+  }
+  return core;
 }
 
 }  // namespace gouraud

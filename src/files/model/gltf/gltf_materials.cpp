@@ -9,6 +9,7 @@
 
 #include "base/angles.h"
 #include "base/strings.h"
+#include "files/model/gltf/reflections.h"
 #include "files/model/model_assets.h"
 
 namespace gouraud {
@@ -35,31 +36,84 @@ TextureUse texture_use(const GltfValue& info) {
 
 /// What both of glTF's models of a surface come down to. Colours are linear.
 struct Surface {
-  std::array<double, 4> color;  ///< With alpha.
-  TextureUse color_map;
-  TextureUse emissive_map;
-  double roughness;
-  double metalness;
+  Color color{};
+  double alpha = 1;
+  double roughness = 1;
+  double metalness = 0;
+  TextureUse color_map{};
+  TextureUse emissive_map{};
+  double transmission = 0;
+  TextureUse transmission_map{};
+  Color sheen{};
+  TextureUse sheen_map{};
+  Color specular{};           ///< With `specular_map`, it colours the metal texels of `color_map`.
+  TextureUse specular_map{};  ///< Its alpha is the glossiness.
 
-  bool emits_by_own_uvs() const {
-    return color_map.texture && emissive_map.texture && color_map.uvs != emissive_map.uvs;
+  /// The first texture coordinates are this one's.
+  const TextureUse& first_map() const {
+    return color_map.texture ? color_map : emissive_map.texture ? emissive_map : transmission_map;
   }
 };
 
-Surface surface_of(const GltfValue& material) {
-  // A factor is mostly left at 1 when a map holds the real values, so a usual value stands in.
-  constexpr double kUsualRoughness = 0.65;
-  const TextureUse emissive_map = texture_use(material["emissiveTexture"]);
-  if (const GltfValue older = material.extension("KHR_materials_pbrSpecularGlossiness")) {
-    const double share = older["specularGlossinessTexture"]["index"] ? 1 - kUsualRoughness : 1;
-    return {older["diffuseFactor"].numbers<4>({1, 1, 1, 1}), texture_use(older["diffuseTexture"]),
-            emissive_map, 1 - share * older["glossinessFactor"].number(1), 0};
-  }
-  const GltfValue pbr = material["pbrMetallicRoughness"];
+/// A factor is mostly left at 1 when a map holds the real values, so a usual value stands in.
+constexpr double kUsualRoughness = 0.65;
+
+Surface metallic_roughness(const GltfValue& pbr) {
+  const auto [red, green, blue, alpha] = pbr["baseColorFactor"].numbers<4>({1, 1, 1, 1});
   const bool is_mapped = static_cast<bool>(pbr["metallicRoughnessTexture"]["index"]);
-  return {pbr["baseColorFactor"].numbers<4>({1, 1, 1, 1}), texture_use(pbr["baseColorTexture"]),
-          emissive_map, pbr["roughnessFactor"].number(1) * (is_mapped ? kUsualRoughness : 1),
-          is_mapped ? 0 : pbr["metallicFactor"].number(1)};
+  return {.color = {red, green, blue},
+          .alpha = alpha,
+          .roughness = pbr["roughnessFactor"].number(1) * (is_mapped ? kUsualRoughness : 1),
+          .metalness = is_mapped ? 0 : pbr["metallicFactor"].number(1),
+          .color_map = texture_use(pbr["baseColorTexture"])};
+}
+
+/// In this older model a metal's diffuse colour is black, and what shows is its specular colour.
+Surface specular_glossiness(const GltfValue& older) {
+  const auto [red, green, blue, alpha] = older["diffuseFactor"].numbers<4>({1, 1, 1, 1});
+  const Color specular = older["specularFactor"].numbers<3>({1, 1, 1});
+  const TextureUse map = texture_use(older["specularGlossinessTexture"]);
+  const double share = map.texture ? 1 - kUsualRoughness : 1;
+  Surface surface{.color = {red, green, blue},
+                  .alpha = alpha,
+                  .roughness = 1 - share * older["glossinessFactor"].number(1),
+                  .color_map = texture_use(older["diffuseTexture"])};
+  if (surface.color_map.texture) {
+    // With no map, a grey is more likely an exporter's default than a metal.
+    if (map.texture ? map.uvs == surface.color_map.uvs : specular != grey(specular[0])) {
+      surface.specular = specular;
+      surface.specular_map = map;
+    }
+    return surface;
+  }
+  const double metalness = metalness_of(std::max({red, green, blue}), std::ranges::max(specular));
+  if (map.texture && metalness < 0.5) return surface;
+  for (int c = 0; c < 3; ++c) surface.color[c] += metalness * (specular[c] - surface.color[c]);
+  surface.metalness = map.texture ? 0 : metalness;
+  surface.color_map = surface.specular_map = map;
+  return surface;
+}
+
+Surface surface_of(const GltfValue& material) {
+  const GltfValue older = material.extension("KHR_materials_pbrSpecularGlossiness");
+  Surface surface =
+      older ? specular_glossiness(older) : metallic_roughness(material["pbrMetallicRoughness"]);
+  surface.metalness = std::clamp(surface.metalness, 0.0, 1.0);
+  surface.emissive_map = texture_use(material["emissiveTexture"]);
+  const GltfValue glass = material.extension("KHR_materials_transmission");
+  surface.transmission = std::clamp(glass["transmissionFactor"].number(0), 0.0, 1.0);
+  if (surface.transmission > 0) surface.transmission_map = texture_use(glass["transmissionTexture"]);
+  const GltfValue cloth = material.extension("KHR_materials_sheen");
+  surface.sheen = cloth["sheenColorFactor"].numbers<3>({0, 0, 0});
+  if (surface.sheen != grey(0)) surface.sheen_map = texture_use(cloth["sheenColorTexture"]);
+  return surface;
+}
+
+/// Light adds as linear values. So where sRGB `emitted` is added, this share of the lit sRGB colour
+/// gives the right sum, for a surface whose linear colour is `base`.
+double share_beside(std::uint8_t emitted, double base) {
+  const double own = linear_level(emitted);
+  return base > 0 ? (to_srgb(own + base) - to_srgb(own)) / to_srgb(base) : 1;
 }
 
 /// Beckmann's distribution of width a = roughness^2 is close to Blinn's of power 2 / a^2 - 2. The
@@ -67,7 +121,7 @@ Surface surface_of(const GltfValue& material) {
 void add_highlight(const Surface& surface, Material& material) {
   constexpr double kSharpest = 128;  // A smaller highlight would fall between the vertices.
   const double roughness = std::clamp(surface.roughness, 0.1, 1.0);
-  const double metalness = std::clamp(surface.metalness, 0.0, 1.0);
+  const double metalness = surface.metalness;
   const double width = roughness * roughness;
   material.power = std::clamp(2 / (width * width) - 2, 4.0, kSharpest);
   for (int c = 0; c < 3; ++c) {
@@ -114,8 +168,9 @@ class MaterialLoader {
     for (const int index : indices) {
       if (index == -1) continue;
       const Surface surface = surface_of(gltf_["materials"].item(index));
-      want(surface.color_map);
-      want(surface.emissive_map);
+      for (const TextureUse& use : {surface.color_map, surface.emissive_map, surface.specular_map,
+                                    surface.transmission_map, surface.sheen_map})
+        want(use);
     }
     for (const GltfValue& image : gltf_["images"].items()) {
       const std::string_view uri = image.label("uri");
@@ -174,46 +229,114 @@ class MaterialLoader {
     return map;
   }
 
+  TextureMap color_map_of(const Surface& surface) {
+    TextureMap map = map_of(surface.color_map);
+    const Texture specular =
+        surface.specular_map.texture ? map_of(surface.specular_map).texture : white_texture();
+    if (specular && surface.specular != grey(0)) {
+      map.texture = with_metal_texels(decoder_, map.texture, specular, surface.specular);
+    } else if (map.texture == specular) {
+      map.texture = without_alpha(decoder_, specular);
+    }
+    return map;
+  }
+
   void add_alpha(const GltfValue& source, const Surface& surface, Material& material) {
     const std::string_view mode = source["alphaMode"].one_of({"OPAQUE", "MASK", "BLEND"});
     material.alpha = mode == "MASK"    ? AlphaMode::kCutout
                      : mode == "BLEND" ? AlphaMode::kAuto
                                        : AlphaMode::kOpaque;
     if (mode != "OPAQUE") {
-      material.opacity = std::clamp(surface.color[3], 0.0, 1.0);
+      material.opacity = std::clamp(surface.alpha, 0.0, 1.0);
       material.alpha_ref = std::clamp(source["alphaCutoff"].number(0.5), 0.0, 1.0);
       material.vertex_color.opacity = true;
     }
+    if (surface.transmission == 0 || mode == "MASK") return;
 
-    // Glass stays a little visible, in place of its reflections. A map may mark only a small part.
+    // Glass stays a little visible, in place of its refraction.
     constexpr double kClearest = 0.7;
-    const GltfValue glass = source.extension("KHR_materials_transmission");
-    const double transmission = std::clamp(glass["transmissionFactor"].number(0), 0.0, 1.0);
-    if (transmission == 0 || glass["transmissionTexture"]["index"] || mode == "MASK") return;
+    const double clearness = kClearest * surface.transmission;
+    TextureMap map = map_of(surface.transmission_map);
+    if (!surface.transmission_map.texture) {
+      material.opacity *= 1 - clearness;
+    } else if (!map.texture) {
+      return;  // It may have marked only a small part.
+    } else if (surface.transmission_map.uvs != surface.first_map().uvs) {
+      material.opacity *= 1 - clearness * mean_color(map.texture)[0];
+    } else {
+      const auto opacity = [&](int, std::uint8_t red) { return 1 - clearness * red / 255; };
+      material.opacity_texture = {recolor(decoder_, map.texture, opacity, true), map.mapping};
+    }
     material.alpha = AlphaMode::kAuto;
-    material.opacity *= 1 - kClearest * transmission;
     if (mode == "OPAQUE")
-      material.diffuse_texture.texture = assets_.decoder().opaque(material.diffuse_texture.texture);
+      material.diffuse_texture.texture = without_alpha(decoder_, material.diffuse_texture.texture);
+  }
+
+  void add_reflections(const GltfValue& source, const Surface& surface, Material& material) {
+    Finish finish{.brightness = std::ranges::max(surface.color),
+                  .roughness = surface.roughness,
+                  .metalness = surface.metalness,
+                  .gloss_roughness = surface.roughness,
+                  .sheen = surface.sheen};
+    if (surface.sheen_map.texture) {
+      const Texture texture = map_of(surface.sheen_map).texture;
+      const Color mean = texture ? mean_color(texture) : grey(0);
+      for (int c = 0; c < 3; ++c) finish.sheen[c] *= linear_level(std::lround(255 * mean[c]));
+    }
+
+    // A rough surface's reflection is noticed only if nothing else shows its shape.
+    constexpr double kRoughestGloss = 0.35;
+    constexpr double kNearlyBlack = 0.015;
+    const bool is_black = finish.brightness < kNearlyBlack &&
+                          source["emissiveFactor"].numbers<3>({0, 0, 0}) == grey(0);
+    if (is_black || surface.roughness < kRoughestGloss) {
+      finish.gloss = (is_black ? 1 : 1 - surface.metalness) *
+                     source.extension("KHR_materials_specular")["specularFactor"].number(1);
+    }
+    const GltfValue coat = source.extension("KHR_materials_clearcoat");
+    const double coat_roughness = coat["clearcoatRoughnessFactor"].number(0);
+    if (const double share = coat["clearcoatFactor"].number(0);
+        share > 0 && share >= finish.gloss && coat_roughness < kRoughestGloss) {
+      finish.gloss = share;
+      finish.gloss_roughness = coat_roughness;
+    }
+    material.stages = reflection_stages(finish, decoder_);
   }
 
   void add_emission(const GltfValue& source, const Surface& surface, Material& material) {
     const double strength =
         source.extension("KHR_materials_emissive_strength")["emissiveStrength"].number(1);
-    const std::array factor = source["emissiveFactor"].numbers<3>({0, 0, 0});
-    for (int c = 0; c < 3; ++c) material.emissive[c] = to_srgb(strength * factor[c]);
-    if (!surface.emissive_map.texture) return;
+    Color factor = source["emissiveFactor"].numbers<3>({0, 0, 0});
+    for (double& level : factor) level *= strength;
+    const bool is_mapped = static_cast<bool>(surface.emissive_map.texture);
+    const TextureMap map = is_mapped ? map_of(surface.emissive_map) : TextureMap{white_texture()};
+    if (!map.texture || to_srgb(factor) == grey(0)) return;
 
-    TextureMap map = map_of(surface.emissive_map);
-    if (map.texture && !surface.emits_by_own_uvs()) {
-      material.emissive_texture = map;
-      return;
+    const auto emitted = [&](int c, std::uint8_t byte) {
+      return to_srgb(factor[c] * linear_level(byte));
+    };
+    const auto dimming = [&](int c, std::uint8_t byte) {
+      return share_beside(std::lround(255 * emitted(c, byte)), surface.color[c]);
+    };
+    const bool has_own_uvs = is_mapped && surface.emissive_map.uvs != surface.first_map().uvs;
+    const auto add_stage = [&](StageOp op, const ToneCurve& curve) {
+      material.stages.push_back({.texture = {recolor(decoder_, map.texture, curve), map.mapping},
+                                 .op = op,
+                                 .uv = has_own_uvs ? UvSource::kSecond : UvSource::kFirst});
+    };
+    if (surface.color != grey(0)) add_stage(StageOp::kModulate, dimming);
+
+    if (has_own_uvs) {
+      add_stage(StageOp::kAdd, emitted);  // Only a stage can use the second texture coordinates.
+    } else if (is_mapped && std::ranges::max(factor) > 1) {
+      material.emissive = grey(1);  // A colour is clamped before its texture multiplies it.
+      material.emissive_texture = {recolor(decoder_, map.texture, emitted), map.mapping};
+    } else {
+      // With a texture, even a white one, emission is added after the base texture and the stages.
+      material.emissive = to_srgb(factor);
+      if (is_mapped || !material.stages.empty() || material.diffuse_texture.texture)
+        material.emissive_texture = map;
     }
-    // Only a stage can use the second texture coordinates.
-    if (map.texture) {
-      map.texture = assets_.decoder().opaque(map.texture, material.emissive);
-      material.stages.push_back({.texture = map, .op = StageOp::kAdd, .uv = UvSource::kSecond});
-    }
-    material.emissive = grey(0);
   }
 
   Material convert(int index) {
@@ -221,15 +344,15 @@ class MaterialLoader {
     const std::string name(source.label("name"));
     const Surface surface = surface_of(source);
     Material material{.name = name.empty() ? fmt::format("material_{}", index) : name,
-                      .diffuse = {to_srgb(surface.color[0]), to_srgb(surface.color[1]),
-                                  to_srgb(surface.color[2])},
+                      .diffuse = to_srgb(surface.color),
                       .lit = !source.extension("KHR_materials_unlit"),
-                      .diffuse_texture = map_of(surface.color_map)};
+                      .diffuse_texture = color_map_of(surface)};
     material.two_sided = source["doubleSided"].flag(false);
     material.cull = material.two_sided ? Cull::kNone : Cull::kBack;
     add_alpha(source, surface, material);
     if (material.lit) {
       add_highlight(surface, material);
+      add_reflections(source, surface, material);
       add_emission(source, surface, material);
     }
 
@@ -245,6 +368,7 @@ class MaterialLoader {
 
   const Gltf& gltf_;
   ModelAssets& assets_;
+  TextureDecoder& decoder_ = assets_.decoder();
   std::map<int, std::string> embedded_;  ///< The bytes of the images in data URIs.
   std::vector<Texture> textures_;
   std::map<std::string, std::size_t> places_;  ///< In `textures_`, by the place in the file.
@@ -252,25 +376,12 @@ class MaterialLoader {
 
 }  // namespace
 
-double to_srgb(double linear) {
-  if (!(linear > 0.0031308)) return linear > 0 ? 12.92 * linear : 0;
-  if (linear >= 1) return 1;
-  // x^(1 / 2.4) is the cube root of x^(5 / 4). Newton's method finds it, from x^(7 / 16).
-  const double half = std::sqrt(linear);
-  const double quarter = std::sqrt(half);
-  const double cube = linear * quarter;
-  double root = half / std::sqrt(std::sqrt(quarter));
-  for (int step = 0; step < 4; ++step) root = (2 * root + cube / (root * root)) / 3;
-  return 1.055 * root - 0.055;
-}
-
 VertexNeeds vertex_needs(const Gltf& gltf, int material) {
   if (material == -1) return {};
   const Surface surface = surface_of(gltf["materials"].item(material));
-  VertexNeeds needs{
-      .first_uvs = (surface.color_map.texture ? surface.color_map : surface.emissive_map).uvs,
-      .linear_color = {surface.color[0], surface.color[1], surface.color[2]}};
-  if (surface.emits_by_own_uvs()) needs.second_uvs = surface.emissive_map.uvs;
+  VertexNeeds needs{.first_uvs = surface.first_map().uvs, .linear_color = surface.color};
+  if (surface.emissive_map.texture && surface.emissive_map.uvs != needs.first_uvs)
+    needs.second_uvs = surface.emissive_map.uvs;
   return needs;
 }
 

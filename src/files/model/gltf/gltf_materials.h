@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "files/model/gltf/gltf_file.h"
+#include "files/model/gltf/recoloring.h"
 #include "gouraud/scene.h"
 
 namespace gouraud {
@@ -28,8 +29,5 @@ struct VertexNeeds {
 VertexNeeds vertex_needs(const Gltf& gltf, int material);
 std::vector<Material> load_gltf_materials(const Gltf& gltf, const std::vector<int>& materials,
                                           ModelAssets& assets);
-
-/// A linear level, clamped to 0..1, in sRGB. It is the same on every processor.
-double to_srgb(double linear);
 
 }  // namespace gouraud

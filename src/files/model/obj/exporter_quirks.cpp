@@ -85,6 +85,8 @@ Material interpret_material(const MtlMaterial& mtl, const MtlTextures& textures,
   const int illum = given("illum") ? mtl.illum : 2;
   if (given("ns") && mtl.power > 0) material.power = mtl.power;
   if (illum == 0 || illum == 1 || (given("ns") && mtl.power <= 0)) material.specular = grey(0);
+  // So wide a highlight is a grey film. trimesh writes one, with Ns 1, on every texture.
+  if (rules.white_under_texture && is_textured && material.power <= 1) material.specular = grey(0);
   material.lit = illum != 0 || (rules.light_untextured && !is_textured);
 
   // Some exporters write opacity under Tr. Nobody exports an invisible material that way.
