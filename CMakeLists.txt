@@ -59,7 +59,7 @@ target_link_libraries(gouraud PUBLIC gouraud_io)
 add_library(gouraud::gouraud ALIAS gouraud)
 
 # Each folder names its sources and the libraries that it alone uses.
-foreach(folder renderer files tools apps/cli apps/viewer)
+foreach(folder renderer files tools apps/assimp apps/cli apps/viewer)
   include(src/${folder}/sources.cmake)
 endforeach()
 

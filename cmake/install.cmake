@@ -9,6 +9,7 @@ install(TARGETS gouraud_core gouraud_io gouraud gouraud_command EXPORT gouraud-t
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/gouraud TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)
+install(FILES src/apps/cli/gouraud.thumbnailer DESTINATION ${CMAKE_INSTALL_DATADIR}/thumbnailers)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 # The notices of what is compiled in, from the Debian packages that the build took it from.

@@ -64,7 +64,8 @@ gouraud_compile(gouraud_io files/image/*.cpp)
 gouraud_compile(gouraud_io files/model/obj/tinyobj_parser.cpp OPTIONS -fvisibility=hidden)
 gouraud_compile(gouraud_io files/model/obj/*.cpp)
 gouraud_compile(gouraud_io files/model/gltf/*.cpp)
-gouraud_compile(gouraud_io files/model/*.cpp files/model/ply/*.cpp files/model/stl/*.cpp)
+gouraud_compile(gouraud_io files/model/*.cpp files/model/ply/*.cpp files/model/stl/*.cpp
+  files/model/assimp/*.cpp)
 
 gouraud_compile(gouraud_io files/export/obj_writer.cpp)
 gouraud_compile(gouraud_io files/scene_file/*.cpp files/export/*.cpp OPTIONS ${GOURAUD_COLD})

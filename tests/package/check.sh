@@ -60,7 +60,7 @@ same_pixels installed
 serves_page prefix/bin/gouraud
 
 quietly cpack --config "$build/CPackConfig.cmake" -G DEB -B "$work/packages"
-dpkg-deb --field packages/gouraud_*.deb Depends | grep libtbb | grep libcpp-httplib
+dpkg-deb --field packages/gouraud_*.deb Depends | grep libtbb | grep libcpp-httplib | grep libassimp
 dpkg-deb --extract packages/gouraud_*.deb unpacked
 gzip -dc unpacked/usr/share/man/man1/gouraud.1.gz | grep '^.SS render' >/dev/null
 for notice in fonts-dejavu-core libeigen3-dev libstb-dev libtinyobjloader-dev; do
@@ -69,6 +69,12 @@ done
 unpacked/usr/bin/gouraud render model.obj -o deb.png
 same_pixels deb
 serves_page unpacked/usr/bin/gouraud
+printf 'xof 0303txt 0032\nMesh { 3; 0;0;0;, 1;0;0;, 0;1;0;; 1; 3;0,1,2;; }\n' >model.x
+unpacked/usr/bin/gouraud info model.x | grep -x 'triangles 1'
+read -ra thumbnailer < <(sed -n 's/^Exec=//; T; s/%i/model.obj/; s/%o/thumbnail.png/; s/%s/128/; p' \
+  unpacked/usr/share/thumbnailers/gouraud.thumbnailer)
+PATH=$work/unpacked/usr/bin "${thumbnailer[@]}"
+file thumbnail.png | grep '128 x 128'
 use_from_cmake find_package -DCMAKE_PREFIX_PATH="$work/unpacked/usr"
 
 cp packages/gouraud_*.deb "$build"

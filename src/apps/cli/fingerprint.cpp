@@ -129,6 +129,7 @@ std::optional<Fingerprints::Survey> Fingerprints::survey(const Frame& frame) try
 
   std::set<fs::path> models;
   std::vector<fs::path> roots = {survey.folder};
+  if (frame.input->is_from_folder()) roots.emplace_back(frame.input->root);
   std::istringstream lines(survey.scene);
   for (std::string line; std::getline(lines, line);) {
     const std::string key = line.substr(0, line.find(" = \""));

@@ -31,11 +31,12 @@ ExitStatus run_info(const std::string& input, const SharedOptions& shared) {
 
 Command info_command() {
   auto input = std::make_shared<std::string>();
-  return {.name = "info",
-          .summary = "List a model's parts, materials, textures and clips",
-          .options = {{"MODEL", "", "An OBJ, glTF, GLB, STL or PLY file", input.get(), kRequired}},
-          .examples = {"gouraud info model.glb", "gouraud info model.glb --json"},
-          .run = [input](const SharedOptions& shared) { return run_info(*input, shared); }};
+  return {
+      .name = "info",
+      .summary = "List a model's parts, materials, textures and clips",
+      .options = {{"MODEL", "", "A model in any format that render reads", input.get(), kRequired}},
+      .examples = {"gouraud info model.glb", "gouraud info model.glb --json"},
+      .run = [input](const SharedOptions& shared) { return run_info(*input, shared); }};
 }
 
 }  // namespace gouraud::cli

@@ -6,7 +6,9 @@
 #include <map>
 
 #include "base/strings.h"
+#include "files/model/model_format.h"
 #include "files/platform/folder.h"
+#include "files/platform/input_file.h"
 #include "gouraud/error.h"
 #include "gouraud/model.h"
 
@@ -26,8 +28,8 @@ void add_folder(const fs::path& folder, std::vector<Input>& inputs) {
   const std::vector<std::string> files = find_files(folder, is_model_file);
   if (files.empty()) {
     throw Error(
-        {"this is a folder with no model (.obj, .gltf, .glb, .stl or .ply) under it; name "
-         "scene files one by one",
+        {fmt::format("this is a folder with no model ({}) under it; name scene files one by one",
+                     kModelExtensions),
          folder.string()});
   }
   // Some file systems ignore letter case.
@@ -37,7 +39,7 @@ void add_folder(const fs::path& folder, std::vector<Input>& inputs) {
   for (const fs::path file : files) {  // NOLINT(performance-implicit-conversion-in-loop)
     const fs::path name = uses[stem(file)] > 1 ? file.filename() : file.stem();
     inputs.push_back({(folder / file).generic_string(), name.string(),
-                      file.parent_path().generic_string(), true});
+                      file.parent_path().generic_string(), folder.string()});
   }
 }
 
@@ -48,7 +50,7 @@ void fill_in_dirs(std::vector<Input>& inputs) {
   };
   std::optional<fs::path> common;
   for (const Input& input : inputs) {
-    if (input.is_from_folder) continue;
+    if (input.is_from_folder()) continue;
     if (!common) common = folder(input);
     while (!is_within(folder(input), *common) && common->has_relative_path()) {
       common = common->parent_path();
@@ -56,7 +58,7 @@ void fill_in_dirs(std::vector<Input>& inputs) {
   }
   if (common && is_within(*common, here)) common = here;
   for (Input& input : inputs) {
-    if (input.is_from_folder || folder(input) == *common) continue;
+    if (input.is_from_folder() || folder(input) == *common) continue;
     input.dir = folder(input).lexically_relative(*common).generic_string();
   }
 }
@@ -69,7 +71,7 @@ std::vector<Input> list_inputs(const std::vector<std::string>& given) {
     if (is_folder(path)) {
       add_folder(path, inputs);
     } else {
-      inputs.push_back({path, fs::path(path).stem().string()});
+      inputs.push_back({path, is_standard_input(path) ? "stdin" : fs::path(path).stem().string()});
     }
   }
   fill_in_dirs(inputs);

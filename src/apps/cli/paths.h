@@ -16,7 +16,9 @@ struct Input {
   /// `{dir}`: its folder within the one that was given. For a file that was given itself, within
   /// the current folder, or else within the deepest one that holds all such files. May be empty.
   std::string dir{};
-  bool is_from_folder = false;
+  std::string root{};  ///< The folder that was given, if it was found in one.
+
+  bool is_from_folder() const { return !root.empty(); }
 };
 
 /// Replaces each folder by the models under it. Throws Error if one cannot be read or holds none.

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "apps/cli/command.h"
+#include "files/model/model_format.h"
 #include "files/platform/folder.h"
 #include "gouraud/error.h"
 #include "gouraud/model.h"
@@ -136,7 +137,7 @@ void Plan::check_request() const {
     }
   }
   for (const Input& input : inputs_) {
-    if (request_.scene.empty() || is_model_file(input.path)) continue;
+    if (request_.scene.empty() || model_format(input.path)) continue;
     throw Error(
         {"--scene serves for models, and this is not one; draw it in another command", input.path});
   }

@@ -155,7 +155,7 @@ Command render_command() {
   auto own = std::make_shared<RenderRequest>();
   return {
       .name = "render",
-      .summary = "Draw scene files (.toml) or models (.obj, .gltf, .glb, .stl, .ply)",
+      .summary = "Draw scene files (.toml) or models (.obj, .glb, .fbx, .stl, .ply, ...)",
       .options =
           {
               {"INPUT", "", "Scene files, models, or folders of models", &own->inputs, kRequired},

@@ -29,14 +29,15 @@ class Replaced {
     is_in_any_reach_ |= !plan.request().scene.empty();
   }
 
-  /// A scene file may name any file. A bare model may name those under its own folder, and those in
-  /// a folder called "textures".
-  bool could_be_named_by(const fs::path& input) const {
+  /// A scene file may name any file. A bare model may name those under its own folder or the one
+  /// that it was found in, and those in a folder called "textures".
+  bool could_be_named_by(const Input& input) const {
     std::error_code absent;
-    if (folders_.empty() || !fs::is_regular_file(input, absent))
+    if (folders_.empty() || !fs::is_regular_file(input.path, absent))
       return false;  // A pipe reads once.
-    return is_in_any_reach_ || !is_model_file(input) ||
-           folders_.contains(real_path(folder_of(input)));
+    return is_in_any_reach_ || !is_model_file(input.path) ||
+           folders_.contains(real_path(folder_of(input.path))) ||
+           (input.is_from_folder() && folders_.contains(real_path(input.root)));
   }
 
   /// Whether one of the files is an image that gouraud could not draw again.
@@ -70,6 +71,7 @@ SceneLoader::SceneLoader(const Plan& plan, const SharedOptions& shared, OutputFi
 LoadedScene SceneLoader::load(const Frame& frame) const {
   LoadOptions options = options_;
   options.settings.insert(options.settings.end(), frame.settings.begin(), frame.settings.end());
+  options.asset_root = frame.input->root;
   return load_scene(frame.input->path, narrow_poses(frame.input->path, options));
 }
 
@@ -92,7 +94,7 @@ void SceneLoader::protect_later_inputs() const {
     for (std::size_t i = 0; i < output.frame_count; ++i) {
       const Frame frame = plan_.frame(output.first_frame + i);
       if (!scenes.insert(frame.scene).second) continue;
-      if (replaced.could_be_named_by(frame.input->path)) later.push_back(frame);
+      if (replaced.could_be_named_by(*frame.input)) later.push_back(frame);
     }
   }
   std::reverse(later.begin(), later.end());  // The cache then holds those that are needed first.

@@ -25,9 +25,9 @@ ModelContents read(ModelFormat format, ModelAssets& assets) {
     case ModelFormat::kGltf: return read_gltf(assets);
     case ModelFormat::kStl: return read_stl(assets);
     case ModelFormat::kPly: return read_ply(assets);
-    case ModelFormat::kObj: break;
+    case ModelFormat::kObj: return read_obj(assets);
+    default: return read_imported(assets, format);
   }
-  return read_obj(assets);
 }
 
 /// For each material, the most times that its triangles repeat a texture along u or v.
@@ -77,8 +77,8 @@ void choose_filters(Model& model, const MaterialRules& rules) {
   }
 }
 
-/// A stage that goes with a material's emissive texture is filtered as that is. And the stages stand
-/// for light, which lines and points mostly do not get.
+/// A stage that goes with a material's emissive texture is filtered as that is. And the stages
+/// stand for light, which lines and points mostly do not get.
 void settle_stages(Model& model) {
   const bool has_only_faces = model.mesh.line_count() + model.mesh.point_count() == 0;
   std::vector<bool> is_on_faces(model.materials.size(), has_only_faces);

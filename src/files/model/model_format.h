@@ -1,4 +1,4 @@
-// A model's format, as its name tells it, and what the files of every format have in common.
+// A model's format, and what the files of every format have in common.
 #pragma once
 
 #include <filesystem>
@@ -7,12 +7,20 @@
 
 namespace gouraud {
 
-enum class ModelFormat { kObj, kGltf, kStl, kPly };
+enum class ModelFormat { kObj, kGltf, kStl, kPly, kFbx, kCollada, kDirectX, k3ds, k3mf };
 
+/// For messages.
+inline constexpr const char* kModelExtensions =
+    ".obj, .gltf, .glb, .vrm, .stl, .ply, .fbx, .dae, .x, .3ds, .3mf";
+
+/// By the end of the name, or else by the first bytes. Unset for a scene, and for a pipe with no
+/// telling name, which can be read only once.
 std::optional<ModelFormat> model_format(const std::filesystem::path& path);
 
-/// Throws Error, with a command that converts the file, if its name is that of a well-known format
-/// that is not read, such as FBX.
+/// With its dot.
+std::string_view usual_extension(ModelFormat format);
+
+/// Throws Error, with a command that converts the file, if its name is that of a Blender file.
 void refuse_unread_model_format(const std::filesystem::path& path);
 
 /// The size of `bytes` without what may fill up a file: blanks, line ends, zeros and DOS's end

@@ -32,6 +32,7 @@ ModelContents read_obj(ModelAssets& assets);
 ModelContents read_gltf(ModelAssets& assets);
 ModelContents read_stl(ModelAssets& assets);
 ModelContents read_ply(ModelAssets& assets);
+ModelContents read_imported(ModelAssets& assets, ModelFormat format);  ///< Through assimp.
 
 /// As the public `load_model`.
 Model load_model(const std::filesystem::path& path, const ModelOptions& options,

@@ -1,13 +1,43 @@
 #include "files/platform/input_file.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <fstream>
 
 #include "gouraud/file.h"
 
 namespace gouraud {
 
+static const std::string& standard_input() {
+  static const std::string kept = [] {
+    std::string bytes;
+    char block[1 << 16];
+    while (const std::size_t size = std::fread(block, 1, sizeof block, stdin))
+      bytes.append(block, size);
+    return bytes;
+  }();
+  return kept;
+}
+
+InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
+  if (is_standard_input(path_)) {
+    size_ = kept_.emplace(standard_input()).size();
+  } else {
+    open();
+  }
+}
+
+InputFile::~InputFile() {
+  if (!kept_) close();
+}
+
 bool InputFile::append_to(std::string& bytes, std::size_t count) {
+  if (kept_) {
+    const std::string_view taken = kept_->substr(0, count);
+    bytes += taken;
+    kept_->remove_prefix(taken.size());
+    return taken.size() == count;
+  }
   std::size_t filled = bytes.size();
   bytes.resize(filled + count);
   while (filled < bytes.size()) {
@@ -35,6 +65,7 @@ std::string read_file(const std::filesystem::path& path) {
 }
 
 std::string file_start(const std::filesystem::path& path, std::size_t most) {
+  if (is_standard_input(path)) return standard_input().substr(0, most);
   std::error_code absent;
   if (!std::filesystem::is_regular_file(path, absent)) return {};
   const std::size_t size = std::min<std::uintmax_t>(most, std::filesystem::file_size(path, absent));

@@ -53,6 +53,7 @@ std::string options_key(const ModelOptions& options) {
   std::string key = fmt::format(
       "{} {} {:d}{:d}{:d}{:d}{:d}{} {}", static_cast<int>(options.normals), options.read_materials,
       ambient, white, lit, crisp, glass, filter ? static_cast<int>(*filter) : -1, options.encoding);
+  key += options.handedness == Handedness::kLeft ? " left" : " right";
   for (const fs::path& root : options.asset_roots) key += '\0' + root.string();
   return key + '\0';
 }

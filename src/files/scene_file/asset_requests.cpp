@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/strings.h"
 #include "files/model/nearest.h"
+#include "files/platform/input_file.h"
 
 namespace gouraud {
 namespace {
@@ -35,17 +36,19 @@ std::string advice_for_missing(const fs::path& path, const std::string& written)
 }  // namespace
 
 // Few frames show a texture at more than four times their own size.
-AssetRequests::AssetRequests(const Document& document, const ImageSettings& image,
-                             AssetCache& cache, std::vector<fs::path>& files)
+AssetRequests::AssetRequests(const Document& document, const Scene& scene, AssetCache& cache,
+                             std::vector<fs::path>& files)
     : document_(document),
-      largest_side_(4 * std::clamp(std::max(image.width, image.height), 1, kMaxImageSide / 4)),
+      largest_side_(
+          4 * std::clamp(std::max(scene.image.width, scene.image.height), 1, kMaxImageSide / 4)),
+      handedness_(scene.camera.handedness),
       cache_(cache),
       files_(files) {}
 
 fs::path AssetRequests::existing_file(const std::string& written, const std::string& key) {
   fs::path path = files_.emplace_back(document_.resolve(written));
   std::error_code ignored;
-  if (fs::status(path, ignored).type() == fs::file_type::not_found) {
+  if (!is_standard_input(path) && fs::status(path, ignored).type() == fs::file_type::not_found) {
     throw Error({.message = fmt::format("there is no file {}; {}", path.string(),
                                         advice_for_missing(path, written)),
                  .key = key});
@@ -58,8 +61,9 @@ std::size_t AssetRequests::ask_for_mesh(const ObjectEntry& entry, std::size_t in
   ModelOptions options = {.encoding = entry.encoding,
                           .normals = entry.normals,
                           .read_materials = !entry.material,
-                          .asset_roots = {document_.model_root()},
-                          .rules = entry.rules};
+                          .asset_roots = document_.model_roots(),
+                          .rules = entry.rules,
+                          .handedness = handedness_};
   if (entry.asset_root) options.asset_roots.push_back(document_.resolve(*entry.asset_root));
   const std::string name = entry.shape ? fmt::format("shape {} {} {}", normals,
                                                      static_cast<int>(*entry.shape), entry.segments)

@@ -18,7 +18,7 @@ namespace gouraud {
 class AssetRequests {
  public:
   /// Every file that is read or tried is added to `files`.
-  AssetRequests(const Document& document, const ImageSettings& image, AssetCache& cache,
+  AssetRequests(const Document& document, const Scene& scene, AssetCache& cache,
                 std::vector<std::filesystem::path>& files);
 
   std::size_t ask_for_mesh(const ObjectEntry& entry, std::size_t index);
@@ -44,6 +44,7 @@ class AssetRequests {
 
   const Document& document_;
   int largest_side_;  ///< Of the mipmap levels that textures keep.
+  Handedness handedness_;
   AssetCache& cache_;
   std::vector<std::filesystem::path>& files_;
   std::map<std::string, std::size_t> tickets_;

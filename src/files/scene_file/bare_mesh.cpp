@@ -69,14 +69,14 @@ bool is_turned(const toml::table& object) {
 
 }  // namespace
 
-toml::table bare_mesh_scene(const std::string& mesh) {
+toml::table bare_mesh_scene(const std::string& mesh, ModelFormat format) {
   toml::table scene = toml::parse(kScene);
   toml::table& object = *scene["object"][0].as_table();
   object.insert("mesh", mesh);
   // Only glTF's materials say which sides are seen.
-  if (model_format(mesh) == ModelFormat::kGltf) object.erase("two_sided");
-  // STL files come from CAD and 3D printing, where z is up.
-  if (model_format(mesh) == ModelFormat::kStl)
+  if (format == ModelFormat::kGltf) object.erase("two_sided");
+  // STL and 3MF files come from CAD and 3D printing, where z is up.
+  if (format == ModelFormat::kStl || format == ModelFormat::k3mf)
     scene["camera"].as_table()->insert_or_assign("up", toml::array{0, 0, 1});
   return scene;
 }

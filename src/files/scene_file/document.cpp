@@ -39,10 +39,12 @@ toml::table parse_scene(std::string_view text, const fs::path& path) {
   try {
     return parse_toml(text);
   } catch (const toml::parse_error& error) {
-    if (path.has_extension() && lower_case(path.extension().string()) != ".toml") {
+    const bool is_binary = text.find('\0') != std::string_view::npos;
+    if ((path.has_extension() || is_binary) && lower_case(path.extension().string()) != ".toml") {
       throw Error(
-          {"this is neither a scene file (.toml) nor a model (.obj, .gltf, .glb, .stl, .ply); "
-           "export models as GLB",
+          {fmt::format(
+               "this is neither a scene file (.toml) nor a model ({}); export models as GLB",
+               kModelExtensions),
            path.string()});
     }
     const std::size_t number = error.source().begin.line;
@@ -87,14 +89,17 @@ void drop_replaced_pose(toml::table& scene) {
 }  // namespace
 
 Document::Document(fs::path path, const LoadOptions& options)
-    : path_(std::move(path)), is_bare_mesh_(!options.text && is_model_file(path_)) {
+    : path_(std::move(path)), asset_root_(options.asset_root) {
   if (!options.text) refuse_unread_model_format(path_);
-  if (is_bare_mesh_) {
-    table_ = bare_mesh_scene(path_.filename().string());
+  const std::optional<ModelFormat> format = options.text ? std::nullopt : model_format(path_);
+  if (format && !options.scene.empty()) {
+    use_studio(options, *format);
+  } else if (format) {
+    is_bare_mesh_ = true;
+    table_ = bare_mesh_scene(path_.filename().string(), *format);
   } else {
     table_ = parse_scene(options.text ? *options.text : read_text(path_), path_);
   }
-  if (is_bare_mesh_ && !options.scene.empty()) use_studio(options);
   const bool was_empty = table_.empty();
   for (const std::string& setting : options.settings) apply(setting);
   drop_replaced_pose(table_);
@@ -110,11 +115,10 @@ Document::Document(fs::path path, const LoadOptions& options)
   }
 }
 
-void Document::use_studio(const LoadOptions& options) {
+void Document::use_studio(const LoadOptions& options, ModelFormat format) {
   model_ = std::exchange(path_, options.scene);
-  is_bare_mesh_ = false;
   table_ = parse_scene(read_text(path_), path_);
-  put_in_studio(bare_mesh_scene(fs::absolute(model_).string()), table_, options.settings);
+  put_in_studio(bare_mesh_scene(fs::absolute(model_).string(), format), table_, options.settings);
 }
 
 void Document::apply(const std::string& setting) {
@@ -136,6 +140,12 @@ fs::path Document::resolve(const std::string& written) const {
   std::error_code ignored;
   const bool as_written = portable == written || fs::exists(path_.parent_path() / written, ignored);
   return path_.parent_path() / (as_written ? written : portable);
+}
+
+std::vector<fs::path> Document::model_roots() const {
+  std::vector<fs::path> roots = {(model_.empty() ? path_ : model_).parent_path() / "."};
+  if (!asset_root_.empty()) roots.push_back(asset_root_);
+  return roots;
 }
 
 // The last setting that set this key or a table around it.

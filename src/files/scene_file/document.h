@@ -8,13 +8,14 @@
 #include <string>
 #include <vector>
 
+#include "files/model/model_format.h"
 #include "files/scene_file/settings.h"
 #include "gouraud/scene_file.h"
 
 namespace gouraud {
 
 /// The scene that a mesh gets when it is rendered on its own.
-toml::table bare_mesh_scene(const std::string& mesh);
+toml::table bare_mesh_scene(const std::string& mesh, ModelFormat format);
 
 /// Makes the model of `bare`, a bare model's scene, the only object of `studio`, which is a scene
 /// that serves for any model. It keeps the other keys of the first object there that has a mesh.
@@ -32,22 +33,21 @@ class Document {
   /// The file that a path written in the scene means.
   std::filesystem::path resolve(const std::string& written) const;
 
-  /// The folder under which the scene's models may name files. A scene that merely serves for a
+  /// The folders under which the scene's models may name files. A scene that merely serves for a
   /// model does not name it, and so allows it nothing more.
-  std::filesystem::path model_root() const {
-    return (model_.empty() ? path_ : model_).parent_path() / ".";
-  }
+  std::vector<std::filesystem::path> model_roots() const;
 
   /// Adds the file and line, or the setting, that gave the diagnostic's key its value.
   Diagnostic locate(Diagnostic diagnostic) const;
 
  private:
-  void use_studio(const LoadOptions& options);
+  void use_studio(const LoadOptions& options, ModelFormat format);
   void apply(const std::string& setting);
   const std::string* setting_behind(const KeyPath& key) const;
 
   std::filesystem::path path_;
-  bool is_bare_mesh_;
+  std::filesystem::path asset_root_;
+  bool is_bare_mesh_ = false;
   std::filesystem::path model_;  ///< Set if `path_` is a LoadOptions::scene that serves for it.
   toml::table table_;
   std::vector<std::string> settings_;

@@ -229,7 +229,7 @@ void remove_repeats(std::vector<T>& items, Identify identify) {
 
 void load_into(LoadedScene& loaded, SceneSource& source, AssetCache& cache) {
   SceneDescription description = read_description(source.document);
-  AssetRequests requests(source.document, description.scene.image, cache, loaded.files);
+  AssetRequests requests(source.document, description.scene, cache, loaded.files);
   Assembler assembler(source.document, description, requests);
   loaded.scene = description.scene;
   loaded.scene.objects = assembler.make_objects();

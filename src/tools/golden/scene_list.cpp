@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "files/model/model_format.h"
 #include "files/platform/folder.h"
 #include "gouraud/model.h"
 
@@ -50,11 +51,13 @@ Files all_files(const SuiteOptions& options) {
     files[name] = file;
   }
   if (!files.empty()) return files;
-  throw Error({options.models ? "there are no models (.obj, .gltf, .glb, .stl or .ply) in this "
-                                "folder; name the folder that has them"
-                              : "there are no scenes (*.toml) in this folder; name the folder that "
-                                "has them, or add --models to test models",
-               options.scenes.string()});
+  throw Error(
+      {options.models
+           ? fmt::format("there are no models ({}) in this folder; name the folder that has them",
+                         kModelExtensions)
+           : "there are no scenes (*.toml) in this folder; name the folder that "
+             "has them, or add --models to test models",
+       options.scenes.string()});
 }
 
 bool matches(const std::string& filter, const Files::value_type& scene) {

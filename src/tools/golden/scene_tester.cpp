@@ -142,6 +142,7 @@ SceneTester::SceneTester(const SuiteOptions& options)
                     .assets = make_asset_cache(kSpareAssetBytes)},
       failures_(options.failures) {
   load_options_.scene = options.model_scene;
+  if (options.models) load_options_.asset_root = options.scenes;
   if (options.turntable > 0) {
     load_options_.settings.push_back(fmt::format("test.turntable={}", options.turntable));
   }

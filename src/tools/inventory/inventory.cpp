@@ -40,7 +40,7 @@ void list_materials(const Model& model, Inventory& inventory) {
     Inventory::Surface surface{material.name, material.diffuse, material.opacity};
     for_each_texture(material, [&](const std::string&, const TextureMap& map) {
       const Texture& texture = map.texture;
-      if (!texture) return;
+      if (!texture || texture.file().empty()) return;  // Or computed, as a sphere map is.
       const auto [name, is_new] = names.try_emplace(texture.file());
       if (is_new) {
         name->second = texture_name(texture, model);

@@ -102,7 +102,8 @@ Surface surface_of(const GltfValue& material) {
   surface.emissive_map = texture_use(material["emissiveTexture"]);
   const GltfValue glass = material.extension("KHR_materials_transmission");
   surface.transmission = std::clamp(glass["transmissionFactor"].number(0), 0.0, 1.0);
-  if (surface.transmission > 0) surface.transmission_map = texture_use(glass["transmissionTexture"]);
+  if (surface.transmission > 0)
+    surface.transmission_map = texture_use(glass["transmissionTexture"]);
   const GltfValue cloth = material.extension("KHR_materials_sheen");
   surface.sheen = cloth["sheenColorFactor"].numbers<3>({0, 0, 0});
   if (surface.sheen != grey(0)) surface.sheen_map = texture_use(cloth["sheenColorTexture"]);

@@ -23,7 +23,8 @@ const Texture& white_texture();
 /// The level, from 0 to 1, that a channel gets in place of a byte.
 using ToneCurve = std::function<double(int channel, std::uint8_t byte)>;
 
-/// `texture` through `curve`, without its alpha. With `from_red`, every channel is given red's byte.
+/// `texture` through `curve`, without its alpha. With `from_red`, every channel is given red's
+/// byte.
 Texture recolor(TextureDecoder& decoder, const Texture& texture, const ToneCurve& curve,
                 bool from_red = false);
 

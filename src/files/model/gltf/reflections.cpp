@@ -21,8 +21,8 @@ double soft_edge(double x, double width) {
   return t * t * (3 - 2 * t);
 }
 
-/// The studio's brightness in a view-space direction, as an sRGB level of about 1 on average. It has
-/// a bright sky, a darker floor, and a lamp where a bare model has each of its two lights.
+/// The studio's brightness in a view-space direction, as an sRGB level of about 1 on average. It
+/// has a bright sky, a darker floor, and a lamp where a bare model has each of its two lights.
 double studio(const Vec3& direction, double roughness) {
   const auto towards = [&](double x, double y, double z) {
     return x * direction[0] + y * direction[1] + z * direction[2];
@@ -30,7 +30,7 @@ double studio(const Vec3& direction, double roughness) {
   const double blur = 0.05 + 1.5 * roughness * roughness;
   const double height = towards(0, 0.96, 0.28);  // The usual camera looks a little down.
   const double sky = 1.15 - 0.45 * height;
-  const double floor = 0.36 - 0.4 * height;
+  const double floor = 0.38 - 0.4 * height + 0.16 * direction[0];
   const double key = soft_edge(towards(-0.48, 0.57, 0.67) - 0.92, blur / 2);
   const double fill = soft_edge(towards(0.96, -0.1, 0.26) - 0.94, blur / 2);
   return floor + (sky - floor) * soft_edge(height, blur) + 0.9 * key + 0.55 * fill;
@@ -64,18 +64,18 @@ TextureStage sphere_stage(TextureDecoder& decoder, StageOp op, const std::string
 
 /// A metal tints what it reflects, so the studio multiplies its lit colour.
 TextureStage metal_stage(TextureDecoder& decoder, double contrast, double roughness) {
-  return sphere_stage(decoder, StageOp::kModulate2x,
-                      fmt::format("metal {} {}", contrast, roughness),
-                      [=](const Vec3& reflection, double /*facing*/) {
-                        const double half = (1 + contrast * (studio(reflection, roughness) - 1)) / 2;
-                        return std::array{half, half, half, 1.0};
-                      });
+  return sphere_stage(
+      decoder, StageOp::kModulate2x, fmt::format("metal {} {}", contrast, roughness),
+      [=](const Vec3& reflection, double /*facing*/) {
+        const double half = (1 + contrast * (studio(reflection, roughness) - 1)) / 2;
+        return std::array{half, half, half, 1.0};
+      });
 }
 
 /// Gloss and sheen add linear light, which brightens a dark sRGB colour more than a light one. A
 /// decal does that too. Its alpha is the one that is right for a surface of the level `under`.
-TextureStage gloss_stage(TextureDecoder& decoder, double gloss, double roughness, const Color& sheen,
-                         double under) {
+TextureStage gloss_stage(TextureDecoder& decoder, double gloss, double roughness,
+                         const Color& sheen, double under) {
   const auto shade = [=](const Vec3& reflection, double facing) {
     const double light = studio(reflection, roughness);
     const double side = 1 - facing;

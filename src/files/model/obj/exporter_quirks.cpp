@@ -51,6 +51,12 @@ std::vector<MapKind> maps_to_draw(const MtlMaterial& mtl) {
   return maps;
 }
 
+void reveal_if_all_invisible(std::vector<Material>& materials) {
+  if (std::ranges::any_of(materials, [](const Material& material) { return material.opacity > 0; }))
+    return;
+  for (Material& material : materials) material.opacity = 1;
+}
+
 Material interpret_material(const MtlMaterial& mtl, const MtlTextures& textures,
                             const MaterialRules& rules) {
   const auto given = [&](std::string_view keyword) { return mtl.given.contains(keyword); };

@@ -63,6 +63,9 @@ void describe_later(const std::vector<const MtlMaterial*>& used, ModelSource& so
 /// Those of the material's maps that show in the image.
 std::vector<MapKind> maps_to_draw(const MtlMaterial& mtl);
 
+/// Some exporters write transparency under d. Nobody exports a model that is wholly invisible.
+void reveal_if_all_invisible(std::vector<Material>& materials);
+
 using MtlTextures = std::array<Texture, kMapKinds>;
 
 /// `textures` holds those of the maps to draw that could be loaded.

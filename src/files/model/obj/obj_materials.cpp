@@ -36,13 +36,6 @@ std::string loose_name(std::string_view name) {
   return words;
 }
 
-/// Some exporters write transparency under d. Nobody exports a model that is wholly invisible.
-void reveal_if_all_invisible(std::vector<Material>& materials) {
-  if (std::ranges::any_of(materials, [](const Material& material) { return material.opacity > 0; }))
-    return;
-  for (Material& material : materials) material.opacity = 1;
-}
-
 class MaterialLoader {
  public:
   MaterialLoader(const ObjFile& file, ModelAssets& assets) : file_(file), assets_(assets) {}

@@ -61,6 +61,14 @@ std::optional<PlyProperty> parse_property(std::string_view words) {
   return PlyProperty{std::string(words), *type, is_list, *count_type};
 }
 
+/// The next line of the rows, trimmed. Empty if it is a comment.
+std::string_view take_row(std::string_view& text) {
+  const std::string_view line = trim(take_line(text));
+  if (line.empty() || is_digit(line[0]) || line[0] == '-') return line;
+  const bool is_comment = line[0] == '#' || lower_case(line).starts_with("comment");
+  return is_comment ? std::string_view() : line;
+}
+
 template <class Value>
 double take_value(std::string_view& bytes, bool is_big_endian) {
   static_assert(std::endian::native == std::endian::little);
@@ -200,7 +208,7 @@ const PlyRow& PlyFile::read_row(const PlyElement& element) {
   }
   if (std::exchange(element_, &element) != &element) element_start_ = rest_.data();
   std::string_view line;
-  for (; line.empty() && !rest_.empty(); ++line_) line = trim(take_line(rest_));
+  for (; line.empty() && !rest_.empty(); ++line_) line = take_row(rest_);
   // Some writers declare a list for the vertices, and then leave it out.
   fill_row(element, [&](PlyType /*type*/, bool is_count) {
     return is_count && line.empty() && element.name == "vertex" ? 0 : take_text(line);
@@ -239,7 +247,7 @@ PlyFile::Verdict PlyFile::judge_last_number() const {
   double size = 0;
   double largest = 0;
   for (std::string_view text(element_start_, rest_.data() - element_start_); !text.empty();) {
-    const std::string_view line = trim(take_line(text));
+    const std::string_view line = take_row(text);
     if (line.empty()) continue;
     const std::string_view word = line.substr(line.find_last_of(" \t") + 1);
     decimals.push_back(word.size() - std::min(word.find_first_of(".,"), word.size()));

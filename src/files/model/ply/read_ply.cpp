@@ -83,6 +83,12 @@ void scale_colors(std::vector<Float3>& colors, PlyType type) {
   }
 }
 
+/// A Gaussian splat's colour is a sum of spherical harmonics. The first is 1 / (2 sqrt(pi)).
+Float3 splat_color(Float3 weights) {
+  for (float& level : weights) level = std::clamp(0.5F + 0.28209479F * level, 0.0F, 1.0F);
+  return weights;
+}
+
 class PlyReader {
  public:
   PlyReader(PlyFile& file, ModelAssets& assets) : file_(file), assets_(assets) {}
@@ -136,6 +142,9 @@ class PlyReader {
         element, {{"s", "u", "texture_u", "texture_s"}, {"t", "v", "texture_v", "texture_t"}});
     const auto color = find_color(element);
     const auto alpha = find_vector(element, {{"alpha", "a", "diffuse_alpha"}});
+    const auto splat = find_vector(element, {{"f_dc_0"}, {"f_dc_1"}, {"f_dc_2"}});
+    if (find_column(element, {"packed_position"}))
+      throw Error({"compressed Gaussian splats are not read; export the splats as a plain PLY"});
     if (position.empty()) throw Error({"the vertices have no x, y and z; export the model again"});
 
     positions_.reserve(element.count);
@@ -146,6 +155,8 @@ class PlyReader {
       if (!normal.empty()) mesh_.normals.push_back(finite_vector<3>(row, normal));
       if (!uv.empty()) mesh_.uvs.push_back(finite_vector<2>(row, uv));
       if (!color.empty()) mesh_.colors.push_back(finite_vector<3>(row, color));
+      if (color.empty() && !splat.empty())
+        mesh_.colors.push_back(splat_color(finite_vector<3>(row, splat)));
       if (!alpha.empty()) mesh_.alphas.push_back(finite_vector<1>(row, alpha)[0]);
     }
     if (!color.empty()) scale_colors(mesh_.colors, element.properties[color[0]].type);

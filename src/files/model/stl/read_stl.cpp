@@ -13,6 +13,7 @@
 #include "files/model/text_file.h"
 #include "files/platform/input_file.h"
 #include "gouraud/limits.h"
+#include "renderer/mesh/corners.h"
 #include "renderer/mesh/positions.h"
 
 namespace gouraud {
@@ -27,6 +28,7 @@ constexpr std::size_t kFacetsPerBatch = 8192;
 struct Batch {
   std::vector<Float3> positions{};
   std::vector<std::uint32_t> corners{};
+  std::vector<std::uint16_t> attributes{};  ///< Each facet's two spare bytes; none if all are 0.
 };
 
 /// Makes one vertex of the corners at each position. Batches share no vertices, which costs a few
@@ -41,12 +43,48 @@ Batch merge_corners(std::span<const Float3> corners) {
   return batch;
 }
 
-void append(const Batch& batch, MeshData& mesh) {
+struct Facets {
+  MeshData mesh{};
+  std::vector<std::uint16_t> attributes{};  ///< It stays short where the last are 0.
+};
+
+void append(const Batch& batch, Facets& facets) {
+  auto& [mesh, attributes] = facets;
+  if (!batch.attributes.empty()) attributes.resize(mesh.triangles.size());
+  attributes.insert(attributes.end(), batch.attributes.begin(), batch.attributes.end());
   const auto first = static_cast<std::uint32_t>(mesh.positions.size());
   mesh.positions.insert(mesh.positions.end(), batch.positions.begin(), batch.positions.end());
   for (auto corner = batch.corners.begin(); corner != batch.corners.end(); corner += 3) {
     mesh.triangles.push_back({first + corner[0], first + corner[1], first + corner[2]});
   }
+}
+
+/// The two spare bytes of a facet may hold a colour, with five bits a channel. Materialise Magics
+/// puts "COLOR=" and a default colour in the header, has red lowest, and sets the top bit for the
+/// default. VisCAM and SolidView have blue lowest, and set the top bit for a facet's own colour.
+void paint_facets(std::string_view header, std::vector<std::uint16_t> attributes, MeshData& mesh) {
+  constexpr std::string_view kMark = "COLOR=";
+  const std::size_t mark = header.substr(0, kHeaderSize - 7).find(kMark);
+  const bool is_magics = mark != std::string_view::npos;
+  // Other writers leave the bytes 0, or fill both with one value.
+  const auto is_filler = [&](int word) { return word == attributes[0] && word >> 8 == word % 256; };
+  const bool has_own = !std::ranges::all_of(attributes, is_filler);
+  const auto is_own = [&](int word) { return has_own && (word >> 15 == 0) == is_magics; };
+  if (!is_magics && std::ranges::none_of(attributes, is_own)) return;
+
+  Float3 usual = kNoColor;
+  for (int c = 0; c < 3 && is_magics; ++c)
+    usual[c] = static_cast<std::uint8_t>(header[mark + kMark.size() + c]) / 255.0F;
+  attributes.resize(mesh.triangles.size());
+  Buffer<CornerKey<3>> keys;
+  for (const int word : attributes) {
+    Float3 color = usual;
+    for (int c = 0; c < 3 && is_own(word); ++c)
+      color[is_magics ? c : 2 - c] = (word >> 5 * c & 31) / 31.0F;
+    keys.insert(keys.end(), 3, std::bit_cast<CornerKey<3>>(color));
+  }
+  for (const CornerKey<3>& key : split_vertices(mesh, keys))
+    mesh.colors.push_back(std::bit_cast<Float3>(key));
 }
 
 /// Each facet is a normal, three corners and two spare bytes.
@@ -57,6 +95,13 @@ Batch decode_facets(std::string_view bytes) {
     std::memcpy(&corners[i], &bytes[i / 3 * kFacetSize + sizeof(Float3)], 3 * sizeof(Float3));
   }
   Batch batch = merge_corners(corners);
+  for (std::size_t facet = 0; facet < corners.size() / 3; ++facet) {
+    std::uint16_t word = 0;
+    std::memcpy(&word, &bytes[(facet + 1) * kFacetSize - sizeof word], sizeof word);
+    if (word == 0) continue;
+    batch.attributes.resize(corners.size() / 3);
+    batch.attributes[facet] = word;
+  }
   for (const Float3& position : batch.positions) {
     if (std::ranges::all_of(position, fits_float)) continue;
     throw Error(
@@ -65,11 +110,11 @@ Batch decode_facets(std::string_view bytes) {
   return batch;
 }
 
-MeshData read_binary(InputFile& file, std::size_t facets) {
+Facets read_binary(InputFile& file, std::size_t facets) {
   check_limit(facets, kMaxTriangles, "triangles");
-  MeshData mesh;
-  mesh.triangles.reserve(facets);
-  mesh.positions.reserve(facets);
+  Facets read;
+  read.mesh.triangles.reserve(facets);
+  read.mesh.positions.reserve(facets);
   std::vector<std::string> bytes(std::size_t{2} * thread_count());
   std::vector<Batch> batches(bytes.size());
   run_pipeline(
@@ -82,12 +127,12 @@ MeshData read_binary(InputFile& file, std::size_t facets) {
         return count > 0;
       },
       [&](std::size_t slot) { batches[slot] = decode_facets(bytes[slot]); },
-      [&](std::size_t slot) { append(batches[slot], mesh); });
-  return mesh;
+      [&](std::size_t slot) { append(batches[slot], read); });
+  return read;
 }
 
 /// What follows the facets that the header counts.
-void read_surplus(InputFile& file, std::size_t claimed, MeshData& mesh, ModelAssets& assets) {
+void read_surplus(InputFile& file, std::size_t claimed, Facets& facets, ModelAssets& assets) {
   std::string rest;
   file.append_rest_to(rest);
   if (unpadded_size(rest) == 0) return;
@@ -97,7 +142,7 @@ void read_surplus(InputFile& file, std::size_t claimed, MeshData& mesh, ModelAss
   const bool are_facets = unpadded_size(rest) <= more * kFacetSize;
   if (are_facets) {
     check_limit(claimed + more, kMaxTriangles, "triangles");
-    append(decode_facets(rest), mesh);
+    append(decode_facets(rest), facets);
   }
   assets.warnings.add(
       {fmt::format("the header counts {} facets, but there {}; export the model again", claimed,
@@ -169,16 +214,16 @@ class TextReader {
   }
 
   MeshData make_mesh() {
-    MeshData mesh{.origin = choose_origin(spread_samples(corners_)), .parts = std::move(parts_)};
+    Facets facets{{.origin = choose_origin(spread_samples(corners_)), .parts = std::move(parts_)}};
     const auto merge = [&](std::size_t begin, std::size_t end) {
       std::vector<Float3> corners;
       for (std::size_t i = begin; i < end; ++i)
-        corners.push_back(relative_to(mesh.origin, corners_[i]));
+        corners.push_back(relative_to(facets.mesh.origin, corners_[i]));
       return merge_corners(corners);
     };
     for (const Batch& batch : map_ranges(corners_.size(), 3 * kFacetsPerBatch, merge))
-      append(batch, mesh);
-    return mesh;
+      append(batch, facets);
+    return std::move(facets.mesh);
   }
 
   std::vector<Vec3> corners_;
@@ -214,9 +259,11 @@ ModelContents read_stl(ModelAssets& assets) {
   } else {
     if (!has_header || claimed > held) throw model_ends_early();
     // A writer that streams its facets may never go back to count them.
-    contents.mesh = read_binary(file, claimed == 0 ? held : claimed);
-    if (file.size() > kHeaderSize + kFacetSize * contents.mesh.triangles.size())
-      read_surplus(file, claimed, contents.mesh, assets);
+    Facets facets = read_binary(file, claimed == 0 ? held : claimed);
+    if (file.size() > kHeaderSize + kFacetSize * facets.mesh.triangles.size())
+      read_surplus(file, claimed, facets, assets);
+    contents.mesh = std::move(facets.mesh);
+    paint_facets(header, std::move(facets.attributes), contents.mesh);
   }
   if (contents.mesh.triangles.empty())
     throw Error({"the file has no facets; export the model again"});

@@ -7,7 +7,7 @@
 
 namespace gouraud {
 
-InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
+void InputFile::open() {
   Descriptor file(::open(path_.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
   if (!file || ::fstat(file.number(), &status) != 0) {
@@ -21,7 +21,7 @@ InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
   handle_ = file.release();
 }
 
-InputFile::~InputFile() { ::close(static_cast<int>(handle_)); }
+void InputFile::close() const { ::close(static_cast<int>(handle_)); }
 
 std::size_t InputFile::read_some(char* bytes, std::size_t count) {
   for (;;) {

@@ -7,7 +7,7 @@
 
 namespace gouraud {
 
-InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
+void InputFile::open() {
   if (std::error_code ignored; std::filesystem::is_directory(path_, ignored)) {
     throw Error({"this is a folder; name a file in it", path_.string()});
   }
@@ -27,7 +27,7 @@ InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
   handle_ = std::bit_cast<std::intptr_t>(file.release());
 }
 
-InputFile::~InputFile() { CloseHandle(std::bit_cast<HANDLE>(handle_)); }
+void InputFile::close() const { CloseHandle(std::bit_cast<HANDLE>(handle_)); }
 
 std::size_t InputFile::read_some(char* bytes, std::size_t count) {
   DWORD got = 0;
