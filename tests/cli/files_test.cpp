@@ -16,6 +16,22 @@ using testing::StartsWith;
 class Files : public BallSceneTest {};
 class PosixFiles : public BallSceneTest {};
 
+TEST_F(Files, AFolderThatIsGivenIsAnAssetRoot) {
+  write_texel("pack/art/red.png", {255, 0, 0, 255});
+  write_model("pack/props/late", "map_Kd ../art/red.png");
+  succeed("gouraud render pack --strict -o out/");
+  succeed("gouraud test pack --models --update");
+  expect_error("gouraud render pack/props --strict -o out/", "--asset-root");
+}
+
+TEST_F(PosixFiles, StandardInputHoldsAModelOrAScene) {
+  write("m.x", "xof 0303txt 0032\nMesh { 3; 0;0;0;, 1;0;0;, 0;1;0;; 1; 3;0,1,2;; }\n");
+  for (const std::string input : {"quad.obj", "m.x", "ball.toml"}) {
+    succeed(fmt::format("gouraud render {0} -o file.png; cat {0} | gouraud render -", input));
+    EXPECT_EQ(picture("stdin.png"), picture("file.png")) << input;
+  }
+}
+
 TEST_F(Files, NoInputIsEverOverwritten) {
   write_texel("quad.png", {255, 0, 0, 255});
   write_model("late", "map_Kd quad.png");

@@ -1,6 +1,9 @@
 // STL and PLY, from files written out by hand.
 #include <fmt/core.h>
 
+#include "files/model/model_format.h"
+#include "gouraud/camera.h"
+#include "gouraud/scene_file.h"
 #include "io/formats.h"
 
 namespace gouraud {
@@ -16,8 +19,9 @@ using testing::IsEmpty;
 TEST_F(Formats, NamesTellModelsAndOtherFormatsGetACommand) {
   EXPECT_TRUE(is_model_file("a/b.GLB"));
   EXPECT_FALSE(is_model_file("b.mtl"));
-  EXPECT_THAT(error_of([] { load_model("my car.FBX"); }),
-              HasSubstr("assimp export 'my car.FBX' 'my car.glb'"));
+  EXPECT_TRUE(is_model_file("my car.FBX"));
+  EXPECT_THAT(error_of([] { load_model("my car.BLEND"); }),
+              HasSubstr("blender --background 'my car.BLEND'"));
   EXPECT_THAT(refusal("m.glb", "version https://git-lfs.github.com/spec/v1\n"),
               HasSubstr("git lfs pull"));
 }
@@ -41,6 +45,90 @@ TEST_F(Formats, TextAndBinaryStlGiveTheSameSharedVertices) {
   }
   EXPECT_EQ(model.mesh.part_name(1), "vertex plate");
   EXPECT_THAT(refusal("m.stl", "solid\nvertex 1 nan 2\n"), HasSubstr("m.stl:2:"));
+}
+
+TEST_F(Formats, AFileWithNoKnownExtensionIsToldByItsFirstBytes) {
+  const std::string stl =
+      "{" + std::string(79, ' ') + packed<std::uint32_t>({1}) + std::string(50, 0);
+  const std::pair<std::string, std::optional<ModelFormat>> files[] = {
+      {"glTF\2", ModelFormat::kGltf},
+      {"\xEF\xBB\xBF\n {\"asset\"", ModelFormat::kGltf},
+      {"ply\r\nformat", ModelFormat::kPly},
+      {"solid cube\n", ModelFormat::kStl},
+      {stl, ModelFormat::kStl},
+      {"# By hand\n\nv 1 2 3\n", ModelFormat::kObj},
+      {"Kaydara FBX Binary", ModelFormat::kFbx},
+      {"<?xml version=\"1.0\"?>\n<COLLADA>", ModelFormat::kCollada},
+      {"xof 0303txt 0032", ModelFormat::kDirectX},
+      {"MM" + packed<std::uint32_t>({6}), ModelFormat::k3ds},
+      {"PK\3\4", ModelFormat::k3mf},
+      {"# A scene\n[camera]\n", std::nullopt},
+      {"solid = true\n", std::nullopt}};
+  for (const auto& [bytes, format] : files) {
+    EXPECT_EQ(model_format(write("download", bytes)), format) << bytes;
+    EXPECT_EQ(model_format(write("download.tmp", bytes)), format) << bytes;
+    EXPECT_FALSE(model_format(write("scene.toml", bytes))) << bytes;
+  }
+}
+
+TEST_F(Formats, StlFacetColoursFollowTheHeadersConvention) {
+  const auto colors = [&](std::string header, std::uint16_t first, std::uint16_t second) {
+    header.resize(80, ' ');
+    const std::string facet = packed<float>({0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0});
+    const MeshData mesh = read("m.stl", header + packed<std::uint32_t>({2}) + facet +
+                                            packed({first}) + facet + packed({second}));
+    if (mesh.colors.empty()) return std::vector<Float3>();
+    return std::vector{mesh.colors[mesh.triangles[0][0]], mesh.colors[mesh.triangles[1][0]]};
+  };
+  const std::string magics = "ATF COLOR=\0\xFF\0\xFF"s;
+  EXPECT_THAT(colors(magics, 0x001F, 0x8000), ElementsAre(Float3{1, 0, 0}, Float3{0, 1, 0}));
+  EXPECT_THAT(colors(magics, 0, 0), ElementsAre(Float3{0, 1, 0}, Float3{0, 1, 0}));
+  EXPECT_THAT(colors("VisCAM", 0x801F, 0), ElementsAre(Float3{0, 0, 1}, kNoColor));
+  for (const std::uint16_t filler : {0, 0x2020, 0xCDCD, 0xFFFF})
+    EXPECT_THAT(colors("plain", filler, filler), IsEmpty());
+}
+
+TEST_F(Formats, PlySplatsHaveColoursAndRowsMayHaveCommentsBetweenThem) {
+  const std::string start = "ply\nformat ascii 1.0\nelement vertex 2\n";
+  std::string header = start;
+  for (const char* name : {"x", "y", "z", "f_dc_0", "f_dc_1", "f_dc_2"})
+    header += fmt::format("property float {}\n", name);
+  const MeshData cloud =
+      read("m.ply", header + "end_header\ncomment 1\n0 0 0 0 9 -9\n # 2\n1 0 0 1 1 1 # last\n");
+  EXPECT_EQ(cloud.colors.at(0), (Float3{0.5, 1, 0}));
+  EXPECT_NEAR(cloud.colors.at(1)[0], 0.7821, 1e-4);
+  EXPECT_THAT(model.warnings, IsEmpty());
+  EXPECT_THAT(refusal("m.ply", start + "property uint packed_position\nend_header\n1\n2\n"),
+              HasSubstr("compressed Gaussian splats"));
+}
+
+TEST_F(Formats, AFittedCameraLeavesOutACloudsFewFarPoints) {
+  const auto load_cloud = [&](int far, const std::vector<std::string>& settings) {
+    std::string text = fmt::format("v {0} 0 0\nv 0 -{0} 0\n", far);
+    for (int i = 0; i < 1000; ++i)
+      text += fmt::format("v {} {} {}\n", i % 10, i / 10 % 10, i / 100);
+    return load_scene(write("m.obj", text), {.settings = settings});
+  };
+  const LoadedScene fitted = load_cloud(500, {});
+  EXPECT_EQ(placed_camera(fitted.scene).target, (Vec3{4.5, 4.5, 4.5}));
+  EXPECT_THAT(fitted.warnings.at(0).message, HasSubstr("2 of the points are so far"));
+  for (const LoadedScene& whole :
+       {load_cloud(30, {}), load_cloud(500, {"camera.position=[9,9,99]"})}) {
+    EXPECT_LT(placed_camera(whole.scene).target.value()[1], 0);
+    EXPECT_THAT(whole.warnings, IsEmpty());
+  }
+}
+
+TEST_F(Formats, TrimeshsDefaultHighlightIsDroppedOnlyUnderTheRuleForTextures) {
+  write("t.pgm", "P2 1 1 9 9");
+  const auto specular = [&](const char* power, bool has_rule) {
+    write("m.mtl", "newmtl m\nKs 0.5\nmap_Kd t.pgm\nNs "s + power + "\n");
+    const auto path = write("m.obj", "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    return load_model(path, {.rules = {.white_under_texture = has_rule}}).materials.at(0).specular;
+  };
+  EXPECT_EQ(specular("1", true), grey(0));
+  EXPECT_EQ(specular("1", false), grey(0.5));
+  EXPECT_EQ(specular("8", true), grey(0.5));
 }
 
 TEST_F(Formats, AnStlSolidsNameMayHoldAnyWord) {

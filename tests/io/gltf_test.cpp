@@ -326,7 +326,7 @@ TEST_F(RichGltf, MaterialsShareAnEmissiveImageIfTheyTintItAlike) {
     rich["meshes"][0]["primitives"][index] = primitive;
   }
   read("m.gltf", rich.dump());
-  const auto emitted = [&](int i) { return model.materials.at(i).stages.at(0).texture.texture; };
+  const auto emitted = [&](int i) { return model.materials.at(i).stages.at(1).texture.texture; };
   EXPECT_EQ(emitted(0).levels(), emitted(1).levels());
   EXPECT_THAT(emitted(1).image().pixels, ElementsAre(200, 0, 0, 10, 0, 0));
   EXPECT_THAT(emitted(2).image().pixels, ElementsAre(200, 100, 0, 10, 20, 0));
@@ -389,6 +389,111 @@ TEST_F(RichGltf, ADataUriHoldsBase64OrEscapes) {
   }
   EXPECT_THAT(refusal("m.gltf", edited("/images/0/uri", "data:;base64,UDIgMS?xIDI1NSA3Nw==")),
               HasSubstr("images[0].uri is not valid base64"));
+}
+
+/// A triangle that faces the camera, under white ambient light alone and before a blue background.
+class Finishes : public Gltf {
+ protected:
+  Finishes() { add("VEC2", 3, packed<float>({0.25, 0.5, 0.25, 0.5, 0.25, 0.5})); }
+
+  /// Texture 0 is `first` at the triangle's coordinates, and texture 1 is `second`.
+  Rgba pixel(const std::string& material, const Rgba& first = {}, const Rgba& second = {}) {
+    save_png({1, 1, 4, {first.begin(), first.end()}}, folder / "0.png");
+    save_png({1, 1, 4, {second.begin(), second.end()}}, folder / "1.png");
+    const auto path = write("m.glb", glb(one(R"(, "TEXCOORD_0": 1}, "material": 0)", R"(
+        "nodes": [{"mesh": 0}], "textures": [{"source": 0}, {"source": 1}],
+        "images": [{"uri": "0.png"}, {"uri": "1.png"}], "materials": [{)" + material + "}]")));
+    const Scene scene =
+        load_scene(path, {.settings = {"light=[]", "lighting.ambient=1", "camera.position=[3,3,3]",
+                                       "image={width=9, height=9, background=[0,0,1]}"}})
+            .scene;
+    stages = scene.objects.at(0).materials[0].stages;
+    return render(scene).at(4, 4);
+  }
+
+  static std::string pbr(const std::string& members) {
+    return R"("pbrMetallicRoughness": {)" + members + "}";
+  }
+  static std::string extension(const std::string& name, const std::string& members) {
+    return R"("extensions": {"KHR_materials_)" + name + R"(": {)" + members + "}}";
+  }
+  static auto is_about(int red, int green, int blue) {
+    const auto level = [](int value) {
+      return AllOf(testing::Ge(value - 1), testing::Le(value + 1));
+    };
+    return ElementsAre(level(red), level(green), level(blue), 255);
+  }
+
+  const std::string black = pbr(R"("baseColorFactor": [0, 0, 0, 1], "metallicFactor": 0)");
+  std::vector<TextureStage> stages;
+};
+
+TEST_F(Finishes, OnlySmoothOrBlackSurfacesReflect) {
+  const std::string orange = R"("baseColorFactor": [1, 0.2158, 0, 1])";
+  for (const char* rest : {"", R"(, "metallicFactor": 0, "roughnessFactor": 0.5)"}) {
+    EXPECT_THAT(pixel(pbr(orange + rest)), is_about(255, 128, 0));
+    EXPECT_THAT(stages, IsEmpty());
+  }
+  // A metal reflects in its own colour, and paint in white.
+  EXPECT_EQ(pixel(pbr(orange + R"(, "roughnessFactor": 0)"))[2], 0);
+  const Image map = stages.at(0).texture.texture.image();
+  EXPECT_GT(map.at(32, 32)[0], 2 * map.at(32, 40)[0]) << "the sky is brighter than the floor";
+  EXPECT_GT(pixel(pbr(orange + R"(, "metallicFactor": 0, "roughnessFactor": 0)"))[2], 8);
+  EXPECT_THAT(pixel(black)[0], AllOf(testing::Gt(16), testing::Lt(64)));
+}
+
+TEST_F(Finishes, SheenColoursBlackCloth) {
+  const Rgba velvet = pixel(black + "," + extension("sheen", R"("sheenColorFactor": [1, 0, 0])"));
+  EXPECT_GT(velvet[0], velvet[1] + 32);
+  const std::string mapped = R"("sheenColorFactor": [1, 1, 1], "sheenColorTexture": {"index": 0})";
+  EXPECT_EQ(pixel(black + "," + extension("sheen", mapped), {255, 0, 0, 255}), velvet);
+}
+
+TEST_F(Finishes, ASpecularGlossinessMetalHasItsSpecularColour) {
+  const auto older = [](const std::string& members) {
+    return extension("pbrSpecularGlossiness", R"("glossinessFactor": 0, )" + members);
+  };
+  EXPECT_THAT(pixel(older(R"("diffuseFactor": [0, 0, 0, 1], "specularFactor": [1, 0.2158, 0])")),
+              is_about(255, 128, 0));
+  const std::string maps =
+      older(R"("diffuseTexture": {"index": 0}, "specularGlossinessTexture": {"index": 1})");
+  EXPECT_THAT(pixel(maps, {0, 0, 0, 255}, {240, 180, 20, 9}), is_about(240, 180, 20));
+  EXPECT_THAT(pixel(maps, {20, 30, 40, 255}, {56, 56, 56, 9}), is_about(20, 30, 40));
+}
+
+TEST_F(Finishes, ATransmissionTexturesRedChannelMakesGlass) {
+  const std::string glass =
+      extension("transmission", R"("transmissionFactor": 1, "transmissionTexture": {"index": 0})");
+  EXPECT_THAT(pixel(glass, {255, 0, 0, 9}), is_about(77, 77, 255));
+  EXPECT_THAT(pixel(glass, {0, 255, 255, 9}), is_about(255, 255, 255));
+}
+
+TEST_F(Finishes, EmissionAddsAsLinearLight) {
+  // In sRGB, 0.2 is 124, 0.4 is 170, and 10 times the level of texel 64 is 190.
+  EXPECT_THAT(
+      pixel(pbr(R"("baseColorFactor": [0.2, 0.2, 0, 1])") + R"(, "emissiveFactor": [0.2, 0, 0.2])"),
+      is_about(170, 124, 124));
+  EXPECT_THAT(
+      pixel(pbr(R"("baseColorTexture": {"index": 0})") + R"(, "emissiveFactor": [0.2, 0, 0])",
+            {0, 50, 0, 255}),
+      is_about(124, 50, 0));
+  const std::string mapped = R"(, "emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0})";
+  EXPECT_THAT(
+      pixel(black + mapped + "," + extension("emissive_strength", R"("emissiveStrength": 10)"),
+            {64, 0, 255, 255}),
+      is_about(190, 0, 255));
+  EXPECT_THAT(pixel(pbr(R"("baseColorFactor": [0.2, 0.2, 0.2, 1])") + mapped, {124, 0, 0, 255}),
+              is_about(170, 124, 124));
+}
+
+TEST_F(Gltf, LinesAreDrawnBesideFacesAndTakeNoReflection) {
+  const auto path = write("m.glb", glb(R"("nodes": [{"mesh": 0}], "meshes": [{"primitives": [
+      {"attributes": {"POSITION": 0}}, {"attributes": {"POSITION": 0}, "mode": 2, "material": 0}]}],
+      "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}}])"));
+  const Object object = load_scene(path).scene.objects.at(0);
+  const Primitives drawn = object.draw.value_or(Primitives());
+  EXPECT_TRUE(drawn.faces && drawn.lines && !drawn.points);
+  EXPECT_THAT(object.materials[1].stages, IsEmpty());
 }
 
 TEST_F(Gltf, ATexturesTransformIsWorkedIntoItsCoordinates) {

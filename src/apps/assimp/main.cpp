@@ -59,6 +59,18 @@ void mend_collada(std::string& xml) {
                         R"(</material></library_materials>)");
 }
 
+/// In a text .x file, assimp takes the comma of 1,0 for a decimal point unless a blank follows it.
+std::string with_spaced_commas(std::string_view text) {
+  std::string spaced;
+  bool is_quoted = false;
+  for (const char letter : text) {
+    is_quoted = letter != '\n' && is_quoted != (letter == '"');
+    spaced += letter;
+    if (letter == ',' && !is_quoted) spaced += ' ';
+  }
+  return spaced;
+}
+
 /// Older exporters write Collada's transparency where its opacity belongs, which hides what is
 /// solid.
 void mend_opacities(std::vector<Material>& materials) {
@@ -289,6 +301,7 @@ Scene import_scene(const std::string& extension, const std::string& path) {
   Assimp::Importer importer;
   std::string bytes = (std::ostringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str();
   if (extension == ".dae") mend_collada(bytes);
+  if (extension == ".x" && bytes.substr(0, 12).ends_with("txt ")) bytes = with_spaced_commas(bytes);
   const bool has_parts = extension == ".3mf" && bytes.find("3D/Objects/") != std::string::npos;
   importer.SetIOHandler(new ModelAlone(alias, std::move(bytes)));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);

@@ -25,10 +25,10 @@ void check_output(const fs::path& path, std::string_view extension,
   for (const fs::path& input : inputs) {
     if (is_same_file(path, input)) throw overwrite_error(path);
   }
-  const std::set<std::string> other_work = {".3ds", ".3mf", ".bin", ".blend", ".bmp",  ".dae",  ".dds",
-                                            ".fbx", ".glb", ".gltf",  ".jpeg", ".jpg",  ".mtl",
-                                            ".npy", ".obj", ".pgm",   ".ply",  ".png",  ".ppm",
-                                            ".stl", ".tga", ".toml",  ".vrm",  ".webp", ".x"};
+  const std::set<std::string> other_work = {
+      ".3ds",  ".3mf",  ".bin", ".blend", ".bmp", ".dae",  ".dds", ".fbx", ".glb",
+      ".gltf", ".jpeg", ".jpg", ".mtl",   ".npy", ".obj",  ".pgm", ".ply", ".png",
+      ".ppm",  ".stl",  ".tga", ".toml",  ".vrm", ".webp", ".x"};
   const std::string given = extension_of(path);
   if (given.empty() || given == extension) return;
   if (extension != ".png" && !other_work.contains(given)) return;

@@ -17,6 +17,8 @@ export const wantsDrafts = true;
 
 const SCENE = /\.toml$/i;
 const MODEL = /\.(obj|gltf|glb|vrm|stl|ply)$/i;
+/** The engine says how to convert these. */
+const UNREAD = /\.(fbx|dae|x|3ds|3mf|blend)$/i;
 
 const inputs = make("select", { id: "dropped", ariaLabel: "File to show", hidden: true });
 let search = location.search;
@@ -69,7 +71,7 @@ async function openDropped(reading) {
   const depth = (/** @type {string} */ path) => path.split("/").length;
   const paths = files.map(({ path }) => path).sort();
   paths.sort((a, b) => depth(a) - depth(b));
-  const choices = [SCENE, MODEL].flatMap((kind) => paths.filter((path) => kind.test(path)));
+  const choices = [SCENE, MODEL, UNREAD].flatMap((kind) => paths.filter((path) => kind.test(path)));
   if (choices.length === 0 && inputs.length > 0) return inWorker("addFiles", files);
   if (choices.length === 0) {
     throw new Error("Drop a scene file or a model: .toml, .obj, .gltf, .glb, .vrm, .stl or .ply.");
