@@ -155,7 +155,7 @@ bool is_nearest(const GltfValue& filter) {
 /// A texture's own image is a PNG or a JPEG. One that has none may name another kind.
 GltfValue source_of(const GltfValue& texture) {
   GltfValue source = texture["source"];
-  for (const char* name : {"EXT_texture_webp", "MSFT_texture_dds", "KHR_texture_basisu"}) {
+  for (const char* name : {"EXT_texture_webp", "MSFT_texture_dds"}) {
     if (!source) source = texture.extension(name)["source"];
   }
   return source;
@@ -195,11 +195,12 @@ class MaterialLoader {
       return;
     }
     const std::vector<std::string> extensions = use.texture["extensions"].keys();
+    const bool is_ktx2 = static_cast<bool>(use.texture.extension("KHR_texture_basisu"));
     const std::string fault =
         extensions.empty()
             ? "has no source"
-            : fmt::format("has its image only in the extension {}, which is not read",
-                          quote(extensions.front()));
+            : fmt::format("has its {}image only in the extension {}, which is not read",
+                          is_ktx2 ? "KTX2 " : "", quote(extensions.front()));
     assets_.warnings.add(fault, [&] {
       return Diagnostic{
           fmt::format("{} {}; export it with PNG or JPEG textures", use.texture.place(), fault),

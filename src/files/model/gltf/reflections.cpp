@@ -109,7 +109,7 @@ std::vector<TextureStage> reflection_stages(const Finish& finish, TextureDecoder
 
   // Dark colours need the finest steps.
   const auto coarse = [](double linear) {
-    const double root = in_sixteenths(std::sqrt(linear));
+    const double root = in_sixteenths(linear > 0 ? std::sqrt(linear) : 0);
     return root * root;
   };
   constexpr double kUsualLevel = 0.1;
