@@ -1,5 +1,5 @@
-// This process, its terminal, and the programs that it starts. These are for the command and the
-// viewer: the library leaves its host's process alone.
+// This process, its terminal, and the programs that it starts. The library only finds and runs
+// other programs. The rest is for the command and the viewer, since it changes the whole process.
 #pragma once
 
 #include <chrono>
