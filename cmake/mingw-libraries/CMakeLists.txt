@@ -31,3 +31,13 @@ add_library(b64 STATIC ${b64_folder}/src/cdecode.c ${b64_folder}/src/cencode.c)
 target_include_directories(b64 PRIVATE ${b64_folder}/include)
 install(DIRECTORY ${b64_folder}/include/b64 TYPE INCLUDE)
 install(TARGETS b64)
+
+include(../codecs.cmake)
+file(GLOB draco_folder ${SOURCES}/draco-*)
+file(GLOB meshopt_folder ${SOURCES}/meshoptimizer-*)
+file(GLOB webp_folder ${SOURCES}/libwebp-*)
+add_codecs(${draco_folder} ${meshopt_folder} ${webp_folder})
+install(TARGETS draco meshoptimizer webp)
+install(DIRECTORY ${draco_folder}/src/draco ${PROJECT_BINARY_DIR}/codecs/draco ${webp_folder}/src/webp
+  TYPE INCLUDE FILES_MATCHING PATTERN *.h)
+install(FILES ${meshopt_folder}/src/meshoptimizer.h TYPE INCLUDE)
