@@ -96,10 +96,18 @@ class SceneReader {
   void read_primitives() {
     std::vector<Primitive> primitives(pending_.size());
     std::atomic<std::uint64_t> elements = 0;
+    // Draco can take seconds to find a stream damaged, so none is begun after one that failed.
+    std::atomic<std::size_t> failed = SIZE_MAX;
     for_each_index(pending_.size(), [&](std::size_t i) {
-      check_limit(elements, kMaxTriangles, "triangles");
-      primitives[i] =
-          read_primitive(gltf_, pending_[i].source, vertex_needs(gltf_, pending_[i].material));
+      if (i > failed) return;
+      try {
+        check_limit(elements, kMaxTriangles, "triangles");
+        primitives[i] =
+            read_primitive(gltf_, pending_[i].source, vertex_needs(gltf_, pending_[i].material));
+      } catch (...) {
+        failed = i;
+        throw;
+      }
       elements += primitives[i].element_count();
     });
     check_limit(elements, kMaxTriangles, "triangles");
