@@ -129,7 +129,8 @@ Command compare_command() {
   return {
       .name = "compare",
       .summary = "Compare images with a reference, exactly by default",
-      .options = {{"EXPECTED", "", "A PNG, TGA, BMP, PPM or JPEG file", &own->expected, kRequired},
+      .options = {{"EXPECTED", "", "A PNG, WebP, TGA, BMP, PPM or JPEG file", &own->expected,
+                   kRequired},
                   {"ACTUAL", "", "The images to check against it", &own->actual, kRequired},
                   {"--max-delta", "LEVELS",
                    "A pixel differs if a channel is off by more than this (default: the scene's "

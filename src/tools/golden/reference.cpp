@@ -57,7 +57,7 @@ std::optional<Record> record_in(const std::optional<PngInfo>& png) {
 }
 
 /// Whether bytes that are no PNG are an image all the same. The formats that are not read here are
-/// WebP, GIF, TIFF, and AVIF with its kin.
+/// animated WebP, GIF, TIFF, and AVIF with its kin.
 bool is_other_image(std::string_view bytes) {
   for (const char* start : {"RIFF", "GIF8", "II*", "MM"}) {
     if (bytes.starts_with(start)) return true;
