@@ -33,7 +33,7 @@ std::string to_json(const SuiteResult& suite, const std::string& program = "gour
 /// Markdown and the HTML.
 std::string to_text(const SuiteResult& suite, const std::string& program = "gouraud");
 
-/// JUnit XML, with a test case for each view of a scene and for each reference with no scene.
+/// JUnit XML, with a test case for each view of a scene and for each scene that is gone.
 std::string to_junit(const SuiteResult& suite);
 
 /// A summary for a pull request, short enough for a comment on GitHub.

@@ -37,6 +37,8 @@ struct SuiteOptions {
   /// An earlier run's `digest`. An update then writes nothing unless its own is the same.
   std::optional<std::uint64_t> reviewed{};
   bool orphans_only = false;  ///< Draws nothing, and fails only for references with no scene.
+  /// With `update`: deletes the references that gouraud wrote and that have no scene.
+  bool prune = false;
 };
 
 enum class TestOutcome {
@@ -44,11 +46,12 @@ enum class TestOutcome {
   kBadReference,  ///< The reference is there but cannot be read.
   kDifferent,
   kMissing,
+  kMoved,    ///< It would pass, but its references still have its old name.
   kUpdated,  ///< The reference was written.
   kPassed,
 };
 
-/// "error", "bad_reference", "different", "missing", "updated" or "passed".
+/// "error", "bad_reference", "different", "missing", "moved", "updated" or "passed".
 std::string outcome_name(TestOutcome outcome);
 
 /// The differing pixels that fall on one material of one part of an object.
@@ -81,12 +84,20 @@ struct SceneResult {
   std::vector<SurfaceDifference> surfaces{};  ///< As `objects`, with the most changed first.
   /// What the reference's record tells of a failure: "its bounds grew 100 times".
   std::vector<std::string> reasons{};
-  /// The files that are not as they were when the reference was written. Unset: it has no record.
+  /// The files that are not as they were when the reference was written, but for those that are
+  /// known to be harmless if another is not. Unset: it has no record.
   std::optional<std::vector<std::filesystem::path>> changed_files{};
   /// Left if the scene no longer fits the reference's camera. An update stores this image, from a
   /// camera fitted afresh, in place of `actual`.
   std::filesystem::path refitted{};
   std::uint64_t digest = 0;  ///< Of the name, the reference, and all that an update would store.
+  /// How its models differ from their inventories: "the clip 'Walk' is gone". These fail a model's
+  /// first view, and only explain a scene's failure.
+  std::vector<std::string> changes{};
+  std::string moved_from{};  ///< The name that its references have, if that is another.
+  /// Its model's files have changed, but no part, material or clip has, and few pixels.
+  bool is_resaved = false;
+  bool has_old_record = false;  ///< It passes, and an update would renew its reference's record.
 
   bool failed() const {
     return outcome != TestOutcome::kPassed && outcome != TestOutcome::kUpdated;
@@ -110,6 +121,9 @@ struct SuiteResult {
   std::vector<SceneResult> scenes{};             ///< In order of name, and then of view.
   std::vector<std::filesystem::path> orphans{};  ///< References with no scene. None under `only`.
   double seconds = 0;
+  std::vector<std::filesystem::path> pruned{};  ///< The orphans that were deleted.
+  /// What fails nothing and may have gone unseen, such as a model in a format that is not read.
+  std::vector<Diagnostic> unchecked{};
 
   std::size_t count(TestOutcome outcome) const;
 

@@ -22,7 +22,8 @@ gouraud_compile(gouraud tools/diagnose/*mistakes.cpp tools/diagnose/tell_apart.c
   tools/diagnose/wording.cpp OPTIONS ${GOURAUD_COLD})
 gouraud_compile(gouraud tools/diagnose/*.cpp)
 
-gouraud_compile(gouraud tools/golden/compare.cpp tools/golden/diff_image.cpp tools/golden/locate.cpp)
+gouraud_compile(gouraud tools/golden/compare.cpp tools/golden/diff_image.cpp tools/golden/locate.cpp
+  tools/inventory/*_sketch.cpp)
 gouraud_compile(gouraud tools/golden/*.cpp tools/course/*.cpp tools/inventory/*.cpp
   OPTIONS ${GOURAUD_COLD})
 set(report src/tools/golden/report)

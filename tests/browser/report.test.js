@@ -96,7 +96,7 @@ test("the list has the failures first, and fits the window", async () => {
   assert.equal(await page.locator("h1").textContent(), "5 of 6 scenes failed, and 1 reference has no scene");
   assert.deepEqual(await page.locator(".row span").allTextContents(), [
     ...["broken", "glass", "recoloured", "resized", MARKUP],
-    ...["reference_images/old.png", "a fine one"],
+    ...["old", "a fine one"],
   ]);
   assert.match(await card().innerText(), /broken\.toml:1: error: .*width/);
   assert.equal(await page.evaluate(() => document.documentElement.scrollHeight), 800);

@@ -159,19 +159,21 @@ TEST_F(Cameras, AnErrorNamesTheEntryAndTheKeyAndNothingIsWritten) {
 }
 
 TEST_F(Info, ListsWhatTheModelHoldsInSortedLines) {
-  EXPECT_THAT(succeed("gouraud info hero.gltf"),
-              testing::AllOf(testing::StartsWith("triangles 3\n"
-                                                 "bounds [-1, 0, 0] to [1, 2, 0]\n"
-                                                 "part \"Body\"\n"
-                                                 "part \"Hat\" in \"Body\"\n"
-                                                 "part \"Left_Shield\" in \"Body\"\n"
-                                                 "material \"Cloth\" diffuse [1, 1, 1]\n"
-                                                 "clip \"Broken\" is broken: "),
-                             testing::EndsWith("clip \"Walk\" 2.000 s\n")));
+  EXPECT_EQ(succeed("gouraud info hero.gltf | grep -v '^ '"),
+            "triangles 3\n"
+            "bounds [-1, 0, 0] to [1, 2, 0]\n"
+            "part \"Body\"\n"
+            "part \"Hat\" in \"Body\"\n"
+            "part \"Left_Shield\" in \"Body\"\n"
+            "material \"Cloth\"\n"
+            "clip \"Broken\" 1.000 s\n"
+            "clip \"Walk\" 2.000 s\n");
+  EXPECT_THAT(succeed("gouraud info hero.gltf"), HasSubstr("\n  offset [0, 1, 0]\n"));
   const json info = json::parse(succeed("gouraud info hero.gltf --json"));
   EXPECT_EQ(info["triangles"], 3);
   EXPECT_EQ(info["bounds"], json::parse("[[-1, 0, 0], [1, 2, 0]]"));
-  EXPECT_EQ(info["clips"][0], json({{"name", "Walk"}, {"duration", 2}}));
+  EXPECT_EQ(info["clips"][0]["name"], "Walk");
+  EXPECT_EQ(info["clips"][0]["duration"], 2);
   EXPECT_TRUE(info["clips"][1].contains("fault"));
   EXPECT_EQ(info["textures"], json::array());
   expect_error("gouraud info ball.toml", "one of its models");

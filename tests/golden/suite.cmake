@@ -17,3 +17,6 @@ foreach(set IN LISTS GOURAUD_INSTRUCTION_SETS)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION ORPHAN)
   endforeach()
 endforeach()
+
+add_test(NAME inventory COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_LIST_DIR}/inventory_test.py)
+set_tests_properties(inventory PROPERTIES ENVIRONMENT GOURAUD=$<TARGET_FILE:gouraud_command>)

@@ -1,4 +1,5 @@
-// gouraud compare: whether images are the same as a reference, and with a scene, why not.
+// gouraud compare: whether images are the same as a reference, and with a scene, why not. Or
+// how two models differ.
 #include <algorithm>
 #include <memory>
 
@@ -10,6 +11,7 @@
 #include "files/platform/input_file.h"
 #include "gouraud/compare.h"
 #include "gouraud/marking.h"
+#include "tools/golden/model_pair.h"
 
 namespace gouraud::cli {
 namespace {
@@ -28,6 +30,7 @@ struct CompareOptions {
   std::string csv;
   std::string report;
   bool only_listed = false;
+  int turntable = 0;
 
   bool writes_marks() const { return !csv.empty() || !report.empty(); }
   bool marks_a_class() const { return actual.size() > 1 || writes_marks(); }
@@ -61,9 +64,6 @@ void check_outputs(const CompareOptions& own, std::vector<fs::path> inputs) {
   }
   if (!own.csv.empty() && real_path(own.csv) == real_path(own.report)) {
     throw Error({"--csv and --report name one file; give each its own", own.csv});
-  }
-  if (!own.diff.empty() && own.marks_a_class()) {
-    throw Error({"--diff is for one pair of images; --report shows the differences of each"});
   }
 }
 
@@ -111,7 +111,39 @@ ExitStatus compare_pair(const CompareOptions& own, const LoadedScene& loaded,
   return findings.comparison.matches() ? ExitStatus::kFine : ExitStatus::kDifferent;
 }
 
+ExitStatus compare_model_pair(const CompareOptions& own, const SharedOptions& shared) {
+  if (own.actual.size() > 1 || !is_model_file(own.actual.front()) || !is_model_file(own.expected))
+    throw Error({"a model is compared with one other model; give two models, or only images"});
+  if (!own.csv.empty()) throw Error({"--csv is for images; --json gives the changes to a model"});
+  const auto load = [&](const std::string& model) {
+    LoadOptions options = shared.load_options();
+    options.scene = own.scene;
+    if (own.turntable > 0)
+      options.settings.push_back("test.turntable=" + std::to_string(own.turntable));
+    LoadedScene loaded = load_scene(model, narrow_poses(model, options));
+    loaded.scene.test = tolerance_of(own, loaded.scene);
+    report_warnings(loaded.warnings, shared);
+    return loaded;
+  };
+  const LoadedScene before = load(own.expected);
+  const LoadedScene after = load(own.actual.front());
+  std::vector<fs::path> inputs = before.files;
+  inputs.insert(inputs.end(), after.files.begin(), after.files.end());
+  check_outputs(own, inputs);
+
+  const golden::ModelPair pair = golden::compare_models(before, after, shared.render_options());
+  const std::size_t view = pair.worst_view();
+  if (!own.diff.empty())
+    save_png(diff_image(pair.expected[view], pair.actual[view], before.scene.test), own.diff);
+  if (!own.report.empty()) write_report(own.report, to_html(pair));
+  print_result(shared.json ? to_json(pair) : to_text(pair));
+  return pair.suite.failed() ? ExitStatus::kDifferent : ExitStatus::kFine;
+}
+
 ExitStatus run_compare(const CompareOptions& own, const SharedOptions& shared) {
+  if (is_model_file(own.expected) || is_model_file(own.actual.front()))
+    return compare_model_pair(own, shared);
+  if (own.turntable > 0) throw Error({"--turntable is for models; give two of those"});
   if (own.scene.empty() && !shared.settings.empty()) {
     throw Error({"there is no scene for the settings to change; add --scene SCENE"});
   }
@@ -119,6 +151,9 @@ ExitStatus run_compare(const CompareOptions& own, const SharedOptions& shared) {
       own.scene.empty() ? LoadedScene{} : load_scene(own.scene, shared.load_options(own.scene));
   report_warnings(loaded.warnings, shared);
   check_outputs(own, loaded.files);
+  if (!own.diff.empty() && own.marks_a_class()) {
+    throw Error({"--diff is for one pair of images; --report shows the differences of each"});
+  }
   return own.marks_a_class() ? mark_class(own, loaded, shared) : compare_pair(own, loaded, shared);
 }
 
@@ -128,10 +163,11 @@ Command compare_command() {
   auto own = std::make_shared<CompareOptions>();
   return {
       .name = "compare",
-      .summary = "Compare images with a reference, exactly by default",
-      .options = {{"EXPECTED", "", "A PNG, WebP, TGA, BMP, PPM or JPEG file", &own->expected,
+      .summary = "Compare images with a reference, exactly by default, or two models",
+      .options = {{"EXPECTED", "", "A PNG, WebP, TGA, BMP, PPM or JPEG file, or a model",
+                   &own->expected, kRequired},
+                  {"ACTUAL", "", "The images to check against it, or another model", &own->actual,
                    kRequired},
-                  {"ACTUAL", "", "The images to check against it", &own->actual, kRequired},
                   {"--max-delta", "LEVELS",
                    "A pixel differs if a channel is off by more than this (default: the scene's "
                    "[test] value, or 0)",
@@ -146,9 +182,12 @@ Command compare_command() {
                   {"--csv", "PATH", "Write a table with a row for each image", &own->csv},
                   {"--report", "PATH", "Write a web page that shows each image that differs",
                    &own->report},
+                  {"--turntable", "N", "For models: compare N views, once around them",
+                   Count{&own->turntable, 1, 360}},
                   {"--only-listed", "", "Add no row for a folder that has no image",
                    &own->only_listed}},
       .examples = {"gouraud compare expected.png actual.png --diff diff.png",
+                   "gouraud compare old.glb new.glb --report report.html",
                    "gouraud compare room.png mine.ppm --scene room.toml --max-delta 2",
                    "gouraud compare room.png class/*/out.png --scene room.toml --csv marks.csv"},
       .run = [own](const SharedOptions& shared) { return run_compare(*own, shared); }};

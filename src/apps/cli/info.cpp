@@ -13,11 +13,7 @@ ExitStatus run_info(const std::string& input, const SharedOptions& shared) {
   const Error no_model({"this is a scene; give one of its models", input});
   if (extension_of(input) == ".toml") throw Error(no_model);
 
-  // The materials are listed as the file gives them.
-  LoadOptions options = shared.load_options(input);
-  options.settings.emplace_back("object.0.white_under_texture=false");
-  options.settings.emplace_back("object.0.mirrors_and_glass=false");
-  const LoadedScene loaded = load_scene(input, options);
+  const LoadedScene loaded = load_scene(input, shared.load_options(input));
   const std::shared_ptr<const Model> model = model_of(loaded, 0);
   if (!model) throw Error(no_model);
   report_warnings(model->warnings, shared);

@@ -11,6 +11,7 @@
 #include "apps/cli/outputs.h"
 #include "gouraud/report.h"
 #include "gouraud/suite.h"
+#include "tools/golden/wording.h"
 
 namespace gouraud::cli {
 namespace {
@@ -30,6 +31,8 @@ struct TestOptions {
   std::string report;
   std::string junit;
   std::string markdown;
+  int max_delta = -1;  ///< Negative if it is not given.
+  int max_pixels = -1;
 };
 
 std::uint64_t parse_digest(const std::string& text) {
@@ -54,6 +57,10 @@ SuiteOptions suite_options(const TestOptions& own, const SharedOptions& shared) 
   options.shard = shard.index;
   options.shard_count = shard.count;
   options.settings = shared.settings;
+  if (own.max_delta >= 0)
+    options.settings.push_back(fmt::format("test.max_delta={}", own.max_delta));
+  if (own.max_pixels >= 0)
+    options.settings.push_back(fmt::format("test.max_pixels={}", own.max_pixels));
   options.render = {shared.threads, shared.simd};
   if (!own.reviewed.empty()) options.reviewed = parse_digest(own.reviewed);
   return options;
@@ -118,7 +125,15 @@ SuiteResult run_with_progress(const SuiteOptions& options, const SharedOptions& 
 }
 
 void print_troubles(const SuiteResult& suite, const SharedOptions& shared) {
+  // The scenes of a group have one fault, though each may name it at a line of its own.
   std::set<std::string> said;
+  for (const golden::FailureGroup& group : golden::group_failures(suite)) {
+    const SceneResult& first = *group.scenes.front().worst;
+    for (const golden::FailedScene& scene : group.scenes) {
+      if (first.error && scene.worst->summary() != first.summary())
+        said.insert(scene.worst->summary());
+    }
+  }
   for (const SceneResult& scene : suite.scenes) {
     if (scene.error && said.insert(scene.summary()).second) print_note(scene.summary());
     for (const Diagnostic& warning : scene.warnings) {
@@ -176,6 +191,15 @@ Command test_command() {
            {"--failures", "DIR", "Where failures leave their images (default: test_failures)",
             &own->failures},
            {"--update", "", "Write the references that fail or are missing", &suite.update},
+           {"--prune", "", "With --update: delete gouraud's references that have no scene",
+            &suite.prune},
+           {"--max-delta", "LEVELS",
+            "A pixel differs if a channel is off by more than this (default: the scene's [test] "
+            "value, or 0)",
+            Count{&own->max_delta, 0, 255}},
+           {"--max-pixels", "N",
+            "An image differs if more than this many pixels do (default: likewise)",
+            Count{&own->max_pixels}},
            {"--reviewed", "DIGEST",
             "With --update: write nothing unless the images are those of that run", &own->reviewed},
            {"--filter", "GLOB", "Run the scenes whose names match, as in 'lights/*'; repeatable",

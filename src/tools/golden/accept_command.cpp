@@ -43,7 +43,7 @@ std::string accept_command(const std::string& program, const SuiteOptions& optio
     command += fmt::format(" --shard {}/{}", options.shard, options.shard_count);
   }
   if (options.reviewed) command += fmt::format(" --reviewed {:016x}", *options.reviewed);
-  return command + " --update";
+  return command + (options.prune ? " --update --prune" : " --update");
 }
 
 std::string golden::accept_all(const std::string& program, const SuiteResult& suite) {
@@ -54,13 +54,24 @@ std::string golden::accept_all(const std::string& program, const SuiteResult& su
   return accept_command(program, options);
 }
 
-std::string golden::accept_one(const std::string& program, const SuiteResult& suite,
-                               std::span<const SceneResult> views) {
-  SuiteResult alone{suite.options, {views.begin(), views.end()}};
-  alone.options.only = {views.front().name};
+std::string golden::accept_some(const std::string& program, const SuiteResult& suite,
+                                std::span<const FailedScene> scenes) {
+  SuiteResult alone{suite.options};
+  alone.options.only.clear();
+  for (const FailedScene& scene : scenes) {
+    alone.scenes.insert(alone.scenes.end(), scene.views.begin(), scene.views.end());
+    alone.options.only.push_back(scene.views.front().name);
+  }
+  alone.options.prune = false;
   alone.options.filters.clear();
   alone.options.shard = alone.options.shard_count = 1;
   return accept_all(program, alone);
+}
+
+std::string golden::accept_resaved(const std::string& program, const SuiteResult& suite,
+                                   const FailureGroup& group) {
+  const bool is_resaved = group.is_shared() && group.files.empty();
+  return is_resaved ? accept_some(program, suite, group.scenes) : "";
 }
 
 }  // namespace gouraud

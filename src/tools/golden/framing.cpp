@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/angles.h"
+#include "gouraud/camera.h"
 #include "tools/golden/digest.h"
 #include "tools/golden/reference.h"
 
@@ -31,6 +32,11 @@ std::string describe_growth(double ratio) {
 }
 
 }  // namespace
+
+std::vector<Camera> fit_cameras(const Scene& scene) {
+  return scene.test_turntable > 0 ? turntable(scene, scene.test_turntable)
+                                  : std::vector{placed_camera(scene)};
+}
 
 std::optional<FittedCamera> fitted_part(const Scene& scene, const Camera& placed, int views) {
   const Camera& asked = scene.camera;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "files/platform/folder.h"
+#include "tools/golden/scene_list.h"
 #include "tools/golden/wording.h"
 
 namespace gouraud::golden {
@@ -13,41 +14,90 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Why a file is suspected.
-enum class Evidence { kError, kChanged, kUnderPixels };
+enum class Evidence { kError, kChanged, kResaved, kUnderPixels };
 
-/// A reference's record tells which files have changed. Without one, the pixels give a hint.
-std::set<std::pair<Evidence, fs::path>> suspects(const FailedScene& scene) {
-  std::set<std::pair<Evidence, fs::path>> files;
-  for (const SceneResult& view : scene.views) {
-    if (view.outcome == TestOutcome::kError && view.error && !view.error->file.empty()) {
-      files.emplace(Evidence::kError, view.error->file);
-    } else if (view.changed_files) {
-      for (const fs::path& file : *view.changed_files) files.emplace(Evidence::kChanged, file);
-    } else if (view.reasons.empty()) {
-      for (const SurfaceDifference& surface : view.surfaces) {
-        for (const fs::path& file : surface.textures) files.emplace(Evidence::kUnderPixels, file);
-      }
-    }
+/// All that is known of why a scene fails. Scenes with the same cause are one finding.
+struct Cause {
+  Evidence evidence = Evidence::kError;
+  std::map<fs::path, fs::path> files{};  ///< As they are spelt, by their real paths.
+  std::set<std::string> reasons{};
+
+  void add(const fs::path& file) { files.emplace(real_path(file), file.lexically_normal()); }
+
+  auto key() const {
+    std::vector<fs::path> real;
+    real.reserve(files.size());
+    for (const auto& file : files) real.push_back(file.first);
+    return std::tuple(evidence, real, reasons);
   }
-  return files;
+};
+
+/// A texture's fault is told at the line that names it, as "texture PATH: ..." if it is there.
+Cause cause_of_error(const Diagnostic& error) {
+  constexpr std::string_view kStart = "texture ";
+  const std::string& message = error.message;
+  Cause cause;
+  for (auto end = message.find(": "); message.starts_with(kStart) && end != std::string::npos;
+       end = message.find(": ", end + 1)) {
+    const fs::path texture = message.substr(kStart.size(), end - kStart.size());
+    std::error_code absent;
+    if (!fs::is_regular_file(texture, absent)) continue;
+    cause.add(texture);
+    return cause;
+  }
+  if (message.starts_with("texture '") || error.file.empty()) {
+    cause.reasons = {message};
+  } else {
+    cause.add(error.file);
+  }
+  return cause;
 }
 
-std::vector<FailedScene> failed_scenes(const SuiteResult& suite) {
-  const auto is_worse = [](const SceneResult& a, const SceneResult& b) {
-    const auto pixels = [](const SceneResult& view) {
-      return view.comparison ? view.comparison->differing_pixels : 0;
-    };
-    return a.outcome != b.outcome ? a.outcome < b.outcome : pixels(a) > pixels(b);
-  };
-  std::vector<FailedScene> scenes;
-  for (std::size_t first = 0; first < suite.scenes.size();) {
-    const std::span<const SceneResult> views = views_of(suite, first);
-    const SceneResult& worst = *std::min_element(views.begin(), views.end(), is_worse);
-    if (worst.failed()) scenes.push_back({views, &worst});
-    first += views.size();
+/// A reference's record tells which files have changed. Without one, the pixels give a hint.
+std::optional<Cause> find_cause(const FailedScene& scene) {
+  const SceneResult& worst = *scene.worst;
+  if (worst.outcome == TestOutcome::kError && worst.error) return cause_of_error(*worst.error);
+  if (!worst.moved_from.empty()) return {};
+  Cause cause{worst.changed_files ? Evidence::kChanged : Evidence::kUnderPixels};
+  bool is_resaved = true;
+  for (const SceneResult& view : scene.views) {
+    if (!view.failed()) continue;
+    if (view.outcome != TestOutcome::kDifferent) return {};
+    is_resaved &= view.is_resaved;
+    cause.reasons.insert(view.reasons.begin(), view.reasons.end());
+    if (view.changed_files) {
+      for (const fs::path& file : *view.changed_files) cause.add(file);
+      continue;
+    }
+    for (const SurfaceDifference& surface : view.surfaces) {
+      if (surface.textures.empty() || !view.reasons.empty()) return {};
+      for (const fs::path& file : surface.textures) cause.add(file);
+    }
   }
-  return scenes;
+  if (is_resaved) return Cause{Evidence::kResaved};
+  return cause.files.empty() ? std::nullopt : std::optional(cause);
+}
+
+FailureGroup group_for(const Cause& cause, std::vector<FailedScene> scenes, const char* noun) {
+  const std::string count = counted(std::ssize(scenes), noun);
+  FailureGroup group{std::move(scenes), count + " use "};
+  for (const auto& file : cause.files) group.files.push_back(file.second);
+  switch (cause.evidence) {
+    case Evidence::kError:
+      if (group.files.empty()) group.relation = count + " have the same error";
+      group.remark = group.files.empty() ? "" : ", which has an error";
+      break;
+    case Evidence::kChanged:
+      group.remark = group.files.size() == 1 ? ", which has changed" : ", which have changed";
+      break;
+    case Evidence::kResaved:
+      group.relation =
+          fmt::format("{} {} in some pixels, but {}", count,
+                      group.scenes.size() == 1 ? "differs" : "differ", kNothingChanged);
+      break;
+    case Evidence::kUnderPixels: group.remark = " under the pixels that differ";
+  }
+  return group;
 }
 
 }  // namespace
@@ -64,54 +114,83 @@ std::int64_t scene_count(const SuiteResult& suite) {
                        [](const SceneResult& scene) { return scene.view.value_or(0) == 0; });
 }
 
+const SceneResult* worst_of(std::span<const SceneResult> views) {
+  return &*std::ranges::min_element(views, {}, [](const SceneResult& view) {
+    return std::pair(view.outcome, view.comparison ? -view.comparison->differing_pixels : 0);
+  });
+}
+
 std::string FailedScene::summary() const {
-  if (views.size() == 1) return worst->summary();
+  const bool agrees = worst->comparison && worst->comparison->matches();
+  if (views.size() == 1 || agrees) return worst->summary();
   const auto failed = std::count_if(views.begin(), views.end(), std::mem_fn(&SceneResult::failed));
   return fmt::format("{} (view {}; {} of {} views failed)", worst->summary(),
                      worst->view.value_or(0), failed, views.size());
 }
 
-std::vector<FailureGroup> group_failures(const SuiteResult& suite) {
-  struct Suspect {
-    Evidence evidence = Evidence::kError;
-    fs::path file{};
-    std::set<std::size_t> scenes{};
-  };
-  const std::vector<FailedScene> scenes = failed_scenes(suite);
-  std::map<std::pair<Evidence, fs::path>, Suspect> by_file;
-  for (std::size_t i = 0; i < scenes.size(); ++i) {
-    for (const auto& [evidence, file] : suspects(scenes[i])) {
-      by_file.try_emplace({evidence, real_path(file)}, Suspect{evidence, file})
-          .first->second.scenes.insert(i);
-    }
-  }
-  std::vector<Suspect> ranked;
-  ranked.reserve(by_file.size());
-  for (auto& [key, suspect] : by_file) ranked.push_back(std::move(suspect));
-  std::stable_sort(ranked.begin(), ranked.end(), [](const Suspect& a, const Suspect& b) {
-    return a.scenes.size() > b.scenes.size();
-  });
+std::string FailureGroup::heading(
+    const std::function<std::string(const std::string&)>& quoted) const {
+  constexpr std::size_t kListed = 4;
+  std::string text = relation;
+  for (std::size_t i = 0; i < std::min(files.size(), kListed); ++i)
+    text += (i == 0 ? "" : i + 1 == files.size() ? " and " : ", ") + quoted(files[i].string());
+  if (files.size() > kListed) text += fmt::format(" and {} more", files.size() - kListed);
+  return text + remark;
+}
 
-  // Each scene goes under the file that the most scenes share.
-  constexpr std::array kRemarks = {", which has an error", ", which has changed",
-                                   " under the pixels that differ"};
+std::vector<FailureGroup> group_failures(const SuiteResult& suite) {
+  std::vector<std::pair<Cause, std::vector<FailedScene>>> findings;
+  std::map<decltype(Cause().key()), std::size_t> places;
+  for (std::size_t first = 0; first < suite.scenes.size();) {
+    const std::span<const SceneResult> views = views_of(suite, first);
+    const FailedScene scene{views, worst_of(views)};
+    first += views.size();
+    if (!scene.worst->failed()) continue;
+    const std::optional<Cause> cause = find_cause(scene);
+    const std::size_t place =
+        cause ? places.try_emplace(cause->key(), findings.size()).first->second : findings.size();
+    if (place == findings.size()) findings.push_back({cause.value_or(Cause()), {}});
+    findings[place].second.push_back(scene);
+  }
+
   std::vector<FailureGroup> groups;
-  std::vector<bool> is_taken(scenes.size());
-  for (Suspect& suspect : ranked) {
-    std::erase_if(suspect.scenes, [&](std::size_t i) { return is_taken[i]; });
-    if (suspect.scenes.size() < 2) continue;
-    groups.push_back({.file = suspect.file,
-                      .relation = fmt::format("{} {}s use", suspect.scenes.size(), noun_of(suite)),
-                      .remark = kRemarks.at(static_cast<int>(suspect.evidence))});
-    for (const std::size_t i : suspect.scenes) {
-      groups.back().scenes.push_back(scenes[i]);
-      is_taken[i] = true;
-    }
+  for (auto& [cause, scenes] : findings) {
+    const bool is_shared = scenes.size() > 1 || cause.evidence == Evidence::kResaved;
+    groups.push_back(is_shared ? group_for(cause, std::move(scenes), noun_of(suite))
+                               : FailureGroup{std::move(scenes)});
   }
-  for (std::size_t i = 0; i < scenes.size(); ++i) {
-    if (!is_taken[i]) groups.push_back({.scenes = {scenes[i]}});
-  }
+  std::ranges::stable_sort(groups, std::greater(), [](const FailureGroup& group) {
+    return group.is_shared() ? group.scenes.size() : 0;
+  });
   return groups;
+}
+
+std::string Orphan::paths() const {
+  const std::string first = references.front().string();
+  if (references.size() == 1) return first;
+  return fmt::format("{} and {}", first, counted(std::ssize(references) - 1, "more view"));
+}
+
+std::vector<Orphan> group_orphans(const std::vector<fs::path>& references,
+                                  const SuiteResult& suite) {
+  std::vector<Orphan> orphans;
+  for (const fs::path& path : references) {
+    const std::string name = without_view(fs::path(path)
+                                              .replace_extension()
+                                              .lexically_relative(suite.options.references)
+                                              .generic_string());
+    if (orphans.empty() || orphans.back().name != name) orphans.push_back({name, {}});
+    orphans.back().references.push_back(path);
+  }
+  return orphans;
+}
+
+std::string orphan_text(const Orphan& orphan, const SuiteResult& suite) {
+  const char* const these =
+      orphan.references.size() == 1 ? "this reference has" : "these references have";
+  if (std::ranges::binary_search(suite.scenes, orphan.name, {}, &SceneResult::name))
+    return fmt::format("{} no view in this run of its {}", these, noun_of(suite));
+  return fmt::format("{} no {}", these, noun_of(suite));
 }
 
 }  // namespace gouraud::golden

@@ -7,6 +7,7 @@
 #include "base/json_text.h"
 #include "gouraud/report.h"
 #include "tools/diagnose/json.h"
+#include "tools/golden/model_pair.h"
 #include "tools/golden/page.h"
 #include "tools/golden/wording.h"
 
@@ -100,21 +101,26 @@ Json scene_json(const SceneResult& scene, const std::string& accept) {
           {"comparison", scene.comparison ? comparison_json(*scene.comparison) : Json()},
           {"objects", json_of(scene.objects)},
           {"surfaces", json_of(scene.surfaces)},
+          {"changes", scene.changes},
           {"reasons", scene.reasons},
+          {"moved_from", text_or_null(scene.moved_from)},
           {"changed_files", scene.changed_files ? json_of(*scene.changed_files) : Json()},
-          {"accept", scene.acceptable() ? Json(accept) : Json()},
+          {"accept", scene.acceptable() ? text_or_null(accept) : Json()},
           {"seconds", scene.seconds}};
 }
 
-Json groups_json(const SuiteResult& suite) {
+Json groups_json(const SuiteResult& suite, const std::string& program) {
   Json groups = Json::array();
   for (const golden::FailureGroup& group : golden::group_failures(suite)) {
     Json names = Json::array();
     for (const golden::FailedScene& scene : group.scenes) names.push_back(scene.worst->name);
-    const std::string summary =
-        group.file.empty() ? group.scenes.front().summary()
-                           : group.relation + ' ' + printable(group.file.string()) + group.remark;
-    groups.push_back({{"file", json_of(group.file)}, {"summary", summary}, {"scenes", names}});
+    const bool is_shared = group.is_shared();
+    groups.push_back(
+        {{"file", group.files.empty() ? Json() : json_of(group.files.front())},
+         {"shared", is_shared},
+         {"summary", is_shared ? group.heading(printable) : group.scenes.front().summary()},
+         {"scenes", names},
+         {"accept", text_or_null(golden::accept_some(program, suite, group.scenes))}});
   }
   return groups;
 }
@@ -129,12 +135,14 @@ Json suite_json(const SuiteResult& suite, const std::string& program) {
                {"counts", counts},
                {"seconds", suite.seconds},
                {"orphans", json_of(suite.orphans)},
+               {"pruned", json_of(suite.pruned)},
+               {"unchecked", json_of(suite.unchecked)},
                {"accept", text_or_null(golden::accept_all(program, suite))},
-               {"groups", groups_json(suite)}};
+               {"groups", groups_json(suite, program)}};
   Json& scenes = json["scenes"] = Json::array();
   while (scenes.size() < suite.scenes.size()) {
     const std::span<const SceneResult> views = golden::views_of(suite, scenes.size());
-    const std::string accept = golden::accept_one(program, suite, views);
+    const std::string accept = golden::accept_some(program, suite, {{golden::FailedScene{views}}});
     for (const SceneResult& view : views) scenes.push_back(scene_json(view, accept));
   }
   return json;
@@ -174,40 +182,79 @@ std::string to_html(const SuiteResult& suite, const std::string& program) {
   Json data = suite_json(suite, program);
   data["title"] = "gouraud test";
   data["verdict"] = verdict_of(suite);
-  data["kinds"] = {{"error", "Error"},         {"bad_reference", "Unreadable reference"},
-                   {"different", "Different"}, {"missing", "No reference"},
-                   {"orphan", "No scene"},     {"updated", "Updated"},
-                   {"passed", "Passed"}};
+  data["kinds"] = {
+      {"error", "Error"},         {"bad_reference", "Unreadable reference"},
+      {"different", "Different"}, {"missing", "No reference"},
+      {"moved", "Moved"},         {"orphan", fmt::format("No {}", golden::noun_of(suite))},
+      {"unchecked", "Note"},      {"updated", "Updated"},
+      {"passed", "Passed"}};
   data["command"] = golden::test_command(program, suite.options);
 
-  // The first failure of each scene comes first, then its others, and then the scenes that passed.
+  // The worst view of each scene comes first, then its others, and then the scenes that passed.
   std::vector<golden::Exhibit> exhibits;
-  std::string last_failed;
+  const SceneResult* worst = nullptr;
   for (const SceneResult& scene : suite.scenes) {
+    if (scene.view.value_or(0) == 0)
+      worst = golden::worst_of(golden::views_of(suite, exhibits.size()));
     Json& view = data["scenes"][exhibits.size()];
     view["label"] = printable(scene.name);
     view["only"] = golden::option_text("--only", scene.name);
     view["digest"] = fmt::format("{:016x}", scene.digest);
-    exhibits.push_back(
-        {.expected = scene.outcome == TestOutcome::kDifferent ? scene.reference : "",
-         .actual = scene.actual,
-         .refitted = scene.refitted,
-         .thumbnail = !scene.failed() && scene.view.value_or(0) == 0 ? scene.reference : "",
-         .comparison = scene.comparison,
-         .rank = scene.failed() ? int{std::exchange(last_failed, scene.name) == scene.name} : 2});
+    const bool is_alike = !scene.failed() || scene.outcome == TestOutcome::kMoved;
+    exhibits.push_back({.expected = scene.outcome == TestOutcome::kDifferent ? scene.reference : "",
+                        .actual = scene.actual,
+                        .refitted = scene.refitted,
+                        .thumbnail = is_alike && &scene == worst ? scene.reference : "",
+                        .comparison = scene.comparison,
+                        .rank = is_alike ? 2 : int{&scene != worst}});
   }
-  for (const std::filesystem::path& orphan : suite.orphans) {
-    const std::string path = printable(orphan.string());
-    data["scenes"].push_back(
-        {{"name", orphan.string() + '/'},
-         {"label", path},
-         {"outcome", "orphan"},
-         {"reference", path},
-         {"summary",
-          fmt::format("This reference has no {}. Bring that back, or delete the reference.",
-                      golden::noun_of(suite))}});
+  const auto add_row = [&](const std::string& label, const char* outcome,
+                           const std::string& summary, const std::string& reference) {
+    data["scenes"].push_back({{"name", fmt::format("{}/{}/", label, outcome)},
+                              {"label", printable(label)},
+                              {"outcome", outcome},
+                              {"reference", printable(reference)},
+                              {"summary", summary}});
+  };
+  for (const golden::Orphan& orphan : golden::group_orphans(suite.orphans, suite)) {
+    add_row(orphan.name, "orphan",
+            golden::orphan_text(orphan, suite) + "; bring that back, or add --update --prune",
+            orphan.paths());
   }
+  for (const Diagnostic& note : suite.unchecked) add_row(note.file, "unchecked", note.message, "");
   return golden::report_page(std::move(data), exhibits);
+}
+
+std::string golden::to_json(const ModelPair& pair) {
+  const SceneResult& worst = pair.suite.scenes[pair.worst_view()];
+  Json json = comparison_json(worst.comparison.value_or(Comparison()));
+  json["match"] = !pair.suite.failed();
+  json["summary"] = FailedScene{pair.suite.scenes, &worst}.summary();
+  json["view"] = worst.view ? Json(*worst.view) : Json();
+  json["changes"] = worst.changes;
+  json["reasons"] = worst.reasons;
+  json["surfaces"] = json_of(worst.surfaces);
+  return json_text(json, kIndented) + '\n';
+}
+
+std::string golden::to_html(const ModelPair& pair) {
+  const SceneResult& worst = pair.suite.scenes[pair.worst_view()];
+  Json data = {{"title", "gouraud compare"},
+               {"verdict", worst.failed() ? "The models differ" : "The models are alike"},
+               {"passed", !worst.failed()},
+               {"summary", printable(worst.reference.string() + " and " + worst.scene.string())},
+               {"kinds", {{"different", "Different"}, {"passed", "Alike"}}},
+               {"groups", Json::array()}};
+  std::vector<Exhibit> exhibits;
+  for (const SceneResult& view : pair.suite.scenes) {
+    data["scenes"].push_back(scene_json(view, ""));
+    data["scenes"].back()["label"] = printable(view.name);
+    exhibits.push_back(
+        {.comparison = view.comparison,
+         .rank = int{&view != &worst},
+         .images = {&pair.expected[exhibits.size()], &pair.actual[exhibits.size()]}});
+  }
+  return report_page(std::move(data), exhibits);
 }
 
 }  // namespace gouraud

@@ -1,4 +1,4 @@
-// JUnit XML, as Jenkins, GitLab and GitHub's test reporters read it.
+// JUnit XML, as Jenkins, GitLab and GitHub's test reporters read it. It follows junit-10.xsd.
 #include <fmt/core.h>
 
 #include <pugixml.hpp>
@@ -6,6 +6,7 @@
 
 #include "gouraud/report.h"
 #include "tools/golden/digest.h"
+#include "tools/golden/wording.h"
 
 namespace gouraud {
 namespace {
@@ -14,15 +15,13 @@ void set(pugi::xml_node node, const char* name, const std::string& value) {
   node.append_attribute(name) = printable(value).c_str();
 }
 
-void set_totals(pugi::xml_node node, const SuiteResult& suite) {
-  const auto sum = [&](TestOutcome a, TestOutcome b, std::size_t more = 0) {
-    return std::to_string(suite.count(a) + suite.count(b) + more);
-  };
-  const std::size_t failed_orphans = suite.orphans_fail() ? suite.orphans.size() : 0;
-  set(node, "tests", std::to_string(suite.scenes.size() + suite.orphans.size()));
-  set(node, "skipped", std::to_string(suite.orphans.size() - failed_orphans));
-  set(node, "failures", sum(TestOutcome::kDifferent, TestOutcome::kMissing, failed_orphans));
-  set(node, "errors", sum(TestOutcome::kError, TestOutcome::kBadReference));
+void set_totals(pugi::xml_node node, const SuiteResult& suite, std::size_t orphans) {
+  const std::size_t errors =
+      suite.count(TestOutcome::kError) + suite.count(TestOutcome::kBadReference);
+  const std::size_t failed = std::ranges::count_if(suite.scenes, &SceneResult::failed);
+  set(node, "tests", std::to_string(suite.scenes.size() + orphans));
+  set(node, "failures", std::to_string(failed - errors + (suite.orphans_fail() ? orphans : 0)));
+  set(node, "errors", std::to_string(errors));
   set(node, "time", fmt::format("{:.3f}", suite.seconds));
 }
 
@@ -30,7 +29,6 @@ void add_case(pugi::xml_node suite, const SceneResult& scene) {
   pugi::xml_node node = suite.append_child("testcase");
   set(node, "name", scene.label());
   set(node, "classname", suite.attribute("name").value());
-  set(node, "file", scene.scene.string());
   set(node, "time", fmt::format("{:.3f}", scene.seconds));
   if (!scene.failed()) return;
 
@@ -46,13 +44,14 @@ void add_case(pugi::xml_node suite, const SceneResult& scene) {
   }
 }
 
-void add_orphan(pugi::xml_node suite, const std::filesystem::path& reference, bool fails) {
+void add_orphan(pugi::xml_node suite, const golden::Orphan& orphan, const SuiteResult& result) {
+  const bool fails = result.orphans_fail();
   pugi::xml_node node = suite.append_child("testcase");
-  set(node, "name", reference.string());
+  set(node, "name", orphan.references.front().string());
   set(node, "classname", suite.attribute("name").value());
   pugi::xml_node verdict = node.append_child(fails ? "failure" : "skipped");
   if (fails) set(verdict, "type", "orphan");
-  set(verdict, "message", "this reference has no scene");
+  set(verdict, "message", golden::orphan_text(orphan, result));
 }
 
 }  // namespace
@@ -61,12 +60,17 @@ std::string to_junit(const SuiteResult& suite) {
   pugi::xml_document document;
   document.append_child(pugi::node_comment).set_value(golden::kBlankSeal);
   pugi::xml_node root = document.append_child("testsuites");
-  set_totals(root, suite);
+  const std::vector<golden::Orphan> orphans = golden::group_orphans(suite.orphans, suite);
+  set_totals(root, suite, orphans.size());
   pugi::xml_node node = root.append_child("testsuite");
   set(node, "name", suite.options.scenes.string());
-  set_totals(node, suite);
+  set_totals(node, suite, orphans.size());
+  set(node, "skipped", std::to_string(suite.orphans_fail() ? 0 : orphans.size()));
   for (const SceneResult& scene : suite.scenes) add_case(node, scene);
-  for (const auto& orphan : suite.orphans) add_orphan(node, orphan, suite.orphans_fail());
+  for (const golden::Orphan& orphan : orphans) add_orphan(node, orphan, suite);
+  std::string notes;
+  for (const Diagnostic& note : suite.unchecked) notes += printable(note.text("note")) + '\n';
+  if (!notes.empty()) node.append_child("system-out").text() = notes.c_str();
 
   std::ostringstream xml;
   document.save(xml, "  ");

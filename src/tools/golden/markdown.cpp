@@ -36,10 +36,10 @@ std::string describe(const FailedScene& scene) {
 }
 
 std::string describe(const FailureGroup& group) {
-  if (group.file.empty()) return describe(group.scenes.front());
+  if (!group.is_shared()) return describe(group.scenes.front());
   constexpr std::size_t kListed = 100;
-  std::string text = fmt::format("- **{} {}{}**\n  <details><summary>Which</summary>\n\n",
-                                 group.relation, code(group.file.string()), group.remark);
+  std::string text =
+      fmt::format("- **{}**\n  <details><summary>Which</summary>\n\n", group.heading(code));
   for (std::size_t i = 0; i < std::min(group.scenes.size(), kListed); ++i) {
     text += "  " + describe(group.scenes[i]);
   }
@@ -55,10 +55,12 @@ std::string to_markdown(const SuiteResult& suite, const std::string& program) {
   std::vector<std::string> findings;
   for (const FailureGroup& group : golden::group_failures(suite))
     findings.push_back(describe(group));
-  for (const std::filesystem::path& orphan : suite.orphans) {
-    findings.push_back(fmt::format("- **{}**: this reference has no {}\n", code(orphan.string()),
-                                   golden::noun_of(suite)));
+  for (const golden::Orphan& orphan : golden::group_orphans(suite.orphans, suite)) {
+    findings.push_back(
+        fmt::format("- **{}**: {}\n", code(orphan.paths()), golden::orphan_text(orphan, suite)));
   }
+  for (const Diagnostic& note : suite.unchecked)
+    findings.push_back(fmt::format("- {}: {}\n", code(note.file), note.message));
 
   std::string text =
       fmt::format("<!--{}-->\n## Golden-image tests {}\n\n{}\n\n", golden::kBlankSeal,

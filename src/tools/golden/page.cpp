@@ -108,8 +108,8 @@ Json embed_pictures(const Exhibit& exhibit, bool has_room) {
       return Image();  // The page says which images it lacks.
     }
   };
-  const Image expected = load(exhibit.expected);
-  const Image actual = load(exhibit.actual);
+  const Image expected = exhibit.images[0] ? *exhibit.images[0] : load(exhibit.expected);
+  const Image actual = exhibit.images[1] ? *exhibit.images[1] : load(exhibit.actual);
   const bool has_both = exhibit.comparison && expected.width > 0 && actual.width > 0;
   const Image diff =
       has_both ? diff_image(expected, actual, exhibit.comparison->tolerance) : Image();

@@ -2,6 +2,7 @@
 // data that its script reads.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -19,8 +20,9 @@ struct Exhibit {
   std::filesystem::path refitted{};
   std::filesystem::path thumbnail{};
   std::optional<Comparison> comparison{};
-  int rank = 0;                  ///< Those of a lower rank get the page's room first.
-  bool keeps_thumbnail = false;  ///< Even when the page is full.
+  int rank = 0;                          ///< Those of a lower rank get the page's room first.
+  bool keeps_thumbnail = false;          ///< Even when the page is full.
+  std::array<const Image*, 2> images{};  ///< If they are given, in place of the first two files.
 };
 
 /// One page that needs no other file. `data["scenes"]` has a result for each exhibit. `head` is

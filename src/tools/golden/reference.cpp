@@ -1,6 +1,7 @@
 #include "tools/golden/reference.h"
 
 #include <fmt/core.h>
+#include <isa-l/igzip_lib.h>
 
 #include "base/json_text.h"
 #include "files/image/png_chunks.h"
@@ -16,6 +17,41 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kKeyword = "gouraud:reference";
+
+/// A zTXt chunk starts with its keyword, a byte of 0, and 0 for zlib.
+constexpr std::string_view kInventoryStart("gouraud:inventory\0\0", 19);
+
+std::uint8_t* bytes_in(std::string& text) { return reinterpret_cast<std::uint8_t*>(text.data()); }
+
+std::string inventory_chunk(const inventory::Inventories& inventories) {
+  if (inventories.empty()) return "";
+  std::string text = inventory::to_record(inventories);
+  std::string packed(text.size() + text.size() / 8 + 1024, '\0');
+  const auto stream = std::make_unique<isal_zstream>();
+  isal_deflate_stateless_init(stream.get());
+  stream->level = 1;
+  stream->gzip_flag = IGZIP_ZLIB;
+  stream->next_in = bytes_in(text);
+  stream->avail_in = text.size();
+  stream->next_out = bytes_in(packed);
+  stream->avail_out = packed.size();
+  if (call_isal(isal_deflate_stateless, stream.get()) != COMP_OK) throw std::bad_alloc();
+  return png_chunk("zTXt", std::string(kInventoryStart) + packed.substr(0, stream->total_out));
+}
+
+/// The PNG with this record and these inventories, in place of any that it had.
+std::string with_record(std::string_view bytes, const std::string& record,
+                        const inventory::Inventories& inventories) {
+  const std::string start = std::string(kKeyword) + '\0';
+  std::string png(kPngSignature);
+  for (const auto& [type, data] : split_png(bytes).chunks) {
+    if (type == "tEXt" && data.starts_with(start)) continue;
+    if (type == "zTXt" && data.starts_with(kInventoryStart)) continue;
+    png += png_chunk(std::string(type).c_str(), std::string(data));
+  }
+  return png + png_chunk("tEXt", start + record) + inventory_chunk(inventories) +
+         png_chunk("IEND", "");
+}
 
 /// JSON gives each number enough digits to read back exactly. A tEXt chunk cannot hold UTF-8.
 std::string text_of(const Record& record) {
@@ -97,11 +133,48 @@ Reference load_reference(const fs::path& path) {
   reference.record = record_in(png);
   if (reference.record) reference.revision = reference.record->revision;
   if (png && png->by_gouraud && png->text.empty()) reference.revision = 1;
+  if (!reference.record) return reference;
+  for (const auto& [type, data] : split_png(bytes).chunks) {
+    if (type == "zTXt" && data.starts_with(kInventoryStart))
+      reference.inventories = data.substr(kInventoryStart.size());
+  }
   return reference;
 }
 
+inventory::Inventories recorded_inventories(const Reference& reference) {
+  constexpr std::size_t kLongest = std::size_t{256} << 20;
+  std::string packed = reference.inventories;
+  std::string text;
+  std::string piece(std::size_t{64} << 10, '\0');
+  const auto state = std::make_unique<inflate_state>();
+  isal_inflate_init(state.get());
+  state->crc_flag = ISAL_ZLIB;
+  state->next_in = bytes_in(packed);
+  state->avail_in = packed.size();
+  do {
+    state->next_out = bytes_in(piece);
+    state->avail_out = piece.size();
+    if (call_isal(isal_inflate, state.get()) != ISAL_DECOMP_OK || text.size() > kLongest) return {};
+    text.append(piece, 0, piece.size() - state->avail_out);
+  } while (state->avail_out == 0);
+  return inventory::from_record(text).value_or(inventory::Inventories());
+}
+
+std::optional<Record> read_record(const fs::path& reference) {
+  return record_in(inspect_png(file_start(reference)));
+}
+
+bool is_own_reference(const fs::path& reference) {
+  const std::optional<PngInfo> png = inspect_png(file_start(reference));
+  return png && png->by_gouraud && (png->text.empty() || png->text.contains(kKeyword));
+}
+
+std::string path_from(const fs::path& folder, const fs::path& file) {
+  return RealFolders().of(file).lexically_proximate(real_path(folder)).generic_string();
+}
+
 std::optional<fs::path> recorded_scene(const fs::path& reference) {
-  const std::optional<Record> record = record_in(inspect_png(file_start(reference)));
+  const std::optional<Record> record = read_record(reference);
   if (!record) return std::nullopt;
   const fs::path scene = (real_path(reference).parent_path() / record->scene).lexically_normal();
   std::error_code absent;
@@ -140,28 +213,25 @@ std::uint64_t digest_of_reference(const Image& image, Record record) {
                    digest_of(fmt::format("{} {} {}", image.width, image.height, text_of(record))));
 }
 
-void add_record(const Record& record, const fs::path& reference, const fs::path& scene) {
+void add_record(const Record& record, const inventory::Inventories& inventories,
+                const fs::path& reference, const fs::path& scene) {
   check_owner(reference, scene);
   const std::string bytes = read_file(reference);
   if (!bytes.starts_with(kPngSignature)) {
-    throw Error({"only a PNG can hold the record of a fitted camera; convert this image to PNG",
+    throw Error({"only a PNG can hold a reference's record; convert this image to PNG",
                  reference.string()});
   }
-  const std::string start = std::string(kKeyword) + '\0';
-  std::string png(kPngSignature);
-  for (const auto& [type, data] : split_png(bytes).chunks) {
-    if (type == "tEXt" && data.starts_with(start)) continue;
-    png += png_chunk(std::string(type).c_str(), std::string(data));
-  }
-  png += png_chunk("tEXt", start + text_of(record)) + png_chunk("IEND", "");
-  write_file(reference, png, Durability::kOnDisk);
+  write_file(reference, with_record(bytes, text_of(record), inventories), Durability::kOnDisk);
 }
 
-void save_reference(const Image& image, const Record& record, const fs::path& path) {
-  const std::vector<std::uint8_t> png = encode_png(image, {{kKeyword, text_of(record)}});
+void save_reference(const Image& image, const Record& record,
+                    const inventory::Inventories& inventories, const fs::path& path) {
+  const std::vector<std::uint8_t> png = encode_png(image);
   // A new file that a power cut loses can be drawn again, but the one that it replaces cannot.
   std::error_code absent;
-  write_file(path, {reinterpret_cast<const char*>(png.data()), png.size()},
+  write_file(path,
+             with_record({reinterpret_cast<const char*>(png.data()), png.size()}, text_of(record),
+                         inventories),
              fs::exists(path, absent) ? Durability::kOnDisk : Durability::kCached);
 }
 

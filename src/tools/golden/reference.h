@@ -10,6 +10,7 @@
 #include "gouraud/image.h"
 #include "gouraud/render.h"
 #include "renderer/scene/instances.h"
+#include "tools/inventory/facts.h"
 
 namespace gouraud::golden {
 
@@ -42,10 +43,23 @@ struct Reference {
   std::optional<Record> record{};
   std::optional<int> revision{};  ///< Also known of the files of 0.1.0, which have no record.
   std::uint64_t digest = 0;       ///< Of the file.
+  std::string inventories{};      ///< Compressed. Only the first view of a scene has them.
 };
 
 /// Throws Error if the file is not an image. A record that makes no sense counts as absent.
 Reference load_reference(const std::filesystem::path& path);
+
+/// None if they make no sense.
+inventory::Inventories recorded_inventories(const Reference& reference);
+
+/// Without decoding the image.
+std::optional<Record> read_record(const std::filesystem::path& reference);
+
+/// Whether some release of gouraud wrote this file as a reference, pixels and all.
+bool is_own_reference(const std::filesystem::path& reference);
+
+/// How a record names `file`.
+std::string path_from(const std::filesystem::path& folder, const std::filesystem::path& file);
 
 /// The file of the scene that a reference was written for, if it says and that file still exists.
 std::optional<std::filesystem::path> recorded_scene(const std::filesystem::path& reference);
@@ -59,14 +73,18 @@ std::optional<std::filesystem::path> prepare_to_replace(const std::filesystem::p
 std::uint64_t digest_of_reference(const Image& image, Record record);
 
 /// Puts the record into a reference, and keeps its pixels and its other chunks. Throws Error.
-void add_record(const Record& record, const std::filesystem::path& reference,
-                const std::filesystem::path& scene);
+void add_record(const Record& record, const inventory::Inventories& inventories,
+                const std::filesystem::path& reference, const std::filesystem::path& scene);
 
 /// Throws Error.
-void save_reference(const Image& image, const Record& record, const std::filesystem::path& path);
+void save_reference(const Image& image, const Record& record,
+                    const inventory::Inventories& inventories, const std::filesystem::path& path);
 
 // A fitted camera follows the scene, so it would hide a model that is scaled or moved. A test
 // therefore draws from the camera that its reference was drawn from. framing.cpp defines these.
+
+/// A fresh one for each view that the scene's test has.
+std::vector<Camera> fit_cameras(const Scene& scene);
 
 /// What fitting has filled in to make `placed`, one of `views` views of the scene or its only one.
 /// Unset if the scene leaves nothing to be fitted.

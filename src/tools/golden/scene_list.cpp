@@ -92,6 +92,31 @@ std::vector<std::string> list_references(const fs::path& folder) {
   return labels;
 }
 
+void remove_empty_folders(const fs::path& file, const fs::path& root) {
+  std::error_code unknown;
+  for (fs::path folder = file.parent_path();
+       fs::is_directory(fs::symlink_status(folder, unknown)) && !is_same_file(folder, root) &&
+       fs::remove(folder, unknown);) {
+    folder = folder.parent_path();
+  }
+}
+
+std::vector<std::string> list_unread_models(const SuiteOptions& options) {
+  constexpr std::string_view kExtensions =
+      " .3dm .3ds .3mf .abc .amf .b3d .blend .c4d .dae .dxf .fbx .ifc .iges .igs .iqm .lwo .ma .max"
+      " .mb .md2 .md3 .md5mesh .mdl .ms3d .off .pmd .pmx .skp .smd .step .stp .usd .usda .usdc"
+      " .usdz .vox .vrm .wrl .x .x3d .ztl ";
+  std::vector<std::string> files = find_files(options.scenes, [&](const fs::path& file) {
+    return !is_model_file(file) &&
+           kExtensions.find(' ' + extension_of(file) + ' ') != std::string_view::npos;
+  });
+  std::erase_if(files, [&](const std::string& file) {
+    const auto is_match = [&](const std::string& glob) { return matches_wildcard(glob, file); };
+    return !options.filters.empty() && std::ranges::none_of(options.filters, is_match);
+  });
+  return files;
+}
+
 SceneList list_scenes(const SuiteOptions& options) {
   if (options.shard < 1 || options.shard > options.shard_count) {
     throw Error({fmt::format("there is no shard {}/{}; count them from 1", options.shard,

@@ -6,14 +6,11 @@
 #include <chrono>
 
 #include "files/platform/folder.h"
-#include "files/platform/input_file.h"
-#include "gouraud/camera.h"
-#include "gouraud/file.h"
-#include "gouraud/report.h"
 #include "tools/golden/digest.h"
 #include "tools/golden/pixels.h"
 #include "tools/golden/pose_settings.h"
-#include "tools/golden/reference.h"
+#include "tools/golden/scene_list.h"
+#include "tools/golden/wording.h"
 
 namespace gouraud::golden {
 namespace {
@@ -61,13 +58,13 @@ std::optional<Reference> find_reference(SceneResult& result) {
   }
 }
 
-std::string path_from(const fs::path& folder, const fs::path& file) {
-  return RealFolders().of(file).lexically_proximate(real_path(folder)).generic_string();
-}
-
-/// How the record of a scene's reference names a file that the scene reads.
-std::string recorded_name(const fs::path& file, const SceneResult& result) {
-  return printable(path_from(folder_of(result.scene), file));
+/// Renames a reference, and removes the folders under `root` that this leaves empty.
+void move_reference(const fs::path& from, const fs::path& to, const fs::path& root) {
+  std::error_code error;
+  fs::create_directories(folder_of(to), error);
+  fs::rename(from, to, error);
+  if (error) throw system_failure("move the reference", from, error);
+  remove_empty_folders(from, root);
 }
 
 }  // namespace
@@ -76,7 +73,7 @@ std::string recorded_name(const fs::path& file, const SceneResult& result) {
 class SceneTester::Subject {
  public:
   Subject(const fs::path& scene, const SceneTester& tester)
-      : loaded(load_scene(scene, narrow_poses(scene, tester.load_options_))),
+      : loaded(tester.load(scene)),
         cameras(locating_errors(loaded, [&] { return fit_cameras(loaded.scene); })),
         bounds(World(loaded.scene.objects).bounds),
         renderer(locating_errors(loaded, [&] {
@@ -106,13 +103,11 @@ class SceneTester::Subject {
   const std::vector<Camera> cameras;
   const Bounds bounds;
   Renderer renderer;
+  std::map<std::string, std::uint64_t> digests;  ///< Of its files.
+  Reference first{};                             ///< Of its first view, without the image.
+  std::optional<Audit> audit;                    ///< Against that.
 
  private:
-  static std::vector<Camera> fit_cameras(const Scene& scene) {
-    return scene.test_turntable > 0 ? turntable(scene, scene.test_turntable)
-                                    : std::vector{placed_camera(scene)};
-  }
-
   Warnings draw_into(Image& image, const Camera& camera) {
     renderer.set_camera(camera);
     return renderer.render(image);
@@ -128,6 +123,7 @@ struct SceneTester::Verdict {
   std::optional<Image> refitted{};
   Record record{};            ///< What an update would store beside the image.
   bool lacks_camera = false;  ///< The scene's is fitted, and the reference does not record it.
+  bool fails_audit = false;   ///< Its model is not the recorded one, or may not be.
   bool keeps_image = false;   ///< An update would leave the reference's pixels as they are.
 
   const Image& image_to_store() const {
@@ -159,16 +155,17 @@ bool SceneTester::is_input(const fs::path& path) {
   return inputs_.contains(real);
 }
 
-std::uint64_t SceneTester::digest_of_file(const fs::path& file) {
-  const fs::path real = real_path(file);
-  std::unique_lock lock(mutex_);
-  if (const auto known = digests_.find(real); known != digests_.end()) return known->second;
-  lock.unlock();
+LoadedScene SceneTester::load(const fs::path& scene) const {
+  return load_scene(scene, narrow_poses(scene, load_options_));
+}
+
+fs::path SceneTester::reference_of(SceneResult result) const {
+  fs::path own = options_.references / (result.label() + ".png");
+  if (result.moved_from.empty()) return own;
+  result.name = result.moved_from;
+  fs::path old = options_.references / (result.label() + ".png");
   std::error_code absent;
-  const std::uint64_t digest =
-      fs::is_regular_file(file, absent) ? digest_of_contents(read_file(file)) : 0;
-  lock.lock();
-  return digests_[real] = digest;
+  return fs::exists(old, absent) ? old : own;
 }
 
 std::size_t SceneTester::bytes_taken(const Scene& scene) {
@@ -183,9 +180,8 @@ SceneTester::Verdict SceneTester::judge(Subject& subject, SceneResult& result) {
                   .record = {.bounds = subject.bounds,
                              .camera = fitted_part(scene, fresh, scene.test_turntable)}};
   Record& record = verdict.record;
-  for (const fs::path& file : subject.loaded.files) {
-    record.files[recorded_name(file, result)] = digest_of_file(file);
-  }
+  if (subject.digests.empty()) subject.digests = auditor_.digests(subject.loaded, result.scene);
+  record.files = subject.digests;
 
   // Draw from the reference's camera, if the scene still asks for that view.
   const Record earlier =
@@ -206,14 +202,108 @@ SceneTester::Verdict SceneTester::judge(Subject& subject, SceneResult& result) {
   if (verdict.reference) {
     result.comparison = compare(verdict.reference->image, verdict.actual, scene.test);
     verdict.keeps_image = result.comparison->matches() && !verdict.refitted;
-    const bool passes = verdict.keeps_image && !verdict.lacks_camera;
-    result.outcome = passes ? TestOutcome::kPassed : TestOutcome::kDifferent;
-    record.replaced = passes ? earlier.replaced : verdict.reference->digest;
+    judge_record(subject, *verdict.reference, verdict, result);
+    const bool agrees = verdict.keeps_image && !verdict.lacks_camera && !verdict.fails_audit;
+    result.outcome = !agrees                     ? TestOutcome::kDifferent
+                     : result.moved_from.empty() ? TestOutcome::kPassed
+                                                 : TestOutcome::kMoved;
+    record.replaced = result.failed() ? verdict.reference->digest : earlier.replaced;
   }
 
   // All that a reviewer is told follows from the old reference and the new one.
   result.digest = digest_of(result.label(), digest_of_reference(verdict.image_to_store(), record));
   return verdict;
+}
+
+/// While a scene's files are the recorded ones, no inventory is taken.
+void SceneTester::judge_record(Subject& subject, const Reference& reference, Verdict& verdict,
+                               SceneResult& result) {
+  const std::optional<Record>& record = reference.record;
+  const bool is_first = result.view.value_or(0) == 0;
+  const bool has_same_files = record && record->files == verdict.record.files;
+  if (is_first) subject.first = {.record = record, .inventories = reference.inventories};
+  if (record) {
+    result.changed_files = has_same_files
+                               ? std::vector<fs::path>()
+                               : auditor_.changed_files(*record, subject.loaded, result.scene,
+                                                        !result.moved_from.empty());
+  }
+  if (is_first && options_.models && !has_same_files) {
+    const Audit& found = audit(subject, result);
+    verdict.fails_audit = found.cannot_tell || !found.changes.empty();
+  }
+
+  // An old digest would put the blame for a later failure on the wrong file.
+  const auto is_other = [&](const fs::path& file) {
+    return file != result.scene.lexically_normal();
+  };
+  result.has_old_record =
+      result.changed_files &&
+      (options_.models ? !has_same_files || (is_first && reference.inventories.empty())
+                       : std::ranges::any_of(*result.changed_files, is_other));
+  if (result.has_old_record) {
+    const std::optional<fs::path> owner = recorded_scene(result.reference);
+    result.has_old_record = !owner || is_same_file(*owner, result.scene);
+  }
+}
+
+const Audit& SceneTester::audit(Subject& subject, const SceneResult& result) {
+  if (subject.audit) return *subject.audit;
+  const std::optional<Record>& record = subject.first.record;
+  if (!record) return subject.audit.emplace(Audit{.cannot_tell = true});
+  // After a move, two images may have changed places.
+  const bool is_moved = !result.moved_from.empty();
+  const std::vector<fs::path> changed =
+      is_moved && !subject.first.inventories.empty()
+          ? subject.loaded.files
+          : auditor_.changed_files(*record, subject.loaded, result.scene, is_moved);
+  return subject.audit.emplace(
+      auditor_.audit(subject.first, subject.loaded, result.scene, options_.models, changed));
+}
+
+/// Words what the record and the inventories tell of a difference.
+void SceneTester::explain_record(Subject& subject, const Verdict& verdict, SceneResult& result) {
+  if (!verdict.reference) return;
+  const auto& [expected, record, revision, digest, inventories] = *verdict.reference;
+  std::vector<std::string>& reasons = result.reasons;
+  const Audit& found = audit(subject, result);
+  result.changes = found.changes;
+  if (verdict.keeps_image && verdict.lacks_camera) {
+    reasons.emplace_back(
+        "its reference has no record of the fitted camera, which would hide a change of scale or "
+        "place; an update adds the record and keeps the pixels");
+  } else if (options_.models && found.cannot_tell) {
+    reasons.push_back(
+        fmt::format("{}its reference has no inventory, so the test cannot tell whether a part, "
+                    "material or clip "
+                    "has changed",
+                    record ? "its files have changed and " : ""));
+  }
+  if (!verdict.keeps_image && revision && *revision != kPixelRevision) {
+    reasons.push_back(fmt::format("its reference is from {} pixel revision ({}, and this is {})",
+                                  *revision < kPixelRevision ? "an earlier" : "a later", *revision,
+                                  kPixelRevision));
+  }
+  if (!record || !result.changed_files) return;
+  if (const auto change = describe_change(record->bounds, subject.bounds))
+    reasons.push_back(*change);
+  if (verdict.refitted) reasons.emplace_back("it no longer fits the reference's camera");
+
+  std::vector<fs::path> blamed = *result.changed_files;
+  std::erase_if(blamed, [&](const fs::path& file) {
+    return std::ranges::any_of(found.harmless,
+                               [&](auto& other) { return is_same_file(file, other); });
+  });
+  if (!blamed.empty()) {
+    result.changed_files = blamed;
+  } else if (!result.changed_files->empty() && result.changes.empty()) {
+    // Rounding moves few pixels, or moves them little. More than that must be looked at.
+    constexpr double kLargestMeanError = 2;
+    result.is_resaved = reasons.empty() && result.comparison &&
+                        result.comparison->expected_size == result.comparison->actual_size &&
+                        result.comparison->mean_error <= kLargestMeanError;
+    reasons.emplace_back(kNothingChanged);
+  }
 }
 
 void SceneTester::explain_failure(Subject& subject, const Verdict& verdict, SceneResult& result) {
@@ -225,7 +315,7 @@ void SceneTester::explain_failure(Subject& subject, const Verdict& verdict, Scen
   if (!verdict.reference) return;
 
   const LoadedScene& loaded = subject.loaded;
-  const auto& [expected, record, revision, digest] = *verdict.reference;
+  const Image& expected = verdict.reference->image;
   leave(result.diff, kDiffSuffix, diff_image(expected, verdict.actual, loaded.scene.test));
   if (result.comparison->expected_size == result.comparison->actual_size) {
     Located located = locate_with(subject.renderer, loaded.scene, loaded.models, expected,
@@ -233,39 +323,23 @@ void SceneTester::explain_failure(Subject& subject, const Verdict& verdict, Scen
     result.objects = std::move(located.objects);
     result.surfaces = std::move(located.surfaces);
   }
-
-  if (verdict.keeps_image) {
-    result.reasons.emplace_back(
-        "its reference has no record of the fitted camera, which would hide a change of scale or "
-        "place; an update adds the record and keeps the pixels");
-  } else if (revision && *revision != kPixelRevision) {
-    result.reasons.push_back(fmt::format(
-        "its reference is from {} pixel revision ({}, and this is {})",
-        *revision < kPixelRevision ? "an earlier" : "a later", *revision, kPixelRevision));
-  }
-  if (!record) return;
-  if (const auto change = describe_change(record->bounds, subject.bounds)) {
-    result.reasons.push_back(*change);
-  }
-  if (verdict.refitted) result.reasons.emplace_back("it no longer fits the reference's camera");
-  result.changed_files.emplace();
-  for (const fs::path& file : loaded.files) {
-    const auto then = record->files.find(recorded_name(file, result));
-    // 0.2.0 counted the carriage returns too.
-    const auto is_same = [&](std::uint64_t old) {
-      return old == digest_of_file(file) || old == digest_of(file_start(file));
-    };
-    if (then != record->files.end() && is_same(then->second)) continue;
-    result.changed_files->push_back(file.lexically_normal());
-  }
 }
 
-void SceneTester::store(const Verdict& verdict, SceneResult& result) {
+void SceneTester::store(const Subject& subject, const Verdict& verdict, SceneResult& result) {
+  const inventory::Inventories inventories =
+      result.view.value_or(0) == 0 ? auditor_.inventories(subject.loaded, result.scene)
+                                   : inventory::Inventories();
+  if (const fs::path own = options_.references / (result.label() + ".png");
+      own != result.reference) {
+    move_reference(result.reference, own, options_.references);
+    result.reference = own;
+  }
   Record record = verdict.record;
   record.scene = path_from(real_path(result.reference).parent_path(), result.scene);
+  result.reasons.clear();
   if (verdict.keeps_image) {
-    add_record(record, result.reference, result.scene);
-    result.reasons = {"only its record is new"};
+    add_record(record, inventories, result.reference, result.scene);
+    if (result.moved_from.empty()) result.reasons = {"only its record is new"};
   } else {
     if (const auto copy = prepare_to_replace(result.reference, result.scene)) {
       result.warnings.push_back(
@@ -274,7 +348,7 @@ void SceneTester::store(const Verdict& verdict, SceneResult& result) {
                        copy->filename().string()),
            result.reference.string()});
     }
-    save_reference(verdict.image_to_store(), record, result.reference);
+    save_reference(verdict.image_to_store(), record, inventories, result.reference);
   }
   result.outcome = TestOutcome::kUpdated;
   result.error.reset();
@@ -290,16 +364,19 @@ std::size_t SceneTester::check(std::vector<SceneResult>& results) {
   if (!subject) return 0;
 
   const Scene& scene = subject->loaded.scene;
-  results.resize(subject->cameras.size(), {whole.name, whole.scene});
+  results.resize(subject->cameras.size(),
+                 {.name = whole.name, .scene = whole.scene, .moved_from = whole.moved_from});
   for (int view = 0; view < std::ssize(results); ++view) {
     SceneResult& result = results[view];
     if (scene.test_turntable > 0) result.view = view;
-    result.reference = options_.references / (result.label() + ".png");
+    result.reference = reference_of(result);
     attempt(result, [&] {
       const Verdict verdict = judge(*subject, result);
-      if (!options_.update && result.failed()) explain_failure(*subject, verdict, result);
+      if (result.outcome == TestOutcome::kDifferent) explain_record(*subject, verdict, result);
+      if (!options_.update && result.failed() && result.outcome != TestOutcome::kMoved)
+        explain_failure(*subject, verdict, result);
       if (options_.update && !options_.reviewed && result.outcome == TestOutcome::kMissing) {
-        store(verdict, result);
+        store(*subject, verdict, result);
       }
     });
   }
@@ -310,7 +387,7 @@ std::size_t SceneTester::replace_references(std::vector<SceneResult>& results) {
   if (options_.reviewed) or_warn(results.front(), [&] { failures_.clear(results.front().name); });
   std::optional<Subject> subject;
   for (SceneResult& result : results) {
-    if (!result.acceptable()) continue;
+    if (!result.acceptable() && (result.failed() || !result.has_old_record)) continue;
     attempt(result, [&] {
       if (is_input(result.reference)) {
         throw Error(
@@ -324,7 +401,7 @@ std::size_t SceneTester::replace_references(std::vector<SceneResult>& results) {
       const std::uint64_t checked = result.digest;
       const Verdict verdict = judge(*subject, result);
       if (result.digest != checked) throw Error(changed);
-      store(verdict, result);
+      store(*subject, verdict, result);
     });
   }
   return subject ? bytes_taken(subject->loaded.scene) : 0;

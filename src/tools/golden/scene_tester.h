@@ -2,13 +2,13 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <mutex>
 #include <set>
 
 #include "gouraud/scene_file.h"
 #include "gouraud/suite.h"
 #include "tools/golden/admission.h"
+#include "tools/golden/audit.h"
 #include "tools/golden/failure_folder.h"
 #include "tools/golden/reference.h"
 
@@ -24,32 +24,44 @@ class SceneTester {
   /// An update that was not reviewed writes the missing references here.
   std::size_t check(std::vector<SceneResult>& results);
 
-  /// Writes the references of those of a scene's views that are acceptable. Only once every scene
-  /// has been checked is it known that none is a texture which happens to have a scene's name.
+  /// Writes the references of those of a scene's views that are acceptable or have old records.
+  /// Only once every scene has been checked is it known that none is a texture which happens to
+  /// have a scene's name.
   std::size_t replace_references(std::vector<SceneResult>& results);
 
   /// Whether any scene so far has read this file.
   bool is_input(const std::filesystem::path& path);
 
+  /// Throws Error.
+  LoadedScene load(const std::filesystem::path& scene) const;
+
   const FailureFolder& failures() const { return failures_; }
+  Auditor& auditor() { return auditor_; }
 
  private:
   class Subject;
   struct Verdict;
 
   Verdict judge(Subject& subject, SceneResult& result);
+  void judge_record(Subject& subject, const Reference& reference, Verdict& verdict,
+                    SceneResult& result);
+  const Audit& audit(Subject& subject, const SceneResult& result);
+  void explain_record(Subject& subject, const Verdict& verdict, SceneResult& result);
   void explain_failure(Subject& subject, const Verdict& verdict, SceneResult& result);
-  static void store(const Verdict& verdict, SceneResult& result);
-  std::uint64_t digest_of_file(const std::filesystem::path& file);
+  void store(const Subject& subject, const Verdict& verdict, SceneResult& result);
+  std::filesystem::path reference_of(SceneResult result) const;
   std::size_t bytes_taken(const Scene& scene);
 
   const SuiteOptions& options_;
   LoadOptions load_options_;
   FailureFolder failures_;
   SceneScales scales_;
-  std::mutex mutex_;  ///< Guards the two below.
+  Auditor auditor_;
+  std::mutex mutex_;  ///< Guards the inputs.
   std::set<std::filesystem::path> inputs_;
-  std::map<std::filesystem::path, std::uint64_t> digests_;
 };
+
+/// Sets `moved_from` for each of the scenes whose references have another name.
+void find_moves(std::vector<SceneResult>& scenes, const SuiteOptions& options, SceneTester& tester);
 
 }  // namespace gouraud::golden

@@ -6,9 +6,11 @@
 #include <chrono>
 #include <set>
 
+#include "files/platform/folder.h"
 #include "files/platform/write_file.h"
 #include "tools/golden/scene_list.h"
 #include "tools/golden/scene_tester.h"
+#include "tools/golden/wording.h"
 
 namespace gouraud {
 namespace {
@@ -80,7 +82,11 @@ std::vector<fs::path> find_orphans(const SuiteResult& suite, const std::vector<s
   std::set<std::string> not_loaded(names.begin(), names.end());
   for (const SceneResult& scene : suite.scenes) {
     labels.insert(scene.label());
-    if (scene.view || scene.outcome != TestOutcome::kError) not_loaded.erase(scene.name);
+    const bool is_loaded = scene.view || scene.outcome != TestOutcome::kError;
+    if (is_loaded) not_loaded.erase(scene.name);
+    if (scene.moved_from.empty()) continue;
+    if (!is_loaded) not_loaded.insert(scene.moved_from);
+    labels.insert(scene.moved_from + scene.label().substr(scene.name.size()));
   }
   std::vector<fs::path> orphans;
   for (const std::string& label : golden::list_references(suite.options.references)) {
@@ -95,6 +101,65 @@ std::vector<fs::path> find_orphans(const SuiteResult& suite, const std::vector<s
   return orphans;
 }
 
+/// Another suite may share the folder of references, so one whose own scene is elsewhere stays.
+void prune(SuiteResult& suite) {
+  const SuiteOptions& options = suite.options;
+  std::erase_if(suite.orphans, [&](const fs::path& path) {
+    const std::string label =
+        fs::path(path).replace_extension().lexically_relative(options.references).generic_string();
+    const fs::path scene = options.scenes / golden::file_of(golden::without_view(label), options);
+    const std::optional<fs::path> owner = golden::recorded_scene(path);
+    if ((owner && !is_same_file(*owner, scene)) || !golden::is_own_reference(path)) return false;
+    std::error_code error;
+    fs::remove(path, error);
+    if (error) throw system_failure("delete the reference", path, error);
+    golden::remove_empty_folders(path, options.references);
+    suite.pruned.push_back(path);
+    return true;
+  });
+}
+
+std::vector<Diagnostic> list_unchecked(const SuiteResult& suite) {
+  const SuiteOptions& options = suite.options;
+  std::vector<Diagnostic> unchecked;
+  if (!options.models || options.orphans_only) return unchecked;
+
+  // A file that fails one model is no news for the others.
+  std::set<std::string> failed;
+  std::set<fs::path> said;
+  for (const SceneResult& view : suite.scenes) {
+    if (!view.failed() && view.changes.empty()) continue;
+    failed.insert(view.name);
+    for (const fs::path& file : view.changed_files.value_or(std::vector<fs::path>()))
+      said.insert(real_path(file));
+  }
+  std::int64_t without_inventory = 0;
+  for (const SceneResult& view : suite.scenes) {
+    if (view.view > 0 || view.outcome != TestOutcome::kPassed || failed.contains(view.name))
+      continue;
+    const std::vector<fs::path> files = view.changed_files.value_or(std::vector<fs::path>());
+    without_inventory += files.empty() && view.has_old_record ? 1 : 0;
+    for (const fs::path& file : files) {
+      if (!said.insert(real_path(file)).second) continue;
+      unchecked.push_back(
+          {"this file has changed in a way that no inventory or image shows", file.string()});
+    }
+  }
+  if (without_inventory > 0) {
+    unchecked.push_back(
+        {fmt::format(
+             "the references of {} have no inventory yet; --update adds it and keeps their pixels",
+             golden::counted(without_inventory, "model")),
+         options.references.string()});
+  }
+  if (!options.only.empty() || options.shard > 1) return unchecked;
+  for (const std::string& file : golden::list_unread_models(options)) {
+    unchecked.push_back({"this format is not read, so the model is not tested; export it as GLB",
+                         (options.scenes / file).string()});
+  }
+  return unchecked;
+}
+
 void check_options(const SuiteOptions& options) {
   instruction_set(options.render);  // An unknown one is one error, not one for each scene.
   if (!options.model_scene.empty() && !options.models) {
@@ -102,6 +167,13 @@ void check_options(const SuiteOptions& options) {
   }
   if (options.reviewed && !options.update)
     throw Error({"--reviewed guards an update; add --update"});
+  if (options.prune && !options.update) throw Error({"--prune is part of an update; add --update"});
+  if (options.prune && (!options.only.empty() || !options.filters.empty() ||
+                        options.shard_count > 1 || options.orphans_only)) {
+    throw Error(
+        {"--prune needs a run of the whole suite, since a scene may have moved to any part "
+         "of it; give its folder, and no --only, --filter, --shard or --orphans"});
+  }
   if (options.orphans_only && !options.only.empty()) {
     throw Error({"--orphans looks at a whole suite; give its folder, and no --only"});
   }
@@ -144,8 +216,13 @@ SuiteResult run_suite(const SuiteOptions& options, const SuiteProgress& progress
   SceneTester tester(suite.options);
   const bool knows_all_names = suite.options.only.empty();
   if (knows_all_names && !options.reviewed) tester.failures().clear_all_but(list.all);
-  Threads(options.render.threads).run([&] { test_scenes(tester, suite, progress); });
+  Threads(options.render.threads).run([&] {
+    golden::find_moves(suite.scenes, suite.options, tester);
+    test_scenes(tester, suite, progress);
+  });
   if (knows_all_names) suite.orphans = find_orphans(suite, list.all, tester);
+  if (options.prune) prune(suite);
+  suite.unchecked = list_unchecked(suite);
 
   suite.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return suite;

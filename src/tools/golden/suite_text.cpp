@@ -38,6 +38,8 @@ std::string details(const SceneResult& scene) {
 /// An error itself is for standard error.
 std::string failure_text(const FailedScene& scene) {
   const SceneResult& worst = *scene.worst;
+  if (worst.outcome == TestOutcome::kMoved)
+    return fmt::format("MOVED {}: {}\n", printable(worst.name), worst.summary());
   const std::string summary = worst.outcome == TestOutcome::kError ? "not checked"
                               : worst.error                        ? "its reference cannot be read"
                                             : scene.summary() + details(worst);
@@ -46,19 +48,53 @@ std::string failure_text(const FailedScene& scene) {
 }
 
 std::string group_text(const golden::FailureGroup& group) {
-  if (group.file.empty()) return failure_text(group.scenes.front());
-  std::string text =
-      fmt::format("FAILED {} {}{}\n", group.relation, printable(group.file.string()), group.remark);
+  if (!group.is_shared()) return failure_text(group.scenes.front());
+  std::string text = "FAILED " + group.heading(printable) + '\n';
+  if (group.scenes.front().worst->error) {
+    std::vector<fs::path> names;
+    for (const FailedScene& scene : group.scenes) names.emplace_back(scene.worst->name);
+    return text + "  not checked: " + printable(paths_text(names)) + '\n';
+  }
   for (const FailedScene& scene : group.scenes) {
     const SceneResult& worst = *scene.worst;
-    text += fmt::format("  {}: {}", printable(worst.name),
-                        worst.error ? "not checked" : scene.summary());
+    text += fmt::format("  {}: {}", printable(worst.name), scene.summary());
     text += worst.surfaces.empty() ? "\n" : ", on " + worst.surfaces.front().text() + '\n';
   }
   return text;
 }
 
+/// One line for each scene, from the view that has changed most.
+std::string updates_text(const SuiteResult& suite) {
+  std::string text;
+  for (std::size_t first = 0; first < suite.scenes.size();) {
+    const std::span<const SceneResult> views = golden::views_of(suite, first);
+    first += views.size();
+    std::vector<SceneResult> updated;
+    std::ranges::copy_if(views, std::back_inserter(updated), [](const SceneResult& view) {
+      return view.outcome == TestOutcome::kUpdated;
+    });
+    if (updated.empty()) continue;
+    const SceneResult& worst = *golden::worst_of(updated);
+    text += fmt::format(
+        "UPDATED {}: {}{}\n", printable(worst.name), worst.summary(),
+        views.size() > 1 ? fmt::format(" ({} of {} views)", updated.size(), views.size()) : "");
+  }
+  return text;
+}
+
+constexpr std::size_t kChangesInSummary = 3;
+
 }  // namespace
+
+std::string golden::changes_text(const SceneResult& scene, std::size_t most) {
+  const std::vector<std::string>& changes = scene.changes;
+  if (changes.size() <= kChangesInSummary) return "";
+  std::string text;
+  for (std::size_t i = 0; i < std::min(changes.size(), most); ++i)
+    text += line(i == 0 ? "changes" : "", changes[i]);
+  return changes.size() > most ? text + line("", fmt::format("and {} more", changes.size() - most))
+                               : text;
+}
 
 std::string outcome_name(TestOutcome outcome) {
   switch (outcome) {
@@ -66,6 +102,7 @@ std::string outcome_name(TestOutcome outcome) {
     case TestOutcome::kBadReference: return "bad_reference";
     case TestOutcome::kDifferent: return "different";
     case TestOutcome::kMissing: return "missing";
+    case TestOutcome::kMoved: return "moved";
     case TestOutcome::kUpdated: return "updated";
     case TestOutcome::kPassed: break;
   }
@@ -86,18 +123,24 @@ std::string SceneResult::summary() const {
   if (outcome == TestOutcome::kMissing) {
     return "there is no reference " + printable(reference.string());
   }
-  if (outcome == TestOutcome::kUpdated) {
-    std::string wrote = "wrote " + printable(reference.string());
-    if (!comparison) return wrote;
-    return wrote + ", where " + (reasons.empty() ? comparison->summary() : reasons.front());
-  }
-  std::vector<std::string> parts = reasons;
-  if (comparison && !(failed() && comparison->matches())) parts.push_back(comparison->summary());
-  return fmt::to_string(fmt::join(parts, "; "));
+  std::vector<std::string> parts;
+  if (!moved_from.empty()) parts.push_back("it was " + printable(moved_from));
+  for (std::size_t i = 0; i < std::min(changes.size(), kChangesInSummary); ++i)
+    parts.push_back(changes[i]);
+  if (changes.size() > kChangesInSummary)
+    parts.back() +=
+        ", and " + counted(std::ssize(changes) - std::ptrdiff_t{kChangesInSummary}, "more change");
+  parts.insert(parts.end(), reasons.begin(), reasons.end());
+  if (comparison && (outcome == TestOutcome::kPassed || !comparison->matches()))
+    parts.push_back(comparison->summary());
+  const std::string text = fmt::to_string(fmt::join(parts, "; "));
+  if (outcome != TestOutcome::kUpdated) return text;
+  return "wrote " + printable(reference.string()) + (text.empty() ? "" : ", where " + text);
 }
 
 std::string SceneResult::text() const {
-  std::string text = summary();
+  constexpr std::size_t kListedChanges = 12;
+  std::string text = summary() + golden::changes_text(*this, kListedChanges);
   if (outcome == TestOutcome::kDifferent && comparison) {
     const std::string figures = comparison->text();
     text += figures.substr(std::min(figures.find('\n'), figures.size()));
@@ -118,6 +161,7 @@ std::string SuiteResult::summary() const {
   add(TestOutcome::kUpdated, "updated");
   add(TestOutcome::kDifferent, "different");
   add(TestOutcome::kMissing, "with no reference");
+  add(TestOutcome::kMoved, "moved");
   add(TestOutcome::kBadReference, "with an unreadable reference");
   add(TestOutcome::kError, "with an error");
   const char* noun = golden::noun_of(*this);
@@ -133,7 +177,7 @@ std::string SuiteResult::summary() const {
 }
 
 std::string to_text(const SuiteResult& suite, const std::string& program) {
-  std::string text;
+  std::string text = updates_text(suite);
   bool has_images = false;
   bool is_outdated = false;
   for (const SceneResult& scene : suite.scenes) {
@@ -141,14 +185,25 @@ std::string to_text(const SuiteResult& suite, const std::string& program) {
     for (const std::string& reason : scene.reasons) {
       is_outdated |= reason.find("earlier pixel revision") != std::string::npos;
     }
-    if (scene.outcome != TestOutcome::kUpdated) continue;
-    text += fmt::format("UPDATED {}: {}\n", printable(scene.label()), scene.summary());
   }
-  for (const golden::FailureGroup& group : golden::group_failures(suite)) text += group_text(group);
-  for (const fs::path& orphan : suite.orphans) {
-    text += fmt::format("ORPHAN {}: this reference has no {}{}\n", printable(orphan.string()),
-                        golden::noun_of(suite),
-                        suite.orphans_fail() ? "; bring that back, or delete the reference" : "");
+  for (const golden::Orphan& orphan : golden::group_orphans(suite.pruned, suite))
+    text += fmt::format("DELETED {}\n", printable(orphan.paths()));
+  for (const Diagnostic& note : suite.unchecked)
+    text += fmt::format("NOTE {}: {}\n", printable(note.file), note.message);
+  const std::vector<golden::FailureGroup> groups = golden::group_failures(suite);
+  for (const golden::FailureGroup& group : groups) {
+    text += group_text(group);
+    if (const std::string accept = golden::accept_resaved(program, suite, group);
+        !accept.empty() && groups.size() > 1)
+      text += fmt::format("  Accept these alone with:\n    {}\n", accept);
+  }
+  for (const golden::Orphan& orphan : golden::group_orphans(suite.orphans, suite)) {
+    const char* const advice = suite.options.prune
+                                   ? "; --prune deletes only what gouraud wrote for this suite"
+                               : suite.orphans_fail() ? "; bring that back, or add --update --prune"
+                                                      : "";
+    text += fmt::format("ORPHAN {}: {}{}\n", printable(orphan.paths()),
+                        golden::orphan_text(orphan, suite), advice);
   }
 
   text += (text.empty() ? "" : "\n") + suite.summary() + '\n';
@@ -160,7 +215,8 @@ std::string to_text(const SuiteResult& suite, const std::string& program) {
         fmt::format("The failures' images are in {}\n", printable(suite.options.failures.string()));
   }
   if (const std::string accept = golden::accept_all(program, suite); !accept.empty()) {
-    text += fmt::format("If the new images are right, accept them with:\n  {}\n", accept);
+    text += fmt::format("If the {} right, accept them with:\n  {}\n",
+                        suite.options.models ? "changes are" : "new images are", accept);
   }
   return text;
 }

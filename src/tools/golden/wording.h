@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,13 +25,42 @@ struct FailedScene {
   std::string summary() const;
 };
 
-/// One finding: several scenes that share a file, or one scene that shares none.
+/// One finding: several scenes that fail for one reason and no other, or one scene alone.
 struct FailureGroup {
-  std::filesystem::path file{};
   std::vector<FailedScene> scenes{};
-  std::string relation{};  ///< Of the scenes to the file: "53 models use", and then...
-  std::string remark{};    ///< ...", which has changed".
+  std::string relation{};  ///< Of the scenes to the files: "53 models use". Empty for one alone.
+  std::vector<std::filesystem::path> files{};
+  std::string remark{};  ///< After those: ", which has changed".
+
+  bool is_shared() const { return !relation.empty(); }
+
+  /// Those three in one line. `quoted` is given the files' names.
+  std::string heading(const std::function<std::string(const std::string&)>& quoted) const;
 };
+
+/// The references that a scene has left behind, or one of a view that it no longer has.
+struct Orphan {
+  std::string name;  ///< The scene's.
+  std::vector<std::filesystem::path> references;
+
+  /// "a.glb@000.png and 3 more views"
+  std::string paths() const;
+};
+
+/// `references` are in order.
+std::vector<Orphan> group_orphans(const std::vector<std::filesystem::path>& references,
+                                  const SuiteResult& suite);
+
+/// "this reference has no model"
+std::string orphan_text(const Orphan& orphan, const SuiteResult& suite);
+
+inline constexpr const char* kNothingChanged = "no part, material or clip changed";
+
+/// Up to `most` of the scene's changes, each on a new line, if its summary leaves some out.
+std::string changes_text(const SceneResult& scene, std::size_t most);
+
+/// The first of those that fail most.
+const SceneResult* worst_of(std::span<const SceneResult> views);
 
 /// The groups that share a file come first, the largest first. They point into `suite`.
 std::vector<FailureGroup> group_failures(const SuiteResult& suite);
@@ -45,9 +75,13 @@ std::string option_text(const char* option, const std::string& value);
 /// accept.
 std::string accept_all(const std::string& program, const SuiteResult& suite);
 
-/// The same for one scene.
-std::string accept_one(const std::string& program, const SuiteResult& suite,
-                       std::span<const SceneResult> views);
+/// The same for some of its scenes.
+std::string accept_some(const std::string& program, const SuiteResult& suite,
+                        std::span<const FailedScene> scenes);
+
+/// The same for the scenes that were only saved again. Empty for any other group.
+std::string accept_resaved(const std::string& program, const SuiteResult& suite,
+                           const FailureGroup& group);
 
 /// The views of the scene that `suite.scenes[index]` is one of.
 std::span<const SceneResult> views_of(const SuiteResult& suite, std::size_t index);

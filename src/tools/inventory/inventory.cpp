@@ -1,3 +1,4 @@
+// Taking an inventory: the values and images here, and the geometry in the two sketches.
 #include "gouraud/inventory.h"
 
 #include <fmt/format.h>
@@ -5,164 +6,249 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
-#include "base/json_text.h"
-#include "gouraud/report.h"
+#include "base/parallel.h"
+#include "files/image/pixels.h"
+#include "files/model/numbers.h"
+#include "gouraud/file.h"
 #include "renderer/scene/instances.h"
 #include "renderer/scene/textures.h"
 #include "tools/golden/digest.h"
+#include "tools/inventory/facts.h"
 
 namespace gouraud {
+namespace inventory {
 namespace {
 
-/// It does not depend on where the model is. An embedded image's file is "MODEL (LABEL)".
-std::string texture_name(const Texture& texture, const Model& model) {
-  const std::string& file = texture.file();
-  if (model.files.empty()) return file;
-  const std::filesystem::path& path = model.files.front();
-  const std::string embedded = path.string() + " (";
-  if (file.starts_with(embedded)) {
-    return file.substr(embedded.size(), file.size() - embedded.size() - 1);
+namespace fs = std::filesystem;
+
+template <class Value>
+std::uint64_t digest_of_all(const std::vector<Value>& values, std::uint64_t seed = 0) {
+  return golden::digest_of(
+      {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)}, seed);
+}
+
+/// An alpha that is all opaque, and further bits that only repeat the first eight, do not count.
+Inventory::Picture summarize(Image image) {
+  std::uint64_t checksum = 0;
+  for (std::size_t i = 0; i < image.deep_pixels.size(); ++i) {
+    const std::array<std::int32_t, 2> rest = {
+        static_cast<std::int32_t>(i / image.channels * 4 + i % image.channels),
+        image.deep_pixels[i] - 257 * image.pixels[i]};
+    if (rest[1] != 0)
+      checksum = golden::digest_of({reinterpret_cast<const char*>(&rest), sizeof rest}, checksum);
   }
-  return std::filesystem::proximate(file, std::filesystem::absolute(path).parent_path())
-      .generic_string();
+  bool is_opaque = image.channels == 4;
+  for (std::size_t i = 3; is_opaque && i < image.pixels.size(); i += 4)
+    is_opaque = image.pixels[i] == 255;
+  if (is_opaque) drop_alpha(image);
+  return {"", false, image.width, image.height, digest_of_all(image.pixels, checksum)};
 }
 
-std::uint64_t texel_checksum(const Texture& texture) {
-  const std::vector<std::uint8_t> texels = texture.image().pixels;
-  return golden::digest_of({reinterpret_cast<const char*>(texels.data()), texels.size()});
-}
-
-void list_materials(const Model& model, Inventory& inventory) {
-  std::map<std::string, std::string> names;  // By file.
-  for (const Material& material : model.materials) {
-    Inventory::Surface surface{material.name, material.diffuse, material.opacity};
-    for_each_texture(material, [&](const std::string&, const TextureMap& map) {
-      const Texture& texture = map.texture;
-      if (!texture || texture.file().empty()) return;  // Or computed, as a sphere map is.
-      const auto [name, is_new] = names.try_emplace(texture.file());
-      if (is_new) {
-        name->second = texture_name(texture, model);
-        inventory.textures.push_back(
-            {name->second, texture.width(), texture.height(), texel_checksum(texture)});
-      }
-      surface.textures.push_back(name->second);
-    });
-    inventory.materials.push_back(std::move(surface));
-  }
-}
-
-/// Whole, in quotes, and on one line.
-std::string in_quotes(const std::string& name) {
-  std::string text = printable(json_text(name));
-  // U+0080 to U+009F are control characters too.
-  for (std::size_t at = 0; (at = text.find('\xc2', at)) != std::string::npos; ++at) {
-    const int code = static_cast<unsigned char>(text[at + 1]);
-    if (code < 0xa0) text.replace(at, 2, fmt::format("\\u{:04x}", code));
-  }
-  return text;
-}
-
-/// To about five digits of the box's longest side, so that noise around 0 does not show.
-std::string bounds_line(const Inventory& inventory) {
-  double size = 0;
-  for (int k = 0; k < 3; ++k) size = std::max(size, inventory.high[k] - inventory.low[k]);
-  double step = 1e-30;
-  while (1e5 * step < size) step *= 10;
-  const auto rounded = [&](Vec3 corner) {
-    for (double& value : corner) value = std::round(value / step) * step + 0.0;
-    return fmt::format("[{:.12g}]", fmt::join(corner, ", "));
+/// For a model whose reader left no details, such as an STL or one that a program has made.
+Described describe(const Material& material) {
+  Described item{material.name, !material.name.empty()};
+  const auto add = [&](const char* name, const Color& color) {
+    item.traits.push_back({.name = name, .numbers = {color.begin(), color.end()}});
   };
-  return fmt::format("bounds {} to {}\n", rounded(inventory.low), rounded(inventory.high));
+  add("Kd", material.diffuse);
+  add("Ks", material.specular);
+  add("Ke", material.emissive);
+  if (material.specular != grey(0))
+    item.traits.push_back({.name = "Ns", .numbers = {material.power}});
+  item.traits.push_back({"doubleSided", material.two_sided ? "true" : "false"});
+  item.traits.push_back({.name = "opacity", .numbers = {material.opacity}});
+  for_each_texture(material, [&](std::string key, const TextureMap& map) {
+    if (!map.texture || map.texture.file().empty()) return;  // Or computed, as a sphere map is.
+    std::ranges::replace(key, '_', ' ');
+    Trait::Picture picture{map.texture.file()};
+    std::error_code unknown;
+    if (fs::is_regular_file(picture.label, unknown)) picture.file = picture.label;
+    picture.read = [texture = map.texture] {
+      const std::vector<std::uint8_t> png = encode_png(texture.image());
+      return std::string(png.begin(), png.end());
+    };
+    item.traits.push_back({.name = key, .image = picture});
+  });
+  return item;
 }
 
-std::string line_of(const Inventory::Part& part) {
-  return "part " + in_quotes(part.name) + (part.parent ? " in " + in_quotes(*part.parent) : "");
+/// The images of a model's traits, each listed once.
+class Pictures {
+ public:
+  Pictures(const Model& model, const ModelDetails& details, TexelChecksums& checksums) {
+    std::vector<const Trait::Picture*> sources;
+    for (const std::vector<Described>* items : {&details.materials, &details.parts}) {
+      for (const Described& item : *items) {
+        for (const Trait& trait : item.traits) {
+          const std::optional<Trait::Picture>& image = trait.image;
+          if (!image || (image->file.empty() && !image->read)) continue;
+          if (places_.try_emplace(key_of(*image), sources.size()).second)
+            sources.push_back(&*image);
+        }
+      }
+    }
+    const fs::path folder = model.files.empty() ? "." : fs::absolute(model.files[0]).parent_path();
+    list.resize(sources.size());
+    for_each_index(sources.size(), [&](std::size_t i) {
+      const auto& [label, file, read] = *sources[i];
+      list[i] = checksums.of(file.empty() ? read() : read_file(file));
+      list[i].is_embedded = file.empty();
+      list[i].name = file.empty() ? label : fs::proximate(file, folder).generic_string();
+    });
+  }
+
+  Fact fact_of(const std::string& name, const Trait::Picture& image) const {
+    Fact fact{.kind = Fact::Kind::kImage, .name = name, .text = "missing", .file = image.file};
+    if (const auto place = places_.find(key_of(image)); place != places_.end()) {
+      const Inventory::Picture& picture = list[place->second];
+      fact.text = fmt::format("{}x{} {:016x}", picture.width, picture.height, picture.checksum);
+    }
+    return fact;
+  }
+
+  std::vector<Inventory::Picture> list;
+
+ private:
+  using Key = std::pair<fs::path, std::string>;
+
+  static Key key_of(const Trait::Picture& image) {
+    return {image.file.lexically_normal(), image.file.empty() ? image.label : ""};
+  }
+
+  std::map<Key, std::size_t> places_;
+};
+
+bool is_usual(const Fact& fact) {
+  const std::string usual = usual_value(fact.name);
+  const std::optional<double> number = parse_number(usual);
+  if (!number || fact.numbers.empty()) return !usual.empty() && fact.text == usual;
+  return fact.text.empty() && std::ranges::all_of(fact.numbers, [&](double value) {
+           return std::abs(value - *number) <= fact.tolerance;
+         });
 }
 
-std::string line_of(const Inventory::Surface& material) {
-  std::string line = fmt::format("material {} diffuse [{:.3g}]", in_quotes(material.name),
-                                 fmt::join(material.diffuse, ", "));
-  if (material.opacity < 1) line += fmt::format(" opacity {:.3g}", material.opacity);
-  for (const std::string& texture : material.textures) line += " texture " + in_quotes(texture);
-  return line;
-}
-
-std::string line_of(const Inventory::Picture& texture) {
-  return fmt::format("texture {} {}x{} checksum {:016x}", in_quotes(texture.name), texture.width,
-                     texture.height, texture.checksum);
-}
-
-std::string line_of(const Inventory::Animation& clip) {
-  return "clip " + in_quotes(clip.name) +
-         (clip.fault.empty() ? fmt::format(" {:.3f} s", clip.duration)
-                             : " is broken: " + in_quotes(clip.fault));
-}
-
-template <class Item>
-std::string sorted_lines(const std::vector<Item>& items) {
-  std::vector<std::string> lines;
-  lines.reserve(items.size());
-  for (const Item& item : items) lines.push_back(line_of(item) + '\n');
-  std::ranges::sort(lines);
-  return fmt::to_string(fmt::join(lines, ""));
+std::vector<Item> items_of(const std::vector<Described>& described, const Pictures& pictures) {
+  std::vector<Item> items;
+  for (const auto& [name, is_named, traits] : described) {
+    Item& item = items.emplace_back(Item{name, is_named});
+    for (const Trait& trait : traits) {
+      Fact fact{.name = trait.name, .text = trait.text, .tolerance = 1e-4};
+      for (const double value : trait.numbers) {
+        fact.numbers.push_back(std::isfinite(value) ? value : 0);
+        fact.tolerance = std::max(fact.tolerance, 1e-5 * std::abs(fact.numbers.back()));
+      }
+      if (trait.image) fact = pictures.fact_of(trait.name, *trait.image);
+      if (!is_usual(fact)) item.facts.push_back(std::move(fact));
+    }
+  }
+  return items;
 }
 
 }  // namespace
 
-Inventory take_inventory(const Model& model) {
+const Fact* find_fact(const Item& item, std::string_view name) {
+  const auto found = std::ranges::lower_bound(item.facts, name, {}, &Fact::name);
+  return found != item.facts.end() && found->name == name ? &*found : nullptr;
+}
+
+std::string value_text(const Fact& fact) {
+  std::vector<double> numbers = fact.numbers;
+  for (double& value : numbers) {
+    // To the place above the tolerance, so that noise around 0 does not show.
+    double step = 1e-30;
+    while (step < 0.99 * fact.tolerance) step *= 10;
+    if (fact.tolerance > 0) value = std::round(value / step) * step + 0.0;
+  }
+  if (!fact.text.empty() || numbers.empty()) return fact.text;
+  const std::string list = fmt::format("{:.10g}", fmt::join(numbers, ", "));
+  return numbers.size() == 1 ? list : '[' + list + ']';
+}
+
+std::string usual_value(const std::string& name) {
+  // glTF leaves a filter that is not given to the viewer. Exporters then write these two.
+  static const std::map<std::string, std::string> values = [] {
+    std::map<std::string, std::string> all = {
+        {"alphaCutoff", "0.5"}, {"alphaMode", "OPAQUE"}, {"doubleSided", "false"},
+        {"wrapS", "10497"},     {"wrapT", "10497"},      {"magFilter", "9729"},
+        {"minFilter", "9987"},  {"ior", "1.5"},          {"iridescenceIor", "1.3"},
+        {"illum", "2"},         {"-clamp", "off"}};
+    for (const char* key : {"attenuationColor", "baseColorFactor", "color", "diffuseFactor",
+                            "emissiveStrength", "glossinessFactor", "intensity", "metallicFactor",
+                            "roughnessFactor", "scale", "specularColorFactor", "specularFactor",
+                            "strength", "opacity", "Ka", "Ni", "Tf", "-bm", "-s"}) {
+      all[key] = "1";
+    }
+    for (const char* key :
+         {"anisotropyRotation", "anisotropyStrength", "clearcoatFactor", "clearcoatRoughnessFactor",
+          "dispersion", "emissiveFactor", "iridescenceFactor", "offset", "rotation",
+          "sheenColorFactor", "sheenRoughnessFactor", "texCoord", "thicknessFactor",
+          "transmissionFactor", "Ke", "Ks", "-o"}) {
+      all[key] = "0";
+    }
+    return all;
+  }();
+  const auto found = values.find(name.substr(name.rfind(' ') + 1));
+  return found == values.end() ? "" : found->second;
+}
+
+std::vector<bool> find_ambiguous(std::span<const Item> items) {
+  std::map<std::string_view, int> counts;
+  for (const Item& item : items) ++counts[item.name];
+  std::vector<bool> is_ambiguous;
+  for (const Item& item : items) is_ambiguous.push_back(!item.is_named || counts[item.name] > 1);
+  return is_ambiguous;
+}
+
+Inventory::Picture TexelChecksums::of(std::string_view bytes) {
+  const std::uint64_t digest = golden::digest_of(bytes);
+  std::unique_lock lock(mutex_);
+  if (const auto known = known_.find(digest); known != known_.end()) return known->second;
+  lock.unlock();
+  Inventory::Picture picture;
+  try {
+    picture = summarize(decode_image(bytes));
+  } catch (const Error&) {
+    picture.checksum = digest;
+  }
+  lock.lock();
+  return known_[digest] = picture;
+}
+
+Inventory take(const Model& model, TexelChecksums& checksums) {
   Inventory inventory;
   if (const Mesh& mesh = model.mesh) {
     const Bounds bounds = World({Object{.mesh = mesh}}).bounds;
     inventory = {mesh.triangle_count(), mesh.line_count(), mesh.point_count(), bounds.low,
                  bounds.high};
   }
-  for (const auto& part : model.parts) {
-    inventory.parts.push_back({part.name});
-    if (part.parent) inventory.parts.back().parent = model.parts[*part.parent].name;
+  ModelDetails details;
+  if (model.source && model.source->describe) {
+    details = model.source->describe(*model.source);
+  } else {
+    for (const Material& material : model.materials)
+      details.materials.push_back(describe(material));
+    if (model.mesh && details.materials.size() < model.mesh.material_count())
+      details.materials.resize(model.mesh.material_count(), {"", false});
   }
-  list_materials(model, inventory);
-  for (const auto& clip : model.clips) {
-    inventory.clips.push_back(
-        {clip.name, clip.duration, clip.fault().value_or(Diagnostic()).message});
+
+  Pictures pictures(model, details, checksums);
+  inventory.materials = items_of(details.materials, pictures);
+  inventory.parts = items_of(details.parts, pictures);
+  inventory.clips = items_of(details.described_clips, pictures);
+  inventory.textures = std::move(pictures.list);
+  sketch_parts_and_clips(model, details, inventory);
+  for (std::vector<Item>* items : {&inventory.parts, &inventory.materials, &inventory.clips}) {
+    for (Item& item : *items) std::ranges::stable_sort(item.facts, {}, &Fact::name);
   }
   return inventory;
 }
 
-std::string to_text(const Inventory& inventory) {
-  std::string text = fmt::format("triangles {}\n", inventory.triangles);
-  if (inventory.lines > 0) text += fmt::format("lines {}\n", inventory.lines);
-  if (inventory.points > 0) text += fmt::format("points {}\n", inventory.points);
-  return text + bounds_line(inventory) + sorted_lines(inventory.parts) +
-         sorted_lines(inventory.materials) + sorted_lines(inventory.textures) +
-         sorted_lines(inventory.clips);
-}
+}  // namespace inventory
 
-std::string to_json(const Inventory& inventory) {
-  Json all = {{"triangles", inventory.triangles},
-              {"lines", inventory.lines},
-              {"points", inventory.points},
-              {"bounds", {inventory.low, inventory.high}}};
-  for (const char* list : {"parts", "materials", "textures", "clips"}) all[list] = Json::array();
-  for (const auto& [name, parent] : inventory.parts) {
-    all["parts"].push_back({{"name", name}, {"parent", parent ? Json(*parent) : Json()}});
-  }
-  for (const auto& [name, diffuse, opacity, textures] : inventory.materials) {
-    all["materials"].push_back(
-        {{"name", name}, {"diffuse", diffuse}, {"opacity", opacity}, {"textures", textures}});
-  }
-  for (const auto& [name, width, height, checksum] : inventory.textures) {
-    all["textures"].push_back({{"name", name},
-                               {"width", width},
-                               {"height", height},
-                               {"checksum", fmt::format("{:016x}", checksum)}});
-  }
-  for (const auto& [name, duration, fault] : inventory.clips) {
-    all["clips"].push_back({{"name", name}, {"duration", duration}});
-    if (!fault.empty()) all["clips"].back()["fault"] = fault;
-  }
-  return json_text(all, kIndented) + '\n';
+Inventory take_inventory(const Model& model) {
+  inventory::TexelChecksums checksums;
+  return inventory::take(model, checksums);
 }
 
 }  // namespace gouraud

@@ -149,6 +149,12 @@ class DetailReader {
       if (key == "KHR_lights_punctual") {
         const GltfValue lights = list("extensions")[key]["lights"];
         flatten(lights.item(node.extension(key)["light"].whole()), "light", traits);
+      } else if (key == "MSFT_lod") {
+        std::string names;
+        for (const GltfValue& level : node.extension(key)["ids"].items())
+          names += fmt::format("{}'{}'", names.empty() ? "" : ", ",
+                               level.item_of("nodes").label("name"));
+        traits.push_back({"lower levels", names});
       } else if (key != "KHR_node_visibility" && key != "EXT_mesh_gpu_instancing") {
         flatten(node.extension(key), key, traits);
       }

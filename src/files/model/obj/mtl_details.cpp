@@ -2,6 +2,8 @@
 // the same, such as "d 0.25" and "Tr 0.75", give the same trait.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "files/model/details.h"
@@ -80,6 +82,21 @@ Described describe_material(const MtlMaterial& mtl, const ModelSource& source) {
     if (is_color && !numbers.empty()) numbers.resize(3, numbers[0]);
     if (name == "opacity") numbers = {mtl.opacity};
   }
+  // Blender writes these where nobody has chosen a value, and each release writes others.
+  const auto drop_if = [&](const char* name, std::initializer_list<double> placeholders) {
+    const auto found = traits.find(name);
+    for (const double value : placeholders) {
+      if (found == traits.end() || !std::ranges::all_of(found->second.numbers, [&](double own) {
+            return std::abs(own - value) < 1e-4;
+          }))
+        continue;
+      traits.erase(found);
+      return;
+    }
+  };
+  drop_if("Ni", {1.45, 1.5});
+  if (mtl.has(kDiffuseMap)) drop_if("Kd", {0.64, 0.8, 1});
+
   Described material{mtl.name, !mtl.name.empty()};
   for (auto& [name, trait] : traits) material.traits.push_back(std::move(trait));
   return material;
