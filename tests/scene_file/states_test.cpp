@@ -122,6 +122,22 @@ TEST_F(States, KeysReachTheirFields) {
   EXPECT_EQ(material.stages[1].filter, Filter::kTrilinear);
 }
 
+TEST_F(States, ANumberPicksOneOfAModelsMaterialsOfOneName) {
+  const std::filesystem::path model = folder_.write("twins.gltf", R"({"asset": {"version": "2.0"},
+    "buffers": [{"byteLength": 36,
+                 "uri": "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}],
+    "bufferViews": [{"buffer": 0, "byteLength": 36}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+    "materials": [{"name": "paint"}, {"name": "paint"}], "nodes": [{"mesh": 0}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0},
+                               {"attributes": {"POSITION": 0}, "material": 1}]}]})");
+  const LoadedScene loaded = load_scene(
+      model, {.settings = {R"(object.0.materials."paint#2".power=9)", "material.paint.power=5"}});
+  EXPECT_EQ(loaded.scene.objects[0].materials.at(0).power, 5);
+  EXPECT_EQ(loaded.scene.objects[0].materials.at(1).power, 9);
+  EXPECT_TRUE(loaded.warnings.empty());
+}
+
 TEST_F(States, AnObjectsOwnTableChangesThatObjectAlone) {
   const LoadedScene loaded = load();
   EXPECT_EQ(loaded.scene.objects[0].materials[0].power, 32);

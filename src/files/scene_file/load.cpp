@@ -129,6 +129,7 @@ class Assembler {
       if (description_.objects[i].materials.empty()) continue;
       std::set<std::string> names;
       for (const Material& material : objects[i].materials) names.insert(material.name);
+      for (const std::string& name : numbered_names(objects[i].materials)) names.insert(name);
       for (const auto& [name, entry] : description_.objects[i].materials) {
         if (name == kEveryMaterial || names.contains(name)) continue;
         warnings.push_back({.message = fmt::format("object.{} has no material '{}'; {}", i, name,
@@ -172,8 +173,8 @@ class Assembler {
     ask_for_textures("material." + key_part(name), table->second);
   }
 
-  Material edited(std::size_t object, const Material& original) const {
-    MaterialEntry entry = edit_material(document_, object, original);
+  Material edited(std::size_t object, const Material& original, const std::string& name) const {
+    MaterialEntry entry = edit_material(document_, object, original, name);
     for_each_texture(entry.material, [&](const std::string& key, TextureMap& map) {
       const auto path = entry.textures.find(key);
       if (path == entry.textures.end()) return;
@@ -195,9 +196,11 @@ class Assembler {
       for (const Material& material : requests_[mesh].model.materials) {
         const bool is_replaced = material.name.empty() && !fallback.empty();
         plain.cull = material.cull;  // glTF's default material has one side.
-        list.push_back(edited(object, is_replaced ? plain : material));
+        list.push_back(is_replaced ? plain : material);
       }
-      if (list.empty()) list.push_back(edited(object, plain));
+      if (list.empty()) list.push_back(plain);
+      const std::vector<std::string> names = numbered_names(list);
+      for (std::size_t i = 0; i < list.size(); ++i) list[i] = edited(object, list[i], names[i]);
       return SharedList<Material>::share(std::move(list));
     };
     if (!entry.materials.empty()) return make();

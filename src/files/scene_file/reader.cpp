@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <utility>
 
 #include "files/model/nearest.h"
@@ -330,16 +331,34 @@ SceneDescription read_description(const Document& document) {
   return description;
 }
 
-MaterialEntry edit_material(const Document& document, std::size_t object, Material material) {
+MaterialEntry edit_material(const Document& document, std::size_t object, Material material,
+                            const std::string& numbered_name) {
   MaterialEntry entry{.material = std::move(material)};
+  const auto apply = [&](const auto& tables, const std::string& name) {
+    if (const toml::table* table = tables[name].as_table())
+      read_table(*table, name, keys_of("material"), entry);
+  };
   const toml::table& scene = document.table();
-  for (const auto& tables : {scene["material"], scene["object"][object]["materials"]}) {
-    for (const std::string& name : {std::string(kEveryMaterial), entry.material.name}) {
-      if (const toml::table* table = tables[name].as_table())
-        read_table(*table, name, keys_of("material"), entry);
-    }
+  const auto own = scene["object"][object]["materials"];
+  for (const auto& tables : {scene["material"], own}) {
+    for (const std::string& name : {std::string(kEveryMaterial), entry.material.name})
+      apply(tables, name);
   }
+  if (numbered_name != entry.material.name) apply(own, numbered_name);
   return entry;
+}
+
+std::vector<std::string> numbered_names(const std::vector<Material>& materials) {
+  std::map<std::string_view, int> total;
+  std::map<std::string_view, int> so_far;
+  for (const Material& material : materials) ++total[material.name];
+  std::vector<std::string> names;
+  names.reserve(materials.size());
+  for (const Material& material : materials) {
+    const std::string& name = material.name;
+    names.push_back(total[name] == 1 ? name : fmt::format("{}#{}", name, ++so_far[name]));
+  }
+  return names;
 }
 
 }  // namespace gouraud

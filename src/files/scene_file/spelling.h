@@ -32,6 +32,19 @@ struct SceneKey {
 /// The whole file, as one table.
 const SceneKey& scene_keys();
 
+/// How the file's tables reach one material of an object.
+struct MaterialKey {
+  std::string name;
+  std::string numbered_name;  ///< For the object's own table: "NAME#2" for the second of a name.
+  bool has_own_table;         ///< Whether the object has a table that changes it.
+  bool has_stage_list;        ///< Whether [material.NAME] lists stages.
+};
+
+struct LoadedScene;
+
+/// One for each of the object's materials. The scene came from `load_scene`.
+std::vector<MaterialKey> material_keys(const LoadedScene& loaded, std::size_t object);
+
 /// As in "flat, gouraud or phong", with `quote` around each word.
 std::string one_of(const std::vector<std::string_view>& words, std::string_view quote = "");
 

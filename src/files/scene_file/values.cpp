@@ -5,6 +5,7 @@
 
 #include "files/scene_file/keys.h"
 #include "files/scene_file/reader.h"
+#include "files/scene_file/spelling.h"
 #include "gouraud/scene_file.h"
 
 namespace gouraud {
@@ -66,10 +67,12 @@ toml::array light_values(const std::vector<Light>& lights) {
 // the one of their name there.
 toml::table material_values(const Object& object, toml::table& first) {
   toml::table different;
-  for (const Material& material : object.materials) {
+  const std::vector<std::string> names = numbered_names(object.materials);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const Material& material = object.materials[i];
     const toml::table values = key_values(material, object.mesh);
     if (*first.insert(material.name, values).first->second.as_table() != values) {
-      different.insert(material.name, values);
+      different.insert(names[i], values);
     }
   }
   return different;
@@ -113,6 +116,19 @@ toml::table key_values(const Material& material, const Mesh& mesh) {
   MaterialEntry entry{.material = resolve(material, mesh)};
   entry.material.alpha = material.alpha;  // What this comes to may differ from mesh to mesh.
   return values_of(std::move(entry));
+}
+
+std::vector<MaterialKey> material_keys(const LoadedScene& loaded, std::size_t object) {
+  const std::vector<Material>& materials = loaded.scene.objects[object].materials;
+  const toml::table& file = loaded.source->document.table();
+  const auto own = file["object"][object]["materials"];
+  std::vector<MaterialKey> keys;
+  for (const std::string& numbered : numbered_names(materials)) {
+    const std::string& name = materials[keys.size()].name;
+    keys.push_back({name, numbered, own[kEveryMaterial] || own[name] || own[numbered],
+                    file["material"][name]["stage"].is_array()});
+  }
+  return keys;
 }
 
 std::string scene_values(const LoadedScene& loaded) {
