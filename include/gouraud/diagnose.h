@@ -38,14 +38,15 @@ std::vector<ObjectDifference> locate_differences(const Scene& scene, const Image
 
 /// The stages of a renderer, in the order in which a mistake in one hides those in the next.
 enum class PipelineStage {
-  kGeometry,    ///< Which pixels each triangle covers.
-  kVisibility,  ///< Which of those triangles is seen: clipping, culling and the depth test.
-  kLighting,    ///< The lit colours, their interpolation and the fog.
+  kGeometry,       ///< Which pixels each triangle covers.
+  kVisibility,     ///< Which of those triangles is seen: clipping, culling and the depth test.
+  kInterpolation,  ///< The weights that mix the vertex colours of unlit surfaces.
+  kLighting,       ///< The lit colours, their interpolation and the fog.
   kTexturing,
   kOutput,  ///< Blending, the background and the bytes of the file.
 };
 
-/// "geometry", "visibility", "lighting", "texturing" or "output".
+/// "geometry", "visibility", "interpolation", "lighting", "texturing" or "output".
 std::string stage_name(PipelineStage stage);
 
 /// A mistake that reproduces an image.
@@ -60,7 +61,8 @@ struct Cause {
 };
 
 struct Diagnosis {
-  std::vector<Cause> causes{};  ///< Group by group, the larger share first.
+  /// Group by group, the larger share first. Within a group, the commonest mistake comes first.
+  std::vector<Cause> causes{};
   /// The image examined is the one further from the scene's own: usually the actual one.
   bool examined_expected = false;
   std::vector<std::string> notes{};  ///< What was seen, and how to tell a group's causes apart.

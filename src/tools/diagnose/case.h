@@ -112,6 +112,9 @@ class Case {
   /// The excess that still counts as none.
   int allowance() const { return allowance_; }
 
+  /// From now on, only the allowance is left for edges that rounding has moved.
+  void allow_no_strays() { strays_ = 0; }
+
   /// The largest excess of a guess that reproduces the image.
   int most_left(Edges edges);
 

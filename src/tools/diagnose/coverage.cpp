@@ -15,10 +15,11 @@ double edge_function(const Array2d& a, const Array2d& b, const Array2d& p) {
 
 /// The top-left rule. `sign` makes the edge functions positive inside.
 bool inside_edge(const Recipe& recipe, const Array2d& from, const Array2d& to, const Array2d& p,
-                 double sign) {
+                 double sign, bool front) {
   const double side = sign * edge_function(from, to, p);
   if (side != 0) return side > 0;
   if (recipe.has(kEdgesIncluded) || recipe.has(kEdgesExcluded)) return recipe.has(kEdgesIncluded);
+  if (recipe.has(front ? kFrontRuleReversed : kBackRuleReversed)) sign = -sign;
   const Array2d along = sign * (to - from) * recipe.pattern_sign * recipe.pattern_sign.prod();
   return along.y() < 0 || (along.y() == 0 && along.x() > 0);
 }
@@ -33,6 +34,8 @@ struct Vertex {
 Vertex project(const Recipe& recipe, const Vector4d& eye) {
   const Vector4d clip = recipe.projection * eye;
   Array2d screen = recipe.screen_offset + recipe.screen_scale * clip.head<2>().array() / clip.w();
+  const Array2d on_grid = screen - recipe.pixel_center;
+  if ((on_grid != on_grid.floor()).any()) screen += recipe.nudge;
   if (recipe.has(kSnappedTowardsZero)) screen = (screen < 0).select(screen.ceil(), screen);
   return {eye, (screen * recipe.snap_steps + recipe.snap_bias).floor() / recipe.snap_steps,
           clip.w(), recipe.near_plane.dot(eye) >= 0 && recipe.far_plane.dot(eye) >= 0};
@@ -46,7 +49,9 @@ struct Corner {
 
 /// Sutherland and Hodgman's clipping. The triangle's vertices lie `distances` inside the plane.
 std::vector<Corner> clip(const Recipe& recipe, const std::vector<Corner>& polygon,
-                         const Vector3d& distances) {
+                         const Vector3d& distances, bool is_near) {
+  // Most programs leave the far plane to the depth test, so only the near plane has mistakes.
+  const auto slipped = [&](Slip slip) { return is_near && recipe.has(slip); };
   std::vector<Corner> kept;
   for (std::size_t i = 0; i < polygon.size(); ++i) {
     const Corner& from = polygon[i];
@@ -55,8 +60,10 @@ std::vector<Corner> clip(const Recipe& recipe, const std::vector<Corner>& polygo
     const double end = distances.dot(to.position);
     if (start >= 0) kept.push_back(from);
     if ((start >= 0) == (end >= 0)) continue;
-    const double t = (recipe.has(kCrossingFromOtherEnd) ? -end : start) / (start - end);
-    const double attribute_t = recipe.has(kCrossingKeepsAttributes) ? 0 : t;
+    const double t = (slipped(kCrossingFromOtherEnd) ? -end : start) / (start - end);
+    double attribute_t = slipped(kCrossingCopiesStart) ? 0 : t;
+    if (slipped(kCrossingCopiesOutside)) attribute_t = end < 0 ? 1 : 0;
+    if (slipped(kCrossingCopiesInside)) attribute_t = end < 0 ? 0 : 1;
     kept.push_back({from.position + t * (to.position - from.position),
                     from.attributes + attribute_t * (to.attributes - from.attributes)});
   }
@@ -118,8 +125,17 @@ class Scanner {
     };
     if (inside(recipe_.near_plane).minCoeff() < 0 && recipe_.has(kCrossingDropped)) return;
     std::vector<Corner> polygon = {{Vector3d::UnitX()}, {Vector3d::UnitY()}, {Vector3d::UnitZ()}};
-    polygon = clip(recipe_, polygon, inside(recipe_.near_plane));
-    polygon = clip(recipe_, polygon, inside(recipe_.far_plane));
+    polygon = clip(recipe_, polygon, inside(recipe_.near_plane), true);
+    for (std::size_t i = 2; i < polygon.size(); ++i) {
+      add_fan(a, b, c,
+              clip(recipe_, {polygon[0], polygon[i - 1], polygon[i]}, inside(recipe_.far_plane),
+                   false));
+      if (recipe_.has(kClippedHalfDropped)) break;
+    }
+  }
+
+  void add_fan(const Vertex& a, const Vertex& b, const Vertex& c,
+               const std::vector<Corner>& polygon) {
     const auto vertex = [&](std::size_t i) {
       const Vector3d& weights = polygon[i].position;
       return project(recipe_, weights[0] * a.eye + weights[1] * b.eye + weights[2] * c.eye);
@@ -128,7 +144,6 @@ class Scanner {
       Matrix3d corners;
       corners << polygon[0].attributes, polygon[i - 1].attributes, polygon[i].attributes;
       add_piece(vertex(0), vertex(i - 1), vertex(i), corners, true);
-      if (recipe_.has(kClippedHalfDropped)) break;
     }
   }
 
@@ -148,9 +163,12 @@ class Scanner {
     Array2d high = (most - recipe_.pixel_center + reach).floor() + 1;
     if (recipe_.has(kBoxStartsLate)) low = least.ceil();
     if (recipe_.has(kBoxEndsEarly)) high = most.floor();
+    if (recipe_.has(kBoxLacksLast)) high -= 1;
+    if (recipe_.has(kBoxClampedEarly)) high = high.min(size - 1);
     const Eigen::Array2i first = low.max(0).min(size).cast<int>();
     const Eigen::Array2i last = high.max(0).min(size).cast<int>();
 
+    const bool front = area * front_sign_ > 0;
     const std::size_t earlier_hits = hits_.size();
     for (int y = first.y(); y < last.y(); ++y) {
       const auto row_end = pixels_.begin() + row_starts_[y + 1];
@@ -159,9 +177,9 @@ class Scanner {
       for (; pixel != row_end && pixel->x < last.x(); ++pixel) {
         for (int sample = 0; sample < image.samples; ++sample) {
           const Array2d p = sample_position(recipe_, *pixel, sample);
-          if (inside_edge(recipe_, a.screen, b.screen, p, area) &&
-              inside_edge(recipe_, b.screen, c.screen, p, area) &&
-              inside_edge(recipe_, c.screen, a.screen, p, area)) {
+          if (inside_edge(recipe_, a.screen, b.screen, p, area, front) &&
+              inside_edge(recipe_, b.screen, c.screen, p, area, front) &&
+              inside_edge(recipe_, c.screen, a.screen, p, area, front)) {
             const std::uint32_t index = (pixel - pixels_.begin()) * image.samples + sample;
             hits_.push_back({index, static_cast<std::uint32_t>(pieces_.size())});
           }
@@ -171,8 +189,8 @@ class Scanner {
     if (hits_.size() == earlier_hits) return;
     const Vector3d depth = recipe_.forward * Vector3d(a.eye.z(), b.eye.z(), c.eye.z());
     const std::array screen = {a.screen, b.screen, c.screen};
-    pieces_.push_back({object_, triangle_, area * front_sign_ > 0, clipped, screen,
-                       Vector3d(a.w, b.w, c.w), depth, corners});
+    pieces_.push_back(
+        {object_, triangle_, front, clipped, screen, Vector3d(a.w, b.w, c.w), depth, corners});
   }
 
   const Recipe& recipe_;

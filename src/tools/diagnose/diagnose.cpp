@@ -9,6 +9,7 @@
 #include "gouraud/camera.h"
 #include "gouraud/error.h"
 #include "tools/diagnose/evidence.h"
+#include "tools/diagnose/rounding.h"
 #include "tools/diagnose/search.h"
 
 namespace gouraud {
@@ -72,8 +73,18 @@ void explain_rounding(Case& problem, Diagnosis& diagnosis) {
     diagnosis.notes = {"The differences are so small that rounding can explain them."};
   } else {
     diagnosis.notes = {
-        "The differences are small but for a few pixels at edges. Rounding can explain them."};
+        "The differences are small but for some pixels at edges. Rounding can explain them."};
   }
+}
+
+/// A mistake in interpolation belongs to the stage whose values it mostly spoils. Unlit vertex
+/// colours pass through no other.
+PipelineStage stage_of(const Mistake& mistake, const Group& group) {
+  const bool in_weights = mistake.family == Family::kInterpolation;
+  if (group.on_paint && (in_weights || mistake.id == "flat_shading")) {
+    return PipelineStage::kInterpolation;
+  }
+  return in_weights && group.on_textures ? PipelineStage::kTexturing : mistake.stage;
 }
 
 void name_causes(Case& problem, Explanation found, Diagnosis& diagnosis) {
@@ -85,10 +96,8 @@ void name_causes(Case& problem, Explanation found, Diagnosis& diagnosis) {
   int number = 0;
   for (const Group& group : found.groups) {
     for (const std::size_t index : group.mistakes) {
-      // A mistake in interpolation counts as one in texturing if it shows mostly on textures.
       const Mistake& mistake = problem.mistake(index);
-      const bool in_textures = mistake.family == Family::kInterpolation && group.on_textures;
-      const PipelineStage stage = in_textures ? PipelineStage::kTexturing : mistake.stage;
+      const PipelineStage stage = stage_of(mistake, group);
       diagnosis.stage = std::min(diagnosis.stage.value_or(stage), stage);
       if (group.doubt != nullptr) continue;
       diagnosis.causes.push_back({mistake.id, mistake.description,
@@ -130,8 +139,23 @@ void note_partial_findings(Case& problem, const Exhibit& exhibit,
   }
 }
 
-void explain(Case& problem, Diagnosis& diagnosis) {
-  if (problem.excess({}) <= problem.allowance()) return explain_rounding(problem, diagnosis);
+/// `settled` is the image without the differences that rounding explains.
+void explain(Case& problem, const Image& settled, Diagnosis& diagnosis) {
+  const int unsettled = problem.grid.count([&](std::size_t i) {
+    const Probe& probe = problem.grid.known[i];
+    const Pixel& pixel = problem.grid.pixels[i];
+    return probe.off(probe.real) && settled.at(pixel.x, pixel.y) != probe.real;
+  });
+  if (unsettled <= problem.allowance()) return explain_rounding(problem, diagnosis);
+  if (problem.excess({}) <= problem.allowance()) {
+    // So few pixels may be a coarser rounding than ours, unless a mistake gives exactly them.
+    problem.allow_no_strays();
+    if (unsettled >= kLeastChanged) search(problem, false);
+    name_causes(problem, judge(problem, Edges::kExact), diagnosis);
+    if (!diagnosis.causes.empty()) return;
+    diagnosis = {.examined_expected = diagnosis.examined_expected};
+    return explain_rounding(problem, diagnosis);
+  }
   const Rgba corner = problem.grid.known[0].seen;
   if (std::ranges::all_of(problem.grid.known, [&](const Probe& p) { return p.seen == corner; })) {
     return explain_one_color(problem, corner, diagnosis);
@@ -198,7 +222,7 @@ Diagnosis diagnose(const Scene& scene, const Image& expected, const Image& actua
   } else {
     Threads(options.threads).run([&] {
       diagnosis::Case problem(placed, real, wrong);
-      diagnosis::explain(problem, result);
+      diagnosis::explain(problem, diagnosis::without_rounding(placed, real, wrong, kSlack), result);
     });
   }
   return result;

@@ -38,6 +38,7 @@ double depth_at(const Recipe& recipe, const Piece& piece, const Array2d& point) 
   if (recipe.has(kDepthWeightsMixed)) screen = reordered(screen, recipe.weight_order);
   if (recipe.has(kDepthLinearOnScreen)) return screen.dot(piece.depth);
 
+  if (recipe.has(kDepthWeightsCorrected)) screen = screen.cwiseQuotient(piece.w);
   const Vector3d over_w = screen.cwiseQuotient(piece.w);
   const double depth = over_w.dot(piece.depth) / over_w.sum();
   if (recipe.has(kNoClipping)) {
@@ -45,6 +46,10 @@ double depth_at(const Recipe& recipe, const Piece& piece, const Array2d& point) 
     const bool past_far = recipe.far_plane.dot(Vector4d(0, 0, recipe.forward * depth, 1)) < 0;
     if ((past_far || depth < 0) && !recipe.has(kBehindEyeKept)) return std::nan("");
     if (depth < 0) return 1e30;
+  }
+  if (recipe.has(kDepthInBytes)) {
+    const Vector4d clip = recipe.projection * Vector4d(0, 0, recipe.forward * depth, 1);
+    return std::floor(255 * clip.z() / clip.w() + (recipe.has(kDepthRounded) ? 0.5 : 0));
   }
   return recipe.has(kFarthestWins) ? -depth : depth;
 }
@@ -298,6 +303,8 @@ Drawing draw(const Recipe& recipe, std::span<const Pixel> pixels, const Coverage
         const Material& material = recipe.material(piece.object, piece.triangle);
         drawn.object = static_cast<int>(piece.object);
         drawn.textured = material.diffuse_texture.texture || material.specular_texture.texture;
+        drawn.painted =
+            !material.lit && !drawn.textured && !recipe.mesh(piece.object).colors.empty();
         drawn.blended = color[3] < 1;
         drawn.clipped = piece.clipped;
       }
@@ -305,7 +312,9 @@ Drawing draw(const Recipe& recipe, std::span<const Pixel> pixels, const Coverage
     }
     if (drawn.object >= 0) drawn.rgba = to_bytes(recipe, sum / samples);
 
-    if (samples == 1 && fragments.size() > 1 && fragments[1].tied_with(fragments[0])) {
+    if (samples == 1 && fragments.size() > 1 && fragments[1].tied_with(fragments[0]) &&
+        !recipe.has(kDepthInBytes)) {
+      drawn.coplanar = fragments[1].depth == fragments[0].depth;
       const Array4d other = shader.shade(*fragments[1].piece, center);
       if (other[3] == 1) drawn.tied = to_bytes(recipe, other);
     }

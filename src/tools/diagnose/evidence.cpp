@@ -144,10 +144,17 @@ Observation clipped_triangles_differ(const Exhibit& e) {
   const int clipped = e.count([&](std::size_t i) { return e.drawn[i].clipped; });
   const int clipped_off = e.count([&](std::size_t i) { return e.drawn[i].clipped && e.off(i); });
   const int others_off = e.misfit.off - extra_count(e) - clipped_off;
-  if (5 * clipped_off <= clipped || others_off >= 0.3 * (e.covered_count - clipped) ||
-      silhouettes_match(e)) {
+  if (5 * clipped_off <= clipped || others_off >= 0.3 * (e.covered_count - clipped)) {
     return std::nullopt;
   }
+  // With the right silhouettes, a texture that is only on clipped triangles may be what is wrong.
+  const auto spared = [&](std::size_t i) { return e.drawn[i].textured && !e.drawn[i].clipped; };
+  const auto spoilt = [&](std::size_t i) {
+    return !e.drawn[i].textured && e.drawn[i].clipped && e.off(i);
+  };
+  const bool clears_textures = e.count(spared) > 500 || e.count(spoilt) > 50;
+  if (silhouettes_match(e) && (!clears_textures || 100 * others_off > clipped_off))
+    return std::nullopt;
   return "Triangles that cross the near or the far plane are wrong, and the others are right.";
 }
 
@@ -269,6 +276,11 @@ Observation only_textures_differ(const Exhibit& e) {
   return "Textured surfaces are wrong, and those with no texture are right.";
 }
 
+Observation only_vertex_colors_differ(const Exhibit& e) {
+  if (!off_only_where(e, &DrawnPixel::painted)) return std::nullopt;
+  return "The outlines are right, but the colours between the vertices are wrong.";
+}
+
 Observation lit_colors_differ(const Exhibit& e) {
   const auto wrong = [&](std::size_t i) { return e.covered(i) && e.off(i); };
   const auto brightness = [](const Rgba& color) { return color[0] + color[1] + color[2]; };
@@ -355,6 +367,7 @@ std::optional<Evidence> weigh_evidence(const Exhibit& exhibit, std::optional<Pip
       {kOutput, only_blending_differs},
       {kTexturing, texture_pattern_differs},
       {kTexturing, only_textures_differ},
+      {kInterpolation, only_vertex_colors_differ},
       {kLighting, lit_colors_differ}};
   for (const auto& [stage, test] : kTests) {
     if (only && stage != only) continue;

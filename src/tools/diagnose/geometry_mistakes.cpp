@@ -22,6 +22,31 @@ Edit turned(double x, double y, double z) {
   });
 }
 
+/// With indices that are one too high, the last is past the end of the vertices. A program may then
+/// take the first, take the last, read zeros or skip the triangle.
+void add_index_mistakes(const Recipe& right, Catalog& c) {
+  enum class PastEnd { kFirst, kLast, kZeros, kSkipped };
+  using enum PastEnd;
+  for (const PastEnd past_end : {kFirst, kLast, kZeros, kSkipped}) {
+    const auto shift = [past_end](MeshData& mesh) {
+      const auto end = static_cast<std::uint32_t>(mesh.positions.size());
+      const auto add_zero = [](auto&... lists) {
+        (lists.resize(lists.empty() ? 0 : lists.size() + 1), ...);
+      };
+      add_zero(mesh.positions, mesh.normals, mesh.uvs, mesh.colors, mesh.alphas);
+      for (auto& triangle : mesh.triangles) {
+        for (std::uint32_t& index : triangle) ++index;
+        if (past_end == kSkipped && std::ranges::count(triangle, end) > 0) triangle = {};
+        if (past_end != kZeros)
+          std::ranges::replace(triangle, end, past_end == kLast ? end - 1 : 0);
+      }
+    };
+    c.add("obj_indices",
+          "each face takes the wrong vertices; OBJ counts them from 1, so subtract 1",
+          {each_mesh(right, shift)});
+  }
+}
+
 void add_model_mistakes(Catalog& c) {
   c.add("model_matrix_missing", "the objects' model matrices are not applied to their positions",
         {models([](const Object&) { return Matrix4d::Identity(); })});
@@ -197,8 +222,14 @@ void add_sampling_mistakes(const ImageSettings& image, Catalog& c) {
   c.add("fill_rule",
         "a sample exactly on an edge belongs to the triangle only at a top or left edge",
         {kEdgesExcluded, kEdgesIncluded});
+  c.add("fill_rule",
+        "the fill rule keeps bottom and right edges; its test depends on the sign of the area",
+        {kFrontRuleReversed, kBackRuleReversed, Edit(kFrontRuleReversed) + kBackRuleReversed});
   c.add("bounding_box", "each triangle's bounding box leaves out a row and a column of pixels",
-        {kBoxEndsEarly, kBoxStartsLate, Edit(kBoxEndsEarly) + kBoxStartsLate});
+        {kBoxEndsEarly, kBoxStartsLate, Edit(kBoxEndsEarly) + kBoxStartsLate, kBoxLacksLast,
+         Edit(kBoxEndsEarly) + kBoxClampedEarly});
+  c.add("bounding_box", "no triangle's bounding box reaches the image's last row and column",
+        {kBoxClampedEarly});
   c.add(
       "multisampling_missing",
       fmt::format("edges are not multisampled; the scene takes {} samples a pixel", image.samples),
@@ -236,6 +267,13 @@ void add_depth_mistakes(Catalog& c) {
   c.add("depth_not_perspective",
         "view depth is interpolated linearly on the screen; interpolate z / w or 1 / w",
         {kDepthLinearOnScreen});
+  c.add("depth_corrected",
+        "z / w is interpolated with perspective-correct weights; it takes the screen's weights",
+        {kDepthWeightsCorrected});
+  const Edit rounded = Edit(kDepthInBytes) + kDepthRounded;
+  c.add(
+      "depth_in_bytes", "the depth buffer has only 256 levels; keep each depth as a float",
+      {kDepthInBytes, rounded, Edit(kDepthInBytes) + kEarlierWinsTies, rounded + kEarlierWinsTies});
   c.add("depth_cleared_per_object", "the depth buffer is cleared for each object; clear it once",
         {[](Recipe& r) {
           for (int layer = 0; Object & object : r.scene.objects) object.layer = layer++;
@@ -253,9 +291,10 @@ void add_clipping_mistakes(Catalog& c) {
   c.add("clipped_triangle_missing",
         "clipping can leave four corners, but only the first triangle of them is drawn",
         {kClippedHalfDropped}, Family::kRemoval);
-  c.add("clipped_vertex",
-        "a vertex that clipping makes is wrong; use a + t (b - a) for all its values",
-        {kCrossingFromOtherEnd, kCrossingKeepsAttributes});
+  c.add(
+      "clipped_vertex",
+      "a vertex that clipping makes is wrong; use a + t (b - a) for all its values",
+      {kCrossingFromOtherEnd, kCrossingCopiesStart, kCrossingCopiesOutside, kCrossingCopiesInside});
   c.add("near_plane_ignored",
         "surfaces nearer than the near plane are drawn; keep only clip z >= 0",
         {no_near_plane, [](Recipe& r) { r.near_plane = 2 * r.near_plane + r.far_plane; }});
@@ -269,6 +308,7 @@ void add_clipping_mistakes(Catalog& c) {
 }  // namespace
 
 void add_geometry_mistakes(const Recipe& right, Catalog& c) {
+  add_index_mistakes(right, c);
   add_model_mistakes(c);
   add_view_mistakes(right, c);
   if (right.projection(3, 2) != 0) add_perspective_mistakes(right, c);

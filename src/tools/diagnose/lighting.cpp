@@ -62,7 +62,9 @@ Path path_to(const Recipe& recipe, const PlacedLight& placed, Vector3d position)
   const double divisor = std::max(a0 + a1 * d + a2 * d * d, 1e-18);
   path.attenuation = recipe.has(kAttenuationMultiplies) ? divisor : 1 / divisor;
   if (recipe.has(kAttenuationTwice)) path.attenuation /= divisor;
-  if (recipe.scene.lighting.model == LightingModel::kD3d9 && d > light.range) path.attenuation = 0;
+  if (recipe.has(kAttenuationClamped)) path.attenuation = std::min(path.attenuation, 1.0);
+  const bool has_range = recipe.scene.lighting.model == LightingModel::kD3d9;
+  if (has_range && d > light.range * (1 + recipe.leeway)) path.attenuation = 0;
 
   if (light.type == LightType::kSpot) {
     path.spot = spot_factor(recipe, placed, -path.to_light.dot(placed.axis));
@@ -84,7 +86,7 @@ double highlight(const Recipe& recipe, const Vector3d& n, Vector3d l, const Vect
   const Lighting& lighting = recipe.scene.lighting;
   const double n_dot_l = n.dot(l);
   const bool any_side = lighting.model == LightingModel::kLuna || recipe.has(kHighlightOnUnlitSide);
-  if (!any_side && n_dot_l <= 1e-5) return 0;
+  if (!any_side && n_dot_l <= 1e-5 - recipe.leeway) return 0;
 
   if (recipe.has(kHighlightLightNegated)) l = -l;
   const bool halfway = lighting.highlight == Highlight::kHalf;
@@ -119,10 +121,11 @@ std::vector<PlacedLight> place_lights(const Recipe& recipe) {
 LitColors illuminate(const Recipe& recipe, std::span<const PlacedLight> lights,
                      const Object& object, const Material& material, const SurfacePoint& point) {
   const auto reflectance = [&](const Color& own, bool from_vertex) {
-    return point.color && from_vertex ? *point.color : to_rgb(own);
+    if (!point.color || !from_vertex) return to_rgb(own);
+    return recipe.has(kVertexColorMultiplies) ? Rgb(*point.color * to_rgb(own)) : *point.color;
   };
   const Rgb md = reflectance(material.diffuse, material.vertex_color.diffuse);
-  if (!material.lit) return {clamp01(md)};
+  if (!material.lit) return {clamp01(recipe.has(kDTimesMd) ? Rgb(md * md) : md)};
   const Rgb ms = reflectance(material.specular, material.vertex_color.specular);
 
   // The light that arrives, sorted by the material colour that will reflect it.
@@ -146,12 +149,15 @@ LitColors illuminate(const Recipe& recipe, std::span<const PlacedLight> lights,
 
   // A term that the texture does not multiply travels with S.
   LitColors lit{md * diffuse, ms * specular};
+  if (recipe.has(kDiffuseTermTimesMd)) lit.diffuse *= md;
   (recipe.has(kAmbientUntextured) ? lit.specular : lit.diffuse) +=
       reflectance(*material.ambient, material.vertex_color.ambient) * ambient +
       reflectance(material.emissive, material.vertex_color.emissive);
   if (recipe.has(kSummedAtVertices)) lit = {lit.diffuse + lit.specular};
-  if (recipe.has(kVertexNotClamped)) return lit;
-  return {clamp01(lit.diffuse), clamp01(lit.specular)};
+  if (!recipe.has(kVertexNotClamped)) lit = {clamp01(lit.diffuse), clamp01(lit.specular)};
+  if (recipe.has(kDTimesMd)) lit.diffuse *= md;
+  if (recipe.has(kSTimesMd)) lit.specular *= md;
+  return lit;
 }
 
 double fog_factor(const Recipe& recipe, const Vector3d& position) {

@@ -197,6 +197,9 @@ void add_wrong_factors(Catalog& c) {
          each_material([](Material& m) { m.ambient = product(*m.ambient, m.diffuse); })});
   c.add("diffuse_without_material", "diffuse light is not multiplied by the material's Md",
         {each_material([](Material& m) { m.diffuse = grey(1); })});
+  c.add("material_twice", "the material's diffuse colour is multiplied in twice; D has it already",
+        {kDiffuseTermTimesMd, kDTimesMd, Edit(kDTimesMd) + kVertexNotClamped,
+         Edit(kDTimesMd) + kSTimesMd, Edit(kDTimesMd) + kSTimesMd + kVertexNotClamped});
   c.add("specular_without_material", "highlights are not multiplied by the material's Ms",
         {each_material([](Material& m) { m.specular = grey(1); })});
   c.add("specular_times_diffuse", "highlights are multiplied by Md; they take Ms alone",
@@ -210,6 +213,13 @@ void add_wrong_factors(Catalog& c) {
         {white_diffuse, white_specular, white_diffuse + white_specular});
   c.add("vertex_colors_ignored", "vertex colours are ignored",
         {each_material([](Material& m) { m.vertex_color = {.diffuse = false}; })});
+  c.add("vertex_colors_multiplied",
+        "a vertex colour is multiplied by the material's diffuse colour; it replaces it",
+        {kVertexColorMultiplies});
+  c.add("ambient_vertex_color",
+        "Ma is wrong at vertex colours; it follows them only if the material has no `ambient`",
+        {each_material([](Material& m) { m.vertex_color.ambient = false; }),
+         each_material([](Material& m) { m.vertex_color.ambient = true; })});
 
   c.add("n_dot_l_not_clamped", "a negative N.L takes light away; use max(N.L, 0)",
         {kNDotLSigned, Edit(kNDotLSigned) + kVertexNotClamped});
@@ -249,6 +259,8 @@ void add_attenuation_mistakes(Catalog& c) {
         {powers_of_d({0, 0, 0}) + endless, powers_of_d({0, 0, 0})});
   c.add("distance_squared", "d is the squared distance; take its square root", {kDistanceSquared});
   c.add("attenuation_twice", "attenuation is applied twice", {kAttenuationTwice});
+  c.add("attenuation_clamped", "att is clamped to 1; near a light it may be larger",
+        {kAttenuationClamped});
   c.add("specular_not_attenuated",
         "highlights lack the factor att or the factor spot; they take both",
         {kSpecularNotAttenuated, kSpecularOutsideCone,

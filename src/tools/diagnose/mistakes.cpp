@@ -33,6 +33,16 @@ Edit each_material(const std::function<void(Material&)>& change) {
   });
 }
 
+Edit each_mesh(const Recipe& right, const std::function<void(MeshData&)>& change) {
+  constexpr std::size_t kMostTriangles = 100'000;
+  std::size_t triangles = 0;
+  for (const auto& [key, mesh] : right.assets->meshes) triangles += mesh.triangles.size();
+  if (triangles > kMostTriangles) return [](Recipe&) {};
+  const auto meshes = std::make_shared<Meshes>(right.assets->meshes);
+  for (auto& [key, mesh] : *meshes) change(mesh);
+  return [meshes](Recipe& r) { r.misread = meshes; };
+}
+
 Edit no_diffuse() {
   return each_light([](Light& l) { l.diffuse = grey(0); });
 }
@@ -49,7 +59,7 @@ Catalog::Catalog(const Recipe& right) {
   add_lighting_mistakes(right, *this);
   add_interpolation_mistakes(*this);
   stage = PipelineStage::kTexturing;
-  if (!right.assets->mipmaps.empty()) add_texture_mistakes(*this);
+  if (!right.assets->mipmaps.empty()) add_texture_mistakes(right, *this);
   stage = PipelineStage::kOutput;
   add_output_mistakes(*this);
 }
@@ -117,6 +127,50 @@ std::vector<FittedMistake> fitted_mistakes(const Recipe& right) {
       {"gamma", kOutput, 0.2, 5,
        words("gamma is applied (the power {:.2f}); a byte is just round(255 x value)"),
        [](Recipe& r, double k) { r.pixel_curve = [k](const Rgb& v) -> Rgb { return v.pow(k); }; }}};
+}
+
+int rarity(const Mistake& mistake) {
+  // What a beginner leaves out or gets backwards, the likeliest first. The rest keep their order.
+  static constexpr auto kCommon = std::to_array<std::string_view>({"upside_down",
+                                                                   "wrong_culling",
+                                                                   "depth_test_missing",
+                                                                   "depth_test_reversed",
+                                                                   "depth_ties",
+                                                                   "fov_in_radians",
+                                                                   "fov_not_halved",
+                                                                   "aspect_ignored",
+                                                                   "half_pixel",
+                                                                   "fill_rule",
+                                                                   "transform_order",
+                                                                   "view_translation",
+                                                                   "near_clipping_missing",
+                                                                   "lighting_missing",
+                                                                   "light_negated",
+                                                                   "light_in_wrong_space",
+                                                                   "normal_not_normalized",
+                                                                   "light_not_normalized",
+                                                                   "normal_matrix",
+                                                                   "normal_not_transformed",
+                                                                   "normal_in_wrong_space",
+                                                                   "n_dot_l_not_clamped",
+                                                                   "specular_missing",
+                                                                   "ambient_missing",
+                                                                   "diffuse_missing",
+                                                                   "only_first_light",
+                                                                   "attenuation_missing",
+                                                                   "vertex_colors_ignored",
+                                                                   "affine_interpolation",
+                                                                   "v_flipped",
+                                                                   "texture_missing",
+                                                                   "red_blue_swapped",
+                                                                   "gamma"});
+  // These reproduce an image mostly by hiding a whole term, which a plainer mistake does too.
+  static constexpr auto kFarFetched = std::to_array<std::string_view>(
+      {"light_direction_translated", "normal_translated", "normal_matrix_transposed",
+       "viewer_in_wrong_space", "reflection_negated", "highlight_wrong_vectors",
+       "highlight_light_negated", "projection_transposed", "model_view_order", "depth_in_bytes"});
+  const auto place = std::ranges::find(kCommon, mistake.id) - kCommon.begin();
+  return static_cast<int>(place + std::ranges::count(kFarFetched, mistake.id));
 }
 
 std::string label(const char* kind, const std::string& name, std::size_t index) {

@@ -22,6 +22,8 @@ Edit operator+(const Edit& first, const Edit& second);
 Edit each_object(const std::function<void(Object&)>& change);
 Edit each_light(const std::function<void(Light&)>& change);
 Edit each_material(const std::function<void(Material&)>& change);
+/// Changes a copy of each mesh, once. It does nothing in a scene that is too large to copy.
+Edit each_mesh(const Recipe& right, const std::function<void(MeshData&)>& change);
 Edit no_diffuse();
 Edit no_specular();
 
@@ -53,7 +55,7 @@ void add_geometry_mistakes(const Recipe& right, Catalog& c);
 void add_visibility_mistakes(const Recipe& right, Catalog& c);
 void add_lighting_mistakes(const Recipe& right, Catalog& c);
 void add_interpolation_mistakes(Catalog& c);
-void add_texture_mistakes(Catalog& c);
+void add_texture_mistakes(const Recipe& right, Catalog& c);
 void add_output_mistakes(Catalog& c);
 
 /// A mistake that makes one number wrong by any amount in a range. The amount is read from the
@@ -68,6 +70,9 @@ struct FittedMistake {
 };
 
 std::vector<FittedMistake> fitted_mistakes(const Recipe& right);
+
+/// Of mistakes that give one image, the one with the least rarity is named first.
+int rarity(const Mistake& mistake);
 
 /// `light "key"` or `light 2`.
 std::string label(const char* kind, const std::string& name, std::size_t index);

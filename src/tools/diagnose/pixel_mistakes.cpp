@@ -114,8 +114,16 @@ void add_interpolation_mistakes(Catalog& c) {
   }
 }
 
-void add_texture_mistakes(Catalog& c) {
+void add_texture_mistakes(const Recipe& right, Catalog& c) {
   add_sampler_mistakes(c);
+  for (const int v_axis : {1, 2}) {
+    const auto from_positions = [v_axis](MeshData& mesh) {
+      mesh.uvs.clear();
+      for (const Float3& p : mesh.positions) mesh.uvs.push_back({p[0], p[v_axis]});
+    };
+    c.add("uv_from_positions", "u and v are taken from the positions; they are on the `vt` lines",
+          {each_mesh(right, from_positions)});
+  }
   c.add("texture_missing", "texturing is missing", {each_map([](TextureMap& map) { map = {}; })});
   c.add("specular_texture_missing", "the specular texture is ignored",
         {each_material([](Material& m) { m.specular_texture = {}; })});

@@ -90,8 +90,10 @@ struct DrawnPixel {
   Rgba rgba{};
   /// Where two surfaces lie at one depth, rounding decides. This is the pixel if the other wins.
   std::optional<Rgba> tied{};
+  bool coplanar = false;  ///< Whether those two depths are equal.
   int object = -1;        ///< The nearest at the first sample that has one; -1 if there is none.
   bool textured = false;  ///< Whether that surface has a texture.
+  bool painted = false;   ///< Whether it is unlit, and shows its vertex colours alone.
   bool blended = false;   ///< Whether it is translucent.
   bool clipped = false;   ///< Whether its triangle crosses the near or the far plane.
 };

@@ -55,7 +55,7 @@ Recipe::Recipe(Scene placed, std::shared_ptr<const Assets> scene_assets)
 }
 
 const MeshData& Recipe::mesh(std::size_t object) const {
-  return assets->meshes.at(scene.objects[object].mesh.prepared());
+  return (misread ? *misread : assets->meshes).at(scene.objects[object].mesh.prepared());
 }
 
 const Material& Recipe::material(std::size_t object, std::size_t triangle) const {

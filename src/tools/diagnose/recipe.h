@@ -34,14 +34,20 @@ enum Slip {
   // Scan conversion and clipping.
   kEdgesExcluded,
   kEdgesIncluded,
+  kFrontRuleReversed,
+  kBackRuleReversed,
   kBoxEndsEarly,
+  kBoxLacksLast,
+  kBoxClampedEarly,
   kBoxStartsLate,
   kSnappedTowardsZero,
   kOffScreenDropped,
   kCrossingDropped,
   kClippedHalfDropped,
   kCrossingFromOtherEnd,
-  kCrossingKeepsAttributes,
+  kCrossingCopiesStart,
+  kCrossingCopiesOutside,
+  kCrossingCopiesInside,
   kNoClipping,
   kBehindEyeKept,
   // The depth test.
@@ -52,6 +58,9 @@ enum Slip {
   kDepthOfCentroid,
   kDepthLinearOnScreen,
   kDepthWeightsMixed,
+  kDepthWeightsCorrected,
+  kDepthInBytes,
+  kDepthRounded,
   // Interpolation.
   kAffineColors,
   kAffineUv,
@@ -91,11 +100,16 @@ enum Slip {
   kHighlightTimesNDotL,
   kAttenuationMultiplies,
   kAttenuationTwice,
+  kAttenuationClamped,
   kDistanceSquared,
   kSpecularNotAttenuated,
   kSpecularOutsideCone,
   kRampUnordered,
   kVertexNotClamped,
+  kVertexColorMultiplies,
+  kDiffuseTermTimesMd,
+  kDTimesMd,
+  kSTimesMd,
   kFogReversed,
   // Textures and output.
   kSpecularTextured,
@@ -114,9 +128,11 @@ enum Slip {
   kSlipCount,
 };
 
+using Meshes = std::map<const PreparedMesh*, MeshData>;
+
 /// The scene's meshes and textures as plain arrays. No mistake changes them.
 struct Assets {
-  std::map<const PreparedMesh*, MeshData> meshes;
+  Meshes meshes;
   std::map<const TextureLevels*, std::vector<Image>> mipmaps;  ///< Each has its bottom row first.
 };
 
@@ -137,6 +153,7 @@ struct Recipe {
 
   Scene scene;  ///< With every default resolved, and a material or more in each object.
   std::shared_ptr<const Assets> assets;
+  std::shared_ptr<const Meshes> misread;  ///< If set, these are drawn in place of the assets'.
   std::bitset<kSlipCount> slips;
 
   std::vector<Matrix4d> to_world;  ///< For each object.
@@ -151,6 +168,7 @@ struct Recipe {
   Array2d screen_offset;
   double snap_steps = 256;  ///< Vertices go to floor(screen x steps + bias) / steps.
   Array2d snap_bias = {0.5, 0.5};
+  Array2d nudge = {0, 0};  ///< In pixels. It moves each vertex that is not exactly on a sample.
   Array2d pixel_center;
   Array2d pattern_sign = {1, 1};  ///< A mirrored image has mirrored sample positions.
   double front_sign;              ///< Of a front face's area on the screen.
@@ -161,6 +179,7 @@ struct Recipe {
   /// The real renderer counts a cosine as 1 at most, which shows if the scene leaves N long. A
   /// renderer that makes a vector long by mistake has no such cap.
   bool caps_cosines;
+  double leeway = 0;  ///< Widens the tests on N.L and on a light's range, or narrows them.
 
   Array2d texel_shift = {0, 0};  ///< In texels.
   double level_bias = 0;

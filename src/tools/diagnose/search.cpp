@@ -259,6 +259,7 @@ std::vector<std::size_t> equivalents(Case& problem, const Guess& guess, std::siz
     kinds.insert({other.id, other.description});
     found.push_back(trial.added);
   }
+  std::ranges::stable_sort(found, {}, [&](std::size_t i) { return rarity(problem.mistake(i)); });
   return found.empty() ? std::vector{mistake} : found;
 }
 

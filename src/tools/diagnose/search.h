@@ -9,7 +9,8 @@ namespace gouraud::diagnosis {
 /// best divide the image into objects, whatever its colours.
 std::vector<std::size_t> search(Case& problem, bool edges_misplaced);
 
-/// The mistakes that fit the image as well as one of a guess does, when each takes its place.
+/// The mistakes that fit the image as well as one of a guess does, when each takes its place. The
+/// commonest come first.
 std::vector<std::size_t> equivalents(Case& problem, const Guess& guess, std::size_t mistake,
                                      Edges edges);
 
@@ -18,6 +19,7 @@ struct Group {
   std::vector<std::size_t> mistakes;
   int changed_pixels = 0;
   bool on_textures = false;     ///< Most of those pixels are on textured surfaces.
+  bool on_paint = false;        ///< Most of them show unlit vertex colours.
   const char* doubt = nullptr;  ///< Why it is not named as a cause, if it is not.
 };
 

@@ -97,12 +97,13 @@ std::optional<Group> confirm(Case& problem, const Guess& guess, std::size_t mist
   const Drawing& before = problem.whole(others).drawing;
   const Drawing& after = problem.whole(guess).drawing;
   std::vector<std::size_t> changed;
-  int agreeing = 0, contrary = 0, textured = 0, unmodelled = 0, change = 0, error = 0;
+  int agreeing = 0, contrary = 0, textured = 0, painted = 0, unmodelled = 0, change = 0, error = 0;
   for (std::size_t i = 0; i < after.size(); ++i) {
     const Probe& probe = problem.grid.known[i];
     if (contrast(before[i].rgba, after[i].rgba) <= probe.slack) continue;
     changed.push_back(i);
     textured += right[i].textured ? 1 : 0;
+    painted += right[i].painted ? 1 : 0;
     unmodelled += contrast(probe.plain, probe.real) > probe.slack ? 1 : 0;
     if (loose ? probe.far_off(after[i].rgba) : probe.off(after[i].rgba)) {
       contrary += probe.off(before[i].rgba) ? 0 : 1;
@@ -118,7 +119,7 @@ std::optional<Group> confirm(Case& problem, const Guess& guess, std::size_t mist
     return std::nullopt;
   }
 
-  Group group{{mistake}, count, 3 * textured > 2 * count};
+  Group group{{mistake}, count, 3 * textured > 2 * count, 3 * painted > 2 * count};
   if (problem.guessed({mistake}).empty()) return group;
   if (contrary > problem.allowance() + kMostContrary * count ||
       !fits_as_closely_as_the_rest(problem.grid, before, after, edges)) {

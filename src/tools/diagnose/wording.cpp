@@ -12,6 +12,7 @@ std::string stage_name(PipelineStage stage) {
   switch (stage) {
     case PipelineStage::kGeometry: return "geometry";
     case PipelineStage::kVisibility: return "visibility";
+    case PipelineStage::kInterpolation: return "interpolation";
     case PipelineStage::kLighting: return "lighting";
     case PipelineStage::kTexturing: return "texturing";
     case PipelineStage::kOutput: break;
