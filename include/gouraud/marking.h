@@ -29,7 +29,7 @@ struct Submission {
   std::optional<Findings> findings{};  ///< For kPassed and kDifferent.
   std::optional<Diagnostic> error{};   ///< For kUnreadable.
 
-  /// What happened, in one line.
+  /// What happened, in one line, with the cause first.
   std::string summary() const;
 };
 
@@ -41,17 +41,27 @@ struct MarkingOptions {
   RenderOptions render{};
 };
 
+/// A mistake, and who made it. Of mistakes that give one image, the commonest is counted.
+struct SharedMistake {
+  std::string description{};
+  std::vector<std::size_t> submissions{};  ///< Indices into Marks::submissions.
+};
+
 struct Marks {
   std::filesystem::path reference{};
   Tolerance tolerance{};
   std::vector<Submission> submissions{};  ///< In the order given.
+  Warnings warnings{};  ///< Signs that the scene or the reference is the wrong one.
 
   std::size_t count(Verdict verdict) const;
+
+  /// The most common first.
+  std::vector<SharedMistake> mistakes() const;
 
   /// The counts, in one line.
   std::string summary() const;
 
-  /// A line for each submission, and the counts.
+  /// A line for each submission, the most common mistakes, and the counts.
   std::string text() const;
 };
 
@@ -61,10 +71,12 @@ Marks mark(const MarkingOptions& options);
 
 std::string to_json(const Marks& marks);
 
-/// A row for each submission. No cell can be taken for a formula.
+/// A row for each submission. No cell can be taken for a formula. If it is not all ASCII, it
+/// starts with a byte order mark, by which Excel knows UTF-8.
 std::string to_csv(const Marks& marks);
 
-/// The same kind of page as a suite's, with each submission's diagnosis.
+/// The same kind of page as a suite's, with each submission's diagnosis. With one submission,
+/// it is a page to hand to that student.
 std::string to_html(const Marks& marks);
 
 }  // namespace gouraud

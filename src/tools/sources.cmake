@@ -30,3 +30,4 @@ set(report src/tools/golden/report)
 gouraud_embed(gouraud report_html ${report}/report.html report_css ${report}/report.css
   report_dom_js ${report}/dom.js report_viewer_js ${report}/viewer.js
   report_card_js ${report}/card.js report_report_js ${report}/report.js)
+gouraud_embed(gouraud marks_css src/tools/course/marks.css marks_js src/tools/course/marks.js)

@@ -214,7 +214,14 @@ test("a class's marks have the same page, with a diagnosis and nothing to accept
   assert.equal(await page.locator("h1").textContent(), "3 submissions: 1 passed, 1 different, 1 missing");
   assert.deepEqual(await listed(), [MARKUP, "absent", "ada"]);
   assert.deepEqual(await values("0,0"), ["0 0 0 255", "255 255 255 255", "+255 +255 +255 0"]);
-  assert.match(await card().locator("pre").innerText(), /background/);
+  assert.match(await card().locator(".cause").innerText(), /^Cause: the background/);
   assert.equal(await page.locator("code, img[src=x]").count(), 0);
   assert.deepEqual(troubles, [page.url()]);
+  assert.match(await page.locator(".mistakes").innerText(), /1\s+the background/);
+
+  const [saved] = await Promise.all([page.waitForEvent("download"), press("Save this student's feedback")]);
+  await saved.saveAs(join(folder, "own.html"));
+  await page.goto(pathToFileURL(join(folder, "own.html")).href);
+  assert.match(await card().locator(".cause").innerText(), /background/);
+  assert.doesNotMatch(await page.content(), /class\/ada|class\/absent/);
 });

@@ -29,10 +29,11 @@ struct CompareOptions {
   std::string scene;
   std::string csv;
   std::string report;
+  std::string feedback;
   bool only_listed = false;
   int turntable = 0;
 
-  bool writes_marks() const { return !csv.empty() || !report.empty(); }
+  bool writes_marks() const { return !csv.empty() || !report.empty() || !feedback.empty(); }
   bool marks_a_class() const { return actual.size() > 1 || writes_marks(); }
 };
 
@@ -67,6 +68,16 @@ void check_outputs(const CompareOptions& own, std::vector<fs::path> inputs) {
   }
 }
 
+/// A page for each student, which holds nothing of the others.
+void write_feedback(const Marks& marks, const fs::path& folder) {
+  for (const Submission& submission : marks.submissions) {
+    fs::path path = folder;
+    for (const fs::path& part : fs::path(submission.name).relative_path())
+      path /= part == ".." ? "__" : part;
+    write_report(path += ".html", to_html(Marks{marks.reference, marks.tolerance, {submission}}));
+  }
+}
+
 ExitStatus mark_class(const CompareOptions& own, const LoadedScene& loaded,
                       const SharedOptions& shared) {
   MarkingOptions options{.reference = own.expected,
@@ -76,13 +87,15 @@ ExitStatus mark_class(const CompareOptions& own, const LoadedScene& loaded,
   if (!own.scene.empty()) options.scene = loaded.scene;
   if (!own.only_listed) {
     std::vector<fs::path> others = loaded.files;
-    for (const std::string& file : {own.expected, own.csv, own.report}) {
+    for (const std::string& file : {own.expected, own.csv, own.report, own.feedback}) {
       if (!file.empty()) others.emplace_back(file);
     }
     options.submissions = whole_class(options.submissions, others, own.writes_marks());
   }
 
   const Marks marks = locating_errors(loaded, [&] { return mark(options); });
+  report_warnings(marks.warnings, shared);
+  if (!own.feedback.empty()) write_feedback(marks, own.feedback);
   if (!own.csv.empty()) write_report(own.csv, to_csv(marks));
   if (!own.report.empty()) write_report(own.report, to_html(marks));
   print_result(shared.json ? to_json(marks) : marks.text() + '\n');
@@ -184,6 +197,8 @@ Command compare_command() {
                    &own->report},
                   {"--turntable", "N", "For models: compare N views, once around them",
                    Count{&own->turntable, 1, 360}},
+                  {"--feedback", "FOLDER", "Write such a page for each image alone, to hand out",
+                   &own->feedback},
                   {"--only-listed", "", "Add no row for a folder that has no image",
                    &own->only_listed}},
       .examples = {"gouraud compare expected.png actual.png --diff diff.png",

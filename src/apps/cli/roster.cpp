@@ -6,6 +6,7 @@
 #include <set>
 
 #include "apps/cli/paths.h"
+#include "base/strings.h"
 #include "files/platform/folder.h"
 
 namespace gouraud::cli {
@@ -15,6 +16,12 @@ namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 
 bool is_nested(const fs::path& path) { return std::distance(path.begin(), path.end()) > 1; }
+
+/// A zip file from macOS holds these beside the students' own files.
+bool is_from_macos(const fs::path& path) {
+  return path.filename().string().starts_with("._") ||
+         std::ranges::count(path, fs::path("__MACOSX")) > 0;
+}
 
 /// The first name in a path, and the rest.
 std::pair<fs::path, fs::path> split_first(const fs::path& path) {
@@ -35,7 +42,8 @@ class Roster {
     std::error_code ignored;
     for (const auto& entry : fs::directory_iterator(parent.empty() ? "." : parent, ignored)) {
       const fs::path name = entry.path().filename();
-      if (!entry.is_directory(ignored) || name.string().starts_with('.')) continue;
+      if (!entry.is_directory(ignored) || name.string().starts_with('.') || is_from_macos(name))
+        continue;
       const fs::path real = real_path(entry.path());
       const auto is_inside = [&](const fs::path& file) { return is_within(file, real); };
       if (std::ranges::none_of(others_, is_inside)) names.insert(name);
@@ -121,7 +129,8 @@ class Roster {
 
 }  // namespace
 
-Paths whole_class(const Paths& listed, const Paths& others, bool is_surely_a_class) {
+Paths whole_class(Paths listed, const Paths& others, bool is_surely_a_class) {
+  if (!std::ranges::all_of(listed, is_from_macos)) std::erase_if(listed, is_from_macos);
   const Roster roster(others);
   if (listed.size() == 1 && roster.expand(listed.front()) != listed)
     return roster.expand(listed.front());
@@ -138,9 +147,11 @@ Paths whole_class(const Paths& listed, const Paths& others, bool is_surely_a_cla
   } else if (stems.size() == 1 && is_surely_a_class) {
     absent = roster.absent_beside_one(listed);
   }
-  Paths all = listed;
-  if (absent) all.insert(all.end(), absent->begin(), absent->end());
-  return all;
+  if (!absent || absent->empty()) return listed;
+  listed.insert(listed.end(), absent->begin(), absent->end());
+  std::ranges::stable_sort(
+      listed, {}, [](const fs::path& path) { return fs::path(lower_case(path.string())); });
+  return listed;
 }
 
 }  // namespace gouraud::cli

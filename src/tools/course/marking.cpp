@@ -60,6 +60,33 @@ void mark_one(const MarkingOptions& options, const Image& reference, Submission&
   submission.verdict = passed ? Verdict::kPassed : Verdict::kDifferent;
 }
 
+/// Whether two images are of one scene, though other renderers may have drawn them.
+bool are_alike(const Image& a, const Image& b) {
+  constexpr int kPlainLevels = 8;
+  return compare(a, b, {kPlainLevels, a.width * a.height / 100}).matches();
+}
+
+bool is_image_of(Scene scene, const Image& image, const RenderOptions& options) {
+  scene.image.width = image.width;
+  scene.image.height = image.height;
+  return are_alike(render(scene, options), image);
+}
+
+/// Students' mistakes differ, so if many in a class have one image, that is likely the right one.
+bool many_agree_against(const Marks& marks, const Image& reference) {
+  std::vector<const Submission*> wrong;
+  for (const Submission& submission : marks.submissions) {
+    if (submission.verdict == Verdict::kDifferent) wrong.push_back(&submission);
+  }
+  if (wrong.size() < 5 || marks.count(Verdict::kPassed) > 0) return false;
+  std::ranges::sort(wrong, {},
+                    [](const Submission* s) { return s->findings->comparison.mean_error; });
+  const Image middle = load_image(wrong[wrong.size() / 2]->file);
+  const std::size_t agreeing = std::ranges::count_if(
+      wrong, [&](const Submission* s) { return are_alike(middle, load_image(s->file)); });
+  return 3 * agreeing > wrong.size() && agreeing >= 4 && !are_alike(middle, reference);
+}
+
 }  // namespace
 
 Findings examine(const Scene& scene, const Image& expected, const Image& actual,
@@ -83,6 +110,18 @@ Marks mark(const MarkingOptions& options) {
     for_each_index(names.size(),
                    [&](std::size_t i) { mark_one(options, reference, marks.submissions[i]); });
   });
+
+  if (options.scene && !is_image_of(*options.scene, reference, options.render)) {
+    marks.warnings.push_back(
+        {"this reference is not the scene's image, so the marks and the "
+         "causes may be wrong; check the scene and the reference",
+         options.reference.string()});
+  } else if (many_agree_against(marks, reference)) {
+    marks.warnings.push_back(
+        {"no submission matches this reference, and many match each other; "
+         "check that it is for the scene that the students drew",
+         options.reference.string()});
+  }
   return marks;
 }
 
