@@ -1,5 +1,5 @@
 // Writes a scene again with plain OBJ files in place of its shapes and models, for renderers that
-// read nothing else. docs/assignment/README.md describes the files.
+// read nothing else. docs/assignment/grading.md describes the files.
 #pragma once
 
 #include <filesystem>

@@ -64,6 +64,49 @@ class Marking(InFolder):
         self.assertEqual(json.loads(self.mark("--json"))["counts"],
                          {"passed": 2, "different": 2, "missing": 1, "unreadable": 1})
 
+    def test_the_most_common_mistake_comes_first(self) -> None:
+        for name in ("dim", "dull"):
+            self.hand_in(name, "-D", "lighting.ambient=0")
+        self.files = sorted(self.folder.glob("class/*/out.png"))
+        self.assertRegex(self.mark(), "most common mistakes:\n +2  the ambient term")
+        self.assertEqual(json.loads(self.mark("--json"))["mistakes"][0]["names"], ["dim", "dull"])
+
+    def test_rows_are_in_order_with_the_cause_first_and_nothing_from_macos(self) -> None:
+        self.hand_in("__MACOSX")
+        self.files = sorted(self.folder.glob("class/*/out.png"))
+        rows = json.loads(self.mark("--json"))["submissions"]
+        self.assertEqual([row["name"] for row in rows],
+                         [MARKUP, FORMULA, "absent", "ada", "broken", "close"])
+        self.assertRegex(rows[0]["summary"], "^shading is flat")
+
+    def test_a_table_with_accents_tells_excel_its_encoding(self) -> None:
+        self.hand_in("Zoë")
+        self.files = sorted(self.folder.glob("class/*/out.png"))
+        for _ in range(2):
+            self.mark("--csv", "marks.csv")
+        self.assertRegex((self.folder / "marks.csv").read_text(), "(?s)^\ufeffname,.*Zoë")
+
+    def test_a_students_feedback_holds_no_one_else(self) -> None:
+        self.mark("--feedback", "pages")
+        self.assertEqual(len(list((self.folder / "pages").iterdir())), 6)
+        page = (self.folder / "pages/broken.html").read_text()
+        self.assertIn("Feedback for broken", page)
+        self.assertNotIn("class/ada", page)
+
+    def test_the_wrong_scene_or_reference_gets_a_warning(self) -> None:
+        def warnings(reference: Path, scene: Path) -> str:
+            return str(json.loads(self.gouraud("compare", reference, *self.files, "--scene", scene,
+                                               "--json", status=1))["warnings"])
+
+        other = ASSIGNMENT / "scenes/06-highlights.toml"
+        self.assertEqual(warnings(REFERENCE, SCENE), "[]")
+        self.assertIn("is not the scene's image", warnings(REFERENCE, other))
+        for name in "wxyz":
+            self.hand_in(name)
+        self.files = sorted(self.folder.glob("class/?/out.png")) + [Path("class/ada/out.png")]
+        self.assertIn("many match each other",
+                      warnings(ASSIGNMENT / "references/06-highlights.png", other))
+
     def test_a_few_chosen_students_are_not_the_whole_class(self) -> None:
         self.files = [Path("class/ada/out.png"), Path("class/close/out.png")]
         self.assertIn("2 submissions: 2 passed", self.mark(status=0))
@@ -198,7 +241,7 @@ class Assignment(InFolder):
         self.gouraud("test", ASSIGNMENT / "scenes", "--references", ASSIGNMENT / "references",
                      "-D", "test={}")
 
-    def test_the_page_lists_each_stage(self) -> None:
+    def test_the_page_lists_each_step(self) -> None:
         for scene in (ASSIGNMENT / "scenes").glob("*.toml"):
             self.assertIn(f"(scenes/{scene.name})", (ASSIGNMENT / "README.md").read_text())
 

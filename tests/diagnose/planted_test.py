@@ -147,10 +147,10 @@ class PlantedMistakes(unittest.TestCase):
             self.assertIsNone(result["diagnosis"]["stage"], scene.stem)
             self.assertEqual(result["diagnosis"]["causes"], [], scene.stem)
 
-    def test_a_right_renderer_passes_each_stage_of_the_assignment(self) -> None:
-        stages = sorted((ROOT / "docs/assignment/scenes").glob("*.toml"))
-        self.assertGreaterEqual(len(stages), 8)
-        for scene in stages:
+    def test_a_right_renderer_passes_each_step_of_the_assignment(self) -> None:
+        steps = sorted((ROOT / "docs/assignment/scenes").glob("*.toml"))
+        self.assertGreaterEqual(len(steps), 8)
+        for scene in steps:
             reference = scene.parents[1] / "references" / f"{scene.stem}.png"
             self.assertTrue(compare(reference, student_image(scene), scene)["match"], scene.stem)
 

@@ -82,6 +82,7 @@ Command render_command();
 Command init_command();
 Command info_command();
 Command compare_command();
+Command grade_command();
 Command test_command();
 Command explain_command();
 Command export_command();

@@ -20,9 +20,9 @@ ExitStatus run_on_threads(const Command& command, const SharedOptions& shared) {
 ExitStatus run(int argc, char** argv) {
   try {
     const std::vector<std::string> words = prepare_process(argc, argv);
-    const std::vector<Command> commands = {render_command(),  init_command(), info_command(),
-                                           compare_command(), test_command(), explain_command(),
-                                           export_command(),  view_command(), bench_command()};
+    const std::vector<Command> commands = {
+        render_command(),  init_command(),  info_command(),   compare_command(), test_command(),
+        explain_command(), grade_command(), export_command(), view_command(),    bench_command()};
     SharedOptions shared;
     if (!words.empty()) shared.program = words.front();
     const Command* command = parse_arguments(words, commands, shared);

@@ -18,6 +18,20 @@ find_file(GOURAUD_LABEL_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
   DOC "The path of DejaVuSans.ttf, which is compiled into the command")
 gouraud_embed(gouraud_command label_font ${GOURAUD_LABEL_FONT})
 
+# The assignment's scenes and meshes, for `grade`.
+set(kit ${PROJECT_SOURCE_DIR}/docs/assignment/scenes)
+file(GLOB_RECURSE kit_files CONFIGURE_DEPENDS RELATIVE ${kit} ${kit}/*.toml ${kit}/assets/*)
+set(pairs "")
+set(table "")
+foreach(file IN LISTS kit_files)
+  string(MAKE_C_IDENTIFIER "kit_${file}" name)
+  list(APPEND pairs ${name} ${kit}/${file})
+  string(APPEND table "GOURAUD_KIT_FILE(\"${file}\", ${name})\n")
+endforeach()
+gouraud_embed(gouraud_command ${pairs})
+file(CONFIGURE OUTPUT embedded/kit_files.inc CONTENT "@table@" @ONLY)
+target_include_directories(gouraud_command PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+
 # The work is done in the library.
 target_compile_options(gouraud_command PRIVATE ${GOURAUD_COLD})
 gouraud_compile(gouraud_command apps/cli/*.cpp)
