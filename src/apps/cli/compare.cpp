@@ -128,6 +128,7 @@ ExitStatus compare_model_pair(const CompareOptions& own, const SharedOptions& sh
   if (own.actual.size() > 1 || !is_model_file(own.actual.front()) || !is_model_file(own.expected))
     throw Error({"a model is compared with one other model; give two models, or only images"});
   if (!own.csv.empty()) throw Error({"--csv is for images; --json gives the changes to a model"});
+  if (!own.feedback.empty()) throw Error({"--feedback is for images; --report shows two models"});
   const auto load = [&](const std::string& model) {
     LoadOptions options = shared.load_options();
     options.scene = own.scene;
@@ -195,10 +196,10 @@ Command compare_command() {
                   {"--csv", "PATH", "Write a table with a row for each image", &own->csv},
                   {"--report", "PATH", "Write a web page that shows each image that differs",
                    &own->report},
-                  {"--turntable", "N", "For models: compare N views, once around them",
-                   Count{&own->turntable, 1, 360}},
                   {"--feedback", "FOLDER", "Write such a page for each image alone, to hand out",
                    &own->feedback},
+                  {"--turntable", "N", "For models: compare N views, once around them",
+                   Count{&own->turntable, 1, 360}},
                   {"--only-listed", "", "Add no row for a folder that has no image",
                    &own->only_listed}},
       .examples = {"gouraud compare expected.png actual.png --diff diff.png",
