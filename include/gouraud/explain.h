@@ -32,6 +32,8 @@ struct LightWorking {
   Color ambient{};   ///< This light's share of D: Ma La, times spot and (but for luna) att.
   Color diffuse{};   ///< Its share of D: att spot Md Ld max(N.L, 0).
   Color specular{};  ///< Its share of S: att spot Ms Ls s.
+  /// v, at a pixel under Phong shading, if the light casts shadows. Those two shares include it.
+  std::optional<double> visibility{};
 };
 
 /// The lighting equation at one point. An unlit material has only `diffuse`.
@@ -104,12 +106,25 @@ struct StageWorking {
   Color result{};  ///< c after this stage, clamped.
 };
 
+/// D and S.
+struct LitWorking {
+  Color diffuse{};
+  Color specular{};
+};
+
+/// A light that casts shadows, at one pixel.
+struct ShadowWorking {
+  std::size_t light = 0;  ///< In Scene::lights.
+  double visibility = 1;  ///< v: the share of the light that the pixel sees.
+  LitWorking alone{};     ///< Under flat and Gouraud shading: with no other such light.
+};
+
 /// A line has its two ends as vertices 0 and 1, and a point is vertex 0. The rest have weight 0.
 enum class PrimitiveKind { kTriangle, kLine, kPoint };
 
 /// One triangle at one pixel.
 struct FragmentWorking {
-  std::size_t object = 0;    ///< In Scene::objects. Past their end, it is a marker.
+  std::size_t object = 0;    ///< In Scene::objects. Past their end: a marker or the ground.
   std::size_t material = 0;  ///< In Object::materials, if it has any.
   std::size_t triangle = 0;  ///< In the mesh, from 0, among the primitives of its kind.
   PrimitiveKind kind = PrimitiveKind::kTriangle;
@@ -140,6 +155,13 @@ struct FragmentWorking {
   Blend blend = Blend::kOver;
   /// How much of the wireframe's line, of colour kWireframeColor, lies over it.
   double wireframe = 0;
+
+  std::vector<ShadowWorking> shadows{};  ///< Empty if it is not lit.
+  /// If there are any, under flat and Gouraud shading: what the vertices give with all of those
+  /// lights and with none. `diffuse` and `specular` are then dark + sum v (alone - dark).
+  LitWorking unshadowed{};
+  LitWorking dark{};
+  bool ground = false;  ///< It is the unseen floor of ImageSettings::ground_shadow.
 };
 
 struct SampleWorking {

@@ -56,6 +56,7 @@ struct ImageSettings {
   bool normal_markers = false;  ///< Draws a spike along each vertex normal.
   /// 0 to 1. Over 0: an unseen floor under the scene shows the shadows alone, this dark.
   double ground_shadow = 0;
+  std::optional<double> ground_level{};  ///< That floor's height. Unset: the scene's lowest point.
 };
 
 enum class Projection { kPerspective, kOrthographic };
@@ -289,7 +290,7 @@ struct Object {
   Vec3 scale = {1, 1, 1};   ///< Applied first.
   Vec3 rotate = {0, 0, 0};  ///< About x, then y, then z.
   Vec3 translate = {0, 0, 0};
-  std::optional<Matrix4> matrix{};  ///< Affine; replaces scale, rotate and translate.
+  std::optional<Matrix4> matrix{};  ///< Its last row is (0, 0, 0, w). Replaces those three.
   std::optional<Cull> cull{};       ///< If set, these two win over its materials' own.
   std::optional<bool> two_sided{};
   int layer = 0;  ///< Higher layers are drawn over lower ones whatever their depth.

@@ -85,6 +85,11 @@ std::vector<SettingOption> setting_options() {
        [](Text what) { return Settings{"image.show=" + what}; }},
       {"--wireframe", "", "Draw the triangles' edges over the image",
        [](Text on) { return Settings{"image.wireframe=" + on}; }},
+      {"--shadows", "", "Let the first light cast shadows, on the scene and on an unseen floor",
+       [](Text on) {
+         return Settings{"light.0.shadows=" + on,
+                         on == "true" ? "image.ground_shadow=0.5" : "image.ground_shadow=0"};
+       }},
       {"--background", "COLOR", "A grey level, R,G,B from 0 to 1, '#rrggbb' or transparent",
        background_settings},
       {"--up", "AXIS", "The axis that points up: x, y, z, -x, -y or -z", up_settings},

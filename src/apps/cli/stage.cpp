@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "gouraud/model.h"
+#include "renderer/scene/ground.h"
 #include "renderer/scene/view.h"
 
 namespace gouraud::cli {
@@ -113,17 +114,20 @@ void Stage::fit_cameras() {
   const Scene& scene = loaded_.scene;
   cameras_.resize(plan_.view_count());
   if (list.size() == 0) {
-    const Camera first = fit_camera(scene.camera, scene.image, world, std::max(turns, 1));
+    const Camera first = fit_camera(scene.camera, scene, world, std::max(turns, 1));
     for (std::size_t i = 0; i < cameras_.size(); ++i) {
       cameras_[i] = orbit(first, 360.0 * i / cameras_.size());
     }
+    // One floor serves all the times, or it would follow a jump.
+    for (Moment& moment : moments_)
+      moment.scene.image.ground_level = Ground(scene.image, first, world).level;
     return;
   }
   for_each_index(cameras_.size(), [&](std::size_t i) {
     try {
       const Camera asked = list.apply(i, scene.camera);
       validate(asked);
-      cameras_[i] = fit_camera(asked, scene.image, world);
+      cameras_[i] = fit_camera(asked, scene, world);
       validate(cameras_[i]);
     } catch (const Error& error) {
       throw Error(list.locate(i, error.diagnostic()));

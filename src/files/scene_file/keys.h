@@ -50,6 +50,8 @@ void visit_keys(ImageSettings& image, Visitor& key) {
   key("wireframe", image.wireframe, AsFlag{});
   key("light_markers", image.light_markers, AsFlag{});
   key("normal_markers", image.normal_markers, AsFlag{});
+  key("ground_shadow", image.ground_shadow, AsNumber{}, "how dark shadows are on an unseen floor");
+  key("ground_level", image.ground_level, AsNumber{}, "leave out for the scene's lowest point");
 }
 
 template <class Visitor>
@@ -112,6 +114,7 @@ void visit_keys(Light& light, Visitor& key) {
   key("outer_angle", light.outer_angle, AsNumber{});
   key("falloff", light.falloff, AsNumber{});
   key("exponent", light.exponent, AsNumber{});
+  key("shadows", light.shadows, AsFlag{}, "surfaces block it");
 }
 
 template <class Visitor>
@@ -191,6 +194,7 @@ void visit_keys(ObjectEntry& entry, Visitor& key) {
       R"("smooth" or "face" computes them afresh)");
   key("layer", object.layer, AsWhole{}, "higher layers are drawn over lower ones");
   key("lights", object.lights, AsNames{});
+  key("casts_shadows", object.casts_shadows, AsFlag{});
   key("shading", object.shading, kAsShading);
   key("draw", object.draw, kAsPrimitives);
   key("fill", object.fill, AsChoice<Fill>{{"solid wireframe points"}});

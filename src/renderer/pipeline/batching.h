@@ -10,7 +10,7 @@ namespace gouraud::HWY_NAMESPACE {
 template <class Observer>
 class Batcher {
  public:
-  Batcher(Tile& tile, Observer& observer) : shader(tile.statistics, observer), tile_(tile) {}
+  Batcher(Tile& tile, Observer& observer) : shader(tile, observer), tile_(tile) {}
 
   void begin(const Records& records) {
     records_ = records;

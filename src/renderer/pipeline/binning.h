@@ -47,6 +47,7 @@ class Bins {
 };
 
 /// All six stages, for the whole image. It is in renderer.cpp.
-Statistics draw_frame(const PreparedScene& scene, Outputs& outputs, Bins& bins, Workers& workers);
+Statistics draw_frame(const PreparedScene& scene, Outputs& outputs, Bins& bins, Workers& workers,
+                      ShadowMaps* shadows = nullptr);
 
 }  // namespace gouraud

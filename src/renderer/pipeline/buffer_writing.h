@@ -1,5 +1,4 @@
-// The normal, uv, depth, object, part and material buffers: what the nearest surface at each
-// pixel's centre is.
+// The buffers, such as normals or depth: what the nearest surface at each pixel's centre is.
 #pragma once
 
 #include "renderer/pipeline/image_writing.h"
@@ -70,6 +69,7 @@ struct BufferWriter {
     const SurfacePoint& point = row.fragments[i];
     const TexturePoint& uv = row.fragments[i].uv[0];
     if (output.show == Show::kNormal) return unit(point.normal);
+    if (output.show == Show::kShadow) return Vector(row.fragments[i].visibility[0]);
     return output.show == Show::kUv ? Vector(uv.u, uv.v, 0.F) : Vector(point.position.z);
   }
 
@@ -150,6 +150,8 @@ HWY_NOINLINE void write_buffers(const Rectangle& area, std::span<const Output> o
     writers.back().write_around(area, tile.meshlets.extent());
   }
   if (tile.empty()) return;
+  const bool wants_shadow =
+      std::ranges::find(outputs, Show::kShadow, &Output::show) != outputs.end();
 
   const PipelineState& state = tile.scene->buffer_state;
   const PrimitiveIds* const ids =
@@ -170,14 +172,30 @@ HWY_NOINLINE void write_buffers(const Rectangle& area, std::span<const Output> o
         store(&requests[i].ids->bits, select(row[i].present(), row[i], any_id).bits);
         requests[i].x = grid.x_of(first + i);
         requests[i].y = static_cast<float>(y);
-        requests[i].wanted = all_lanes();
+        requests[i].wanted = row[i].present();
         requests[i].run_starts = kEveryLane;
         requests[i].rows = 1;
       }
-      const Fragments fragments = pipeline.pixel_stage.batcher.shader.make_fragments(
-          state, records, kManyRuns, Requests(requests, any_id == kNoPrimitive ? 0 : count), false);
+      PixelShader<Observer>& shader = pipeline.pixel_stage.batcher.shader;
+      const Requests asked(requests, any_id == kNoPrimitive ? 0 : count);
+      const Fragments fragments = shader.make_fragments(state, records, kManyRuns, asked, false);
+      if (wants_shadow) shader.find_first_shadow(*tile.scene, records, asked);
       for (const auto& writer : writers) writer.write({y, row, fragments.data(), first, count});
     }
+  }
+}
+
+/// Stage 6 for a page of a shadow map.
+HWY_NOINLINE inline void write_depths(const Tile& tile, const Rectangle& area,
+                                      const DepthBuffer& depth, const Output& output) {
+  const Rectangle& inner = tile.meshlets.extent();
+  for (int y = area.top; y < area.bottom; ++y) {
+    float* const row = output.depths + output.index(area.left, y);
+    for (int x = 0; inner != area && x < area.width(); x += kLanes)
+      store(row + x, Float(kInfinitelyFar));
+    if (tile.empty() || y < inner.top || y >= inner.bottom) continue;
+    std::memcpy(row + (inner.left - area.left), depth.depths() + tile.grid.row_start(y),
+                inner.width() * sizeof(float));
   }
 }
 

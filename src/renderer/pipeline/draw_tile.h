@@ -32,6 +32,7 @@ bool draw_layer(const TileLayer& layer, Pipeline<Observer>& pipeline) {
   // Cut-outs may hide some of those, so they are drawn before any is shaded.
   const bool has_cut_outs = draw_cut_outs(layer[Pass::kAlphaTested], pipeline);
   if (frame.depth.overfull()) return false;
+  if (!tile.wants_colors && !tile.wants_buffers) return true;  // A shadow map needs no more.
 
   if (const PrimitiveIds* ids = frame.find_unshaded(tile, has_opaque, has_cut_outs)) {
     // 4. Light the vertices of the triangles that turned out to be visible.
@@ -76,7 +77,11 @@ void draw_tile(const PreparedScene& scene, const Rectangle& area,
 
   // 6. Average each pixel's samples, and write its bytes.
   for (const Output& output : outputs) {
-    if (!is_buffer(output.show)) write_image(tile, area, pipeline.frame.colors, output);
+    if (output.depths) {
+      write_depths(tile, area, pipeline.frame.depth, output);
+    } else if (!is_buffer(output.show)) {
+      write_image(tile, area, pipeline.frame.colors, output);
+    }
   }
   if (tile.wants_buffers) write_buffers(area, outputs, pipeline);
 }

@@ -45,7 +45,8 @@ struct alignas(kVectorAlignment) Fragment : SurfacePoint {
   Float dither;      ///< For a cut-out: its `dither_pattern`,
   Int alpha_before;  ///< its alpha before the current texture multiplied that,
   Mask averaged;     ///< and the lanes in which that texture gave a mean of solid texels and holes.
-  Float on_edge;     ///< How much of the wireframe's line covers the pixel.
+  Float visibility[kMaxShadowLights];  ///< v, for each light that casts shadows.
+  Float on_edge;                       ///< How much of the wireframe's line covers the pixel.
 };
 
 using Fragments = std::span<Fragment>;

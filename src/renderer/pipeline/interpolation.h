@@ -107,14 +107,6 @@ HWY_NOINLINE void find_dither(Fetched<Runs> batch) {
   }
 }
 
-/// The four words of a colour varying hold two colours.
-HWY_INLINE Color4 first_color(const Float4& words) {
-  return {{as_int(words.x)}, {as_int(words.y)}};
-}
-HWY_INLINE Color4 second_color(const Float4& words) {
-  return {{as_int(words.z)}, {as_int(words.w)}};
-}
-
 /// Gouraud shading, of both colours.
 template <int Runs>
 HWY_NOINLINE void interpolate_colors(Fetched<Runs> batch, const float* varying, bool multisampled,
@@ -215,8 +207,10 @@ Fragments interpolate(const PipelineState& state, const Records& records, Reques
   const auto vectors = [&](int offset, Vector SurfacePoint::*member) {
     if (offset) interpolate_vectors(batch, records.vertices + offset, multisampled, member);
   };
-  vectors(varyings.normal, &SurfacePoint::normal);
-  vectors(varyings.position, &SurfacePoint::position);
+  const bool only_for_shadows = state.receives_shadows && !state.lit_per_pixel;
+  if (!only_for_shadows) vectors(varyings.normal, &SurfacePoint::normal);
+  if (!only_for_shadows || state.fog == FogRate::kPerPixel)
+    vectors(varyings.position, &SurfacePoint::position);
   vectors(varyings.vertex_color, &SurfacePoint::color);
   return {first, end};
 }

@@ -15,6 +15,8 @@
 
 namespace gouraud {
 
+class ShadowMaps;
+
 class Kernel {
  public:
   virtual ~Kernel() = default;
@@ -24,7 +26,8 @@ class Kernel {
                               std::vector<BinnedMeshlet>& found) = 0;
 
   /// Stages 2 to 6, in draw_tile.h. `binned` holds every meshlet that touches the area.
-  virtual void draw(const PreparedScene& scene, const Rectangle& area,
+  /// `shadows` may be null if no light casts any.
+  virtual void draw(const PreparedScene& scene, ShadowMaps* shadows, const Rectangle& area,
                     std::span<const BinnedMeshlet> binned, std::span<const Output> outputs) = 0;
 
   virtual Statistics take_statistics() = 0;  ///< Since the last call.
@@ -48,6 +51,8 @@ struct Worker {
 class Workers {
  public:
   explicit Workers(InstructionSet instruction_set) : instruction_set_(std::move(instruction_set)) {}
+
+  const InstructionSet& instruction_set() const { return instruction_set_; }
 
   /// Calls `work(index, worker)` for each index up to `count`, in parallel. They start in order.
   template <class Work>

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "renderer/scene/ground.h"
+
 namespace gouraud {
 namespace {
 
@@ -21,13 +23,14 @@ void point_to(Output& output, std::int32_t* indices) { output.indices = indices;
 
 }  // namespace
 
-std::vector<RenderPass> plan_passes(std::span<RenderTarget> targets, int samples) {
+std::vector<RenderPass> plan_passes(std::span<RenderTarget> targets, const Scene& scene) {
+  const bool images_serve = scene.image.samples == 1 && !has_ground(scene);
   std::vector<RenderPass> passes;
   for (const bool buffers : {false, true}) {
     for (RenderTarget& target : targets) {
       if (is_buffer(target.show) != buffers) continue;
       const auto serves = std::find_if(passes.begin(), passes.end(), [&](const RenderPass& pass) {
-        return buffers ? samples == 1 || is_buffer(pass.show) : pass.show == target.show;
+        return buffers ? images_serve || is_buffer(pass.show) : pass.show == target.show;
       });
       RenderPass& pass =
           serves != passes.end() ? *serves : passes.emplace_back(RenderPass{target.show, {}});
@@ -40,7 +43,8 @@ std::vector<RenderPass> plan_passes(std::span<RenderTarget> targets, int samples
 Output describe_output(const RenderTarget& target, const Preparation& preparation) {
   if (target.exact && !is_buffer(target.show)) {
     throw Error(
-        {"only the normal, uv, depth, object, part and material buffers have exact numbers"});
+        {"only the normal, uv, depth, shadow, object, part and material buffers have exact "
+         "numbers"});
   }
   const PreparedScene& scene = preparation.prepared();
   Output output = {.show = target.show, .area = scene.image()};

@@ -11,13 +11,14 @@
 
 namespace gouraud {
 
-/// One of the first four pointers is set. Rows run from the top.
+/// One of the first five pointers is set. Rows run from the top.
 struct Output {
   Show show = Show::kColor;
   std::uint8_t* bytes = nullptr;
   float* numbers = nullptr;
   PixelOwner* owners = nullptr;
   std::int32_t* indices = nullptr;
+  float* depths = nullptr;               ///< The depth buffer as it is, for a shadow map.
   const Numbering* numbering = nullptr;  ///< For the part and material buffers.
   float grey_slope = 0;                  ///< A depth image's grey = offset + slope x view z.
   float grey_offset = 0;
@@ -42,8 +43,9 @@ struct RenderPass {
   std::vector<RenderTarget*> targets;
 };
 
-/// The buffers have one sample in a pixel, so they share a pass only with an image that has too.
-std::vector<RenderPass> plan_passes(std::span<RenderTarget> targets, int samples);
+/// The buffers have one sample in a pixel and no ground, so they share a pass only with an image
+/// that is alike in both.
+std::vector<RenderPass> plan_passes(std::span<RenderTarget> targets, const Scene& scene);
 
 /// Sizes the targets of one pass. A std::vector zeroes what it gains, so they grow a band of rows
 /// at a time, on whichever thread first needs it, while the others draw.

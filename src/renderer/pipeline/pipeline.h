@@ -23,6 +23,8 @@ struct Unobserved {
   void unlit(const auto&...) {}
   void uv_weights(const auto&...) {}
   void weights(const auto&...) {}
+  void shadow(const auto&...) {}
+  void darkened(const auto&...) {}
   void interpolated(const auto&...) {}
   void footprint(const auto&...) {}
   void block(const auto&...) {}

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "renderer/pipeline/interpolation.h"
+#include "renderer/pipeline/shadowing.h"
 #include "renderer/pipeline/texturing.h"
 #include "renderer/shading/blending.h"
 
@@ -24,14 +25,18 @@ HWY_INLINE Color4 under_wireframe(const Color4& source, Float on_edge) {
 template <class Observer>
 class PixelShader {
  public:
-  PixelShader(Statistics& statistics, Observer& observer)
-      : texturer_(fragments_, statistics, observer), observer_(observer) {}
+  PixelShader(Tile& tile, Observer& observer)
+      : texturer_(fragments_, tile.statistics, observer),
+        pages_(tile.shadow_pages),
+        observer_(observer) {}
 
   /// Writes a source, as blending.h defines it, to the wanted lanes of each request's result.
   HWY_NOINLINE void shade(const PreparedScene& scene, const PipelineState& state,
                           const Records& records, RunCount runs, Requests requests) {
     const Fragments fragments = make_fragments(state, records, runs, requests, scene.samples > 1);
-    if (state.lit_per_pixel) light(scene, state, fragments);
+    if (state.lit_per_pixel) gather_at_pixels(scene, state, fragments);
+    if (state.receives_shadows) cast_shadows(scene, state, records, requests);
+    if (state.lit_per_pixel) reflect_at_pixels(scene, state, fragments);
     if (state.fog == FogRate::kPerPixel) find_fog(scene, fragments);
     observer_.interpolated(state, fragments[0]);
     if (!state.textures.empty()) texturer_.apply(state, fragments);
@@ -48,21 +53,54 @@ class PixelShader {
     return interpolate<kLanes>(state, records, requests, multisampled, fragments_, observer_);
   }
 
+  /// For the shadow buffer: v of the first light that casts them, in the last `make_fragments`.
+  HWY_NOINLINE void find_first_shadow(const PreparedScene& scene, const Records& records,
+                                      Requests requests) {
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+      fragments_[i].visibility[0] = 1.F;
+      if (scene.shadows.empty()) continue;
+      Shadower<Observer>{scene,  scene.buffer_state, records, requests[i], {fragments_ + i, 1},
+                         pages_, observer_}
+          .find_visibility(0, [](const Fragment&) GOURAUD_INLINE { return all_lanes(); });
+    }
+  }
+
  private:
-  /// Phong shading: the equation that otherwise runs at the vertices.
-  HWY_NOINLINE void light(const PreparedScene& scene, const PipelineState& state,
-                          Fragments fragments) {
+  /// Phong shading: this and `reflect_at_pixels` are the equation that otherwise runs at the
+  /// vertices.
+  HWY_NOINLINE void gather_at_pixels(const PreparedScene& scene, const PipelineState& state,
+                                     Fragments fragments) {
     const EyeLighting& lighting = scene.lightings[state.lighting];
     const Reflectance material = state.reflectance;
     if (lighting.normalizes) {
       for (Fragment& fragment : fragments) fragment.normal = unit(fragment.normal);
     }
     gather_light(fragments, material, lighting, observer_);
+  }
+
+  HWY_NOINLINE void cast_shadows(const PreparedScene& scene, const PipelineState& state,
+                                 const Records& records, Requests requests) {
+    Fragment* first = fragments_;
+    for (const Request& request : requests) {
+      const Fragments rows(std::exchange(first, first + request.rows), request.rows);
+      const Shadower<Observer> shadower = {scene, state, records, request, rows, pages_, observer_};
+      state.lit_per_pixel ? shadower.admit_light() : shadower.darken();
+    }
+  }
+
+  HWY_NOINLINE void reflect_at_pixels(const PreparedScene& scene, const PipelineState& state,
+                                      Fragments fragments) {
+    const Reflectance material = state.reflectance;
     for (Fragment& fragment : fragments) {
       const auto [diffuse, specular] = reflect(fragment, material, observer_);
       Color4& color = fragment.diffuse;
       color = with_alpha(to_fixed(diffuse), state.has_alpha ? color : all_channels(kFull));
       fragment.specular = to_fixed(specular);
+    }
+    if (state.ground_shadow == 0) return;
+    for (Fragment& fragment : fragments) {
+      const Float lost = lost_share(fragment, static_cast<int>(scene.shadows.size()));
+      fragment.diffuse = to_fixed(Rgb(0.F), state.ground_shadow * lost);
     }
   }
 
@@ -109,6 +147,7 @@ class PixelShader {
 
   Fragment fragments_[kBatch]{};
   Texturer<Observer> texturer_;
+  PageReader& pages_;
   Observer& observer_;
 };
 

@@ -4,16 +4,18 @@
 
 #include "gouraud/render.h"
 #include "renderer/pipeline/binning.h"
+#include "renderer/pipeline/shadow_maps.h"
 #include "renderer/pipeline/warnings.h"
 
 namespace gouraud {
 
-Statistics draw_frame(const PreparedScene& scene, Outputs& outputs, Bins& bins, Workers& workers) {
+Statistics draw_frame(const PreparedScene& scene, Outputs& outputs, Bins& bins, Workers& workers,
+                      ShadowMaps* shadows) {
   bins.fill(scene, workers);  // 1. Find each meshlet's place on the screen.
   workers.for_each(bins.tile_count(), [&](int tile, Worker& worker) {
     outputs.make_rows(bins.tile(tile).bottom - scene.image().top);
     bins.collect(tile, worker.binned);
-    worker.kernel->draw(scene, bins.tile(tile), worker.binned, outputs.list());  // 2 to 6.
+    worker.kernel->draw(scene, shadows, bins.tile(tile), worker.binned, outputs.list());  // 2 to 6.
   });
   return workers.take_statistics();
 }
@@ -22,14 +24,16 @@ struct Renderer::State {
   State(const Scene& scene, const RenderOptions& options)
       : threads(options.threads), workers(choose_instruction_set(options.simd)) {
     threads.run([&] { preparation.emplace(scene); });
+    shadows = make_shadow_maps(*preparation, workers.instruction_set());
   }
 
   /// Targets that one pass can fill. If it wanted mipmap levels that were not kept, it is repeated.
   Statistics draw(Preparation& scene, const RenderPass& pass) {
     scene.set_show(pass.show);
     Outputs outputs(pass.targets, scene);
+    if (shadows) shadows->follow_lights();
     for (;;) {
-      Statistics statistics = draw_frame(scene.prepared(), outputs, bins, workers);
+      Statistics statistics = draw_frame(scene.prepared(), outputs, bins, workers, shadows.get());
       if (statistics.missing_levels.empty()) return statistics;
       scene.load_levels(statistics.missing_levels);
     }
@@ -46,7 +50,7 @@ struct Renderer::State {
   Warnings render(std::span<RenderTarget> targets) {
     Statistics statistics;
     bool shows_color = false;
-    for (const RenderPass& pass : plan_passes(targets, preparation->scene().image.samples)) {
+    for (const RenderPass& pass : plan_passes(targets, preparation->scene())) {
       statistics.add(draw(*preparation, pass));
       shows_color |= pass.show == Show::kColor;
     }
@@ -60,6 +64,7 @@ struct Renderer::State {
   Workers workers;
   Bins bins;
   std::optional<Preparation> preparation;
+  std::unique_ptr<ShadowMaps> shadows;
 };
 
 Renderer::Renderer(const Scene& scene, const RenderOptions& options)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "renderer/pipeline/outputs.h"
+#include "renderer/pipeline/shadow_maps.h"
 #include "renderer/pipeline/statistics.h"
 #include "renderer/pipeline/tile_meshlets.h"
 #include "renderer/raster/cells.h"
@@ -41,7 +42,7 @@ struct Tile {
     scene = &prepared;
     meshlets.reset(prepared, area, binned);
     if (!empty()) grid = CellGrid(meshlets.extent(), prepared.samples);
-    wants_colors = !is_buffer(outputs.front().show);
+    wants_colors = outputs.front().bytes && !is_buffer(outputs.front().show);
     wants_buffers = is_buffer(outputs.back().show);
   }
 
@@ -53,7 +54,8 @@ struct Tile {
   DrawOrder order = {&meshlets};
   bool wants_colors = false;
   bool wants_buffers = false;  ///< Such as depth or normals.
-  Statistics statistics;       ///< Of all the tiles so far.
+  PageReader shadow_pages;
+  Statistics statistics;  ///< Of all the tiles so far.
 };
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -38,6 +38,14 @@ HWY_INLINE Float4 float4_of(const Color4& a, const Color4& b) {
           as_float(b.green_alpha.bits)};
 }
 
+/// The four words of a colour varying hold two colours.
+HWY_INLINE Color4 first_color(const Float4& words) {
+  return {{as_int(words.x)}, {as_int(words.y)}};
+}
+HWY_INLINE Color4 second_color(const Float4& words) {
+  return {{as_int(words.z)}, {as_int(words.w)}};
+}
+
 template <class Observer>
 struct VertexShader {
   const PreparedScene& scene;
@@ -58,6 +66,8 @@ struct VertexShader {
       if (lights) gather_light(std::span(batch, size), material.reflectance, lighting(), observer);
       for (int i = 0; i < size; ++i) {
         const int at = first + i * kLanes;
+        if (lights && material.reflectance.lit && lighting().shadows > 0)
+          write_shadowed_colors(batch[i], records + at * state.varyings.words);
         write_record(at, batch[i], lights, records + at * state.varyings.words);
       }
     }
@@ -89,6 +99,26 @@ struct VertexShader {
             ? point.normal
             : mirror_ball_normal(point.position, point.normal, lighting().to_infinite_viewer);
     return float4_of(.5F * n + Vector(.5F));
+  }
+
+  /// A vertex cannot know which lights its pixels will see. It hands on its colours with none of
+  /// those that cast shadows, and with each alone. The point is then left with all of them.
+  HWY_NOINLINE void write_shadowed_colors(SurfacePoint& point, float* record) const {
+    const Varyings& varyings = state.varyings;
+    const auto write = [&](int varying) GOURAUD_INLINE {
+      if (varying == 0 || varying == varyings.colors) return;
+      const auto [diffuse, specular] = reflect(point, material.reflectance, observer);
+      store_float4(record + varying, varyings.words,
+                   float4_of(to_fixed(diffuse), to_fixed(specular)));
+    };
+    write(varyings.dark_colors);
+    const DirectLight dark = point.incident.direct;
+    for (int k = 0; k < lighting().shadows; ++k) {
+      admit(point, k, 1.F);
+      write(varyings.one_light_colors[k]);
+      point.incident.direct = dark;
+    }
+    for (int k = 0; k < lighting().shadows; ++k) admit(point, k, 1.F);
   }
 
   HWY_INLINE void write_record(int at, const SurfacePoint& point, bool lit, float* record) const {

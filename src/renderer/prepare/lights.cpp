@@ -75,6 +75,7 @@ EyeLighting make_lighting(const Scene& scene, const View& view) {
   for (int i = 0; i < std::ssize(scene.lights); ++i) {
     if (!scene.lights[i].enabled) continue;
     lighting.lights.push_back(make_light(scene.lights[i], i, settings.model, view));
+    if (scene.lights[i].shadows) lighting.lights.back().shadow = lighting.shadows++;
   }
   return lighting;
 }

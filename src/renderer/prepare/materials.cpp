@@ -41,6 +41,7 @@ PipelineState make_state(const Material& material, const DrawMaterial& at_vertic
                          .provoking_corner = flat ? context.provoking_corner : -1,
                          .uniform_colors = flat || !colors_vary,
                          .lit_per_pixel = context.shading == Shading::kPhong,
+                         .receives_shadows = reflectance.lit && context.shadows > 0,
                          .shiny = reflectance.shiny,
                          .fog = material.fog ? context.fog : FogRate::kNone,
                          .has_alpha = material.alpha != AlphaMode::kOpaque,
@@ -53,12 +54,18 @@ PipelineState make_state(const Material& material, const DrawMaterial& at_vertic
   if (!state.lit_per_pixel || state.has_alpha) varyings.declare(varyings.colors);
   if (at_vertices.mapped_emissive != Reflectance::Term{}) varyings.declare(varyings.emissive);
   if (state.fog == FogRate::kPerPixel) varyings.declare(varyings.position);
+  if (state.lit_per_pixel || state.receives_shadows) {
+    varyings.declare(varyings.normal);
+    varyings.declare(varyings.position);
+  }
   if (state.lit_per_pixel) {
     state.reflectance = reflectance;
     state.lighting = context.lighting;
-    varyings.declare(varyings.normal);
-    varyings.declare(varyings.position);
     if (context.has_vertex_colors) varyings.declare(varyings.vertex_color);
+  } else if (state.receives_shadows) {
+    varyings.declare(varyings.dark_colors);
+    if (context.shadows == 1) varyings.one_light_colors[0] = varyings.colors;
+    for (int k = 0; k < context.shadows; ++k) varyings.declare(varyings.one_light_colors[k]);
   }
   return state;
 }
@@ -90,7 +97,8 @@ void MaterialTable::add(const Material& material, const MaterialContext& context
   prepared_.translucent_may_hide |=
       state.pass == Pass::kTranslucent && state.blend == Blend::kOver &&
       (material.opacity > 0.999 || state.alpha_test || state.wireframe);
-  textures_.bind(material, context.term, state);
+  if (!context.depth_only || state.pass == Pass::kAlphaTested)
+    textures_.bind(material, context.term, state);
   const auto [entry, is_new] = states_.try_emplace(state, prepared_.states.size());
   if (is_new) prepared_.states.push_back(std::move(state));
   at_vertices.state = entry->second;

@@ -15,6 +15,10 @@ inline Float3 to_floats(const Vec3& v) {
 /// Bounded so that no product in the lighting equation overflows.
 Float3 bounded_color(const Color& color);
 
+inline bool has_vertex_alpha(const Object& object, const Instance& instance) {
+  return object.mesh.has_vertex_alpha() && !instance.mesh->alphas.empty();
+}
+
 /// All that decides how a list of materials is prepared, beside the list itself.
 struct MaterialContext {
   Show term = Show::kColor;  ///< kColor, or the one term of the lighting equation that is shown.
@@ -28,6 +32,8 @@ struct MaterialContext {
   bool has_vertex_alpha = false;
   std::optional<Cull> cull{};  ///< If set, these win over the materials' own.
   std::optional<bool> two_sided{};
+  int shadows = 0;          ///< How many lights cast them.
+  bool depth_only = false;  ///< For a shadow map, where textures matter only to the alpha test.
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer here.
   auto operator<=>(const MaterialContext&) const = default;

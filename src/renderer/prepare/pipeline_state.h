@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include "gouraud/limits.h"
 #include "renderer/shading/parameters.h"
 #include "renderer/texture/sampler.h"
 
@@ -17,8 +18,10 @@ inline constexpr int kUvSources = 4;
 /// What a vertex hands on to the pixels. Its record begins with four words for its place on the
 /// screen. Each varying that is declared takes the next four, and holds their offset; 0 is none.
 struct Varyings {
-  int colors = 0;    ///< D with the alpha, and S with the fog factor, in fixed point.
-  int emissive = 0;  ///< Me, in fixed point.
+  int colors = 0;       ///< D with the alpha, and S with the fog factor, in fixed point.
+  int emissive = 0;     ///< Me, in fixed point.
+  int dark_colors = 0;  ///< D and S with none of the lights that cast shadows,
+  std::array<int, kMaxShadowLights> one_light_colors{};  ///< and with each of them alone.
   int normal = 0;
   int position = 0;
   int vertex_color = 0;
@@ -66,7 +69,9 @@ struct PipelineState {
   bool lit_per_pixel = false;
   Reflectance reflectance{};  ///< If lit per pixel,
   int lighting = 0;           ///< and by which of PreparedScene::lightings.
-  bool shiny = false;         ///< S may be other than black.
+  bool receives_shadows = false;
+  float ground_shadow = 0;  ///< Over 0: it is the ground, and its alpha is this in full shadow.
+  bool shiny = false;       ///< S may be other than black.
   std::vector<BoundTexture> textures{};
   FogRate fog = FogRate::kNone;
   bool has_alpha = false;  ///< False: alpha is 1, whatever the textures say.

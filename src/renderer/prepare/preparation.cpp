@@ -1,6 +1,7 @@
 #include "renderer/prepare/preparation.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "base/algebra.h"
 #include "base/parallel.h"
@@ -8,6 +9,7 @@
 #include "renderer/prepare/markers.h"
 #include "renderer/prepare/materials.h"
 #include "renderer/prepare/view_space.h"
+#include "renderer/scene/ground.h"
 #include "renderer/scene/view.h"
 
 namespace gouraud {
@@ -71,7 +73,6 @@ Preparation::Preparation(const Scene& scene) : scene_(validated(scene)), world_(
   if (scene.fog) prepared_.fog_color = clamped(scene.fog->color);
   if (image.normal_markers) normal_markers_ = normal_markers(world_);
 
-  if (!is_buffer(image.show)) term_ = image.show;
   set_show(image.show);
   make_draws();
   set_camera(scene.camera);
@@ -85,6 +86,7 @@ int Preparation::lighting_of(const Object& object) {
 void Preparation::add_draws(const Scene& source, const std::vector<Instance>& instances,
                             Show term) {
   MaterialTable table(prepared_, textures_);
+  const auto shadows = static_cast<int>(std::ranges::count_if(scene_.lights, casts_shadows));
   for (const Instance& instance : instances) {
     const Object& object = source.objects[instance.object];
     const Topology topology = drawn_as(object, instance.meshlets->topology);
@@ -99,9 +101,10 @@ void Preparation::add_draws(const Scene& source, const std::vector<Instance>& in
         .wireframe = source.image.wireframe && topology == Topology::kTriangles,
         .has_normals = instance.meshlets->has_normals,
         .has_vertex_colors = !instance.mesh->colors.empty(),
-        .has_vertex_alpha = object.mesh.has_vertex_alpha() && !instance.mesh->alphas.empty(),
+        .has_vertex_alpha = has_vertex_alpha(object, instance),
         .cull = has_faces ? object.cull : Cull::kNone,
-        .two_sided = has_faces ? object.two_sided : false};
+        .two_sided = has_faces ? object.two_sided : false,
+        .shadows = shadows};
 
     const double size = topology == Topology::kLines ? object.line_width : object.point_size;
     const Draw* last = prepared_.draws.empty() ? nullptr : &prepared_.draws.back();
@@ -150,6 +153,28 @@ void Preparation::add_markers() {
   }
 }
 
+/// The ground lies under every layer. It is black, and takes its alpha from the shadows.
+void Preparation::add_ground() {
+  const Ground ground(scene_.image, scene_.camera, world_);
+  std::vector<Light> lights;
+  for (LightSpace& space : prepared_.shadows) {
+    lights.push_back(in_world(scene_.lights[space.light], view_->eye, view_->axes));
+    space.ground_softness = static_cast<float>(ground.softness / space.frame.unit);
+  }
+  MeshData floor = ground.mesh(world_, lights);
+  if (floor.triangles.empty()) return;
+
+  ground_.fog = scene_.fog;
+  ground_.objects = {{.mesh = Mesh(std::move(floor)),
+                      .materials = {{.diffuse = grey(0), .opacity = 0.5, .cull = Cull::kBack}},
+                      .layer = std::numeric_limits<int>::min(),
+                      .shading = Shading::kPhong}};
+  add_draws(ground_, make_instances(ground_.objects), Show::kColor);
+  prepared_.draws.back().instance.object =
+      prepared_.object_count + static_cast<int>(markers_.objects.size());
+  prepared_.states.back().ground_shadow = static_cast<float>(scene_.image.ground_shadow);
+}
+
 void Preparation::follow_camera() {
   const View& view = *view_;
   prepared_.limits = depth_limits(view);
@@ -164,8 +189,13 @@ void Preparation::follow_camera() {
   for (const auto& [names, index] : light_lists_) {
     prepared_.lightings[index] = only_lights(prepared_.lightings[0], scene_.lights, names);
   }
+  prepared_.shadows.clear();
+  for (const EyeLight& light : prepared_.lightings[0].lights) {
+    if (light.shadow >= 0) prepared_.shadows.push_back(make_light_space(scene_, light.index, view));
+  }
 
   add_markers();
+  if (shows_ground_) add_ground();
   std::vector<Draw>& draws = prepared_.draws;
   const bool has_faces = std::any_of(draws.begin(), draws.end(), [](const Draw& draw) {
     return draw.meshlets().topology == Topology::kTriangles;
@@ -180,7 +210,7 @@ void Preparation::follow_camera() {
 
 void Preparation::set_camera(const Camera& camera) {
   validate(camera);
-  const Camera placed = fit_camera(camera, scene_.image, world_);
+  const Camera placed = fit_camera(camera, scene_, world_);
   view_.emplace(View(placed, scene_.image, world_.bounds));
   scene_.camera = placed;
   follow_camera();
@@ -188,9 +218,10 @@ void Preparation::set_camera(const Camera& camera) {
 
 void Preparation::set_show(Show show) {
   prepared_.samples = is_buffer(show) ? 1 : scene_.image.samples;
-  if (is_buffer(show) || show == term_) return;
-  term_ = show;
-  make_draws();
+  const std::pair before = {term_, shows_ground_};
+  if (!is_buffer(show)) term_ = show;
+  shows_ground_ = show == Show::kColor && has_ground(scene_);
+  if (view_ && before != std::pair{term_, shows_ground_}) make_draws();
 }
 
 void Preparation::load_levels(const std::map<const Mipmaps*, int>& finest_wanted) {

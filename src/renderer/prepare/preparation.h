@@ -42,6 +42,7 @@ class Preparation {
   void make_draws();
   void add_draws(const Scene& source, const std::vector<Instance>& instances, Show term);
   void add_markers();
+  void add_ground();
   void follow_camera();
   int lighting_of(const Object& object);
 
@@ -58,6 +59,8 @@ class Preparation {
 
   std::optional<Object> normal_markers_;
   Scene markers_;
+  Scene ground_;
+  bool shows_ground_ = false;
   std::array<std::size_t, 2> materials_and_states_{};  ///< How many come before the markers'.
 };
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "renderer/prepare/contact.h"
+#include "renderer/prepare/light_space.h"
 #include "renderer/prepare/pipeline_state.h"
 #include "renderer/prepare/view_space.h"
 #include "renderer/raster/tile.h"
@@ -50,7 +51,7 @@ struct PreparedScene {
   Float3 background;
   float background_alpha;
   bool affine;
-  int object_count;  ///< Markers come after these.
+  int object_count;  ///< Markers and the ground come after these.
   std::vector<Draw> draws;
   std::vector<DrawMaterial> materials;
   std::vector<PipelineState> states;
@@ -64,6 +65,7 @@ struct PreparedScene {
   Eye eye;
   double depth_per_z;                  ///< The depth in scene units of a view-space z of 1.
   std::vector<EyeLighting> lightings;  ///< The first has every light.
+  std::vector<LightSpace> shadows;     ///< For each light that casts them.
   EyeFog vertex_fog;
   EyeFog pixel_fog;
 

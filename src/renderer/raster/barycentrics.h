@@ -112,13 +112,14 @@ HWY_INLINE Float confine(Float value, Float a, Float b, Float c) {
 /// A weight under this counts as outside: exactly on an edge, the nearest texel may be beyond it.
 inline constexpr float kMargin = 0x1p-12F;
 
-HWY_INLINE Mask is_outside(const WeightPair& weights) {
-  return min(min(weights.second, weights.third), 1.F - weights.second - weights.third) < kMargin;
+HWY_INLINE Mask is_outside(const WeightPair& weights, float margin = kMargin) {
+  return min(min(weights.second, weights.third), 1.F - weights.second - weights.third) < margin;
 }
 
 /// For a centre outside the triangle, the weights of the nearest point just inside it. Texture
 /// coordinates take these, since the texels beyond an edge may belong to another part of an atlas.
-HWY_INLINE WeightPair move_inside(const WeightPair& weights, const WeightSlopes& slope) {
+HWY_INLINE WeightPair move_inside(const WeightPair& weights, const WeightSlopes& slope,
+                                  float margin = kMargin) {
   // Find the most negative weight, and its gradient on the screen.
   Vector worst = {-(slope.per_x.second + slope.per_x.third),
                   -(slope.per_y.second + slope.per_y.third), 1.F - weights.second - weights.third};
@@ -128,17 +129,17 @@ HWY_INLINE WeightPair move_inside(const WeightPair& weights, const WeightSlopes&
       select(weights.third < worst.z, {slope.per_x.third, slope.per_y.third, weights.third}, worst);
 
   // Step along the gradient until that weight is positive.
-  const Float step = (kMargin - worst.z) / (worst.x * worst.x + worst.y * worst.y);
+  const Float step = (margin - worst.z) / (worst.x * worst.x + worst.y * worst.y);
   const Float dx = step * worst.x;
   const Float dy = step * worst.y;
   const Float second = weights.second + slope.per_x.second * dx + slope.per_y.second * dy;
   const Float third = weights.third + slope.per_x.third * dx + slope.per_y.third * dy;
 
   // Beyond a corner, another weight is still negative.
-  const Float inner_second = clamp(second, kMargin, 1 - 2 * kMargin);
-  const Mask outside = is_outside(weights);
+  const Float inner_second = clamp(second, margin, 1 - 2 * margin);
+  const Mask outside = is_outside(weights, margin);
   return {select(outside, inner_second, weights.second),
-          select(outside, clamp(third, kMargin, (1 - kMargin) - inner_second), weights.third)};
+          select(outside, clamp(third, margin, (1 - margin) - inner_second), weights.third)};
 }
 
 /// In pixels.

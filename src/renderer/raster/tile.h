@@ -81,4 +81,7 @@ struct DepthTolerance {
   float relative, absolute;
 };
 
+/// Where only the depths matter, and not whose they are: even equal ones are too far apart to tie.
+inline constexpr DepthTolerance kNoTies = {0, -1e-30F};
+
 }  // namespace gouraud

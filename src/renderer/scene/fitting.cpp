@@ -4,6 +4,7 @@
 #include "base/algebra.h"
 #include "base/angles.h"
 #include "gouraud/camera.h"
+#include "renderer/scene/ground.h"
 #include "renderer/scene/view.h"
 
 namespace gouraud {
@@ -50,13 +51,36 @@ std::array<double, 4> edge_slopes(const Camera& camera, const ImageSettings& ima
   return {horizontal, horizontal, vertical, vertical};
 }
 
+/// How far the world and its shadows on the ground reach in a direction. `axes` are the camera's.
+double reach_with_shadows(const Scene& scene, const Camera& camera, const World& world,
+                          std::array<Vec3, 3> axes, const Vec3& direction) {
+  double reach = world.reach(direction);
+  if (!has_ground(scene)) return reach;
+
+  // The whole shadow of a low light would leave the scene small.
+  constexpr double kLongest = 2;
+  const Ground ground(scene.image, camera, world);
+  if (camera.handedness == Handedness::kLeft) axes[2] = to_array(-to_eigen(axes[2]));
+  for (const Light& light : scene.lights) {
+    // A lamp that follows the camera has no place until the fit is known.
+    const bool has_place = light.type == LightType::kDirectional || light.space == Space::kWorld;
+    if (!casts_shadows(light) || !has_place) continue;
+    reach =
+        std::max(reach, ground.shadow_reach(world, in_world(light, {}, axes), direction, kLongest));
+  }
+  return reach;
+}
+
 /// Widens `fit` to hold the world as seen from `back`.
-void widen(Fit& fit, const Camera& camera, const ImageSettings& image, const World& world,
+void widen(Fit& fit, const Camera& camera, const Scene& scene, const World& world,
            const Vec3& back) {
+  const ImageSettings& image = scene.image;
+  const std::array<Vec3, 3> axes = camera_axes(camera, back);
   const auto reach = [&](const Vector3d& direction) {
-    return world.reach(to_array(direction)) - direction.dot(to_eigen(*camera.target));
+    return reach_with_shadows(scene, camera, world, axes, to_array(direction)) -
+           direction.dot(to_eigen(*camera.target));
   };
-  const auto [right, up, towards_viewer] = camera_axes(camera, back);
+  const auto& [right, up, towards_viewer] = axes;
   const std::array<double, 4> slopes = edge_slopes(camera, image);
   const double aspect = static_cast<double>(image.width) / image.height;
 
@@ -104,7 +128,7 @@ Camera unpack_pose(Camera camera, const Bounds& scene) {
 
 }  // namespace
 
-Camera fit_camera(Camera camera, const ImageSettings& image, const World& world, int views) {
+Camera fit_camera(Camera camera, const Scene& scene, const World& world, int views) {
   if (camera.world_to_camera) camera = unpack_pose(camera, world.bounds);
   if (!camera.target) {
     camera.target = to_array((to_eigen(world.bounds.low) + to_eigen(world.bounds.high)) / 2);
@@ -117,7 +141,7 @@ Camera fit_camera(Camera camera, const ImageSettings& image, const World& world,
   Fit fit;
   views = std::min(views, kMostViews);
   for (int i = 0; i < views; ++i) {
-    widen(fit, camera, image, world, turned(to_array(back), {}, camera.up, 360.0 * i / views));
+    widen(fit, camera, scene, world, turned(to_array(back), {}, camera.up, 360.0 * i / views));
   }
 
   // An empty scene or a single point fits from anywhere.
@@ -131,7 +155,7 @@ Camera fit_camera(Camera camera, const ImageSettings& image, const World& world,
 
 Camera placed_camera(const Scene& scene) {
   validate(scene);
-  return fit_camera(scene.camera, scene.image, World(scene.objects));
+  return fit_camera(scene.camera, scene, World(scene.objects));
 }
 
 Camera orbit(const Camera& placed, double degrees) {
@@ -146,7 +170,7 @@ Camera orbit(const Camera& placed, double degrees) {
 
 std::vector<Camera> turntable(const Scene& scene, int frames) {
   validate(scene);
-  const Camera first = fit_camera(scene.camera, scene.image, World(scene.objects), frames);
+  const Camera first = fit_camera(scene.camera, scene, World(scene.objects), frames);
   std::vector<Camera> cameras;
   cameras.reserve(std::max(frames, 0));
   for (int i = 0; i < frames; ++i) cameras.push_back(orbit(first, 360.0 * i / frames));

@@ -62,7 +62,7 @@ double instance_reach(const Instance& instance, const Vector3d& direction, doubl
 Eigen::Affine3d object_to_world(const Object& object) {
   Eigen::Affine3d to_world = Eigen::Affine3d::Identity();
   if (object.matrix) {
-    to_world.affine() = to_eigen(*object.matrix).topRows<3>();
+    to_world.affine() = to_eigen(divided_by_w(*object.matrix)).topRows<3>();
   } else {
     Matrix3d linear = to_eigen(object.scale).asDiagonal();
     for (int axis = 0; axis < 3; ++axis) {
@@ -106,6 +106,12 @@ std::vector<Instance> make_instances(const std::vector<Object>& objects) {
     if (points) add(Topology::kPoints);
   }
   return instances;
+}
+
+Matrix4 divided_by_w(Matrix4 matrix) {
+  const auto [x, y, z, w] = matrix[3];
+  if (x != 0 || y != 0 || z != 0 || w == 0) return matrix;
+  return to_rows<double>(Eigen::Matrix4d(to_eigen(matrix) / w));
 }
 
 Vec3 turned(const Vec3& point, const Vec3& centre, const Vec3& axis, double degrees) {

@@ -39,6 +39,10 @@ struct World {
 /// scale, or its own matrix.
 std::vector<Instance> make_instances(const std::vector<Object>& objects);
 
+/// The same transform with a last row of [0, 0, 0, 1], if its own is [0, 0, 0, w], as that of a
+/// planar shadow is. Any other matrix is left as it is.
+Matrix4 divided_by_w(Matrix4 matrix);
+
 /// `point` turned about the line through `centre` along `axis`.
 Vec3 turned(const Vec3& point, const Vec3& centre, const Vec3& axis, double degrees);
 

@@ -14,6 +14,7 @@
 
 #include "gouraud/error.h"
 #include "gouraud/limits.h"
+#include "renderer/scene/ground.h"
 #include "renderer/scene/textures.h"
 
 namespace gouraud {
@@ -90,8 +91,11 @@ class Checker {
 
   void affine(std::string_view name, const Matrix4& matrix) const {
     if (matrix[3] == std::array<double, 4>{0, 0, 0, 1}) return;
+    const bool has_translation = matrix[0][3] != 0 || matrix[1][3] != 0 || matrix[2][3] != 0;
     fail(name, matrix,
-         "its last row must be [0, 0, 0, 1], so transpose a matrix made for row vectors");
+         has_translation || matrix[3] == std::array<double, 4>{0, 0, 0, matrix[3][3]}
+             ? "its last row must be [0, 0, 0, 1], since it may not project"
+             : "its last row must be [0, 0, 0, 1], so transpose a matrix made for row vectors");
   }
 
   // A colour that goes into the image as it is, and so cannot be brighter than white.
@@ -120,6 +124,8 @@ void validate_image(const ImageSettings& image) {
     check.fail("samples", image.samples, "it must be 1, 2, 4 or 8");
   }
   check.within("pixel_center", image.pixel_center, 0, 1);
+  check.within("ground_shadow", image.ground_shadow, 0, 1);
+  check.finite("ground_level", image.ground_level);
 }
 
 void validate_view(const Camera& camera, const Checker& check) {
@@ -235,6 +241,19 @@ void validate_light(const Light& light, std::size_t index, LightingModel model) 
   if (light.type == LightType::kSpot) validate_cone(light, model, check);
 }
 
+void validate_lights(const Scene& scene) {
+  std::size_t shadows = 0;
+  for (std::size_t i = 0; i < scene.lights.size(); ++i) {
+    validate_light(scene.lights[i], i, scene.lighting.model);
+    if (!casts_shadows(scene.lights[i]) || ++shadows <= kMaxShadowLights) continue;
+    const std::string key = fmt::format("light.{}.shadows", i);
+    throw Error({.message = fmt::format("{} is true, but at most {} lights may cast shadows; keep "
+                                        "them for the brightest",
+                                        key, kMaxShadowLights),
+                 .key = key});
+  }
+}
+
 void validate_mapping(const TextureMapping& mapping, const Checker& check) {
   check.finite("uv_scale", mapping.uv_scale);
   check.finite("uv_offset", mapping.uv_offset);
@@ -337,7 +356,11 @@ void validate_settings(const Object& object, std::size_t index) {
   if (!object.matrix && is_zero(object.scale)) {
     check.fail("scale", object.scale, "that leaves nothing to draw, and 1 keeps the size");
   }
-  if (object.matrix) check.affine("matrix", *object.matrix);
+  if (object.matrix) {
+    const Matrix4 divided = divided_by_w(*object.matrix);
+    check.affine("matrix", divided);
+    check.finite("matrix", divided);
+  }
   for (const auto& [name, size] :
        {std::pair{"line_width", object.line_width}, {"point_size", object.point_size}}) {
     if (!(size > 0 && size <= kMaxPrimitiveSize)) {
@@ -407,9 +430,7 @@ void validate(const Scene& scene) {
   validate(scene.camera);
   Checker("lighting").finite("ambient", scene.lighting.ambient);
   if (scene.fog) validate_fog(*scene.fog);
-  for (std::size_t i = 0; i < scene.lights.size(); ++i) {
-    validate_light(scene.lights[i], i, scene.lighting.model);
-  }
+  validate_lights(scene);
   validate_objects(scene);
 
   const Checker test("test");

@@ -20,21 +20,23 @@ struct View {
   /// `camera` is placed. Throws Error if it has no direction to look in, or no way up.
   View(const Camera& camera, const ImageSettings& image, const Bounds& scene);
 
+  View() = default;
+
   /// A point or a direction of a light, in view space. Points are in `unit`s.
   Vec3 point(const Vec3& point, Space space) const;
   Vec3 unit_direction(const Vec3& direction, Space space) const;
 
   /// The length that view space counts as 1: a power of two, about the distance to the target. It
   /// changes no rounding, and keeps squares within a float's range at any scale.
-  double unit;
-  Vec3 eye;
-  std::array<Vec3, 3> axes;  ///< View space's, in the world.
-  double forward;            ///< The way the camera looks along z: -1 or +1.
-  Matrix4 to_raster;
-  double nearest;   ///< The reversed depth of the near plane,
-  double farthest;  ///< and of the far plane.
-  bool front_is_clockwise;
-  bool rays_meet_at_eye;  ///< As they do under perspective.
+  double unit = 1;
+  Vec3 eye{};
+  std::array<Vec3, 3> axes{};  ///< View space's, in the world.
+  double forward = -1;         ///< The way the camera looks along z: -1 or +1.
+  Matrix4 to_raster{};
+  double nearest = 0;   ///< The reversed depth of the near plane,
+  double farthest = 0;  ///< and of the far plane.
+  bool front_is_clockwise = false;
+  bool rays_meet_at_eye = false;  ///< As they do under perspective.
 };
 
 /// Right, up and towards the viewer, in the world, for a camera that looks along `-back`.
@@ -43,8 +45,9 @@ std::array<Vec3, 3> camera_axes(const Camera& camera, const Vec3& back);
 /// The view depths between which the world lies, in scene units.
 Vec2 depth_range(const World& world, const View& view);
 
-/// `camera` with its position, target and height filled in. The scene fits from each of `views`
-/// directions, evenly spaced around `up`.
-Camera fit_camera(Camera camera, const ImageSettings& image, const World& world, int views = 1);
+/// `camera` with its position, target and height filled in. The world fits from each of `views`
+/// directions, evenly spaced around `up`, and so do the shadows that the scene's lights put on the
+/// ground.
+Camera fit_camera(Camera camera, const Scene& scene, const World& world, int views = 1);
 
 }  // namespace gouraud

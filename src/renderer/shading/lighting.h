@@ -11,15 +11,22 @@
 #include <concepts>
 #include <span>
 
+#include "gouraud/limits.h"
 #include "renderer/shading/parameters.h"
 #include "renderer/simd/math.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gouraud::HWY_NAMESPACE {
 
+/// Light that comes straight from its source, so that a shadow can block it.
+struct DirectLight {
+  Rgb diffuse, specular;
+};
+
 /// Light that arrives at a point, sorted by the material colour that will reflect it.
 struct Incident {
-  Rgb ambient, diffuse, specular;
+  Rgb ambient;
+  DirectLight direct;
 };
 
 /// A point to be lit, in view space.
@@ -31,6 +38,7 @@ struct SurfacePoint {
   // Filled in by `gather_light`.
   Vector to_viewer;  ///< V
   Incident incident;
+  DirectLight blockable[kMaxShadowLights];  ///< Of each light that casts shadows; see `admit`.
 };
 
 /// Me, Ma, Md and Ms at a point.
@@ -105,6 +113,7 @@ HWY_NOINLINE void add_light(const EyeLight light, const EyeLighting& lighting, b
   const bool has_ambient = light.ambient != Float3{};
   for (SurfacePoint& point : points) {
     Incident& sum = point.incident;
+    DirectLight& direct = light.shadow < 0 ? sum.direct : point.blockable[light.shadow];
 
     // How much of the light gets here.
     LightPath path = path_to<Type>(light, cone_power, point.position);
@@ -119,7 +128,7 @@ HWY_NOINLINE void add_light(const EyeLight light, const EyeLighting& lighting, b
     // Diffuse light spreads over more surface as it comes in lower: Lambert's cosine.
     const Float n_dot_l = dot(point.normal, path.to_light);
     const Float diffuse = reach * clamp(n_dot_l, 0.F, lighting.most_n_dot_l);
-    sum.diffuse = sum.diffuse + diffuse * Rgb(light.diffuse);
+    direct.diffuse = direct.diffuse + diffuse * Rgb(light.diffuse);
 
     // The highlight is the costly part.
     const bool possible = lighting.highlight_needs_lit_side ? any(diffuse > 0.F) : any(reach > 0.F);
@@ -127,7 +136,7 @@ HWY_NOINLINE void add_light(const EyeLight light, const EyeLighting& lighting, b
     SpecularTerm highlight =
         specular_term(lighting, point.normal, path.to_light, point.to_viewer, n_dot_l, power);
     const Float specular = reach * highlight.strength;
-    sum.specular = sum.specular + specular * Rgb(light.specular);
+    direct.specular = direct.specular + specular * Rgb(light.specular);
     observer.light(light, path, n_dot_l, highlight, Vector(ambient, diffuse, specular));
   }
 }
@@ -143,7 +152,10 @@ HWY_INLINE void gather_light(std::span<Point> points, const Reflectance& materia
   const bool local_viewer = lighting.local_viewer && (material.shiny || Observer::kWatching);
   for (SurfacePoint& point : points) {
     point.to_viewer = local_viewer ? unit(black - point.position) : lighting.to_infinite_viewer;
-    point.incident = {lighting.global_ambient, black, black};
+    point.incident = {lighting.global_ambient, {black, black}};
+  }
+  for (int k = 0; k < lighting.shadows; ++k) {
+    for (SurfacePoint& point : points) point.blockable[k] = {black, black};
   }
   const Power power(material.power);
   for (const EyeLight& light : lighting.lights) {
@@ -152,6 +164,13 @@ HWY_INLINE void gather_light(std::span<Point> points, const Reflectance& materia
                                                  : add_light<LightType::kSpot, Point, Observer>;
     add(light, lighting, material.shiny, power, points, observer);
   }
+}
+
+/// `gather_light` keeps a light that casts shadows apart. This adds the share v of it that is seen.
+HWY_INLINE void admit(SurfacePoint& point, int shadow, Float v) {
+  DirectLight& sum = point.incident.direct;
+  const DirectLight& light = point.blockable[shadow];
+  sum = {sum.diffuse + v * light.diffuse, sum.specular + v * light.specular};
 }
 
 HWY_INLINE Rgb term_color(const Reflectance::Term& term, const SurfacePoint& point) {
@@ -170,8 +189,8 @@ HWY_INLINE LitColors reflect(const SurfacePoint& point, const Reflectance& mater
     return {m.diffuse, Rgb(0.F)};
   }
   const Incident& sum = point.incident;
-  const LitColors total = {m.emissive + m.ambient * sum.ambient + m.diffuse * sum.diffuse,
-                           m.specular * sum.specular};
+  const LitColors total = {m.emissive + m.ambient * sum.ambient + m.diffuse * sum.direct.diffuse,
+                           m.specular * sum.direct.specular};
   observer.lit(point, m, material.power, total);
   return total;
 }

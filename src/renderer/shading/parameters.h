@@ -36,10 +36,12 @@ struct EyeLight {
   float cos_inner;
   float cos_outer;
   float cone_exponent;
+  int shadow = -1;  ///< Its place among the lights that cast shadows, if it does.
 };
 
 struct EyeLighting {
   std::vector<EyeLight> lights;
+  int shadows = 0;  ///< How many of the scene's lights cast them.
   Float3 global_ambient;
   bool local_viewer;
   Float3 to_infinite_viewer;

@@ -99,7 +99,8 @@ std::vector<PrimitiveId> nearest_first(const std::vector<NotedHit>& reported, in
 /// Works one pixel out.
 class PixelInspector {
  public:
-  PixelInspector(const Preparation& preparation, const Bins& bins, int x, int y)
+  PixelInspector(const Preparation& preparation, const Bins& bins, ShadowMaps* shadows, int x,
+                 int y)
       : scene_(preparation.prepared()),
         shows_buffer_(is_buffer(preparation.scene().image.show)),
         vertices_(preparation),
@@ -111,6 +112,7 @@ class PixelInspector {
     output.area = {left, top, left + 1, top + 1};
     bins.collect(bins.tile_at(x, y), binned_);
     pipeline_->observer.begin(scene_, scene_.lightings[0].highlight);
+    if (shadows) pipeline_->tile.shadow_pages.begin(*shadows);
     draw_tile(scene_, output.area, binned_, {&output, 1}, *pipeline_);
     for (int s = 0; s < scene_.samples; ++s) working_.samples.push_back(explain_sample(s));
   }
@@ -158,7 +160,8 @@ class PixelInspector {
             .textured_diffuse = color,
             .color = color,
             .alpha = shaded.alpha > 0 ? 1. : 0.,
-            .wireframe = shaded.wireframe};
+            .wireframe = shaded.wireframe,
+            .shadows = shaded.shadows};
   }
 
   /// Takes one primitive through stages 4 and 5 again, by itself.
@@ -187,6 +190,7 @@ class PixelInspector {
     fragment.material = draw.material_index(*owner.meshlet);
     fragment.triangle = owner.index_in_mesh(id);
     fragment.kind = static_cast<PrimitiveKind>(draw.meshlets().topology);
+    fragment.ground = scene_.states[owner.binned->state].ground_shadow > 0;
     fragment.front = !id.faces_away();
     explain_corners(owner, id, fragment);
     return fragment;
@@ -245,10 +249,12 @@ struct Explainer::State {
     preparation.load_all_levels();
     Workers workers(choose_instruction_set(""));
     bins.fill(preparation.prepared(), workers);
+    shadows = make_shadow_maps(preparation, workers.instruction_set());
   }
 
   Preparation preparation;
   Bins bins;
+  std::unique_ptr<ShadowMaps> shadows;
 };
 
 Explainer::Explainer(const Scene& scene) : state_(std::make_unique<State>(scene)) {}
@@ -262,7 +268,7 @@ PixelWorking Explainer::pixel(int x, int y) const {
     throw Error({fmt::format("pixel {},{} is outside the picture; choose one from 0,0 to {},{}", x,
                              y, scene.width - 1, scene.height - 1)});
   }
-  return PixelInspector(state_->preparation, state_->bins, x, y).take();
+  return PixelInspector(state_->preparation, state_->bins, state_->shadows.get(), x, y).take();
 }
 
 void Explainer::vertices(

@@ -46,6 +46,8 @@ void add_fog_factor(Section& out, const Fog& fog, const Vec3& point, double resu
 std::string buffer_text(const Scene& scene) {
   if (scene.image.show == Show::kNormal) return "N / 2 + 1/2";
   if (scene.image.show == Show::kUv) return "(u, v, 0), repeating";
+  if (scene.image.show == Show::kShadow)
+    return "v, the share that it sees of the first light that casts shadows";
   if (scene.image.show >= Show::kObject)
     return fmt::format("the {}'s own colour", spelling(scene.image.show));
   const DepthScale scale = depth_scale(scene);
@@ -64,6 +66,7 @@ class FragmentLayout {
   }
 
   void add_to(Section& out) const {
+    if (fragment_.ground) return add_ground(out, scene_, fragment_);
     for (int k = 0; k < corners(); ++k) out.add(vertex_section(k));
     out.add(pixel_section());
   }
@@ -139,8 +142,9 @@ class FragmentLayout {
   /// Where D and S at the pixel come from.
   void add_shading(Section& out) const {
     if (fragment_.lighting) return add_lighting(out, scene_, *fragment_.lighting);
-    const Term d = rgb("D", fragment_.diffuse);
-    const Term s = rgb("S", fragment_.specular);
+    const bool shadowed = mixes_shadows(scene_, fragment_);
+    const Term d = rgb("D", shadowed ? fragment_.unshadowed.diffuse : fragment_.diffuse);
+    const Term s = rgb("S", shadowed ? fragment_.unshadowed.specular : fragment_.specular);
     if (fragment_.flat_vertex) {
       out.note(fmt::format("Flat shading takes the colours of vertex {}",
                            fragment_.vertices[*fragment_.flat_vertex].index));
@@ -205,6 +209,7 @@ class FragmentLayout {
 
   void add_color(Section& out) const {
     add_shading(out);
+    if (mixes_shadows(scene_, fragment_)) out.add(shadows_section(scene_, fragment_));
     if (uses_uv()) out.facts({vector("uv", fragment_.uv)});
     if (uses_uv() && is_outside() && fragment_.uv_weights != fragment_.weights) {
       out.note("The pixel's centre is outside the triangle, so uv is taken from a point inside it");

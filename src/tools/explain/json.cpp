@@ -36,6 +36,7 @@ Json describe(const Scene& scene, const LightingWorking& point, const LightWorki
   out["half_or_reflection"] = light.half_or_reflection;
   out["highlight_cosine"] = light.highlight_cosine;
   out["highlight"] = light.highlight;
+  out["visibility"] = or_null(light.visibility);
   out["ambient"] = light.ambient;
   out["diffuse"] = light.diffuse;
   out["specular"] = light.specular;
@@ -118,8 +119,9 @@ Json describe(const std::optional<TextureWorking>& texture) {
 Json describe(const Scene& scene, const FragmentWorking& fragment) {
   Json out;
   out["object"] = fragment.object;
-  out["object_name"] = object_name(scene, fragment.object);
-  out["marker"] = fragment.object >= scene.objects.size();
+  out["object_name"] = fragment.ground ? kGroundName : object_name(scene, fragment.object);
+  out["marker"] = fragment.object >= scene.objects.size() && !fragment.ground;
+  out["ground"] = fragment.ground;
   out["material"] = fragment.material;
   out["material_name"] = material_name(scene, fragment.object, fragment.material);
   out["triangle"] = fragment.triangle;
@@ -155,6 +157,19 @@ Json describe(const Scene& scene, const FragmentWorking& fragment) {
   out["alpha"] = fragment.alpha;
   out["wireframe"] = fragment.wireframe;
   out["lighting"] = describe(scene, fragment.lighting);
+  const auto if_mixed = [&](const LitWorking& lit) {
+    return mixes_shadows(scene, fragment)
+               ? Json{{"diffuse", lit.diffuse}, {"specular", lit.specular}}
+               : Json();
+  };
+  out["shadows"] = Json::array();
+  for (const ShadowWorking& shadow : fragment.shadows) {
+    out["shadows"].push_back({{"light", shadow.light},
+                              {"visibility", shadow.visibility},
+                              {"alone", if_mixed(shadow.alone)}});
+  }
+  out["unshadowed"] = if_mixed(fragment.unshadowed);
+  out["dark"] = if_mixed(fragment.dark);
   for (const VertexWorking& vertex : fragment.vertices) {
     out["vertices"].push_back(describe(scene, vertex));
   }

@@ -26,6 +26,7 @@ void add_settings(Section& out, const Scene& scene, const FragmentWorking* chief
 }
 
 std::string surface_text(const Scene& scene, const FragmentWorking& fragment) {
+  if (fragment.ground) return "The ground, which shows only shadows";
   if (fragment.object >= scene.objects.size()) return "A marker";
   std::string text = label("Object", fragment.object, object_name(scene, fragment.object));
   const auto name = [&](const char* kind, std::string_view word) {

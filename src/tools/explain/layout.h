@@ -53,6 +53,12 @@ std::vector<Block> lay_out_pixel(const Scene& scene, const PixelWorking& pixel);
 /// The vectors, the brightest lights' terms, the rest in sum, and then D and S.
 void add_lighting(Section& out, const Scene& scene, const LightingWorking& point);
 
+/// From the vertices' D and S to what is left of them in the shadows.
+Section shadows_section(const Scene& scene, const FragmentWorking& fragment);
+
+/// From the lights that a pixel of the ground sees to its alpha.
+void add_ground(Section& out, const Scene& scene, const FragmentWorking& fragment);
+
 /// From the texels to the colour `symbol`, and to its alpha if any texel's is under 1.
 Section texture_section(const std::string& symbol, const std::string& title,
                         const TextureWorking& texture);

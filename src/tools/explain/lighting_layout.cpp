@@ -70,6 +70,11 @@ Section light_section(const Scene& scene, const LightingWorking& point, const Li
     spot = scalar("spot", light.spot);
     add_spot(out, scene.lighting.model, source, light);
   }
+  Expression v;
+  if (light.visibility) {
+    v = scalar("v", *light.visibility);
+    out.note(seen_text("it", *light.visibility));
+  }
 
   // Its three terms.
   if (light.ambient != kBlack) {
@@ -78,8 +83,9 @@ Section light_section(const Scene& scene, const LightingWorking& point, const Li
                      rgb("M_a", point.material_ambient) * rgb("L_a", source.ambient));
   }
   if (why.no_diffuse.empty()) {
-    out.equation(rgb("diffuse", light.diffuse), att * spot * rgb("M_d", point.material_diffuse) *
-                                                    rgb("L_d", source.diffuse) * n_dot_l);
+    out.equation(
+        rgb("diffuse", light.diffuse),
+        v * att * spot * rgb("M_d", point.material_diffuse) * rgb("L_d", source.diffuse) * n_dot_l);
   } else {
     out.note("No diffuse: " + why.no_diffuse);
   }
@@ -89,7 +95,8 @@ Section light_section(const Scene& scene, const LightingWorking& point, const Li
     out.facts({vector(half ? "H" : "R", light.half_or_reflection)});
     out.equation(s, raised(scalar(half ? "(N.H)" : "(R.V)", light.highlight_cosine),
                            given("p", point.power)));
-    out.equation(rgb("specular", light.specular), att * spot * rgb("M_s", point.material_specular) *
+    out.equation(rgb("specular", light.specular), v * att * spot *
+                                                      rgb("M_s", point.material_specular) *
                                                       rgb("L_s", source.specular.value()) * s);
   } else if (point.material_specular != kBlack) {
     out.note("No specular: " + why.no_specular);

@@ -36,6 +36,7 @@ class Recorder {
   void begin(const PreparedScene& scene, Highlight highlight) {
     unit_ = std::abs(scene.depth_per_z);
     highlight_ = highlight;
+    shadow_count_ = static_cast<int>(scene.shadows.size());
     global_ambient_ = scene.lightings[0].global_ambient;
   }
 
@@ -74,16 +75,17 @@ class Recorder {
                            highlight_ == Highlight::kHalf ? unit(term.direction) : term.direction),
                        .highlight_cosine = first_of(term.cosine),
                        .highlight = first_of(term.strength)});
-    incident_.push_back({factors.x * Rgb(light.ambient), factors.y * Rgb(light.diffuse),
-                         factors.z * Rgb(light.specular)});
+    incident_.push_back({factors.x * Rgb(light.ambient),
+                         {factors.y * Rgb(light.diffuse), factors.z * Rgb(light.specular)}});
   }
 
   void lit(const SurfacePoint& point, const MaterialColors& material, float power,
            const LitColors& total) {
     for (std::size_t i = 0; i < lights_.size(); ++i) {
+      const auto v = static_cast<float>(lights_[i].visibility.value_or(1));
       lights_[i].ambient = noted(material.ambient * incident_[i].ambient);
-      lights_[i].diffuse = noted(material.diffuse * incident_[i].diffuse);
-      lights_[i].specular = noted(material.specular * incident_[i].specular);
+      lights_[i].diffuse = noted(v * (material.diffuse * incident_[i].direct.diffuse));
+      lights_[i].specular = noted(v * (material.specular * incident_[i].direct.specular));
     }
     incident_.clear();
     lighting_ = {.lit = true,
@@ -113,6 +115,20 @@ class Recorder {
   void weights(const WeightPair& weights, bool has_uv) {
     fragment_.weights = noted(weights);
     if (!has_uv) uv_weights(weights);
+  }
+
+  void shadow(std::size_t light, Float visibility) {
+    fragment_.shadows.push_back({light, noted(visibility)});
+    for (LightWorking& gathered : lights_) {
+      if (gathered.light == light) gathered.visibility = noted(visibility);
+    }
+  }
+
+  void darkened(int shadow, const Fragment& fragment, const Color4& dark_diffuse,
+                const Color4& dark_specular, const Color4 (&alone)[2]) {
+    fragment_.unshadowed = {noted(fragment.diffuse), noted(fragment.specular)};
+    fragment_.dark = {noted(dark_diffuse), noted(dark_specular)};
+    fragment_.shadows.end()[shadow - shadow_count_].alone = {noted(alone[0]), noted(alone[1])};
   }
 
   void interpolated(const PipelineState& state, const Fragment& fragment) {
@@ -211,6 +227,7 @@ class Recorder {
 
  private:
   double unit_ = 1;
+  int shadow_count_ = 0;
   Highlight highlight_ = Highlight::kHalf;
   Float3 global_ambient_{};
   const Mipmaps* mipmaps_ = nullptr;

@@ -22,8 +22,8 @@ constexpr std::string_view kColumns[] = {
 RowPixel summary(const PixelWorking& working) {
   RowPixel pixel = {.rgba = working.rgba, .fragments = working.fragments.size()};
   if (const FragmentWorking* chief = chief_fragment(working)) {
-    pixel.surface = {chief->object,   chief->material, chief->triangle,       chief->diffuse,
-                     chief->specular, chief->uv,       chief->fog.value_or(1)};
+    pixel.surface = {chief->object,   chief->material, chief->triangle,        chief->diffuse,
+                     chief->specular, chief->uv,       chief->fog.value_or(1), chief->ground};
   }
   return pixel;
 }
@@ -35,7 +35,7 @@ void end_with_surface(Table& table, const Scene& scene, const RowSurface& surfac
   table.add(surface.specular);
   table.add(surface.uv);
   table.add(surface.fog);
-  table.end_line(object_name(scene, surface.object),
+  table.end_line(surface.ground ? kGroundName : object_name(scene, surface.object),
                  material_name(scene, surface.object, surface.material));
 }
 

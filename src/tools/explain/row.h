@@ -18,6 +18,7 @@ struct RowSurface {
   Color specular{};
   Vec2 uv{};
   double fog = 1;
+  bool ground = false;
 };
 
 struct RowPixel {

@@ -18,7 +18,8 @@ std::string why_unreached(const Scene& scene, const LightWorking& working) {
     return fmt::format("out of range (d = {}, range = {})", number(working.distance),
                        number(light.range));
   }
-  if (working.spot != 0) return {};
+  if (working.spot != 0)
+    return working.visibility == 0 && working.n_dot_l > 0 ? "the pixel is in its shadow" : "";
   const double off_axis = std::acos(std::clamp(working.rho, -1., 1.)) * 180 / std::numbers::pi;
   if (scene.lighting.model == LightingModel::kLuna || off_axis < light.outer_angle / 2 - 0.01) {
     return fmt::format("the spot has faded to 0 ({} degrees off its axis)", number(off_axis));
@@ -75,6 +76,15 @@ std::string number(double value, int precision) {
 }
 
 bool shows_buffer(const Scene& scene) { return is_buffer(scene.image.show); }
+
+bool mixes_shadows(const Scene& scene, const FragmentWorking& fragment) {
+  return !fragment.shadows.empty() && !fragment.lighting && !shows_buffer(scene);
+}
+
+std::string seen_text(std::string_view light, double visibility) {
+  const char* const share = visibility == 1 ? "all" : visibility == 0 ? "none" : "part";
+  return fmt::format("The pixel sees {} of {}: v = {}", share, light, number(visibility));
+}
 
 std::string_view object_name(const Scene& scene, std::size_t object) {
   if (object >= scene.objects.size()) return "marker";

@@ -118,7 +118,7 @@ const explain = latestOnly(async () => {
   show(pixels, frames, side);
 
   const fragment = pixels[side].fragments[pixels[side].chief_fragment];
-  if (isNewPick && fragment && !fragment.marker) {
+  if (isNewPick && fragment && !fragment.marker && !fragment.ground) {
     chooseSurface(fragment.object, fragment.material_name, pick === clicked);
   }
   if (!isNewPick) await pause(Math.min(REST * (performance.now() - start), 500));

@@ -14,8 +14,9 @@ class VectorKernel final : public Kernel {
     HWY_NAMESPACE::bound_meshlets(scene, draw, first, end, found, pipeline_.tile.statistics);
   }
 
-  void draw(const PreparedScene& scene, const Rectangle& area,
+  void draw(const PreparedScene& scene, ShadowMaps* shadows, const Rectangle& area,
             std::span<const BinnedMeshlet> binned, std::span<const Output> outputs) override {
+    if (shadows) pipeline_.tile.shadow_pages.begin(*shadows);
     draw_tile(scene, area, binned, outputs, pipeline_);
   }
 
