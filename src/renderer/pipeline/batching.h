@@ -29,9 +29,13 @@ class Batcher {
     enqueue(wanted, ids, x, y, result, rows, stride);
   }
 
+  /// For the requests from now on, as Request::samples.
+  void set_samples(const std::int32_t* samples) { samples_ = samples; }
+
   void finish() {
     for (; in_use_ != 0; in_use_ &= in_use_ - 1) flush(queues_[std::countr_zero(in_use_)]);
     leave_state();
+    samples_ = nullptr;
   }
 
   PixelShader<Observer> shader;
@@ -91,6 +95,7 @@ class Batcher {
     request.rows = rows;
     request.result = result;
     request.result_stride = stride;
+    request.samples = samples_;
     if (HWY_UNLIKELY(room <= 0)) flush_full(batch);
   }
 
@@ -125,6 +130,7 @@ class Batcher {
   Tile& tile_;
   Records records_{};
   PrimitiveIds first_id_, end_id_;  ///< The ids that `queue_` takes.
+  const std::int32_t* samples_ = nullptr;
   Queue* queue_ = nullptr;
   unsigned in_use_ = 0;
   Queue queues_[kQueues];

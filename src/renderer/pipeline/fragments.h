@@ -20,7 +20,8 @@ struct Request {
   unsigned run_starts;  ///< As `find_run_starts` gives them.
   int rows;
   Color4* result;
-  int result_stride;  ///< From row to row.
+  int result_stride;            ///< From row to row.
+  const std::int32_t* samples;  ///< The sample that each lane is shaded for. Null: the first.
 };
 
 using Requests = std::span<const Request>;

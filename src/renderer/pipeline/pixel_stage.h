@@ -59,6 +59,7 @@ class PixelStage {
     grow(extra_colors_, extra_count_ / kLanes + 1);
     for (int i = 0; i < extra_count_; i += kLanes) {
       const PrimitiveIds ids = only(lanes_below(extra_count_ - i), load(&extra_ids_[i]));
+      batcher.set_samples(&extra_samples_[i]);
       batcher.request(ids, load(&extra_x_[i]), load(&extra_y_[i]), &extra_colors_[i / kLanes]);
     }
     batcher.finish();
@@ -96,7 +97,8 @@ class PixelStage {
       const int at = extra_count_;
       pack(&extra_ids_[at].bits, ids[s].bits);
       pack(&extra_x_[at], x);
-      store(&extra_y_[at], y);  // It is the same in every lane.
+      store(&extra_y_[at], y);  // These two are the same in every lane.
+      store(&extra_samples_[at], Int(s));
       pack(&extra_homes_[at], lane_index() + (cell * samples + s) * kColorWords);
       extra_count_ = at + pack.size();
     }
@@ -107,6 +109,7 @@ class PixelStage {
     extra_ids_.resize(room);
     extra_x_.resize(room);
     extra_y_.resize(room);
+    extra_samples_.resize(room);
     extra_homes_.resize(room);
   }
 
@@ -141,6 +144,7 @@ class PixelStage {
   Buffer<PrimitiveId> extra_ids_;
   Buffer<float> extra_x_;
   Buffer<float> extra_y_;
+  Buffer<std::int32_t> extra_samples_;
   Buffer<std::int32_t> extra_homes_;  ///< Which word of the colours its red and blue go to.
   Buffer<Color4> extra_colors_;
 };

@@ -25,7 +25,11 @@ struct MapPoint {
 /// A texel holds the depth at its centre. On a slope, the texels around a point thus hold the
 /// point's own surface, some of it nearer the light, and the surface would shadow itself in stripes
 /// (acne). So the point is first lifted off its face by this many texels, the filter's radius.
-inline constexpr float kNormalOffset = 1.8F;
+inline constexpr float kNormalOffset = 1.5F;
+
+/// In a corner, the filter also meets the other wall. The point moves this many texels towards the
+/// light to clear that. Much more would detach a shadow from the foot of a thin wall.
+inline constexpr float kDepthBias = 2;
 
 HWY_INLINE Float power_of_two_below(Float x) { return as_float(as_int(x) & 0x7F800000); }
 
@@ -38,7 +42,7 @@ HWY_INLINE MapPoint to_map(bool directional, const Receiver& at) {
     const Float texel = power_of_two_below(clamp(at.largest_texel, 0x1p-60F, 0x1p60F));
     const Vector p = at.position + (kNormalOffset * texel) * at.normal;
     const Float scale = 1.F / texel;
-    return {0, texel, p.x * scale, p.y * scale, p.z};
+    return {0, texel, p.x * scale, p.y * scale, p.z + kDepthBias * texel};
   }
 
   // On a face of the cube, a texel is an angle, and its size grows with the distance.
@@ -51,7 +55,8 @@ HWY_INLINE MapPoint to_map(bool directional, const Receiver& at) {
   const Int axis = select(on_x, Int(0), select(on_y, Int(2), 4));
   const Float depth = 1.F / abs(turned.z);
   const Float scale = depth / texel;
-  return {select(turned.z < 0.F, axis + 1, axis), texel, turned.x * scale, turned.y * scale, depth};
+  return {select(turned.z < 0.F, axis + 1, axis), texel, turned.x * scale, turned.y * scale,
+          depth * (1.F + kDepthBias * texel)};
 }
 
 /// The quadratic B-spline's weights for the texel nearest to a point and its two neighbours. The
@@ -62,11 +67,11 @@ HWY_INLINE Vector spline_weights(Float offset) {
   return {.5F * before * before, .75F - offset * offset, .5F * after * after};
 }
 
-/// Percentage-closer filtering (Reeves, Salesin and Cook, 1987): the mean of `test(depth)` over the
-/// 3x3 texels around a point. Testing first and then taking the mean gives a smooth edge. A mean of
-/// the depths would be the depth of nothing. The lanes that are not wanted give 0.
-HWY_INLINE Float filter_tests(PageReader& pages, int shadow, Mask wanted, const MapPoint& at,
-                              const auto& test) {
+/// Percentage-closer filtering (Reeves, Salesin and Cook, 1987): the sum of `test(weight, depth)`
+/// over the 3x3 texels around a point. Testing first and then taking the mean gives a smooth edge.
+/// A mean of the depths would be the depth of nothing. The lanes that are not wanted give 0.
+HWY_INLINE auto filter_tests(PageReader& pages, int shadow, Mask wanted, const MapPoint& at,
+                             const auto& test) {
   const Float x = clamp(at.x, -0x1p22F, 0x1p22F);
   const Float y = clamp(at.y, -0x1p22F, 0x1p22F);
   const Vector across = spline_weights(x - round(x));
@@ -79,7 +84,7 @@ HWY_INLINE Float filter_tests(PageReader& pages, int shadow, Mask wanted, const 
                     (kPageBorder - 1) * (kPageSide + 1);
 
   // Nearly always, one page serves every lane.
-  Float mean = 0.F;
+  decltype(test(x, x)) mean(0.F);
   while (any(wanted)) {
     const int lane = first_lane(wanted);
     const PageName name = {shadow, lane_of(at.face, lane), first_of(broadcast(at.texel, lane)),
@@ -92,11 +97,14 @@ HWY_INLINE Float filter_tests(PageReader& pages, int shadow, Mask wanted, const 
       const Float4 four = load_float4([&](int i) { return depths + firsts[i] + j * kPageSide; });
       return test(across.x, four.x) + test(across.y, four.y) + test(across.z, four.z);
     };
-    mean = select(here, dot(down, {line(0), line(1), line(2)}), mean);
+    mean = select(here, down.x * line(0) + down.y * line(1) + down.z * line(2), mean);
     wanted = wanted ^ here;
   }
   return mean;
 }
+
+/// The filter's weights may sum to a little less than 1.
+inline constexpr float kWeightsRounding = 1.00001F;
 
 /// The share of the light that is blocked, from exactly 0 to exactly 1.
 HWY_NOINLINE inline Float blocked_share(PageReader& pages, int shadow, bool directional,
@@ -105,38 +113,50 @@ HWY_NOINLINE inline Float blocked_share(PageReader& pages, int shadow, bool dire
   const Float mean = filter_tests(pages, shadow, wanted, at,
                                   [&](Float weight, Float depth)
                                       GOURAUD_INLINE { return only(depth > at.depth, weight); });
-  return min(mean * 1.00001F, 1.F);  // The weights' sum may be a rounding short of 1.
+  return min(mean * kWeightsRounding, 1.F);
 }
 
-/// The same for the ground, whose shadows are blurred `softness` either way along it. What is close
-/// to the ground keeps a sharp shadow too, which fades with its height, so that it stands there.
-HWY_NOINLINE inline Float softly_blocked_share(PageReader& pages, int shadow, bool directional,
-                                               Mask wanted, const Receiver& receiver,
-                                               const Vector& tangent, float softness) {
-  constexpr int kTaps = 4;
-  constexpr float kWeights[kTaps] = {3 / 16.F, 5 / 16.F, 5 / 16.F, 3 / 16.F};
-  const float step = 1.5F * softness / kTaps;
-  const Vector bitangent = cross(receiver.normal, tangent);
-  Float soft = 0.F;
-  for (int i = 0; i < kTaps * kTaps; ++i) {
-    const auto along = [&](int k) { return (static_cast<float>(k) - .5F * (kTaps - 1)) * step; };
-    const Vector offset = along(i % kTaps) * tangent + along(i / kTaps) * bitangent;
-    const Receiver tap = {receiver.position + offset, Vector(0.F),
-                          max(receiver.largest_texel, step)};
-    soft = soft + kWeights[i % kTaps] * kWeights[i / kTaps] *
-                      blocked_share(pages, shadow, directional, wanted, tap);
-  }
-
+/// The blocked share at a point of the ground as x, and as y the part of it that is blocked from
+/// less than about `close` away.
+HWY_NOINLINE inline Vector find_blockers(PageReader& pages, int shadow, bool directional,
+                                         Mask wanted, const Vector& point, Float largest_texel,
+                                         float close) {
   // A depth is z, or else 1 / z, whose slope is the depth's square.
-  constexpr float kContactHeight = 6;  // In units of the softness.
-  const MapPoint at = to_map(directional, {receiver.position, Vector(0.F), receiver.largest_texel});
-  const Float fading =
-      1.F / (kContactHeight * softness * (directional ? 1.F : at.depth * at.depth));
-  const Float sharp =
-      filter_tests(pages, shadow, wanted, at, [&](Float weight, Float depth) GOURAUD_INLINE {
-        return only(depth > at.depth, weight * clamp01(1.F - (depth - at.depth) * fading));
-      });
-  return clamp01(soft + sharp * (1.F - soft));
+  const MapPoint at = to_map(directional, {point, Vector(0.F), largest_texel});
+  const Float fading = 1.F / (close * (directional ? 1.F : at.depth * at.depth));
+  return filter_tests(pages, shadow, wanted, at, [&](Float weight, Float depth) GOURAUD_INLINE {
+    const Float blocked = only(depth > at.depth, weight);
+    return Vector(blocked, blocked * clamp01(1.F - (depth - at.depth) * fading), 0.F);
+  });
+}
+
+/// The ground's shadows are blurred as those of a wide light are: by `softness` either way, and
+/// less where what casts them comes close, so that it stands on the ground. A first blur finds how
+/// close that is (after Fernando, "Percentage-Closer Soft Shadows", 2005).
+HWY_NOINLINE inline Float softly_blocked_share(PageReader& pages, int shadow, bool directional,
+                                               Mask wanted, const Receiver& at,
+                                               const Vector& tangent, float softness) {
+  const Vector bitangent = cross(at.normal, tangent);
+  const float close = 12 * softness;
+  const auto blurred = [&](Mask lanes, Float radius) GOURAUD_INLINE {
+    constexpr std::array<float, 4> kPlaces = {-.6F, -.2F, .2F, .6F};
+    constexpr std::array<float, 4> kWeights = {3 / 16.F, 5 / 16.F, 5 / 16.F, 3 / 16.F};
+    const Float texel = max(at.largest_texel, .35F * radius);
+    Vector sum(0.F);
+    for (int tap = 0; tap < 16; ++tap) {
+      const int i = tap % 4, j = tap / 4;
+      const Vector point = at.position + radius * (kPlaces[i] * tangent + kPlaces[j] * bitangent);
+      sum = sum + kWeights[i] * kWeights[j] *
+                      find_blockers(pages, shadow, directional, lanes, point, texel, close);
+    }
+    return sum;
+  };
+  const Vector wide = blurred(wanted, softness);
+  const Mask narrows = (wide.y > 0.F) & (wide.x * kWeightsRounding < 1.F);
+  Float blocked = wide.x;
+  if (any(narrows))
+    blocked = select(narrows, blurred(narrows, softness * (1.F - wide.y / wide.x)).x, blocked);
+  return min(blocked * kWeightsRounding, 1.F);
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

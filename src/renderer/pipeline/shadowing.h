@@ -186,11 +186,13 @@ struct Shadower {
     const ReceivingFace face(
         light, {vector_at(position, 0), vector_at(position, 1), vector_at(position, 2)},
         [&](int k) GOURAUD_INLINE { return vector_at(state.varyings.normal, k); });
+    WeightPlanes planes = {};
+    if (scene.samples > 1) planes = planes_from_sample();
     Mask shaded = no_lanes();
     for (int row = 0; row < request.rows; ++row) {
       const Mask tested = Observer::kWatching ? request.wanted : lanes[row];
       if (!any(tested)) continue;
-      const Receiver at = face.at(weights_on_face(row));
+      const Receiver at = face.at(weights_on_face(planes, row));
       const Float blocked = state.ground_shadow > 0
                                 ? softly_blocked_share(pages, shadow, directional, tested, at,
                                                        face.tangent(), light.ground_softness)
@@ -202,15 +204,29 @@ struct Shadower {
     return any(shaded);
   }
 
-  /// The weights of a point that is truly on the face. A centre beyond its edge might be behind a
-  /// wall, and affine weights would bend the shadow.
-  HWY_INLINE WeightPair weights_on_face(int row) const {
+  /// An opaque face is tested at the first sample that sees it. Which of its samples another kind
+  /// of face is shaded for depends on the order of drawing, so that one keeps the centre.
+  HWY_INLINE WeightPlanes planes_from_sample() const {
+    WeightPlanes planes = corners.planes();
+    if (state.pass != Pass::kOpaque) return planes;
+    const Int sample = request.samples ? load(request.samples) : 0;
+    for (int s = 0; s < (request.samples ? scene.samples : 1); ++s) {
+      const auto [x, y] = sample_pattern(scene.samples)[s];
+      planes.origin_x = planes.origin_x - only(sample == s, static_cast<float>(x) / kSubpixels);
+      planes.origin_y = planes.origin_y - only(sample == s, static_cast<float>(y) / kSubpixels);
+    }
+    return planes;
+  }
+
+  /// The weights of a point of the face that is truly seen. With several samples, the pixel's
+  /// centre may be beyond the face's edge or inside a wall. Affine weights would bend the shadow.
+  HWY_INLINE WeightPair weights_on_face(const WeightPlanes& planes, int row) const {
     WeightPair weights = fragments[row].weights;
-    if (scene.samples > 1 && any(request.wanted & is_outside(weights, 0))) {
-      const WeightPlanes planes = corners.planes();
-      const Barycentrics centre = barycentrics(planes, request.x - planes.origin_x,
-                                               request.y - planes.origin_y + to_float(row));
-      weights = move_inside(weights, slopes(planes, centre), 0);
+    if (scene.samples > 1) {
+      const Barycentrics at = barycentrics(planes, request.x - planes.origin_x,
+                                           request.y - planes.origin_y + to_float(row));
+      weights =
+          state.pass == Pass::kOpaque ? at.weights : move_inside(at.weights, slopes(planes, at), 0);
     }
     if (!scene.affine) return weights;
     const Vector w = {vector_at(0, 0).z, vector_at(0, 1).z, vector_at(0, 2).z};

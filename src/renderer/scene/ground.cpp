@@ -11,7 +11,7 @@ namespace {
 using Eigen::Vector3d;
 
 /// Of the scene's height.
-constexpr double kSoftness = 0.04;
+constexpr double kSoftness = 0.05;
 
 int nearest_axis(const Vec3& direction) {
   int axis = 0;

@@ -125,7 +125,7 @@ class PixelInspector {
     SampleWorking sample = {.offset = {x / double{kSubpixels}, y / double{kSubpixels}}};
     for (const PrimitiveId id : nearest_first(pipeline_->observer.noted_hits, s)) {
       if (!sample.sees_background) break;
-      sample.fragments.push_back(fragment_index(id));
+      sample.fragments.push_back(fragment_index(id, s));
       const FragmentWorking& fragment = working_.fragments[sample.fragments.back()];
       sample.sees_background = fragment.alpha < 1 || fragment.blend != Blend::kOver;
     }
@@ -145,9 +145,9 @@ class PixelInspector {
                            static_cast<float>(seen.wireframe));
   }
 
-  std::size_t fragment_index(PrimitiveId id) {
+  std::size_t fragment_index(PrimitiveId id, int sample) {
     const auto [entry, is_new] = fragments_.try_emplace(id, working_.fragments.size());
-    if (is_new) working_.fragments.push_back(explain_fragment(id));
+    if (is_new) working_.fragments.push_back(explain_fragment(id, sample));
     return entry->second;
   }
 
@@ -165,7 +165,7 @@ class PixelInspector {
   }
 
   /// Takes one primitive through stages 4 and 5 again, by itself.
-  FragmentWorking shade_again(PrimitiveId id) {
+  FragmentWorking shade_again(PrimitiveId id, std::int32_t sample) {
     Tile& tile = pipeline_->tile;
     tile.meshlets.mark_visible(id);
     pipeline_->pixel_stage.begin(pipeline_->vertex_stage.shade(tile.meshlets.drawn_from(0)));
@@ -175,13 +175,14 @@ class PixelInspector {
     recorder.take_fragment();
     Color4 result = all_channels(0);
     Batcher<Recorder>& batcher = pipeline_->pixel_stage.batcher;
+    batcher.set_samples(&sample);
     batcher.request(id, tile.grid.x_of(0), static_cast<float>(tile.grid.area.top), &result);
     batcher.finish();
     return recorder.take_fragment();
   }
 
-  FragmentWorking explain_fragment(PrimitiveId id) {
-    FragmentWorking fragment = shade_again(id);
+  FragmentWorking explain_fragment(PrimitiveId id, int sample) {
+    FragmentWorking fragment = shade_again(id, sample);
     if (shows_buffer_) fragment = as_buffer(fragment);
 
     const TileMeshlet& owner = pipeline_->tile.meshlets.meshlet_of(id);
