@@ -179,24 +179,40 @@ HWY_NOINLINE void write_buffers(const Rectangle& area, std::span<const Output> o
       PixelShader<Observer>& shader = pipeline.pixel_stage.batcher.shader;
       const Requests asked(requests, any_id == kNoPrimitive ? 0 : count);
       const Fragments fragments = shader.make_fragments(state, records, kManyRuns, asked, false);
-      if (wants_shadow) shader.find_first_shadow(*tile.scene, records, asked);
+      for (Fragment& fragment : fragments) fragment.visibility[0] = 1.F;
+      if (wants_shadow) shader.cast_shadows(*tile.scene, state, records, kManyRuns, asked);
       for (const auto& writer : writers) writer.write({y, row, fragments.data(), first, count});
     }
   }
 }
 
 /// Stage 6 for a page of a shadow map.
-HWY_NOINLINE inline void write_depths(const Tile& tile, const Rectangle& area,
-                                      const DepthBuffer& depth, const Output& output) {
+HWY_NOINLINE inline void write_page(const Tile& tile, const Rectangle& area,
+                                    const DepthBuffer& depth, const Output& output) {
+  ShadowPage& page = *output.page;
   const Rectangle& inner = tile.meshlets.extent();
+  Float nearest = page.nearest;
+  Float farthest = page.farthest;
   for (int y = area.top; y < area.bottom; ++y) {
-    float* const row = output.depths + output.index(area.left, y);
-    for (int x = 0; inner != area && x < area.width(); x += kLanes)
-      store(row + x, Float(kInfinitelyFar));
-    if (tile.empty() || y < inner.top || y >= inner.bottom) continue;
-    std::memcpy(row + (inner.left - area.left), depth.depths() + tile.grid.row_start(y),
-                inner.width() * sizeof(float));
+    float* const row = &page.depths[output.index(area.left, y)];
+    const bool is_drawn = !tile.empty() && y >= inner.top && y < inner.bottom;
+    const float* drawn =
+        is_drawn ? reinterpret_cast<const float*>(depth.depths() + tile.grid.row_start(y))
+                 : nullptr;
+    if (!is_drawn || inner.width() < kPageSide) {
+      for (int x = 0; x < kPageSide; x += kLanes) store(row + x, Float(kInfinitelyFar));
+      if (is_drawn) std::copy_n(drawn, inner.width(), row + (inner.left - area.left));
+      drawn = row;
+    }
+    for (int x = 0; x < kPageSide; x += kLanes) {
+      const Float depths = load(drawn + x);
+      store(row + x, depths);
+      nearest = max(depths, nearest);
+      farthest = min(depths, farthest);
+    }
   }
+  page.nearest = first_of(Float(hn::MaxOfLanes(kFloats, nearest.raw)));
+  page.farthest = first_of(Float(hn::MinOfLanes(kFloats, farthest.raw)));
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -77,8 +77,8 @@ void draw_tile(const PreparedScene& scene, const Rectangle& area,
 
   // 6. Average each pixel's samples, and write its bytes.
   for (const Output& output : outputs) {
-    if (output.depths) {
-      write_depths(tile, area, pipeline.frame.depth, output);
+    if (output.page) {
+      write_page(tile, area, pipeline.frame.depth, output);
     } else if (!is_buffer(output.show)) {
       write_image(tile, area, pipeline.frame.colors, output);
     }

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "renderer/pipeline/vertex_shading.h"
+#include "renderer/pipeline/shadow_test.h"
 #include "renderer/raster/barycentrics.h"
 #include "renderer/raster/primitive_id.h"
 #include "renderer/texture/sampling.h"
@@ -46,8 +46,13 @@ struct alignas(kVectorAlignment) Fragment : SurfacePoint {
   Float dither;      ///< For a cut-out: its `dither_pattern`,
   Int alpha_before;  ///< its alpha before the current texture multiplied that,
   Mask averaged;     ///< and the lanes in which that texture gave a mean of solid texels and holes.
-  Float visibility[kMaxShadowLights];  ///< v, for each light that casts shadows.
-  Float on_edge;                       ///< How much of the wireframe's line covers the pixel.
+  Float on_edge;     ///< How much of the wireframe's line covers the pixel.
+
+  // For shadows.
+  Float visibility[kMaxShadowLights];  ///< v, for each light that casts them.
+  WeightPair seen_weights;             ///< With several samples: of the point that is tested.
+  Receiver receiver;                   ///< That point, for the current light.
+  Color4 part_diffuse, part_specular;  ///< D and S with only some of those lights.
 };
 
 using Fragments = std::span<Fragment>;

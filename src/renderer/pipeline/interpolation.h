@@ -20,6 +20,27 @@ struct FetchedRequest {
 template <int Runs>
 using Fetched = std::span<const FetchedRequest<Runs>>;
 
+/// Looks up the primitives of some requests, whose fragments start at `first`.
+template <int Runs>
+class FetchedBatch {
+ public:
+  HWY_INLINE FetchedBatch(const Records& records, Requests asked, Fragment* first)
+      : size_(asked.size()) {
+    Fragment* end = first;
+    for (std::size_t i = 0; i < size_; end += asked[i++].rows)
+      requests_[i] = {&asked[i], {records, asked[i]}, {end, end + asked[i].rows}};
+    fragments = {first, end};
+  }
+
+  Fetched<Runs> requests() const { return {requests_, size_}; }
+
+  Fragments fragments;
+
+ private:
+  FetchedRequest<Runs> requests_[kBatch];
+  std::size_t size_;
+};
+
 /// Goes down the rows of a request, and finds the barycentric weights of each pixel's centre.
 class RowWeigher {
  public:
@@ -145,6 +166,15 @@ HWY_NOINLINE void flatten_colors(Fetched<Runs> batch, const float* varying, Colo
   }
 }
 
+/// Whichever of those the state needs. Flat shading still interpolates the fog factor.
+template <int Runs>
+HWY_INLINE void shade_colors(Fetched<Runs> batch, const PipelineState& state, const float* varying,
+                             bool multisampled, Color4 Fragment::*first, Color4 Fragment::*second) {
+  if (!state.uniform_colors || state.fog == FogRate::kPerVertex)
+    interpolate_colors(batch, varying, multisampled, first, second);
+  if (state.uniform_colors) flatten_colors(batch, varying, first, second);
+}
+
 template <int Runs>
 HWY_NOINLINE void interpolate_vectors(Fetched<Runs> batch, const float* varying, bool multisampled,
                                       Vector SurfacePoint::*member) {
@@ -172,12 +202,8 @@ Fragments interpolate(const PipelineState& state, const Records& records, Reques
                       bool multisampled, Fragment* first, Observer& observer) {
   if (requests.empty()) return {first, first};
 
-  // Look the primitives up.
-  FetchedRequest<Runs> fetched[kBatch];
-  Fragment* end = first;
-  for (std::size_t i = 0; i < requests.size(); end += requests[i++].rows)
-    fetched[i] = {&requests[i], {records, requests[i]}, {end, end + requests[i].rows}};
-  const Fetched<Runs> batch(fetched, requests.size());
+  const FetchedBatch<Runs> fetched(records, requests, first);
+  const Fetched<Runs> batch = fetched.requests();
   const Varyings& varyings = state.varyings;
 
   // The weights, and the texture coordinates.
@@ -194,11 +220,7 @@ Fragments interpolate(const PipelineState& state, const Records& records, Reques
 
   // The lit colours. The emissive colour is both halves of its varying.
   const auto colors = [&](int offset, Color4 Fragment::*one, Color4 Fragment::*other) {
-    if (!offset) return;
-    const float* const varying = records.vertices + offset;
-    if (!state.uniform_colors || state.fog == FogRate::kPerVertex)
-      interpolate_colors(batch, varying, multisampled, one, other);
-    if (state.uniform_colors) flatten_colors(batch, varying, one, other);
+    if (offset) shade_colors(batch, state, records.vertices + offset, multisampled, one, other);
   };
   colors(varyings.colors, &Fragment::diffuse, &Fragment::specular);
   colors(varyings.emissive, &Fragment::emissive, &Fragment::emissive);
@@ -212,7 +234,7 @@ Fragments interpolate(const PipelineState& state, const Records& records, Reques
   if (!only_for_shadows || state.fog == FogRate::kPerPixel)
     vectors(varyings.position, &SurfacePoint::position);
   vectors(varyings.vertex_color, &SurfacePoint::color);
-  return {first, end};
+  return fetched.fragments;
 }
 
 }  // namespace gouraud::HWY_NAMESPACE

@@ -11,6 +11,12 @@
 
 namespace gouraud {
 
+/// A tile's depth buffer, as a part of a shadow map.
+struct ShadowPage {
+  float nearest, farthest;  ///< Of its depths. Most pixels are beyond one, and need no filter.
+  std::array<float, std::size_t{kMaxTileSide} * kMaxTileSide> depths;
+};
+
 /// One of the first five pointers is set. Rows run from the top.
 struct Output {
   Show show = Show::kColor;
@@ -18,7 +24,7 @@ struct Output {
   float* numbers = nullptr;
   PixelOwner* owners = nullptr;
   std::int32_t* indices = nullptr;
-  float* depths = nullptr;               ///< The depth buffer as it is, for a shadow map.
+  ShadowPage* page = nullptr;
   const Numbering* numbering = nullptr;  ///< For the part and material buffers.
   float grey_slope = 0;                  ///< A depth image's grey = offset + slope x view z.
   float grey_offset = 0;

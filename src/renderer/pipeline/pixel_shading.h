@@ -35,7 +35,7 @@ class PixelShader {
                           const Records& records, RunCount runs, Requests requests) {
     const Fragments fragments = make_fragments(state, records, runs, requests, scene.samples > 1);
     if (state.lit_per_pixel) gather_at_pixels(scene, state, fragments);
-    if (state.receives_shadows) cast_shadows(scene, state, records, requests);
+    if (state.receives_shadows) cast_shadows(scene, state, records, runs, requests);
     if (state.lit_per_pixel) reflect_at_pixels(scene, state, fragments);
     if (state.fog == FogRate::kPerPixel) find_fog(scene, fragments);
     observer_.interpolated(state, fragments[0]);
@@ -46,23 +46,17 @@ class PixelShader {
 
   HWY_INLINE Fragments make_fragments(const PipelineState& state, const Records& records,
                                       RunCount runs, Requests requests, bool multisampled) {
-    if (runs == kOneRun)
-      return interpolate<1>(state, records, requests, multisampled, fragments_, observer_);
-    if (runs == kSomeRuns)
-      return interpolate<kFewRuns>(state, records, requests, multisampled, fragments_, observer_);
-    return interpolate<kLanes>(state, records, requests, multisampled, fragments_, observer_);
+    return with_runs_known(runs, [&](auto known) GOURAUD_INLINE {
+      return interpolate<known>(state, records, requests, multisampled, fragments_, observer_);
+    });
   }
 
-  /// For the shadow buffer: v of the first light that casts them, in the last `make_fragments`.
-  HWY_NOINLINE void find_first_shadow(const PreparedScene& scene, const Records& records,
-                                      Requests requests) {
-    for (std::size_t i = 0; i < requests.size(); ++i) {
-      fragments_[i].visibility[0] = 1.F;
-      if (scene.shadows.empty()) continue;
-      Shadower<Observer>{scene,  scene.buffer_state, records, requests[i], {fragments_ + i, 1},
-                         pages_, observer_}
-          .find_visibility(0, [](const Fragment&) GOURAUD_INLINE { return all_lanes(); });
-    }
+  /// On the fragments that were last made.
+  HWY_INLINE void cast_shadows(const PreparedScene& scene, const PipelineState& state,
+                               const Records& records, RunCount runs, Requests requests) {
+    with_runs_known(runs, [&](auto known) GOURAUD_INLINE {
+      apply_shadows<known>(scene, state, records, requests, fragments_, pages_, observer_);
+    });
   }
 
  private:
@@ -76,16 +70,6 @@ class PixelShader {
       for (Fragment& fragment : fragments) fragment.normal = unit(fragment.normal);
     }
     gather_light(fragments, material, lighting, observer_);
-  }
-
-  HWY_NOINLINE void cast_shadows(const PreparedScene& scene, const PipelineState& state,
-                                 const Records& records, Requests requests) {
-    Fragment* first = fragments_;
-    for (const Request& request : requests) {
-      const Fragments rows(std::exchange(first, first + request.rows), request.rows);
-      const Shadower<Observer> shadower = {scene, state, records, request, rows, pages_, observer_};
-      state.lit_per_pixel ? shadower.admit_light() : shadower.darken();
-    }
   }
 
   HWY_NOINLINE void reflect_at_pixels(const PreparedScene& scene, const PipelineState& state,

@@ -22,6 +22,13 @@ HWY_INLINE RunCount count_runs(unsigned run_starts) {
   return static_cast<RunCount>(int{runs > 1} + int{runs > kFewRuns});
 }
 
+/// Calls `work(the most runs that there can be)`, with a constant.
+HWY_INLINE auto with_runs_known(RunCount runs, const auto& work) {
+  if (runs == kOneRun) return work(std::integral_constant<int, 1>());
+  if (runs == kSomeRuns) return work(std::integral_constant<int, kFewRuns>());
+  return work(std::integral_constant<int, kLanes>());
+}
+
 /// For up to `Runs` runs. A lane that is not wanted reads the records of one that is.
 template <int Runs>
 class RecordFetcher {
@@ -49,7 +56,7 @@ class RecordFetcher {
 
   HWY_INLINE WeightPlanes planes() const {
     const auto plane = [&](int which) GOURAUD_INLINE {
-      return fetch([&](int i) { return primitives_[i]->planes[which]; });
+      return fetch([&](const PrimitiveRecord* primitive) { return primitive->planes[which]; });
     };
     Float4 second = plane(0);
     Float4 third = plane(1);
@@ -63,13 +70,18 @@ class RecordFetcher {
 
   /// A varying at one of PrimitiveRecord::vertices. `first` is that of the first vertex record.
   HWY_INLINE Float4 varying(const float* first, int corner) const {
-    return fetch(address(first, corner));
+    return fetch_runs(address(first, corner));
   }
 
   HWY_INLINE Float2Lanes first_two(const float* first, int corner) const {
     if constexpr (Runs > 1 && !kFew) return load_float2(address(first, corner));
     Float4 all = varying(first, corner);
     return {all.x, all.y};
+  }
+
+  /// The four words at `words_of(a lane's PrimitiveRecord)`.
+  HWY_INLINE Float4 fetch(const auto& words_of) const {
+    return fetch_runs([&](int run) GOURAUD_INLINE { return words_of(primitives_[run]); });
   }
 
  private:
@@ -80,7 +92,7 @@ class RecordFetcher {
     return [=, this](int run) GOURAUD_INLINE { return first + primitives_[run]->vertices[corner]; };
   }
 
-  HWY_INLINE Float4 fetch(const auto& words_of) const {
+  HWY_INLINE Float4 fetch_runs(const auto& words_of) const {
     if constexpr (Runs == 1) {
       return broadcast_float4(words_of(0));
     } else if constexpr (kFew) {

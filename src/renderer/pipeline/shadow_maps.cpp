@@ -6,6 +6,7 @@
 
 #include "renderer/pipeline/kernel.h"
 #include "renderer/prepare/materials.h"
+#include "renderer/scene/ground.h"
 
 namespace gouraud {
 
@@ -105,6 +106,8 @@ std::size_t most_pages(const PreparedScene& scene) {
 struct ShadowMaps::State {
   State(const Preparation& preparation, const InstructionSet& set)
       : scene(preparation.prepared()),
+        bounds(preparation.world().bounds),
+        has_ground(gouraud::has_ground(preparation.scene())),
         make_kernel(set.make_kernel),
         casters(prepare_casters(preparation, textures)),
         frames(scene.shadows.size()),
@@ -123,6 +126,7 @@ struct ShadowMaps::State {
     std::vector<BinnedMeshlet> found;
     for (int i = 0; i < std::ssize(casters.draws); ++i) {
       Draw& draw = sheet.scene.draws[i];
+      if (!has_ground && is_backdrop(draw.instance, frames[name.shadow], bounds)) continue;
       draw.transform = make_transform(draw.instance, view, true);
       kernel.bound_meshlets(sheet.scene, i, 0, static_cast<int>(draw.meshlets().list.size()),
                             found);
@@ -148,13 +152,15 @@ struct ShadowMaps::State {
     const int row = name.y - around.y * kSheetPages;
     const int left = column * kPageStep - kPageBorder;
     const int top = row * kPageStep - kPageBorder;
-    const Output output = {.depths = page.data(),
-                           .area = {left, top, left + kPageSide, top + kPageSide}};
+    const Output output = {.page = &page, .area = {left, top, left + kPageSide, top + kPageSide}};
+    page.nearest = kInfinitelyFar;
+    page.farthest = -kInfinitelyFar;
     worker.binned.clear();
     for (const BinnedMeshlet& one : sheet->rows[row + kSheetPages / 2]) {
       if (one.left < output.area.right && one.right > left) worker.binned.push_back(one);
     }
-    worker.kernel->draw(sheet->scene, nullptr, output.area, worker.binned, {&output, 1});
+    if (!worker.binned.empty())
+      worker.kernel->draw(sheet->scene, nullptr, output.area, worker.binned, {&output, 1});
 
     const std::lock_guard lock(mutex);
     ++pages_drawn;
@@ -170,6 +176,8 @@ struct ShadowMaps::State {
   }
 
   const PreparedScene& scene;
+  Bounds bounds;
+  bool has_ground;
   std::unique_ptr<Kernel> (*make_kernel)();
   TextureBinder textures;
   PreparedScene casters;

@@ -9,7 +9,7 @@
 #include <compare>
 #include <memory>
 
-#include "renderer/prepare/preparation.h"
+#include "renderer/pipeline/outputs.h"
 
 namespace gouraud {
 
@@ -21,7 +21,8 @@ inline constexpr int kPageSide = kMaxTileSide;
 inline constexpr int kPageBorder = 2;
 inline constexpr int kPageStep = kPageSide - 2 * kPageBorder;
 
-using ShadowPage = std::array<float, std::size_t{kPageSide} * kPageSide>;
+/// The page that owns a column or a row of texels.
+constexpr int page_of(int texel) { return (texel - (texel < 0 ? kPageStep - 1 : 0)) / kPageStep; }
 
 struct PageName {
   int shadow = -1;  ///< In PreparedScene::shadows.

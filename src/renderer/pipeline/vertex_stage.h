@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "renderer/pipeline/primitive_setup.h"
+#include "renderer/pipeline/receiver_setup.h"
 #include "renderer/pipeline/tile_context.h"
 #include "renderer/pipeline/vertex_shading.h"
 #include "renderer/raster/runs.h"
@@ -19,6 +19,7 @@ struct Records {
   const std::int32_t* index;  ///< By a primitive's number: its place in `primitives`.
   const PrimitiveRecord* primitives;
   const float* vertices;
+  const ReceiverRecord* receivers;  ///< For each of `primitives`, one for each light with shadows.
 
   HWY_INLINE const PrimitiveRecord* of(PrimitiveId id) const {
     return primitives + index[id.number()];
@@ -122,7 +123,7 @@ class VertexStage {
     }
     shade_waiting();
     tile_.statistics.covered |= primitive_count_ > 0;
-    return {tile_.meshlets.record.data(), primitives_.data(), words_.data()};
+    return {tile_.meshlets.record.data(), primitives_.data(), words_.data(), receivers_.data()};
   }
 
  private:
@@ -187,8 +188,14 @@ class VertexStage {
         &words_[word_count_]);
     word_count_ += std::exchange(vertices_.size, 0) * stride;
 
-    set_up({&primitives_[set_up_count_], &primitives_[primitive_count_]}, words_.data(),
-           draw_->drawn_as, tile_.scene->affine);
+    const std::span waiting(&primitives_[set_up_count_], &primitives_[primitive_count_]);
+    set_up(waiting, words_.data(), draw_->drawn_as, tile_.scene->affine);
+    if (state_->receives_shadows) {
+      const std::vector<LightSpace>& lights = tile_.scene->shadows;
+      grow(receivers_, (primitive_count_ + kLanes) * lights.size());
+      set_up_receivers(waiting, words_.data(), state_->varyings, lights,
+                       &receivers_[set_up_count_ * lights.size()]);
+    }
     set_up_count_ = primitive_count_;
   }
 
@@ -206,6 +213,7 @@ class VertexStage {
   Buffer<float> words_;  ///< The vertex records.
   int word_count_ = 0;
   Buffer<PrimitiveRecord> primitives_;
+  Buffer<ReceiverRecord> receivers_;
   int primitive_count_ = 0;
   int set_up_count_ = 0;
 };

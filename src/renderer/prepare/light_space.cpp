@@ -31,7 +31,7 @@ double rounded_mantissa(double length) {
 }  // namespace
 
 double pixels_in_a_texel(int width, int height) {
-  return std::clamp(std::sqrt(static_cast<double>(width) * height) / 1280, 0.25, 1.5);
+  return std::clamp((std::sqrt(static_cast<double>(width) * height) - 200) / 750, 0.25, 2.0);
 }
 
 LightSpace make_light_space(const Scene& scene, int index, const View& view) {
@@ -67,6 +67,31 @@ LightSpace make_light_space(const Scene& scene, int index, const View& view) {
   }
   const Eigen::RowVector4d largest = std::numbers::sqrt2 * view.unit / frame.unit * texel;
   return {index, frame, to_rows<float>(from_view), to_rows<float>(largest)[0]};
+}
+
+bool is_backdrop(const Instance& instance, const LightFrame& frame, const Bounds& scene) {
+  const Meshlets& meshlets = *instance.meshlets;
+  const auto is_flat_along = [&](int axis) {
+    const float level = meshlets.box_low[axis][0];
+    for (std::size_t i = 0; i < meshlets.list.size(); ++i) {
+      if (meshlets.box_low[axis][i] != level || meshlets.box_high[axis][i] != level) return false;
+    }
+    return true;
+  };
+  for (int axis = 0; axis < 3 && !meshlets.list.empty(); ++axis) {
+    if (!is_flat_along(axis)) continue;
+    const Eigen::Affine3d to_world(to_eigen(instance.to_world));
+    const Vector3d point = to_world * (meshlets.box_low[axis][0] * Vector3d::Unit(axis));
+    const Vector3d to_light =
+        frame.directional ? to_eigen(frame.axes[2]) : to_eigen(frame.origin) - point;
+    Vector3d normal = normal_matrix(to_world.linear()).col(axis);
+    if (normal.dot(to_light) < 0) normal = -normal;
+
+    const Vector3d half = (to_eigen(scene.high) - to_eigen(scene.low)) / 2;
+    const double centre = normal.dot(to_eigen(scene.low) + half - point);
+    return centre > 0 && centre * (1 + 1e-5) >= normal.cwiseAbs().dot(half);
+  }
+  return false;
 }
 
 View view_from_light(const LightFrame& frame, int face, double texel, double x, double y) {

@@ -28,7 +28,8 @@ struct LightSpace {
   LightFrame frame;
   std::array<std::array<float, 4>, 3> from_view;
   std::array<float, 4> largest_texel;  ///< That is fine enough at a point of view space.
-  float ground_softness = 0;           ///< Ground::softness, in this space.
+  float ground_softness = 0;           ///< Ground::softness, in this space,
+  Float3 ground_tangent{};             ///< and a direction along the ground.
 };
 
 /// How many pixels wide a texel of a shadow map should be. A small image needs finer texels, so
@@ -37,6 +38,10 @@ double pixels_in_a_texel(int width, int height);
 
 /// The scene's camera is placed, and `view` is its view.
 LightSpace make_light_space(const Scene& scene, int light, const View& view);
+
+/// Whether an instance is flat, with all of the scene on the light's side of it, as a floor is. It
+/// can then shadow nothing in the scene, and would only fill the maps.
+bool is_backdrop(const Instance& instance, const LightFrame& frame, const Bounds& scene);
 
 /// The view from the light through a face, numbered +x, -x, +y, -y, +z, -z. Its pixels are texels
 /// with this side, and its middle one is texel (x, y).

@@ -49,8 +49,10 @@ FogRate fog_rate(const Scene& scene, Shading shading, Show term) {
                                                             : FogRate::kPerVertex;
 }
 
-PipelineState make_buffer_state(bool wireframe) {
-  PipelineState state = {.wireframe = wireframe};
+PipelineState make_buffer_state(const Scene& scene) {
+  PipelineState state = {.lit_per_pixel = true,
+                         .receives_shadows = std::ranges::any_of(scene.lights, casts_shadows),
+                         .wireframe = scene.image.wireframe};
   Varyings& varyings = state.varyings;
   for (int* varying : {&varyings.normal, &varyings.position, varyings.uv.data()}) {
     varyings.declare(*varying);
@@ -69,7 +71,7 @@ Preparation::Preparation(const Scene& scene) : scene_(validated(scene)), world_(
   prepared_.background_alpha = static_cast<float>(image.background_alpha.value_or(1));
   prepared_.affine = scene.lighting.interpolation == Interpolation::kAffine;
   prepared_.object_count = static_cast<int>(scene.objects.size());
-  prepared_.buffer_state = make_buffer_state(image.wireframe);
+  prepared_.buffer_state = make_buffer_state(scene);
   if (scene.fog) prepared_.fog_color = clamped(scene.fog->color);
   if (image.normal_markers) normal_markers_ = normal_markers(world_);
 
@@ -160,6 +162,8 @@ void Preparation::add_ground() {
   for (LightSpace& space : prepared_.shadows) {
     lights.push_back(in_world(scene_.lights[space.light], view_->eye, view_->axes));
     space.ground_softness = static_cast<float>(ground.softness / space.frame.unit);
+    for (int i = 0; i < 3; ++i)
+      space.ground_tangent[i] = static_cast<float>(space.frame.axes[i][(ground.axis + 1) % 3]);
   }
   MeshData floor = ground.mesh(world_, lights);
   if (floor.triangles.empty()) return;
