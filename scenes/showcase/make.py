@@ -1,6 +1,5 @@
 #!/usr/bin/python3
 """Writes orrery.obj, orrery.mtl and their textures beside this file. Needs NumPy and Pillow."""
-import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +7,11 @@ from PIL import Image
 
 import orrery
 import paint
-import shadows
-from orrery import DIAL_RADIUS, DIAL_Y, Part
-from shapes import Array, normals, rectangle, resized, scatter, vector
+from orrery import DIAL_RADIUS, Part
+from shapes import Array, vector
 
 FOLDER = Path(__file__).resolve().parent
 
-BRASS = vector(0.46, 0.3, 0.115)
 POLISHED = "Kd 1 1 1\nKs 0.14 0.11 0.06\nNs 40"
 FINISHES = {
     "brass": "Kd 0.46 0.3 0.115\nKs 0.46 0.3 0.115\nNs 26",
@@ -28,56 +25,25 @@ FINISHES = {
 }
 
 
-def texture_layout(part: Part) -> Array:
-    """The points that the part's texture covers. The dial's lies flat across it."""
-    if part.material != "dial":
-        return part.grid
-    side = 2 * DIAL_RADIUS
-    return rectangle((-DIAL_RADIUS, DIAL_Y, DIAL_RADIUS), (side, 0, 0), (0, 0, -side), 1, 1)
-
-
 def texture_coordinates(part: Part) -> Array:
     if part.material == "dial":
         return part.grid[..., [0, 2]] * vector(0.5, -0.5) / DIAL_RADIUS + 0.5
     return paint.sheet(part.grid.shape[1], part.grid.shape[0])[..., :2]
 
 
-def bake(parts: list[Part]) -> list[Array]:
-    """A grid of shade for each part: at its vertices, or across its texture."""
-    grids = [part.grid if part.diffuse is None
-             else resized(texture_layout(part), *part.shadow_size or (2, 2)) for part in parts]
-    shade = shadows.shade(
-        tomllib.loads((FOLDER.parent / "showcase.toml").read_text()),
-        np.concatenate([scatter(part.grid, shadows.SPACING) for part in parts if part.casts]),
-        np.concatenate([grid.reshape(-1, 3) for grid in grids]),
-        np.concatenate([normals(grid).reshape(-1, 3) for grid in grids]))
-    pieces = np.split(shade, np.cumsum([grid.size // 3 for grid in grids])[:-1])
-    return [piece.reshape(grid.shape) for piece, grid in zip(pieces, grids)]
-
-
-def blurred(grid: Array) -> Array:
-    for _ in range(4):
-        padded = np.concatenate([grid[:1], grid, grid[-1:]])
-        grid = ((padded[:-2] + 2 * grid + padded[2:]) / 4).swapaxes(0, 1)
-    return grid
-
-
-def save_map(name: str, texels: Array, shade: Array | None, reduction: int = 1) -> str:
-    if shade is not None:
-        texels = texels * resized(blurred(shade), texels.shape[0], texels.shape[1])
+def save_map(name: str, texels: Array, reduction: int = 1) -> str:
     image = Image.fromarray(np.round(np.clip(texels[::-1], 0, 1) * 255).astype(np.uint8))
     name += ".png" if image.mode == "RGBA" else ".jpg"
     image.reduce(reduction).save(FOLDER / name, quality=86, subsampling=0, optimize=True)
     return name
 
 
-def material_text(part: Part, shade: Array) -> str:
+def material_text(part: Part) -> str:
     lines = [f"newmtl {part.material}", FINISHES.get(part.material, POLISHED)]
-    baked = shade if part.shadow_size else None
     if part.diffuse is not None:
-        lines.append("map_Kd " + save_map(part.material, part.diffuse, baked))
+        lines.append("map_Kd " + save_map(part.material, part.diffuse))
     if part.specular is not None:
-        lines.append("map_Ks " + save_map(part.material + "-specular", part.specular, baked, 2))
+        lines.append("map_Ks " + save_map(part.material + "-specular", part.specular, 2))
     return "\n".join(lines) + "\n"
 
 
@@ -86,16 +52,16 @@ def number_lines(keyword: str, grid: Array) -> list[str]:
             for row in grid.reshape(-1, grid.shape[-1]).round(4)]
 
 
-def mesh_lines(part: Part, shade: Array) -> list[str]:
+def mesh_lines(part: Part) -> list[str]:
     """With indices that count back from the end, so that each part stands alone."""
     rows, columns, _ = part.grid.shape
     if part.diffuse is None:
-        lines = number_lines("v", np.dstack([part.grid, (BRASS * shade).round(2)]))
+        lines = number_lines("v", part.grid)
         corner = "{0}"
     else:
         lines = number_lines("v", part.grid) + number_lines("vt", texture_coordinates(part))
         corner = "{0}/{0}"
-    lines.append(f"usemtl {part.material}")
+    lines += [f"g {'sun' if part.material == 'sun' else 'solid'}", f"usemtl {part.material}"]
     for row, column in np.ndindex(rows - 1, columns - 1):
         first = (row - rows) * columns + column
         quad = (first, first + 1, first + columns + 1, first + columns)
@@ -104,12 +70,11 @@ def mesh_lines(part: Part, shade: Array) -> list[str]:
 
 
 def main() -> None:
-    parts = orrery.parts()
     materials: dict[str, str] = {}
     lines = ["# Made by make.py.", "mtllib orrery.mtl"]
-    for part, shade in zip(parts, bake(parts)):
-        materials[part.material] = material_text(part, shade)
-        lines += mesh_lines(part, shade)
+    for part in orrery.parts():
+        materials[part.material] = material_text(part)
+        lines += mesh_lines(part)
     (FOLDER / "orrery.obj").write_text("\n".join(lines) + "\n")
     (FOLDER / "orrery.mtl").write_text("\n".join(["# Made by make.py.\n", *materials.values()]))
 

@@ -15,10 +15,8 @@ SUN = vector(0, 1.95, 0)
 class Part:
     material: str
     grid: Array
-    diffuse: Array | None = None  # Without a map, shadows go into vertex colours.
+    diffuse: Array | None = None
     specular: Array | None = None
-    shadow_size: tuple[int, int] | None = (96, 192)  # Rows and columns to bake; None: no shadows.
-    casts: bool = True
 
 
 def base() -> list[Array]:
@@ -86,8 +84,7 @@ def planets() -> list[Part]:
         parts += [Part("brass", grid) for grid in arm(level, out, degrees, y - radius)]
         if name == "saturn":
             ring = lathe([(r, 0) for r in np.linspace(0.68, 0.38, 4)], 72)
-            parts.append(Part("rings", tilted(ring, 14, 16) + centre, paint.rings(),
-                              shadow_size=None, casts=False))
+            parts.append(Part("rings", tilted(ring, 14, 16) + centre, paint.rings()))
         if name == "earth":
             orbit = tilted(lathe(arc(0.47, 0, 0.008, 6, -180, 180), 56), 8, -12) + centre
             meridian = tilted(lathe(arc(0.345, 0, 0.011, 6, -180, 180), 56), 90, 0) + centre
@@ -105,11 +102,11 @@ def parts() -> list[Part]:
     wall = rectangle((-6, 0, -3.4), (12, 0, 0), (0, 3.6, 0), 48, 16)
     glow = tilted(rectangle((-1.6, -1.6, 0.31), (3.2, 0, 0), (0, 3.2, 0), 1, 1), -10, 0) + SUN
     return [
-        Part("desk", desk, *paint.walnut(2048, 1024, 7), (384, 720), casts=False),
-        Part("wall", wall, *paint.star_chart(2000, 600, 12), (180, 600), casts=False),
-        Part("dial", face, *paint.dial(1280, DIAL_RADIUS), (400, 400)),
+        Part("desk", desk, *paint.walnut(2048, 1024, 7)),
+        Part("wall", wall, *paint.star_chart(2000, 600, 12)),
+        Part("dial", face, *paint.dial(1280, DIAL_RADIUS)),
         Part("drum", lathe(drum, 128), paint.walnut(1024, 128, 1)[0] * vector(.8, .5, .45)),
         *(Part("brass", grid) for grid in [*base(), column(), *gears()]),
         *planets(),
-        Part("sun", sphere(0.3, 48) + SUN, paint.sun(), shadow_size=None, casts=False),
-        Part("glow", glow, paint.glow(), shadow_size=None, casts=False)]
+        Part("sun", sphere(0.3, 48) + SUN, paint.sun()),
+        Part("glow", glow, paint.glow())]

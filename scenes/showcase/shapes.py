@@ -81,10 +81,6 @@ def tilted(grid: Array, about_x: float, about_z: float) -> Array:
     return np.asarray(grid @ (z_turn @ x_turn).T)
 
 
-def normals(grid: Array) -> Array:
-    return unit(cross(np.asarray(np.gradient(grid, axis=1)), np.asarray(np.gradient(grid, axis=0))))
-
-
 def resample(grid: Array, rows: Array, columns: Array) -> Array:
     """The grid, blended at fractional row and column numbers."""
     for places in (rows, columns):
@@ -97,13 +93,3 @@ def resample(grid: Array, rows: Array, columns: Array) -> Array:
 def resized(grid: Array, rows: int, columns: int) -> Array:
     return resample(grid, np.linspace(0, grid.shape[0] - 1, rows),
                     np.linspace(0, grid.shape[1] - 1, columns))
-
-
-def scatter(grid: Array, spacing: float) -> Array:
-    """Points all over the surface, no further apart than `spacing`."""
-    def places(axis: int) -> Array:
-        steps = length(np.diff(grid, axis=axis)).max(axis=1 - axis)
-        reached = np.concatenate([[0], np.cumsum(steps)])
-        wanted = np.linspace(0, reached[-1], int(reached[-1] / spacing) + 2)
-        return np.interp(wanted, reached, np.arange(len(reached)))
-    return resample(grid, places(0), places(1)).reshape(-1, 3)

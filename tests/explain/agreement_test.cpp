@@ -51,9 +51,17 @@ void expect_terms_add_up(const FragmentWorking& fragment, int channel, Checked& 
   // Outside the triangle the colour stays between its corners', and has fewer bits.
   const auto [least, most] = std::ranges::minmax(colors);
   const double lowest_weight = std::ranges::min(fragment.weights);
+  const double unshadowed =
+      (fragment.shadows.empty() ? fragment.diffuse : fragment.unshadowed.diffuse)[channel];
+  if (!fragment.shadows.empty()) {
+    double sum = fragment.dark.diffuse[channel];
+    for (const ShadowWorking& shadow : fragment.shadows)
+      sum += shadow.visibility * (shadow.alone.diffuse[channel] - fragment.dark.diffuse[channel]);
+    EXPECT_NEAR(std::min(sum, unshadowed), fragment.diffuse[channel],
+                lowest_weight < 0 ? 2e-2 : 3e-4);
+  }
   if (lowest_weight > -8) {
-    EXPECT_NEAR(std::clamp(mix, least, most), fragment.diffuse[channel],
-                lowest_weight < 0 ? 2e-3 : 1e-4);
+    EXPECT_NEAR(std::clamp(mix, least, most), unshadowed, lowest_weight < 0 ? 2e-3 : 1e-4);
     ++checked.mixes;
   }
 }
@@ -125,6 +133,8 @@ TEST(Explanations, AgreeInEveryMode) {
     scene.lighting.shading = static_cast<Shading>(mode % 3);
     scene.lighting.interpolation = static_cast<Interpolation>(random() % 2);
     scene.image.samples = 1 << random() % 4;
+    scene.lights[0].shadows = random() % 2 == 0;
+    scene.image.ground_shadow = 0.5;
     scene.image.wireframe = random() % 4 == 0;
     scene.image.background_alpha = random() % 4 == 0 ? std::optional(0.) : std::nullopt;
     Checked checked;

@@ -148,6 +148,11 @@ Scene random_scene(unsigned seed) {
     twin.materials = {random_material(random)};
     scene.objects.push_back(twin);
   }
+  if (random.below(2)) {
+    for (Light& light : scene.lights) light.shadows = random.below(3) != 0;
+    for (Object& object : scene.objects) object.casts_shadows = random.below(5) != 0;
+    scene.image.ground_shadow = 0.5 * random.below(3);
+  }
   return scene;
 }
 

@@ -57,7 +57,9 @@ struct Renderer::State {
     statistics.bright |= !shows_color;  // One term, or a buffer, may well be black.
     Warnings imprecise = explain_lost_precision(*preparation, statistics);
     if (!imprecise.empty() || targets.empty()) return imprecise;
-    return explain_empty_image(*preparation, statistics, [&] { return is_bright_without_fog(); });
+    const Warnings empty =
+        explain_empty_image(*preparation, statistics, [&] { return is_bright_without_fog(); });
+    return empty.empty() ? explain_missing_shadows(preparation->scene(), targets) : empty;
   }
 
   Threads threads;

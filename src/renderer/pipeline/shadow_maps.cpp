@@ -95,10 +95,9 @@ PreparedScene prepare_casters(const Preparation& preparation, TextureBinder& tex
 }
 
 /// Several times as many as a frame usually needs.
-std::size_t most_pages(const PreparedScene& scene) {
-  const double side = kPageStep * pixels_in_a_texel(scene.width, scene.height);
-  const double in_the_image = (scene.width / side + 1) * (scene.height / side + 1);
-  return scene.shadows.size() * static_cast<std::size_t>(4 * in_the_image + 64);
+std::size_t most_pages(const ImageSettings& image) {
+  const double side = kPageStep * pixels_in_a_texel(image);
+  return static_cast<std::size_t>(4 * (image.width / side + 1) * (image.height / side + 1) + 64);
 }
 
 }  // namespace
@@ -112,7 +111,7 @@ struct ShadowMaps::State {
         casters(prepare_casters(preparation, textures)),
         frames(scene.shadows.size()),
         sheets(32 * scene.shadows.size()),
-        pages(most_pages(scene)) {}
+        pages(most_pages(preparation.scene().image) * scene.shadows.size()) {}
 
   void bin(const PageName& name, Kernel& kernel, Sheet& sheet) const {
     constexpr double kSheetStep = kSheetPages * kPageStep;

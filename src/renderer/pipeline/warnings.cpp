@@ -6,6 +6,8 @@
 #include <cmath>
 #include <string>
 
+#include "renderer/scene/ground.h"
+
 namespace gouraud {
 namespace {
 
@@ -75,6 +77,11 @@ Diagnostic why_unlit(const Preparation& preparation) {
       })) {
     return {"everything is out of range of every light; raise their range or move them closer"};
   }
+  if (!preparation.prepared().shadows.empty()) {
+    return {
+        "everything in view is in shadow or out of the lights' reach; if a sky or a lamp's bulb "
+        "surrounds the scene or the light, set its casts_shadows = false"};
+  }
   return {
       "no light reaches a visible vertex or pixel; check the lights' direction, range, cone and "
       "attenuation, the meshes' normals and textures, or set two_sided"};
@@ -106,6 +113,17 @@ Warnings explain_empty_image(const Preparation& preparation, const Statistics& s
     return warn("unlit", why_unlit(preparation));
   }
   return {};
+}
+
+Warnings explain_missing_shadows(const Scene& scene, std::span<const RenderTarget> targets) {
+  const bool buffer =
+      std::ranges::find(targets, Show::kShadow, &RenderTarget::show) != targets.end();
+  if ((!buffer && scene.image.ground_shadow == 0) ||
+      std::ranges::any_of(scene.lights, casts_shadows))
+    return {};
+  return {
+      {.message = "no light casts shadows, so there are none to show; set a light's shadows = true",
+       .key = buffer ? "image.show" : "image.ground_shadow"}};
 }
 
 Warnings explain_lost_precision(const Preparation& preparation, const Statistics& statistics) {

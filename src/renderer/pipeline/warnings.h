@@ -16,4 +16,7 @@ Warnings explain_empty_image(const Preparation& preparation, const Statistics& s
 /// A warning if the scene's sizes are too far apart for floats.
 Warnings explain_lost_precision(const Preparation& preparation, const Statistics& statistics);
 
+/// If the scene asks to see shadows, in a buffer or on the ground, and no light casts any.
+Warnings explain_missing_shadows(const Scene& scene, std::span<const RenderTarget> targets);
+
 }  // namespace gouraud

@@ -30,8 +30,9 @@ double rounded_mantissa(double length) {
 
 }  // namespace
 
-double pixels_in_a_texel(int width, int height) {
-  return std::clamp((std::sqrt(static_cast<double>(width) * height) - 200) / 750, 0.25, 2.0);
+double pixels_in_a_texel(const ImageSettings& image) {
+  const double side = std::sqrt(static_cast<double>(image.width) * image.height);
+  return std::clamp((side - 200) / 750, 0.3, 2.0);
 }
 
 LightSpace make_light_space(const Scene& scene, int index, const View& view) {
@@ -42,8 +43,8 @@ LightSpace make_light_space(const Scene& scene, int index, const View& view) {
   const Eigen::Matrix4d to_raster = to_eigen(view.to_raster);
   const double pixels_at_unit_w =
       to_raster.topLeftCorner<2, 2>().rowwise().norm().maxCoeff() / kSubpixels;
-  const Eigen::RowVector4d texel = pixels_in_a_texel(scene.image.width, scene.image.height) /
-                                   pixels_at_unit_w * to_raster.row(3);
+  const Eigen::RowVector4d texel =
+      pixels_in_a_texel(scene.image) / pixels_at_unit_w * to_raster.row(3);
 
   LightFrame frame = {
       .directional = light.type == LightType::kDirectional,

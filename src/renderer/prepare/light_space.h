@@ -34,7 +34,7 @@ struct LightSpace {
 
 /// How many pixels wide a texel of a shadow map should be. A small image needs finer texels, so
 /// that its small details still cast shadows.
-double pixels_in_a_texel(int width, int height);
+double pixels_in_a_texel(const ImageSettings& image);
 
 /// The scene's camera is placed, and `view` is its view.
 LightSpace make_light_space(const Scene& scene, int light, const View& view);

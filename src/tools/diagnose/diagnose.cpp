@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "gouraud/camera.h"
 #include "gouraud/error.h"
+#include "renderer/scene/ground.h"
 #include "tools/diagnose/evidence.h"
 #include "tools/diagnose/rounding.h"
 #include "tools/diagnose/search.h"
@@ -188,6 +189,21 @@ void explain(Case& problem, const Image& settled, Diagnosis& diagnosis) {
   }
 }
 
+/// The rasterizer that tries mistakes casts no shadows, so in a scene with them it could prove
+/// none.
+void explain_shadowed(Scene scene, const Image& wrong, const RenderOptions& options,
+                      Diagnosis& diagnosis) {
+  for (Light& light : scene.lights) light.shadows = false;
+  if (distance(render(scene, options), wrong, kSlack) == 0) {
+    diagnosis.stage = PipelineStage::kLighting;
+    diagnosis.causes = {{"shadows_missing", "no shadows are cast", 1, PipelineStage::kLighting}};
+  } else {
+    diagnosis.notes = {
+        "No cause is looked for in a scene with shadows. Turn them off, and draw both images "
+        "again."};
+  }
+}
+
 }  // namespace
 }  // namespace diagnosis
 
@@ -219,6 +235,8 @@ Diagnosis diagnose(const Scene& scene, const Image& expected, const Image& actua
     result.notes = {"Neither image is this scene's own. Check the scene."};
   } else if (const diagnosis::Observation losses = diagnosis::jpeg_losses(real, wrong)) {
     result.notes = {*losses};
+  } else if (std::ranges::any_of(placed.lights, casts_shadows)) {
+    diagnosis::explain_shadowed(placed, wrong, options, result);
   } else {
     Threads(options.threads).run([&] {
       diagnosis::Case problem(placed, real, wrong);
