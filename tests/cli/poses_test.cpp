@@ -49,6 +49,17 @@ TEST_F(Poses, ClipAndHideGoToTheModelsThatHaveThem) {
   expect_error("gouraud render hero.gltf --frames 4", "add --clip");
 }
 
+TEST_F(Poses, TheGroundStaysPutUnderAJump) {
+  const std::string render = "gouraud render " GOURAUD_SOURCE_DIR "/scenes/assets/lamp.glb --size 64 --clip Hop --frames 4 ";
+  succeed("set -e\n" + render + "--shadows -o 'one-{frame}.png'\n" + render +
+          "-D light.0.shadows=true -D image.ground_shadow=0.5 -D image.ground_level=0 -o 'level-{frame}.png'\n" +
+          render + "-o 'none-{frame}.png'");
+  for (const std::string frame : {"0", "1", "2", "3"}) {
+    EXPECT_EQ(picture("one-" + frame + ".png"), picture("level-" + frame + ".png"));
+    EXPECT_NE(picture("one-" + frame + ".png"), picture("none-" + frame + ".png"));
+  }
+}
+
 TEST_F(Poses, EveryCommandTakesThem) {
   const std::string pose = " --clip Walk --hide Hat -D object.2.time=1";
   succeed("set -e; gouraud render stage.toml -o a.png" + pose +

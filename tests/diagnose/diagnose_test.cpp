@@ -137,6 +137,15 @@ TEST_F(Diagnose, ListsMistakesThatGiveOneImageAndTellsThemApart) {
   EXPECT_THAT(diagnosis.text(), HasSubstr("apart, draw the scene with"));
 }
 
+TEST_F(Diagnose, NamesOnlyMissingShadowsInASceneThatHasThem) {
+  const Image unshadowed = render(scene);
+  scene.lights[0].shadows = true;
+  EXPECT_THAT(ids_of(of(unshadowed)), ElementsAre("shadows_missing"));
+  const Diagnosis other = of(changed([](Scene& s) { s.lights[1].enabled = false; }));
+  EXPECT_THAT(other.causes, IsEmpty());
+  EXPECT_THAT(other.notes, ElementsAre(HasSubstr("in a scene with shadows")));
+}
+
 TEST_F(Diagnose, InventsNoCause) {
   std::mt19937 random(3);
   const Image right = render(scene);

@@ -304,5 +304,20 @@ TEST_F(Lessons, BilinearFilteringGivesTheRenderersTexels) {
   }
 }
 
+/// The light looks along -z, as the camera of `flat_scene` does. A card floats over a slope.
+TEST_F(Lessons, AShadowMapHasAcneWithNoBiasAndLosesTheShadowWithTooMuch) {
+  constexpr int kSize = 32;
+  const auto on_slope = [](double x, double y) { return Vector3d(x, y, 0.5 + x / 100); };
+  const ScreenTriangle slope = {on_slope(0, 0), on_slope(64, 0), on_slope(0, 64)};
+  const ScreenTriangle card = {Vector3d(8, 8, 0.5), Vector3d(24, 8, 0.5), Vector3d(8, 24, 0.5)};
+  const std::vector<double> map = shadow_map({slope, card}, kSize);
+  EXPECT_EQ(visibility(map, kSize, on_slope(2.25, 2), 0), 1);
+  EXPECT_EQ(visibility(map, kSize, on_slope(2.75, 2), 0), 0);
+  EXPECT_EQ(visibility(map, kSize, on_slope(2.75, 2), 0.005), 1);  // Half a texel's step.
+  EXPECT_EQ(visibility(map, kSize, on_slope(10, 10), 0.005), 0);
+  EXPECT_EQ(visibility(map, kSize, on_slope(10, 10), 0.11), 1);
+  EXPECT_EQ(visibility(map, kSize, on_slope(-1, 10), 0), 1);
+}
+
 }  // namespace
 }  // namespace lessons

@@ -76,7 +76,8 @@ HWY_INLINE void set_up_receiver(const LightSpace& light, const Varyings& varying
   const Vector to_light = light.frame.directional ? Vector(0.F, 0.F, 1.F) : unit(-1.F * p[0]);
   const Vector across = cross(p[1] - p[0], p[2] - p[0]);
   const Vector face = unit((1.F / largest_magnitude(across)) * across);
-  const Float cosine = dot(face, to_light);
+  // Edge-on to the light, where rounding would choose the side, the vertex normal does.
+  const Float cosine = dot(face, to_light + 1e-3F * n[0]);
   Vector normal = select(cosine < 0.F, -1.F * face, select(cosine >= 0.F, face, n[0]));
   const Vector bulge = follow_curve(p, n, to_light, normal);
 

@@ -91,11 +91,12 @@ class Checker {
 
   void affine(std::string_view name, const Matrix4& matrix) const {
     if (matrix[3] == std::array<double, 4>{0, 0, 0, 1}) return;
-    const bool has_translation = matrix[0][3] != 0 || matrix[1][3] != 0 || matrix[2][3] != 0;
+    const bool may_be_transposed = matrix[0][3] == 0 && matrix[1][3] == 0 && matrix[2][3] == 0 &&
+                                   matrix[3] != std::array<double, 4>{0, 0, 0, matrix[3][3]};
     fail(name, matrix,
-         has_translation || matrix[3] == std::array<double, 4>{0, 0, 0, matrix[3][3]}
-             ? "its last row must be [0, 0, 0, 1], since it may not project"
-             : "its last row must be [0, 0, 0, 1], so transpose a matrix made for row vectors");
+         fmt::format("it may not project, so its last row must be {}{}",
+                     name == "matrix" ? "[0, 0, 0, w] with a w other than 0" : "[0, 0, 0, 1]",
+                     may_be_transposed ? "; if it was made for row vectors, transpose it" : ""));
   }
 
   // A colour that goes into the image as it is, and so cannot be brighter than white.

@@ -65,7 +65,7 @@ std::vector<Block> lay_out_pixel(const Scene& scene, const PixelWorking& pixel) 
   Section out;
   add_settings(out, scene, chief);
   if (chief != nullptr) {
-    const bool has_sides = chief->kind == PrimitiveKind::kTriangle;
+    const bool has_sides = chief->kind == PrimitiveKind::kTriangle && !chief->ground;
     out.add(Section{surface_text(scene, *chief), !has_sides     ? ""
                                                  : chief->front ? "seen from the front"
                                                                 : "seen from behind"});

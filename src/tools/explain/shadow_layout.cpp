@@ -26,7 +26,7 @@ void add_shadowed(Section& out, const FragmentWorking& fragment, const std::stri
     const std::string suffix =
         fragment.shadows.size() > 1 ? fmt::format("_light{}", shadow.light) : "";
     sum = sum + scalar("v" + suffix, shadow.visibility) *
-                    (rgb(symbol + suffix, shadow.alone.*term) - dark);
+                    (rgb(symbol + (suffix.empty() ? "_lit" : suffix), shadow.alone.*term) - dark);
   }
   if (Equation(rgb(symbol, result), sum).exact) return out.equation(rgb(symbol, result), sum);
   out.equation(rgb("sum", sum.value(kFullPrecision)), sum);
@@ -47,9 +47,8 @@ Section shadows_section(const Scene& scene, const FragmentWorking& fragment) {
   }
   out.note(
       fragment.shadows.size() > 1
-          ? "\"dark\" is the same mix of the vertices without those lights' diffuse and specular "
-            "terms, and \"light\" is with one light's"
-          : "\"dark\" is the same mix of the vertices without its diffuse and specular terms");
+          ? R"("dark" mixes the vertices without these lights' direct terms, and "light" with one's)"
+          : R"("lit" is the mix above, and "dark" is the same without this light's direct terms)");
   add_shadowed(out, fragment, "D", &LitWorking::diffuse, fragment.diffuse);
   add_shadowed(out, fragment, "S", &LitWorking::specular, fragment.specular);
   return out;
@@ -77,8 +76,8 @@ void add_ground(Section& out, const Scene& scene, const FragmentWorking& fragmen
     return out.equation(scalar("alpha", fragment.alpha), {});
   }
   if (!all.empty()) out.note("E is how much of a light would arrive");
-  out.equation(scalar("alpha", fragment.alpha), given("ground_shadow", scene.image.ground_shadow) *
-                                                    (all.empty() ? lost : lost / all));
+  out.equation(scalar("alpha", fragment.alpha),
+               given("darkness", scene.image.ground_shadow) * (all.empty() ? lost : lost / all));
   out.equation(rgb("colour", fragment.color), {});
 }
 
