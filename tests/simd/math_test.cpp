@@ -144,7 +144,7 @@ TEST(Lanes, GiveTheSameBitsEverywhere) {
                             .cos_inner = .9F,
                             .cos_outer = .2F,
                             .cone_exponent = 1.5F};
-    const EyeLighting lighting = {{light}, {},   true, {}, static_cast<Highlight>(i % 3 % 2),
+    const EyeLighting lighting = {{light}, 0,    {},   true, {}, static_cast<Highlight>(i % 3 % 2),
                                   true,    true, true, 1};
     HWY_NAMESPACE::Points points;
     for (auto& component : points) {
