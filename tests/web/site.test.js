@@ -1,5 +1,6 @@
 // The site from a plain host, in each browser.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, afterEach, before, describe, test } from "node:test";
@@ -26,6 +27,20 @@ test("every link and image leads to a file of the site", () => {
       assert.ok(existsSync(join(siteFolder, dirname(page), target)), `${page}: ${target}`);
     }
   }
+});
+
+/** The members of a zip file, once Python has checked it. @param {string} cwd @param {string} path */
+function unzip(cwd, path) {
+  const script = "import sys, zipfile as z; f = z.ZipFile(sys.argv[1]); assert not f.testzip(); print(*sorted(f.namelist()))";
+  return `${execFileSync("python3", ["-c", script, path], { cwd })}`.trim().split(" ");
+}
+
+test("the kit is one download, and each lesson leads back", () => {
+  const kit = unzip(siteFolder, "docs/assignment.zip");
+  for (const path of ["scenes/assets/torus.obj", "references/09-clipping.png", "starter/render.py"]) {
+    assert.ok(kit.includes(`assignment/${path}`), path);
+  }
+  assert.match(textOf("docs/lessons/03-depth.html"), /Previous: <a href="[^"]*02-scan-conversion/);
 });
 
 /** Writes them into a new folder. @param {Record<string, string | Buffer>} files */
@@ -86,6 +101,18 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       await dialog.uploadFile(...Object.keys(files).map((path) => join(folder, path)));
     }
 
+    /** @param {string} id Of the button. */
+    const download = (id) =>
+      page.evaluate(async (button) => {
+        const address = await new Promise((resolve) => {
+          HTMLAnchorElement.prototype.click = function () {
+            resolve(this.href);
+          };
+          document.getElementById(button)?.click();
+        });
+        return [...new Uint8Array(await (await fetch(address)).arrayBuffer())];
+      }, id);
+
     test("the lesson opens in under 2 MB, and a link keeps its set-up", async () => {
       await page.goto(`${host.address}viewer/`);
       await says("#surface", "floor");
@@ -128,7 +155,9 @@ for (const [name, start] of Object.entries(BROWSERS)) {
         await page.goto(`${host.address}viewer/`);
         await says("#surface", "floor");
         await give("#open-files", { "a.png": texture });
-        await says("#refusal", "Drop a scene file or a model");
+        await says("#notice", "Drop a scene file or a model");
+        await page.reload();
+        await says("#surface", "floor");
         await give("#open-files", model);
         await says("#warnings", "is not found");
         await give("#open-files", { "a.png": texture });
@@ -175,6 +204,61 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       await says("#error", "texture a.jpg");
     });
 
+    test("files add up in any order, and one that nothing uses is named", async () => {
+      await page.goto(`${host.address}viewer/`);
+      await says("#surface", "floor");
+      await give("#open-files", { "a.mtl": mtl("a.ppm") });
+      await says("#notice", "a.mtl: this is kept");
+      await give("#open-files", { "a.obj": OBJ });
+      await says("#warnings", "a.ppm");
+      await give("#open-files", { "a.ppm": Buffer.from("P6 1 1 255\n\0\xFF\0", "latin1") });
+      while ((await brightChannels()) !== "g") await setTimeout(100);
+      await give("#open-files", { "notes.txt": "This is no model." });
+      await says("#notice", "notes.txt: a.obj does not use this");
+
+      const gltf = {
+        asset: { version: "2.0" },
+        buffers: [{ uri: "b.bin", byteLength: 36 }],
+        bufferViews: [{ buffer: 0, byteLength: 36 }],
+        accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3" }],
+        meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+        nodes: [{ mesh: 0 }],
+        scenes: [{ nodes: [0] }],
+      };
+      await give("#open-files", { "b.gltf": JSON.stringify(gltf) });
+      await says("#error", "b.bin");
+      const corners = new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]);
+      await give("#open-files", { "b.bin": Buffer.from(corners.buffer) });
+      await says("#figures", "1 triangle");
+      await page.evaluate(() => history.back());
+      await says("#command", "a.obj");
+      assert.equal(await brightChannels(), "g");
+    });
+
+    test("a saved scene brings its files", async () => {
+      await page.goto(`${host.address}viewer/?scene=docs/assignment/scenes/08-textures.toml`);
+      await says("#command", "08-textures.toml");
+      assert.deepEqual(
+        unzip(saved({ "a.zip": Buffer.from(await download("save-scene")) }), "a.zip"),
+        ["08-textures-view.toml", "assets/chart.png", "assets/plane.obj", "assets/sphere.obj", "assets/torus.obj"]
+          .map((path) => `08-textures-view/${path}`),
+      );
+    });
+
+    test("on a phone, nothing is cut off without a sign", async () => {
+      await page.setViewport({ width: 390, height: 800 });
+      await page.setJavaScriptEnabled(false).catch(() => {});
+      for (const path of pages.filter((it) => /lessons|assignment|^index/.test(it))) {
+        await page.goto(`${host.address}${path}`);
+        const cut = await page.$$eval("html, pre, table", (all) =>
+          all.filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.textContent),
+        );
+        assert.deepEqual(cut, [], path);
+      }
+      await page.setJavaScriptEnabled(true).catch(() => {});
+      await page.setViewport({ width: 1280, height: 720 });
+    });
+
     const skip = name === "Firefox" && "its driver cannot give a page a folder";
     test("a dropped folder opens, and each model in it has its own changes", { skip }, async () => {
       await page.goto(`${host.address}viewer/`);
@@ -207,17 +291,6 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       await page.mouse.down();
       await page.mouse.move(460, 170, { steps: 10 });
       await page.mouse.up();
-      /** @param {string} id Of the button. */
-      const download = (id) =>
-        page.evaluate(async (button) => {
-          const address = await new Promise((resolve) => {
-            HTMLAnchorElement.prototype.click = function () {
-              resolve(this.href);
-            };
-            document.getElementById(button)?.click();
-          });
-          return [...new Uint8Array(await (await fetch(address)).arrayBuffer())];
-        }, id);
       const png = PNG.sync.read(Buffer.from(await download("save-png")));
       assert.ok(png.data.equals((await shown()).data));
       const scene = Buffer.from(await download("save-scene"));
@@ -247,7 +320,11 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       const file = readdirSync(join(root, "docs/assignment/references")).sort()[3];
       const bytes = readFileSync(join(root, "docs/assignment/references", file));
       await give("#image", { [file]: bytes });
-      await page.waitForSelector(".verdict.right");
+      await says(".verdict.right", "Correct");
+      await page.select("#scene", "docs/assignment/scenes/06-highlights.toml");
+      await says(".hint", "looks like step 4");
+      await page.click(".hint button");
+      await says(".verdict.right", "04-depth.toml");
 
       const { width, height, data } = PNG.sync.read(bytes);
       const rows = [...Array(height).keys()].map((y) =>
@@ -258,7 +335,7 @@ for (const [name, start] of Object.entries(BROWSERS)) {
         "out.ppm": Buffer.concat([Buffer.from(`P6 ${width} ${height} 255\n`), flipped]),
       });
       await says(".verdict.wrong", "upside down");
-      assert.match(await page.$eval(".verdict", (it) => `${it.textContent}`), /^first wrong stage/);
+      assert.match(await page.$eval(".verdict", (it) => `${it.textContent}`), /^Not correct.*04-depth.toml.*\s+first wrong stage/);
       assert.equal((await page.$$(".images canvas")).length, 3);
 
       await give("#image", { "notes.png": "This is no image." });
@@ -273,9 +350,9 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       });
       await page.waitForSelector("section:nth-child(4) .verdict:is(.right, .wrong)");
       const results = await page.$$eval("#results section", (sections) =>
-        sections.map(({ children: [name, verdict] }) => [
-          name.textContent?.split(",")[0],
-          verdict.classList[1],
+        sections.map((section) => [
+          section.querySelector("h2")?.textContent?.split(",")[0],
+          section.querySelector(".verdict")?.classList[1],
         ]),
       );
       assert.deepEqual(results, [

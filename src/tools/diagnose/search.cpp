@@ -121,6 +121,7 @@ std::optional<Mistake> fit(const Case& problem, const Guess& others, const Fitte
   if (4 * off >= probes.measure(probes.draw(recipe)).off) return std::nullopt;
 
   // If an end of the range does as well, the image shows no amount, only that something is gone.
+  if (amount < kind.least || amount > kind.most) return std::nullopt;
   if (misfit(kind.least).off <= off || misfit(kind.most).off <= off) return std::nullopt;
 
   // The last digits show only at a few edges, which are among the pixels that are still off.

@@ -2,6 +2,7 @@
 import { getFrame } from "./api.js";
 import { byId, make } from "./dom.js";
 import { segments, when } from "./fields.js";
+import { withItsFiles } from "./link.js";
 import { onDrawn, redraw, state } from "./state.js";
 
 /** @import { Frame } from "./api.js" */
@@ -15,8 +16,10 @@ const withFiles = async (frame) =>
   /** @type {Required<Frame>} */ (frame.png ? frame : await getFrame(frame.settings, false));
 
 /** The name differs from the input's, so that saving beside it replaces nothing. */
+const savedName = () => `${state.status?.name.replace(/\.[^.]*$/, "")}-view`;
+
 function download(/** @type {Blob} */ blob, /** @type {string} */ extension) {
-  const name = `${state.status?.name.replace(/\.[^.]*$/, "")}-view.${extension}`;
+  const name = `${savedName()}.${extension}`;
   const link = make("a", { href: URL.createObjectURL(blob), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
@@ -66,7 +69,8 @@ export function startExports() {
   onPress("save-scene", "Saved", async (frame) => {
     const { scene } = await withFiles(frame);
     if (scene.text === undefined) throw new Error(scene.error);
-    download(new Blob([scene.text], { type: "application/toml" }), "toml");
+    const zip = await withItsFiles(savedName(), scene.text);
+    download(zip ?? new Blob([scene.text], { type: "application/toml" }), zip ? "zip" : "toml");
   });
   onPress("save-png", "Saved", async (frame) => download((await withFiles(frame)).png, "png"));
 }

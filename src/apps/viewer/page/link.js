@@ -28,6 +28,12 @@ export async function send(question, request) {
   return { isRefusal: !response.ok, bytes: new Uint8Array(await response.arrayBuffer()) };
 }
 
+/**
+ * Here a saved scene names its files by their whole paths, so they need not go with it.
+ * @type {(name: string, text: string) => Promise<Blob | undefined>}
+ */
+export const withItsFiles = async () => undefined;
+
 /** Frees an image that is no longer shown. @param {ImageBitmap | ImageData} image */
 export const release = (image) => /** @type {ImageBitmap} */ (image).close();
 

@@ -26,8 +26,19 @@ const anchorOf = (heading) =>
  * @typedef {object} Site
  * @property {(path: string) => string | undefined} publish Takes a path from the top of the
  *   checkout. Gives its place in the site, unless it can have none.
+ * @property {(folder: string) => string} publishZip Gives the place of a zip file of the folder.
+ * @property {(place: string) => number} widthOf Of a diagram, in pixels.
  * @property {(scene: string, settings: string[]) => void} useScene
  */
+
+/** What a phone cannot show whole scrolls, and says so. @param {string} html @param {string} width */
+const scrolling = (html, width) => `<span class="wide" style="--width: ${width}"><span>${html}</span></span>`;
+
+/** Each line wraps with an indent, since one that is cut off can look whole. @param {string} text */
+function codeBlock(text) {
+  const lines = text.split("\n").map((line) => `<span>${escaped(line)}\n</span>`);
+  return `<pre><code>${lines.join("")}</code></pre>\n`;
+}
 
 /**
  * @param {string} markdown
@@ -52,11 +63,37 @@ export function pageOf(markdown, place, site, script) {
       link({ href, tokens }) {
         return href === "" && this.parser.parseInline(tokens);
       },
+      image({ href, text }) {
+        if (!href.endsWith(".svg")) return false;
+        // At four fifths of their size, the labels are about 11 pixels high.
+        const width = Math.round(0.8 * site.widthOf(href.slice(top.length)));
+        return scrolling(`<img src="${escaped(href)}" alt="${escaped(text)}">`, `${width}px`);
+      },
+      code: ({ text }) => codeBlock(text),
+      table({ header, rows, align }) {
+        // On a phone, a row that is too long becomes a list in which each cell has its heading.
+        const lengthOf = (/** @type {typeof header} */ row) => row.map(({ text }) => text).join("").length;
+        const isLong = header.length > 2 && [header, ...rows].some((row) => lengthOf(row) > 30);
+        /** @type {(tag: string, row: typeof header) => string} */
+        const rowOf = (tag, row) => {
+          const cells = row.map(({ tokens }, k) => {
+            const heading = escaped(header[k].text.replaceAll("`", ""));
+            const side = align[k] === "right" ? ' class="right"' : "";
+            return `<${tag} data-heading="${heading}"${side}>${this.parser.parseInline(tokens)}</${tag}>`;
+          });
+          return `<tr>${cells.join("")}</tr>\n`;
+        };
+        const body = rows.map((row) => rowOf("td", row)).join("");
+        return `<table${isLong ? ' class="long"' : ""}><thead>${rowOf("th", header)}</thead><tbody>${body}</tbody></table>\n`;
+      },
       heading({ depth, text, tokens }) {
         title ||= text;
         return `<h${depth} id="${anchorOf(text)}">${this.parser.parseInline(tokens)}</h${depth}>\n`;
       },
       html({ text }) {
+        if (text.trim() === "<!-- download -->") {
+          return `<p><a class="start" href="${top}${site.publishZip(folder)}" download>Download the kit</a></p>\n`;
+        }
         const json = LIVE.exec(text)?.[1];
         if (!json) return false;
         const { scene, settings = [], controls = [] } = JSON.parse(json);
@@ -67,7 +104,7 @@ export function pageOf(markdown, place, site, script) {
           }
         }
         script = "figure.js";
-        return `<figure data-live="${escaped(json)}"></figure>\n`;
+        return `<figure data-live="${escaped(json)}"><p class="loading">Loading the figure…</p></figure>\n`;
       },
     },
   });

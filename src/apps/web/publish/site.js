@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { readAnswer } from "../../viewer/page/answer.js";
+import { zip } from "../site/zip.js";
 import { filesUnder, loadEngine, root } from "./checkout.js";
 import { escaped, pageOf } from "./pages.js";
 
@@ -27,7 +28,7 @@ const read = (/** @type {string} */ path) => readFileSync(join(root, path), "utf
 const copy = (path, place = path) =>
   cpSync(join(root, path), join(folder, place), { recursive: true });
 
-/** @param {string} place @param {string} text */
+/** @param {string} place @param {string | Uint8Array} text */
 function write(place, text) {
   mkdirSync(dirname(join(folder, place)), { recursive: true });
   writeFileSync(join(folder, place), text);
@@ -36,6 +37,32 @@ function write(place, text) {
 /** @type {Map<string, string>} */
 const places = new Map(OWN.map((place) => [place, place]));
 
+/** @type {Map<string, Blob>} By their places. */
+const zips = new Map();
+
+/** @param {string} path Of a folder. */
+function publishZip(path) {
+  const top = path.replace(/\/$/, "");
+  /** @type {Parameters<typeof zip>[0]} */
+  const files = filesUnder(top).map((file) => [
+    posix.relative(posix.dirname(top), file),
+    new Uint8Array(readFileSync(join(root, file))),
+  ]);
+  zips.set(`${top}.zip`, zip(files));
+  return `${top}.zip`;
+}
+
+const titleOf = (/** @type {string} */ path) => read(path).split("\n")[0].replace(/^#\s*/, "");
+
+/** A lesson ends with a link to the next. The site adds one to the last. @param {string} path */
+function withPrevious(path) {
+  const lessons = filesUnder("docs/lessons").filter((file) => /\/\d+-[^/]*\.md$/.test(file));
+  if (!lessons.includes(path)) return read(path);
+  const previous = lessons[lessons.indexOf(path) - 1] ?? "docs/lessons/README.md";
+  const link = `Previous: [${titleOf(previous).replace(/^\d+\. /, "")}](${posix.basename(previous)})`;
+  return read(path).replace(/^(?=Next: )/m, () => `${link}\n\n`);
+}
+
 /** @param {string} path @returns {string | undefined} */
 function publish(path) {
   if (places.has(path)) return places.get(path);
@@ -43,13 +70,13 @@ function publish(path) {
     return void console.warn(`a page links to ${path}, which is missing`);
   if (statSync(join(root, path)).isDirectory()) {
     const index = posix.join(path, "README.md");
-    return existsSync(join(root, index)) ? publish(index) : undefined;
+    return existsSync(join(root, index)) ? publish(index) : publishZip(path);
   }
   const isPage = path.endsWith(".md");
   const page = path.replace(/\/README\.md$/, "/index.md").replace(/\.md$/, ".html");
   const place = isPage ? page : SHOWN_AS_IS.test(path) ? path : `${path}.txt`;
   places.set(path, place);
-  if (isPage) write(place, pageOf(read(path), place, site));
+  if (isPage) write(place, pageOf(withPrevious(path), place, site));
   else copy(path, place);
   return place;
 }
@@ -70,12 +97,15 @@ function useScene(input, settings) {
   scenes[input] = [...new Set([...(scenes[input] ?? []), ...files])];
 }
 
-const site = { publish, useScene };
+/** @param {string} path */
+const widthOf = (path) => Number(/<svg[^>]* width="(\d+)/.exec(read(path))?.[1] ?? 0);
 
-/** @param {string} scene */
-function optionOf(scene) {
+const site = { publish, publishZip, widthOf, useScene };
+
+/** @param {string} scene @param {number} index */
+function optionOf(scene, index) {
   const reference = publish(scene.replace("/scenes/", "/references/").replace(/toml$/, "png"));
-  const title = escaped(read(scene).split("\n")[0].replace(/^#\s*/, ""));
+  const title = escaped(`${index + 1}. ${titleOf(scene)}`);
   return `<option value="${scene}" data-reference="${reference}">${title}</option>`;
 }
 
@@ -94,5 +124,6 @@ const diagnose = read("src/apps/web/publish/diagnose.md").replace("<!-- scenes -
 );
 write("diagnose.html", pageOf(diagnose, "diagnose.html", site, "diagnose.js"));
 write("index.html", pageOf(read("src/apps/web/publish/home.md"), "index.html", site));
+for (const [place, blob] of zips) write(place, new Uint8Array(await blob.arrayBuffer()));
 write("scenes.json", JSON.stringify(scenes));
 for (const path of new Set(Object.values(scenes).flat())) copy(path);

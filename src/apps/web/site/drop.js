@@ -1,6 +1,6 @@
 // Takes the files and folders that are dropped on the page, or chosen in a dialog.
 
-/** @typedef {{path: string, file: File}} Dropped */
+/** @typedef {{path: string, file: Blob}} Dropped */
 
 /** @param {FileSystemEntry} entry @returns {Promise<Dropped[]>} */
 async function filesUnder(entry) {

@@ -25,6 +25,11 @@ export class Engine {
     this.module.FS.writeFile(path, bytes);
   }
 
+  /** @param {string} path @returns {Uint8Array<ArrayBuffer>} */
+  read(path) {
+    return this.module.FS.readFile(path);
+  }
+
   /** @param {string} path */
   remove(path) {
     this.module.FS.unlink(path);

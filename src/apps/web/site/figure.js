@@ -79,6 +79,7 @@ function startFigure(figure) {
       figure.classList.add("drawn");
     } catch (error) {
       fault.textContent = /** @type {Error} */ (error).message;
+      figure.querySelector(".loading")?.remove();
     }
   });
   const move = (/** @type {Partial<Camera>} */ changes) => {

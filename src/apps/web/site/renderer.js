@@ -16,7 +16,10 @@ worker.onmessage = (/** @type {MessageEvent} */ { data: { result, failure } }) =
   else caller?.reject(new Error(failure));
 };
 worker.onerror = () => {
-  fatal = new Error("The renderer cannot start. It needs a browser from 2023 or later.");
+  fatal = new Error(
+    "The renderer could not be loaded. Check your connection and reload the page. " +
+      "It needs a browser from 2023 or later.",
+  );
   for (const caller of waiting.splice(0)) caller.reject(fatal);
 };
 
