@@ -113,6 +113,11 @@ class Grade(unittest.TestCase):
         [step] = self.steps("--step 1", "sh", "-c", script, GOURAUD)
         self.assertIn("pixels differ", step["feedback"])
 
+    def test_the_programs_arguments_arrive_as_they_are(self) -> None:
+        words = ["[a,b]", "", "--", "--json", "render", "a b"]
+        self.run_grade("--step 1", "sh", "-c", 'printf "%s\\n" "$@" >words', "sh", *words)
+        self.assertEqual((self.folder / "words").read_text().splitlines()[:-2], words)
+
     def test_keep_replaces_no_folder_that_it_did_not_make(self) -> None:
         mine = self.folder / "step-2/expected.png"
         mine.parent.mkdir()

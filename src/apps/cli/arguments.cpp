@@ -200,9 +200,15 @@ const Command* parse_arguments(const std::vector<std::string>& words,
     if (words.size() > 1 && words[1] == command.name) refuse_options_as_values(subcommand, words);
   }
 
+  // CLI11 would split a word such as "[a,b]", even after "--".
+  const bool passes_on = words.size() > 1 && std::ranges::any_of(commands, [&](const Command& c) {
+                           return c.name == words[1] && c.passed_on != nullptr;
+                         });
+  const auto end = passes_on ? std::ranges::find(words, "--") : words.end();
   try {
     // CLI11 takes them last first, without the program's name.
-    app.parse(std::vector<std::string>(words.rbegin(), words.rend() - (words.empty() ? 0 : 1)));
+    app.parse(std::vector<std::string>(std::reverse_iterator(end),
+                                       words.rend() - (words.empty() ? 0 : 1)));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return nullptr;
@@ -225,6 +231,8 @@ const Command* parse_arguments(const std::vector<std::string>& words,
   for (const Command& command : commands) {
     const CLI::App& subcommand = *app.get_subcommand(command.name);
     if (!subcommand.parsed()) continue;
+    if (end != words.end())
+      command.passed_on->insert(command.passed_on->end(), end + 1, words.end());
     shared.settings = settings_in_order(subcommand, settings);
     if (!shared.simd.empty()) instruction_set(shared.render_options());  // Throws if unknown.
     return &command;

@@ -75,6 +75,8 @@ struct Command {
   std::vector<Option> options{};
   std::vector<std::string> examples{};  ///< Whole command lines, for --help and the manual page.
   std::function<ExitStatus(const SharedOptions&)> run{};
+  /// If set, the words after "--" are added to it as they are, for another program.
+  std::vector<std::string>* passed_on = nullptr;
 };
 
 // Each is defined in the file of its name.

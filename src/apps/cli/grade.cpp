@@ -243,6 +243,9 @@ Json gradescope_json(const std::vector<StepResult>& results, const std::string& 
 }
 
 ExitStatus run_grade(const GradeOptions& own, const SharedOptions& shared) {
+  if (own.program.empty()) {
+    throw Error({"name the program to run, as in: gouraud grade -- python3 render.py"});
+  }
   if (!shared.settings.empty()) {
     throw Error({"the assignment's scenes take no settings; vary them with --seed"});
   }
@@ -289,7 +292,7 @@ Command grade_command() {
       .summary = "Run a student's rasterizer on the assignment's steps, and judge its images",
       .options = {{"PROGRAM", "",
                    "After --, the program and its arguments. It also gets SCENE and IMAGE.png",
-                   &own->program, kRequired},
+                   &own->program},
                   {"--step", "N", "Run this step alone", Count{&own->step, 1, step_count()}},
                   {"--seed", "S", "Vary the scenes (default: 0, the published ones)",
                    Count{&own->seed}},
@@ -301,7 +304,8 @@ Command grade_command() {
       .examples = {"gouraud grade -- python3 render.py",
                    "gouraud grade --step 5 --keep out -- ./render",
                    "gouraud grade --seed 4711 --gradescope results.json -- ./render"},
-      .run = [own](const SharedOptions& shared) { return run_grade(*own, shared); }};
+      .run = [own](const SharedOptions& shared) { return run_grade(*own, shared); },
+      .passed_on = &own->program};
 }
 
 }  // namespace gouraud::cli
