@@ -10,6 +10,7 @@
 
 #include "gouraud/compare.h"
 #include "gouraud/render.h"
+#include "tools/diagnose/rounding.h"
 
 namespace gouraud {
 namespace {
@@ -17,7 +18,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::UnorderedElementsAre;
 
 Scene still_life() {
   Image tiles{8, 8};
@@ -117,6 +117,26 @@ TEST_F(Diagnose, AllowsForRoundingAndStrayEdgePixels) {
   EXPECT_THAT(ids_of(wrong), ElementsAre("ambient_missing"));
 }
 
+TEST_F(Diagnose, AllowsForAWholeRowThatRoundingDecides) {
+  // A unit is a pixel. The square's sides lie on samples, but its corners do not.
+  scene.camera = {.position = Vec3{0, 0, 50},
+                  .target = Vec3{},
+                  .projection = Projection::kOrthographic,
+                  .height = 96};
+  scene.objects = {{.mesh = Mesh(make_shape(Shape::kCube, 1)),
+                    .materials = {{.lit = false}},
+                    .scale = {30.5, 40, 1}}};
+  const auto settled_after = [&](double shift) {
+    const Image moved = changed([&](Scene& s) { s.objects[0].translate[0] = shift; });
+    const Image right = render(scene);
+    EXPECT_GE(compare(right, moved).differing_pixels, 160);
+    return compare(right, diagnosis::without_rounding(scene, right, moved, 2)).matches();
+  };
+  EXPECT_TRUE(settled_after(0.003));
+  EXPECT_FALSE(settled_after(1.003));
+  EXPECT_EQ(of(changed([](Scene& s) { s.objects[0].translate[0] = 0.003; })).stage, std::nullopt);
+}
+
 TEST_F(Diagnose, NamesThreeMistakesAtOnceAndTheFirstStage) {
   const Diagnosis diagnosis = of(upside_down(changed([](Scene& s) {
     s.lighting.highlight = Highlight::kReflection;
@@ -132,7 +152,7 @@ TEST_F(Diagnose, ListsMistakesThatGiveOneImageAndTellsThemApart) {
   scene.lights.pop_back();
   scene.objects[1].materials[0].specular = grey(0);
   const Diagnosis diagnosis = of(changed([](Scene& s) { s.lights[0].direction = {1, 2, 1.5}; }));
-  EXPECT_THAT(ids_of(diagnosis), UnorderedElementsAre("light_negated", "normal_negated"));
+  EXPECT_THAT(ids_of(diagnosis), ElementsAre("light_negated", "normal_negated"));
   for (const Cause& cause : diagnosis.causes) EXPECT_EQ(cause.group, 0);
   EXPECT_THAT(diagnosis.text(), HasSubstr("apart, draw the scene with"));
 }

@@ -154,6 +154,14 @@ class PlantedMistakes(unittest.TestCase):
             reference = scene.parents[1] / "references" / f"{scene.stem}.png"
             self.assertTrue(compare(reference, student_image(scene), scene)["match"], scene.stem)
 
+    def test_wrong_weights_in_an_unlit_scene_are_not_called_lighting(self) -> None:
+        scene = ROOT / "docs/assignment/scenes/02-colors.toml"
+        squared = Planted("?", "", None, ("corrected = weights / w", "corrected = weights ** 2"))
+        for mistake in (BY_NAME["barycentric_order"], squared):
+            result = compare(scene.parents[1] / "references/02-colors.png",
+                             student_image(scene, (mistake,)), scene)
+            self.assertEqual(result["diagnosis"]["stage"], "interpolation")
+
     def test_a_right_image_that_has_been_a_jpeg_is_told_so(self) -> None:
         pairs = [(scene.with_suffix(".png"), scene) for scene in self.scenes] + [
             (ROOT / f"docs/assignment/references/{name}.png",

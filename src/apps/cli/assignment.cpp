@@ -56,7 +56,7 @@ class Variation {
         if (key == name) return each_number(line, [&](double c, int) { return color(c); });
       }
       for (const auto& spread : kSpreads) {
-        if (is_flat_ || spread.first != table + ' ' + key) continue;
+        if (is_flat_ || spread.first != fmt::format("{} {}", table, key)) continue;
         return each_number(line, [&](double x, int) { return rounded(x + within(spread.second)); });
       }
       return line;

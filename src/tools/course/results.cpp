@@ -127,7 +127,7 @@ std::string verdict_name(Verdict verdict) {
 std::string Submission::summary() const {
   if (error) return printable(error->message);
   if (!findings) return "there is no file " + printable(file.string());
-  const std::string figures = findings->comparison.summary();
+  std::string figures = findings->comparison.summary();
   const Diagnosis* diagnosis = diagnosis_of(*this);
   if (diagnosis == nullptr || !diagnosis->stage) return figures;
   std::string line;
