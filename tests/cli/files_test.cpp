@@ -166,7 +166,8 @@ TEST_F(Resuming, AProjectThatIsMovedIsNotDrawnAgainAndItsImagesNameNoFile) {
   write_texel("first/secret/paint.png", {255, 0, 0, 255});
   write_model("first/secret/tile", "map_Kd paint.png");
   const std::string render =
-      "gouraud render secret --asset-root . --size 8x8 -o out/ --skip-existing --json";
+      "gouraud render secret --asset-root ../$(basename \"$PWD\") --size 8x8 -o out/ "
+      "--skip-existing --json";
   succeed("cd first;" + render);
   EXPECT_THAT(succeed("cp -r first second; rm -r first; cd second;" + render),
               HasSubstr("skipped"));

@@ -23,8 +23,9 @@ Vec3 model_origin(const LoadedScene& loaded) {
     if (rank(i) > rank(best)) best = i;
   }
   const Object& object = loaded.scene.objects[best];
-  const std::optional<Matrix4>& m = object.matrix;
-  return m ? Vec3{(*m)[0][3], (*m)[1][3], (*m)[2][3]} : object.translate;
+  if (!object.matrix) return object.translate;
+  const Matrix4 m = divided_by_w(*object.matrix);
+  return {m[0][3], m[1][3], m[2][3]};
 }
 
 /// The middle of pixel (i, j) is at (i + 0.5, j + 0.5).

@@ -77,7 +77,12 @@ class ScenePrinter {
     const fs::path file = fs::absolute(document_.resolve(written));
     const fs::path home = folder_.empty() ? fs::weakly_canonical(file.parent_path())
                                           : fs::relative(file.parent_path(), fs::absolute(folder_));
-    const std::string path = (home / file.filename()).lexically_normal().generic_string();
+    // A folder may hold the scene itself, and is then "." or "..", whatever its name.
+    const bool is_folder = !folder_.empty() && fs::is_directory(file);
+    const std::string path =
+        (is_folder ? fs::relative(file, fs::absolute(folder_)) : home / file.filename())
+            .lexically_normal()
+            .generic_string();
     std::string quoted = spell(toml::value<std::string>(path));
     if (!reads_back(quoted, path)) {
       throw Error({"a scene file cannot hold this path, which is not UTF-8; rename it", path});

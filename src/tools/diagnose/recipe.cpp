@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "gouraud/camera.h"
+#include "renderer/scene/instances.h"
 #include "tools/diagnose/rasterizer.h"
 
 namespace gouraud::diagnosis {
@@ -79,7 +80,7 @@ Matrix4d inverse_transpose(const Matrix4d& matrix) {
 
 Matrix4d object_to_world(const Object& object, const std::array<int, 3>& steps,
                          const std::array<int, 3>& axes) {
-  if (object.matrix) return to_eigen(*object.matrix);
+  if (object.matrix) return to_eigen(divided_by_w(*object.matrix));
   Matrix3d rotation = Matrix3d::Identity();
   for (const int axis : axes) {
     const double angle = object.rotate[axis] * std::numbers::pi / 180;
