@@ -92,7 +92,7 @@ TEST(RunProgram, TellsHowItEnded) {
   EXPECT_EQ(run_script("kill -TERM $$").ending, kCrashed);
   EXPECT_EQ(run_script("exec >&- 2>&-; sleep 600", 0.05).ending, kOutOfTime);
   EXPECT_EQ(run_script("yes >&2").ending, kPrintedTooMuch);
-  EXPECT_THROW(run_program({"./no such program"}, {}), Error);
+  EXPECT_THROW(run_program({"./no such program"}, {std::chrono::minutes(1), 100}), Error);
 }
 
 TEST(RunProgram, LeavesNoProcessBehind) {
