@@ -230,6 +230,26 @@ TEST_F(Images, EveryPngFilterIsUndoneWhateverTheHostsSettings) {
   stbi_set_flip_vertically_on_load(0);
 }
 
+TEST_F(Images, RandomPngRowsWithMixedFiltersAreDecodedAsByStb) {
+  std::mt19937 random(1);
+  std::string palette(768, 0);
+  std::ranges::generate(palette, std::ref(random));
+  for (int round = 0; round < 60; ++round) {
+    const int width = 1 + static_cast<int>(random() % 70);
+    const int height = 1 + static_cast<int>(random() % 50);
+    const int type = std::array{3, 2, 6}[round % 3];
+    const int size = std::array{1, 3, 4}[round % 3];
+    std::string rows(static_cast<std::size_t>(1 + width * size) * height, 0);
+    std::ranges::generate(rows, std::ref(random));
+    for (std::size_t at = 0; at < rows.size(); at += 1 + width * size)
+      rows[at] = static_cast<char>(random() % 5);
+
+    const std::string file =
+        png(width, height, {8, static_cast<char>(type), 0}, rows, chunk("PLTE", palette));
+    EXPECT_TRUE(decode_image(file) == stock_decode(file)) << round;
+  }
+}
+
 TEST_F(Images, GreyPaletteSixteenBitAndInterlacedPngsAreDecoded) {
   EXPECT_EQ(decode(png(2, 1, {8, 0, 0}, "\0\x10\x20"s)).at(1, 0), (Rgba{32, 32, 32, 255}));
   EXPECT_EQ(decode(png(1, 1, {8, 4, 0}, "\0\x10\x20"s)).at(0, 0), (Rgba{16, 16, 16, 32}));

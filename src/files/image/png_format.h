@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "files/platform/checksum.h"
+
 namespace gouraud {
 
 inline constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1A\n";
@@ -23,17 +25,6 @@ inline constexpr const char* kSoftwareName = "gouraud";
 
 /// What each byte of a row is stored as the difference from.
 enum PngFilter : std::uint8_t { kNoFilter, kSubFilter, kUpFilter, kAverageFilter, kPaethFilter };
-
-/// ISA-L 2.30 returns with the upper halves of the AVX registers still in use. Until they are
-/// cleared, the thread runs ordinary floating-point and SSE code at as little as a third of its
-/// speed. The calling convention keeps nothing in them, and this is not inlined, so none is lost.
-[[gnu::noinline]] auto call_isal(auto function, auto... arguments) {
-  const auto result = function(arguments...);
-#if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx")) asm volatile("vzeroupper");
-#endif
-  return result;
-}
 
 /// The checksum that follows a chunk's type and data.
 inline std::uint32_t png_crc(std::string_view type_and_data) {
@@ -59,7 +50,7 @@ struct PngRows {
   int pixel_size = 0;  ///< 1, 3 or 4 bytes.
 };
 
-/// Leaves each row with filter 0, "none". `bytes` holds all the rows and at least 4 bytes more.
+/// Leaves the pixels alone, row after row, from `bytes` on.
 void undo_png_filters(std::uint8_t* bytes, const PngRows& rows);
 
 }  // namespace gouraud

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <bit>
 #include <climits>
-#include <cstring>
 #include <memory>
 #include <span>
 
@@ -102,13 +101,8 @@ std::vector<std::uint8_t> inflate_rows(const Png& png) {
 }
 
 Image decode_plain_rows(const Png& png, std::vector<std::uint8_t> rows) {
-  rows.resize(rows.size() + 4);
   undo_png_filters(rows.data(), {png.width(), png.height(), png.channels()});
-  const std::size_t row_size = std::size_t{png.width()} * png.channels();
-  for (std::size_t y = 0; y < png.height(); ++y) {
-    std::memmove(&rows[y * row_size], &rows[y * (row_size + 1) + 1], row_size);
-  }
-  rows.resize(row_size * png.height());
+  rows.resize(std::size_t{png.width()} * png.channels() * png.height());
   return {static_cast<int>(png.width()), static_cast<int>(png.height()), png.channels(),
           std::move(rows)};
 }
@@ -134,8 +128,6 @@ Image decode_indexed_rows(const Png& png, std::vector<std::uint8_t> rows) {
   }
   Image image = blank_image(png.width(), png.height(), png.transparency.empty() ? 3 : 4);
   const std::size_t bits = png.depth();
-  const std::size_t size = rows.size();
-  rows.resize(size + 4);
 
   std::size_t at = 0;
   using Passes = std::span<const InterlacePass>;
@@ -145,17 +137,18 @@ Image decode_indexed_rows(const Png& png, std::vector<std::uint8_t> rows) {
     const std::size_t height = (png.height() + down - 1 - top) / down;
     if (width == 0 || height == 0) continue;
     const std::size_t row_size = (width * bits + 7) / 8;
-    if ((1 + row_size) * height > size - at) throw image_ends_early();
+    if ((1 + row_size) * height > rows.size() - at) throw image_ends_early();
     undo_png_filters(&rows[at], {row_size, height, 1});
-    for (std::size_t y = 0; y < height; ++y, at += 1 + row_size) {
+    for (std::size_t y = 0; y < height; ++y) {
       std::uint8_t* out = &image.pixels[((top + y * down) * image.width + left) * image.channels];
       for (std::size_t x = 0; x < width; ++x) {
-        const std::uint32_t index = packed_pixel(&rows[at + 1], x, bits);
+        const std::uint32_t index = packed_pixel(&rows[at + y * row_size], x, bits);
         if (index >= palette.size()) throw index_past_palette();
         for (int c = 0; c < image.channels; ++c)
           out[x * across * image.channels + c] = palette[index][c];
       }
     }
+    at += (1 + row_size) * height;
   }
   return image;
 }

@@ -1,9 +1,12 @@
 #include "files/platform/input_file.h"
 
+#include <isa-l/crc64.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <fstream>
 
+#include "files/platform/checksum.h"
 #include "gouraud/file.h"
 
 namespace gouraud {
@@ -62,6 +65,11 @@ std::string read_file(const std::filesystem::path& path) {
   std::string bytes;
   InputFile(path).append_rest_to(bytes);
   return bytes;
+}
+
+std::uint64_t checksum_of(std::string_view bytes, std::uint64_t before) {
+  return call_isal(crc64_ecma_refl, before, reinterpret_cast<const unsigned char*>(bytes.data()),
+                   bytes.size());
 }
 
 std::string file_start(const std::filesystem::path& path, std::size_t most) {
