@@ -159,24 +159,34 @@ void lay_out(Mipmaps& mipmaps) {
   }
 }
 
-/// Copies a level into its bands, with its border.
-void store_level(Mipmaps& mipmaps, int level, const RowSource& source) {
+/// Copies a row into its level's bands, with its share of the border.
+void store_row(Mipmaps& mipmaps, int level, int y, const Texel* row) {
   const int width = mipmaps.width_of(level);
   const int height = mipmaps.height_of(level);
-  for_each_run_of_rows({width, height + 2}, [&](int begin, int end) {
-    Buffer<Texel> scratch(width + 1 + kRowStride);
-    std::fill(scratch.begin() + width, scratch.end(), 0);
-    Texel* const row = &scratch[1];
-    for (int y = begin - 1; y < end - 1; ++y) {
-      const Texel* const texels = source((y + height) % height, row);
-      if (texels != row) std::copy_n(texels, width, row);
-      row[-1] = row[width - 1];
-      row[width] = row[0];
-      for (int x = -1; x < width; x += kBandWidth) {
-        Texel* const to = &mipmaps.texels[mipmaps.at(level, x, y) - mipmaps.texels.data()];
+  const std::size_t band = mipmaps.from_bottom.band_gap[level] + kBandWidth;
+  const auto store_as = [&](int place) {
+    Texel* to = &mipmaps.texels[mipmaps.at(level, -1, place) - mipmaps.texels.data()];
+    for (int x = -1; x < width; x += kBandWidth, to += band) {
+      // The bands are too many for a processor to see that each is written in order.
+      if (place + 4 < height) __builtin_prefetch(to + 4 * kRowStride, 1);
+      if (x >= 0 && x + kRowStride <= width) {
         std::memcpy(to, row + x, kRowStride * sizeof(Texel));
+        continue;
       }
+      for (int i = 0, from = x; i < kRowStride; ++i, ++from)
+        to[i] = from > width ? 0 : row[from < 0 ? width - 1 : from < width ? from : 0];
     }
+  };
+  store_as(y);
+  if (y == 0) store_as(height);
+  if (y == height - 1) store_as(-1);
+}
+
+void store_level(Mipmaps& mipmaps, int level, const RowSource& source) {
+  const Size size = {mipmaps.width_of(level), mipmaps.height_of(level)};
+  for_each_run_of_rows(size, [&](int begin, int end) {
+    Buffer<Texel> scratch(size.width);
+    for (int y = begin; y < end; ++y) store_row(mipmaps, level, y, source(y, scratch.data()));
   });
 }
 
@@ -196,9 +206,8 @@ void shrink_all(const Mipmaps& mipmaps, const RowSource& first, bool by_alpha,
 }
 
 /// From the smallest, so that each is freed before the largest takes its memory.
-void store_all(Mipmaps& mipmaps, const RowSource& first, std::vector<Level>& levels) {
-  lay_out(mipmaps);
-  for (int level = mipmaps.last_level; level >= mipmaps.first_level; --level) {
+void store_all(Mipmaps& mipmaps, const RowSource& first, std::vector<Level>& levels, int finest) {
+  for (int level = mipmaps.last_level; level >= finest; --level) {
     store_level(mipmaps, level, rows_of(levels, level, first));
     levels[level] = {};
   }
@@ -213,12 +222,17 @@ Mipmaps::Mipmaps(const Image& image, AlphaFilter alpha_filter, int finest)
   has_holes = alpha == 0;
   first_level = translucent ? 0 : std::min(finest, last_level);
 
-  // Level 0 is read from the image, a row at a time, unless its holes are to be filled.
+  lay_out(*this);
+
+  // Level 0 is read from the image, a row at a time, unless its holes are to be filled. Halving an
+  // even height reads each row once, so then the rows are stored as they pass.
+  const bool by_alpha = has_holes && alpha_filter == AlphaFilter::kWeighted;
+  const bool stores_in_passing = first_level == 0 && height % 2 == 0 && !by_alpha;
   const RowSource first = [&](int y, Texel* scratch) {
     copy_row(image, y, scratch);
+    if (stores_in_passing) store_row(*this, 0, y, scratch);
     return scratch;
   };
-  const bool by_alpha = has_holes && alpha_filter == AlphaFilter::kWeighted;
   std::vector<Level> levels(last_level + 1);
   if (by_alpha) {
     levels[0] = Level(width, height);
@@ -226,7 +240,7 @@ Mipmaps::Mipmaps(const Image& image, AlphaFilter alpha_filter, int finest)
   }
   shrink_all(*this, first, by_alpha, levels);
   if (by_alpha) bleed_into_holes(levels);
-  store_all(*this, first, levels);
+  store_all(*this, first, levels, stores_in_passing ? 1 : first_level);
 }
 
 Mipmaps::Mipmaps(int columns, int rows, const RowSource& first, int finest,
@@ -237,7 +251,8 @@ Mipmaps::Mipmaps(int columns, int rows, const RowSource& first, int finest,
   shrink_all(*this, first, false, levels);
   for (int level = std::max(first_level, 1); level <= last_level; ++level)
     levels[level] = retouch(levels[level]);
-  store_all(*this, first, levels);
+  lay_out(*this);
+  store_all(*this, first, levels, first_level);
 }
 
 }  // namespace gouraud

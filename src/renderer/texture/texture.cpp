@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <span>
+#include <utility>
 
 #include "gouraud/error.h"
 #include "renderer/texture/mipmaps.h"
@@ -94,13 +96,17 @@ Image TextureLevels::image() const {
     throw Error({"the texture changed while it was in use; load the scene again", source_.file});
   }
   Image image = {first_->width, first_->height, first_->translucent ? 4 : 3};
-  image.pixels.resize(image.offset(0, image.height));
-  for (int y = 0; y < image.height; ++y) {
-    for (int x = 0; x < image.width; ++x) {
-      std::memcpy(&image.pixels[image.offset(x, y)], first_->at(0, x, image.height - 1 - y),
-                  image.channels);
+  // Each texel is written whole. Without alpha, the next one then covers its last byte.
+  image.pixels.resize(image.offset(0, image.height) + 1);
+  std::uint8_t* out = image.pixels.data();
+  for (int y = image.height - 1, channels = image.channels; y >= 0; --y) {
+    for (int x = 0; x < image.width; x += kBandWidth) {
+      const std::size_t count = std::min(kBandWidth, image.width - x);
+      for (const Texel texel : std::span(first_->at(0, x, y), count))
+        std::memcpy(std::exchange(out, out + channels), &texel, sizeof texel);
     }
   }
+  image.pixels.pop_back();
   return image;
 }
 
