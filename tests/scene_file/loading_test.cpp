@@ -7,6 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "files/scene_file/asset_cache.h"
 #include "gouraud/render.h"
 #include "gouraud/scene_file.h"
 #include "support/workspace.h"
@@ -140,6 +141,26 @@ TEST_F(Loading, TheCacheKeepsWhatIsInUseAndDropsTheRest) {
   held.reset();
   load_scene(b, options);
   EXPECT_NE(first_mesh(load_scene(a, options)), first.prepared());
+}
+
+TEST_F(Loading, ACacheOnTrialGrowsOnceAModelOrAnImageComesAgain) {
+  write_texel("one.png", {0, 255, 0, 255});
+  write_texel("same.png", {0, 255, 0, 255});
+  const fs::path a = write_model("a", "map_Kd one.png");
+  const auto is_kept_across = [&](const fs::path& other) {
+    const LoadOptions options = {.assets = std::make_shared<AssetCache>(1 << 20, 0)};
+    const auto mesh_of = [&](const fs::path& path) {
+      return load_scene(path, options).scene.objects.at(0).mesh;
+    };
+    const Mesh first = mesh_of(a);
+    mesh_of(other);
+    const Mesh second = mesh_of(a);
+    mesh_of(other);
+    EXPECT_EQ(mesh_of(a).prepared(), second.prepared());
+    return first.prepared() == second.prepared();
+  };
+  EXPECT_FALSE(is_kept_across(write_model("plain", "Kd 1 0 0")));
+  EXPECT_TRUE(is_kept_across(write_model("alike", "map_Kd same.png")));
 }
 
 TEST_F(Loading, ModelsShareATextureEvenIfTheCacheHasNoRoomToSpare) {

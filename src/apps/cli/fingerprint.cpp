@@ -10,6 +10,7 @@
 #include "base/parallel.h"
 #include "base/strings.h"
 #include "files/model/file_finder.h"
+#include "files/platform/checksum.h"
 #include "files/platform/input_file.h"
 #include "tools/golden/digest.h"
 
@@ -71,7 +72,7 @@ const Fingerprints::Skimmed& Fingerprints::skim(const fs::path& file) {
   std::string piece;
   for (bool goes_on = true; goes_on; piece.clear()) {
     goes_on = input.append_to(piece, std::min(input.size() + 1, kPiece));
-    skimmed.digest = digest_of(piece, skimmed.digest);
+    skimmed.digest = checksum_of(piece, skimmed.digest);
     for (const auto word : naming_words(extension)) find_names(piece, word, skimmed.names);
     // An OBJ with materials may also take them from the MTL file of its own name.
     if (extension == ".obj" && (goes_on || piece.find("mtl") != std::string::npos)) {

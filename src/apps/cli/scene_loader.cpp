@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/strings.h"
+#include "files/scene_file/asset_cache.h"
 #include "gouraud/model.h"
 
 namespace gouraud::cli {
@@ -64,7 +65,8 @@ class Replaced {
 SceneLoader::SceneLoader(const Plan& plan, const SharedOptions& shared, OutputFiles& files)
     : plan_(plan), options_(shared.load_options()) {
   options_.scene = plan.request().scene;
-  options_.assets = make_asset_cache(kSpareAssetBytes);
+  // Most batches share nothing, and memory that is used again is quicker than memory that is new.
+  options_.assets = std::make_shared<AssetCache>(kSpareAssetBytes, kSpareAssetBytes / 8);
   options_.on_file = [&files](const fs::path& file) { files.protect(file); };
 }
 

@@ -5,15 +5,27 @@
 
 #include "base/parallel.h"
 #include "files/image/image_readers.h"
+#include "files/platform/checksum.h"
 #include "files/platform/input_file.h"
 #include "renderer/texture/texture_levels.h"
 
 namespace gouraud {
 
+void Repeats::note(std::uint64_t checksum) {
+  const std::lock_guard lock(mutex_);
+  any_ = any_ || !seen_.insert(checksum).second;
+}
+
+bool Repeats::any() const {
+  const std::lock_guard lock(mutex_);
+  return any_;
+}
+
 /// One image, and what it is made from: a file's bytes, or an original and a recipe.
 struct TextureDecoder::Entry : std::enable_shared_from_this<Entry> {
   std::string bytes;
   Texture original;
+  std::shared_ptr<Entry> family;  ///< One empty entry that all those of an original hold.
   Once once;
   std::optional<TextureLevels> levels;
 
@@ -68,11 +80,18 @@ Texture TextureDecoder::decode(std::string bytes, const std::string& name, int l
 
 Texture TextureDecoder::derive(const Texture& texture, std::string recipe,
                                const std::function<void(Image&)>& change) {
-  // Each material may change one large image in its own way, and few of them can fill a frame.
-  constexpr int kLargestSide = 256;
   if (!texture) return texture;
   const std::shared_ptr<Entry> entry = find_or_add(std::move(recipe), texture);
   entry->once.run([&] {
+    // The first few keep the levels that their original keeps. But each of many materials may
+    // change one large image in its own way, and few of them can fill a frame.
+    constexpr int kFew = 4;
+    constexpr int kSideAmongMany = 256;
+    entry->family = find_or_add("", texture);
+    const int largest_side =
+        entry->family.use_count() > kFew
+            ? kSideAmongMany
+            : std::max(texture.width(), texture.height()) >> texture.levels()->first().first_level;
     const auto make = [texture, change] {
       Image image = texture.image();
       change(image);
@@ -81,7 +100,7 @@ Texture TextureDecoder::derive(const Texture& texture, std::string recipe,
     const Share share(pixels_, static_cast<std::size_t>(texture.width()) * texture.height());
     entry->levels.emplace(
         make(),
-        TextureSource{.reload = make, .largest_side = kLargestSide, .held_bytes = texture.bytes()});
+        TextureSource{.reload = make, .largest_side = largest_side, .held_bytes = texture.bytes()});
   });
   return entry->texture(texture.file());
 }
@@ -89,7 +108,8 @@ Texture TextureDecoder::derive(const Texture& texture, std::string recipe,
 std::shared_ptr<TextureDecoder::Entry> TextureDecoder::find_or_add(std::string bytes,
                                                                    const Texture& original) {
   const std::size_t hash =
-      std::hash<std::string>()(bytes) ^ std::hash<const TextureLevels*>()(original.levels());
+      checksum_of(bytes) ^ std::hash<const TextureLevels*>()(original.levels());
+  if (!original) repeats.note(hash);
   const std::lock_guard lock(mutex_);
   for (auto [next, end] = entries_.equal_range(hash); next != end; ++next) {
     std::shared_ptr<Entry> entry = next->second.lock();

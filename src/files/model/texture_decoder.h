@@ -4,17 +4,31 @@
 
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "gouraud/scene.h"
 #include "gouraud/texture.h"
 
 namespace gouraud {
+
+/// Tells whether anything has been asked for twice. Safe to use from several threads.
+class Repeats {
+ public:
+  void note(std::uint64_t checksum);
+  bool any() const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::unordered_set<std::uint64_t> seen_;
+  bool any_ = false;
+};
 
 /// Safe to use from several threads. Each call throws Error, or UnreadImage, naming the file.
 ///
@@ -30,6 +44,8 @@ class TextureDecoder {
   /// make the same change, and share one result. `change` is kept, and may run on any thread.
   Texture derive(const Texture& texture, std::string recipe,
                  const std::function<void(Image&)>& change);
+
+  Repeats repeats;  ///< Among the images that were loaded or decoded.
 
  private:
   /// An amount that threads share. One that asks for more than the whole waits to have it alone.

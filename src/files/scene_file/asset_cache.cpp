@@ -11,6 +11,7 @@
 
 #include "base/parallel.h"
 #include "files/model/model_readers.h"
+#include "files/platform/checksum.h"
 #include "files/platform/input_file.h"
 #include "renderer/scene/textures.h"
 
@@ -94,7 +95,7 @@ struct AssetCache::Entry {
 };
 
 std::shared_ptr<AssetCache> make_asset_cache(std::size_t spare_bytes) {
-  return std::make_shared<AssetCache>(spare_bytes);
+  return std::make_shared<AssetCache>(spare_bytes, spare_bytes);
 }
 
 AssetHandle AssetCache::model(const fs::path& path, ModelOptions options, int largest_side) {
@@ -151,6 +152,7 @@ AssetHandle AssetCache::texture(const fs::path& path, int largest_side) {
 }
 
 AssetHandle AssetCache::get(const std::string& key, const std::function<void(Entry&)>& load) {
+  decoder_.repeats.note(checksum_of(key));
   for (;;) {
     const std::shared_ptr<Entry> entry = find_or_add(key);
 
@@ -200,6 +202,7 @@ void AssetCache::trim() {
 }
 
 AssetCache::Entries AssetCache::take_excess() {
+  const std::size_t most = decoder_.repeats.any() ? spare_bytes_ : trial_bytes_;
   Entries dropped;
   const std::lock_guard lock(mutex_);
   std::size_t spare = 0;
@@ -208,7 +211,7 @@ AssetCache::Entries AssetCache::take_excess() {
     if (entry->use_count() > 1) continue;
     spare += (*entry)->bytes;
     for (const Texture& texture : (*entry)->textures) spare += texture.bytes();
-    if (spare <= spare_bytes_) continue;
+    if (spare <= most) continue;
     index_.erase((*entry)->key);
     dropped.splice(dropped.end(), entries_, entry);
   }

@@ -34,7 +34,9 @@ std::string pose_key(const Pose& pose);
 /// Each call throws what the loading threw. A failure is not remembered.
 class AssetCache {
  public:
-  explicit AssetCache(std::size_t spare_bytes) : spare_bytes_(spare_bytes) {}
+  /// It keeps only `trial_bytes` until some asset or image has been asked for twice.
+  AssetCache(std::size_t spare_bytes, std::size_t trial_bytes)
+      : spare_bytes_(spare_bytes), trial_bytes_(trial_bytes) {}
 
   /// `largest_side` is TextureSource's. It changes no pixel, so the first caller's serves for all.
   AssetHandle model(const std::filesystem::path& path, ModelOptions options, int largest_side);
@@ -56,6 +58,7 @@ class AssetCache {
   Entries take_excess();
 
   const std::size_t spare_bytes_;
+  const std::size_t trial_bytes_;
   FolderIndex folders_;
   TextureDecoder decoder_;
   std::mutex mutex_;  ///< Guards the two below. It is never held while loading.
