@@ -27,3 +27,6 @@ endfunction()
 # warm code, which takes a small share of any command's time.
 set(GOURAUD_COLD $<$<NOT:$<CONFIG:Debug>>:-Og>)
 set(GOURAUD_WARM $<$<NOT:$<CONFIG:Debug>>:-O1>)
+
+# Position-independent code may not otherwise inline one of a unit's public functions into another.
+set(GOURAUD_INLINE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)

@@ -45,10 +45,10 @@ std::string_view trim(std::string_view text) {
 }
 
 std::string_view take_word(std::string_view& text) {
-  std::size_t size = 0;
-  while (size < text.size() && (is_visible_ascii(text[size]) ||
-                                (text[size] != ' ' && blank_size(text.substr(size)) == 0)))
-    ++size;
+  std::size_t size =
+      std::find_if_not(text.begin(), text.end(), [](char c) { return is_visible_ascii(c); }) -
+      text.begin();
+  while (size < text.size() && text[size] != ' ' && blank_size(text.substr(size)) == 0) ++size;
   const std::string_view word = text.substr(0, size);
   text = trim(text.substr(size));
   return word;

@@ -62,7 +62,7 @@ gouraud_compile(gouraud_io files/image/*.cpp)
 
 # This keeps the parser out of a shared library's interface, and lets its calls be inlined.
 gouraud_compile(gouraud_io files/model/obj/tinyobj_parser.cpp OPTIONS -fvisibility=hidden)
-gouraud_compile(gouraud_io files/model/obj/*.cpp)
+gouraud_compile(gouraud_io files/model/obj/*.cpp OPTIONS ${GOURAUD_INLINE})
 gouraud_compile(gouraud_io files/model/gltf/*.cpp)
 gouraud_compile(gouraud_io files/model/*.cpp files/model/ply/*.cpp files/model/stl/*.cpp
   files/model/assimp/*.cpp)

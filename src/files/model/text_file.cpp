@@ -38,6 +38,18 @@ std::size_t whole_statements(std::string_view text) {
   return 0;
 }
 
+/// It looks only a little way at a time, since a file may lack one of the two kinds of line end.
+std::size_t line_length(std::string_view text) {
+  constexpr std::size_t kStep = 256;
+  for (std::size_t at = 0; at < text.size(); at += kStep) {
+    const std::string_view ahead = text.substr(at, kStep);
+    const std::size_t feed = ahead.find('\n');
+    const std::size_t end = std::min(feed, ahead.substr(0, feed).find('\r'));
+    if (end != std::string_view::npos) return at + end;
+  }
+  return text.size();
+}
+
 }  // namespace
 
 TextFile::TextFile(const std::filesystem::path& path, const std::string& encoding) : file_(path) {
@@ -83,11 +95,10 @@ std::string_view TextFile::next_piece() {
 }
 
 std::string_view take_line(std::string_view& text) {
-  const auto end =
-      std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
-  std::string_view line = text.substr(0, end - text.begin());
+  std::string_view line = text.substr(0, line_length(text));
   text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+  const bool ends_in_pair = text.size() > 1 && text[0] == '\r' && text[1] == '\n';
+  text.remove_prefix(ends_in_pair ? 2 : std::min<std::size_t>(text.size(), 1));
   while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
   return line;
 }

@@ -19,7 +19,7 @@ class ObjTidier {
  public:
   explicit ObjTidier(ObjPiece& piece) : piece_(piece) {}
 
-  std::string run(std::string_view text) && {
+  [[gnu::flatten]] std::string run(std::string_view text) && {
     tidy_.reserve(text.size());
     while (!text.empty()) {
       const int lines = statement_.take_from(text);
@@ -121,12 +121,14 @@ class ObjTidier {
     for (const std::string_view word : words_) check_corner(word);
     if (words_.size() < 3) return set_aside();  // It is a line.
 
-    tidy_ += 'f';
-    for (const std::string_view word : words_) {
+    tidy_ += "f ";
+    const char* const first = words_.front().data();
+    const std::size_t start = tidy_.size();
+    tidy_.append(first, words_.back().data() + words_.back().size() - first) += '\n';
+    for (std::string_view word : words_) {
       // After a final slash, tinyobjloader would take the next corner's number.
-      (tidy_ += ' ') += word.substr(0, word.find_last_not_of('/') + 1);
+      for (; word.back() == '/'; word.remove_suffix(1)) tidy_[start + (&word.back() - first)] = ' ';
     }
-    tidy_ += '\n';
 
     std::vector<FaceRun>& runs = piece_.runs;
     const auto corners = static_cast<std::uint32_t>(words_.size());
@@ -145,7 +147,8 @@ class ObjTidier {
       const std::size_t start = at;
       if (word[at] == '-' || word[at] == '+') ++at;
       const std::size_t first_digit = at;
-      while (at < word.size() && is_digit(word[at])) ++at;
+      at = std::find_if_not(word.begin() + at, word.end(), [](char c) { return is_digit(c); }) -
+           word.begin();
       if (at == first_digit && (slot == kPosition || at > start)) break;
       if (at - first_digit > kMostDigits &&
           word.find_first_not_of('0', first_digit) < at - kMostDigits) {

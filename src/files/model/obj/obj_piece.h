@@ -72,6 +72,6 @@ struct ObjPiece {
 ObjPiece read_obj_piece(std::string_view text);
 
 /// Fills in tinyobjloader's share of `piece`, from tidy v, vt, vn and f statements.
-void parse_obj(const std::string& tidy_text, ObjPiece& piece);
+void parse_obj(std::string tidy_text, ObjPiece& piece);
 
 }  // namespace gouraud

@@ -30,13 +30,10 @@ std::string_view before_comment(std::string_view text) {
 /// Such as -12.5. It is too short to overflow a float, so it need not be parsed to be checked.
 bool is_plain_decimal(std::string_view word) {
   if (word.starts_with('-')) word.remove_prefix(1);
-  std::size_t digits = 0;
-  std::size_t points = 0;
-  for (const char c : word) {
-    digits += is_digit(c) ? 1 : 0;
-    points += c == '.' ? 1 : 0;
-  }
-  return digits > 0 && digits < 30 && points <= 1 && digits + points == word.size();
+  const auto point = std::find_if_not(word.begin(), word.end(), [](char c) { return is_digit(c); });
+  if (word.empty() || word.size() >= 30 || word == ".") return false;
+  return point == word.end() ||
+         (*point == '.' && std::all_of(point + 1, word.end(), [](char c) { return is_digit(c); }));
 }
 
 }  // namespace
@@ -55,7 +52,9 @@ int Statement::take_from(std::string_view& text) {
   is_unfinished = text.empty() && !last.ends_with('\n') && !last.ends_with('\r');
 
   rest = trim(text_);
-  keyword = rest.starts_with('#') ? "" : lower_case(take_word(rest));
+  const std::string_view first = rest.starts_with('#') ? "" : take_word(rest);
+  if (!std::ranges::equal(first, keyword, [](char a, char b) { return a == b; }))
+    keyword = lower_case(first);  // Most statements have the keyword of the one before.
   words.clear();
   if (keyword.empty()) return lines;
   for (std::string_view left = trim(before_comment(rest)); !left.empty();) {

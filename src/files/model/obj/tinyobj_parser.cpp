@@ -49,7 +49,7 @@ void set_map(MtlMap& map, const std::string& name, const tinyobj::texture_option
 
 }  // namespace
 
-[[gnu::flatten]] void parse_obj(const std::string& tidy_text, ObjPiece& piece) {
+[[gnu::flatten]] void parse_obj(std::string tidy_text, ObjPiece& piece) {
   std::size_t corners = 0;
   for (const FaceRun& run : piece.runs) corners += std::size_t{run.faces} * run.corners;
   piece.corners.reserve(corners);
@@ -62,7 +62,7 @@ void set_map(MtlMap& map, const std::string& name, const tinyobj::texture_option
   callbacks.texcoord_cb = add_uv;
   callbacks.normal_cb = add_normal;
   callbacks.index_cb = add_face;
-  std::istringstream stream(tidy_text);
+  std::istringstream stream(std::move(tidy_text));
   tinyobj::LoadObjWithCallback(stream, callbacks, &piece);
 }
 
