@@ -81,6 +81,9 @@ class Mesh {
   /// sum past the limits.
   explicit Mesh(const std::vector<PlacedMesh>& pieces);
 
+  /// For the readers.
+  explicit Mesh(std::shared_ptr<const PreparedMesh> prepared) : prepared_(std::move(prepared)) {}
+
   explicit operator bool() const { return prepared_ != nullptr; }
 
   std::size_t vertex_count() const;

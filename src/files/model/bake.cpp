@@ -52,31 +52,33 @@ void append_vertices(MeshData& mesh, const Primitive& primitive, const Placement
   const std::size_t count = primitive.vertex_count();
   mesh.positions.resize(first + count);
   if (primitive.normals) mesh.normals.resize(first + count);
-  for_each_range(count, kPosedVerticesPerTask, [&](std::size_t vertex, std::size_t end) {
-    Affine3d to_world = placement.to_world;
-    Eigen::Matrix3d turn_normal = normal_matrix(to_world.linear());
-    for (; vertex < end; ++vertex) {
-      const std::size_t element = primitive.element_of(vertex);
-      if (!placement.joints.empty()) {
-        to_world = skinned(primitive, element, placement);
-        turn_normal = normal_matrix(to_world.linear());
-      }
-      const Vector3d position =
-          to_world * morphed_position(primitive, element, placement.morph_weights) -
-          to_eigen(mesh.origin);
-      if (!std::all_of(position.data(), position.data() + 3, fits_float))
-        throw model_is_broken("a position is not finite");
-      mesh.positions[first + vertex] = narrow(position);
+  for_each_range(
+      count,
+      kPosedVerticesPerTask, [&](std::size_t vertex, std::size_t end) __attribute__((flatten)) {
+        Affine3d to_world = placement.to_world;
+        Eigen::Matrix3d turn_normal = normal_matrix(to_world.linear());
+        for (; vertex < end; ++vertex) {
+          const std::size_t element = primitive.element_of(vertex);
+          if (!placement.joints.empty()) {
+            to_world = skinned(primitive, element, placement);
+            turn_normal = normal_matrix(to_world.linear());
+          }
+          const Vector3d position =
+              to_world * morphed_position(primitive, element, placement.morph_weights) -
+              to_eigen(mesh.origin);
+          if (!std::all_of(position.data(), position.data() + 3, fits_float))
+            throw model_is_broken("a position is not finite");
+          mesh.positions[first + vertex] = narrow(position);
 
-      // A normal keeps the length that it has in the file. One that is not finite is computed
-      // later.
-      if (!primitive.normals) continue;
-      const Vector3d own = morphed(primitive, element, placement.morph_weights, primitive.normals,
-                                   &MorphTarget::normals);
-      const Vector3d normal = (turn_normal * own).normalized() * own.norm();
-      if (fits_float(normal.cwiseAbs().sum())) mesh.normals[first + vertex] = narrow(normal);
-    }
-  });
+          // A normal keeps the length that it has in the file. One that is not finite is computed
+          // later.
+          if (!primitive.normals) continue;
+          const Vector3d own = morphed(primitive, element, placement.morph_weights,
+                                       primitive.normals, &MorphTarget::normals);
+          const Vector3d normal = (turn_normal * own).normalized() * own.norm();
+          if (fits_float(normal.cwiseAbs().sum())) mesh.normals[first + vertex] = narrow(normal);
+        }
+      });
 }
 
 /// Calls `use` with each array that no pose changes, and its value for a vertex that has none.

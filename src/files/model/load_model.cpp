@@ -146,7 +146,9 @@ Model assemble(ModelContents contents, ModelAssets& assets) {
       model.framing_warnings.push_back({std::move(warning), assets.model.string()});
     const Normals normals = contents.mesh.normals.empty() ? assets.options.normals : Normals::kFile;
     if (contents.is_text) contents.mesh.precision = Precision::kDecimal;
-    model.mesh = Mesh(std::move(contents.mesh), normals);
+    // A model with clips is seldom drawn at rest.
+    model.mesh = model.clips.empty() ? Mesh(std::move(contents.mesh), normals)
+                                     : uncut_mesh(std::move(contents.mesh), normals);
   };
   run_together({prepare_mesh, load_materials});
   choose_filters(model, assets.options.rules);

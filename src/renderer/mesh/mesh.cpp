@@ -115,10 +115,14 @@ const PreparedMesh& contents(const Mesh& mesh) {
 
 }  // namespace
 
-Mesh::Mesh(MeshData data, Normals normals) {
+Mesh uncut_mesh(MeshData data, Normals normals) {
   check(data);
   supply_normals(data, normals);
-  prepared_ = std::make_shared<const PreparedMesh>(std::move(data));
+  return Mesh(std::make_shared<const PreparedMesh>(std::move(data)));
+}
+
+Mesh::Mesh(MeshData data, Normals normals) : Mesh(uncut_mesh(std::move(data), normals)) {
+  prepared_->pieces[0].geometry->meshlets(Topology::kTriangles);
 }
 
 Mesh::Mesh(const std::vector<PlacedMesh>& pieces) {

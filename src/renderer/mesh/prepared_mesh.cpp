@@ -76,8 +76,6 @@ MeshCounts operator+(MeshCounts sum, const MeshCounts& more) {
 
 }  // namespace
 
-Geometry::Geometry(MeshData data) : data_(std::move(data)) { meshlets(Topology::kTriangles); }
-
 const Meshlets& Geometry::meshlets(Topology topology) const {
   Lazy& lazy = cut_[static_cast<int>(topology)];
   lazy.once.run([&] { lazy.meshlets.emplace(cut(data_, topology)); });

@@ -19,11 +19,11 @@ struct MeshCounts {
 class Geometry {
  public:
   /// The data must be valid, and have normals if it has triangles.
-  explicit Geometry(MeshData data);
+  explicit Geometry(MeshData data) : data_(std::move(data)) {}
 
   const MeshData& data() const { return data_; }
 
-  /// Lines and points are cut into meshlets when they are first asked for, by any thread.
+  /// They are cut when they are first asked for, by any thread.
   const Meshlets& meshlets(Topology topology) const;
 
  private:
@@ -66,5 +66,8 @@ struct PreparedMesh {
 
   std::vector<int> part_numbers_;  ///< Of what is in no part, and then of each of `parts`.
 };
+
+/// As Mesh's constructor, but the triangles are not cut into meshlets until they are drawn.
+Mesh uncut_mesh(MeshData data, Normals normals);
 
 }  // namespace gouraud
