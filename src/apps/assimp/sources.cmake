@@ -11,7 +11,7 @@ if(NOT ASSIMP_INCLUDE_DIR OR NOT ASSIMP_LIBRARY)
   return()
 endif()
 
-add_executable(gouraud_assimp src/apps/assimp/main.cpp)
+add_executable(gouraud_assimp src/apps/assimp/main.cpp ${GOURAUD_COMMAND_PLATFORM_SOURCES})
 set_target_properties(gouraud_assimp PROPERTIES OUTPUT_NAME gouraud-assimp
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
 target_include_directories(gouraud_assimp PRIVATE src)

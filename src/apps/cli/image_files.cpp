@@ -133,7 +133,7 @@ std::string encode_image(const Image& image, ImageFormat format, Fingerprint fin
   if (format == ImageFormat::kPng) {
     const std::vector<std::uint8_t> png =
         encode_png(image, fingerprint ? PngText{{kFingerprintKeyword, digits}} : PngText());
-    return {png.begin(), png.end()};
+    return {reinterpret_cast<const char*>(png.data()), png.size()};
   }
   if (format == ImageFormat::kWebp) return webp_with_note(image, digits);
   if (image.channels == 4) {

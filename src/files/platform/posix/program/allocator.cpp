@@ -27,13 +27,16 @@ constexpr long kCoresForEachHeap = 2;
 /// touched cost nothing.
 void reserve_huge_pages(int bytes) {
   constexpr std::uintptr_t kHugePage = 2 << 20;
-  char* const start = static_cast<char*>(sbrk(0));
+  // glibc writes just after each block, and a huge page cannot take the place of a small one. So
+  // the block that makes the heap grow is only a little more than the heap has free.
   mallopt(M_TOP_PAD, bytes);
-  void* volatile block = std::malloc(kHugePage);
-  std::free(block);
-  char* const first = start + -reinterpret_cast<std::uintptr_t>(start) % kHugePage;
-  if (char* const end = static_cast<char*>(sbrk(0)); end > first)
-    madvise(first, end - first, MADV_HUGEPAGE);
+  constexpr std::size_t kMoreThanIsFree = 192 << 10;
+  char* const next = static_cast<char*>(std::malloc(kMoreThanIsFree)) + kMoreThanIsFree + 64;
+  const std::size_t gap = -reinterpret_cast<std::uintptr_t>(next) % kHugePage;
+  if (char* const end = static_cast<char*>(sbrk(0)); end > next + gap)
+    madvise(next + gap, end - next - gap, MADV_HUGEPAGE);
+  // The small pages before the first huge one are taken, and never used.
+  [[maybe_unused]] static void* volatile unused = std::malloc(gap);
 }
 
 [[gnu::constructor]] void keep_freed_memory() {
