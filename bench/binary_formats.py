@@ -1,5 +1,4 @@
-"""Writes a mesh of triangles, with no normals, in each of the binary formats."""
-import json
+"""Writes a mesh of triangles, with no normals, in binary STL or PLY."""
 import struct
 from typing import Callable
 
@@ -24,21 +23,4 @@ def ply(mesh: Mesh) -> bytes:
                      faces.tobytes()])
 
 
-def glb(mesh: Mesh) -> bytes:
-    points, indices = mesh.points.astype("<f4"), mesh.faces.astype("<u4")
-    text = json.dumps(dict(
-        asset=dict(version="2.0"), scenes=[dict(nodes=[0])], nodes=[dict(mesh=0)],
-        meshes=[dict(primitives=[dict(attributes=dict(POSITION=0), indices=1)])],
-        accessors=[dict(bufferView=0, componentType=5126, type="VEC3", count=len(points),
-                        min=points.min(0).tolist(), max=points.max(0).tolist()),
-                   dict(bufferView=1, componentType=5125, type="SCALAR", count=indices.size)],
-        bufferViews=[dict(buffer=0, byteLength=points.nbytes),
-                     dict(buffer=0, byteOffset=points.nbytes, byteLength=indices.nbytes)],
-        buffers=[dict(byteLength=points.nbytes + indices.nbytes)])).encode()
-    chunks = {b"JSON": text + b" " * (-len(text) % 4),
-              b"BIN\0": points.tobytes() + indices.tobytes()}
-    body = b"".join(struct.pack("<I", len(data)) + name + data for name, data in chunks.items())
-    return b"glTF" + struct.pack("<II", 2, 12 + len(body)) + body
-
-
-FORMATS: dict[str, Callable[[Mesh], bytes]] = dict(glb=glb, ply=ply, stl=stl)
+FORMATS: dict[str, Callable[[Mesh], bytes]] = dict(ply=ply, stl=stl)

@@ -5,6 +5,7 @@
 """
 import argparse
 import shutil
+import subprocess
 from pathlib import Path
 from typing import Any, Callable
 
@@ -13,6 +14,7 @@ from PIL import Image
 
 import meshes
 from binary_formats import FORMATS
+from gltf_models import Glb
 from timing import BUILD, GOURAUD, timed
 from workloads import ground, make_lights, make_materials, near, thing, write_scene
 
@@ -109,6 +111,35 @@ def scan(triangles: int) -> meshes.Mesh:
     return meshes.grid(triangles // 2000, 1000, meshes.rough_ball(np.random.default_rng(4)))
 
 
+def glb(name: str, make: Callable[[int], Glb], *options: str) -> Job:
+    return lambda size: [
+        "render", made(f"{name}-{size}.glb", lambda path: make(size).write(path)), *options]
+
+
+def prop(size: int) -> Glb:
+    return Glb(scan(100_000 * size))
+
+
+def textured(kind: str, glows: bool = False) -> Job:
+    def make(size: int) -> Glb:
+        base, glow = (noise(f"map-{seed}-{size}.{kind}", {1: 1024, 10: 3238}[size], seed)
+                      for seed in (1, 2))
+        return Glb(meshes.grid(64, 32, meshes.ball, (1, 1))).textured(base, glow if glows else None)
+    return glb(f"{kind}-{glows}", make, "--size", "256x256")
+
+
+def posed(*options: str) -> Job:
+    return glb("skinned", lambda size: prop(size).skinned(), *options)
+
+
+def through_assimp(extension: str) -> Job:
+    # assimp 5.2 cannot read the binary FBX that it writes.
+    exporter = extension.replace("fbx", "fbxa").replace("dae", "collada")
+    return lambda size: ["render", made(f"prop-{size}.{extension}", lambda path: subprocess.run(
+        ["assimp", "export", glb("prop", prop)(size)[1], path, f"-f{exporter}"], check=True,
+        capture_output=True))]
+
+
 def quads(size: int) -> meshes.Mesh:
     mesh = scan(200_000 * size)
     return meshes.Mesh(mesh.points, mesh.faces.reshape(-1, 6)[:, [0, 1, 2, 5]])
@@ -201,6 +232,18 @@ JOBS: dict[str, Job] = {
         "render", scene("plain"), "--size", {1: "5181x5181", 10: "16384x16384"}[size]],
     "2 million triangles": mesh_file("scan", lambda size: scan(2_000_000 * size)),
     **{f"500,000 triangles, {name}": binary_scan(name) for name in FORMATS},
+    "500,000 triangles, glb": glb("scan", lambda size: Glb(scan(500_000 * size), False)),
+    "100,000 triangles, glb": glb("prop", prop),
+    "100,000 triangles, Draco": glb("draco", lambda size: prop(size).draco()),
+    "100,000 triangles, meshopt": glb("meshopt", lambda size: prop(size).meshopt()),
+    **{f"100,000 triangles, {name}": through_assimp(name) for name in ("fbx", "dae", "3ds")},
+    "100,000 triangles, skinned": posed(),
+    "100,000 triangles, posed": posed("--clip", "0", "-Dobject.0.time=0.5"),
+    "100,000 triangles, 8 poses": posed("--clip", "0", "--frames", "8", "-o", f"{FOLDER}/out/"),
+    "10,000 instances": glb("instances", lambda size: Glb(
+        meshes.grid(12, 6, meshes.ball)).instanced(10_000 * size)),
+    **{f"thumbnail, 1024-pixel {kind}": textured(kind) for kind in ("png", "jpeg", "webp")},
+    "thumbnail, emissive map": textured("png", True),
     "100,000 quads, no normals": mesh_file("quads", quads, False),
     "a face of 20,000 corners": mesh_file("star", star, False),
     "turntable of 12": frames("-o", f"{FOLDER}/out/"),
