@@ -1,10 +1,10 @@
-// What the browser tests share: the built command, a folder to run it in, and Chromium.
+// What the browser tests share: the built command, a folder to run it in, and a browser.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** The top of the checkout. */
 export const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -19,9 +19,13 @@ export function temporaryFolder() {
   return folder;
 }
 
-/** $CHROMIUM, or the chromium on the path. */
-export const chromiumPath = () =>
-  process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+/** @param {string} name */
+const onPath = (name) => execFileSync("sh", ["-c", `command -v ${name}`]).toString().trim();
+export const chromiumPath = () => process.env.CHROMIUM ?? onPath("chromium");
+export const firefoxPath = () => process.env.FIREFOX ?? onPath("firefox-esr");
+
+/** `npm run test:firefox` sets this. */
+export const isFirefox = process.env.GOURAUD_BROWSER === "firefox";
 
 /** These turn off its own network traffic. */
 export const CHROMIUM_FLAGS = [
@@ -33,5 +37,11 @@ export const CHROMIUM_FLAGS = [
   "--disable-sync",
 ];
 
+/** Where the browser puts its downloads. */
+export const downloadsPath = temporaryFolder();
+
+/** The channel drives an ordinary Firefox, through WebDriver BiDi. */
 export const launchBrowser = () =>
-  chromium.launch({ executablePath: chromiumPath(), args: CHROMIUM_FLAGS });
+  isFirefox
+    ? firefox.launch({ channel: "moz-firefox", executablePath: firefoxPath(), downloadsPath })
+    : chromium.launch({ executablePath: chromiumPath(), args: CHROMIUM_FLAGS, downloadsPath });

@@ -99,8 +99,8 @@ test("the right image's cone pushes the other angle along", () => {
     ["light", 0, "outer_angle"],
   ];
   assert.deepEqual(stack([[outer, 30]], [[inner, 50]], saved), [
-    [outer, 50],
     [inner, 50],
+    [outer, 50],
   ]);
   assert.deepEqual(stack([], [[outer, 10]], saved), [
     [outer, 10],

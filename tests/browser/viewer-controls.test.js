@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { temporaryFolder } from "./browser.js";
 import {
   checkExports,
+  choose,
   drag,
   placeOf,
   settingOf,
@@ -11,30 +12,13 @@ import {
   shownPng,
   type,
 } from "./viewer-driver.js";
-import { cube, QUAD, texel, turns, view } from "./viewer-files.js";
-
-/** @import { Page } from "playwright-core" */
+import { colorAt, cube, QUAD, texel, turns, view } from "./viewer-files.js";
 
 const SPOT = `image = {width = 64, height = 48}
 camera = {position = [2, 3, 5], target = [0, 0, 0]}
 light = [{type = "spot", name = "lamp", position = [1, 2, 1], direction = [0, -1, 0], inner_angle = 40, outer_angle = 90},
   {type = "point", name = "off", enabled = false}]
 object = [{shape = "plane", segments = 8, scale = 3}]`;
-
-/** @param {Page} page @param {number} x @param {number} y */
-const colorAt = (page, x, y) =>
-  page.evaluate(
-    (at) =>
-      `${document.querySelector("canvas")?.getContext("2d")?.getImageData(at.x, at.y, 1, 1).data.slice(0, 3)}`,
-    { x, y },
-  );
-
-/** @param {Page} page @param {string} name */
-const choose = (page, name) =>
-  page
-    .getByRole("radio", { name, exact: true })
-    .check()
-    .then(() => settled(page));
 
 test("two models' materials of one name are two materials", async (context) => {
   const { page } = await view(context, {
@@ -59,6 +43,44 @@ test("two models' materials of one name are two materials", async (context) => {
     [await colorAt(page, 18, 24), await colorAt(page, 46, 24)],
     ["255,0,0", "0,0,51"],
   );
+  await checkExports(page, temporaryFolder());
+});
+
+test("so are one model's, and an object's own version of a material", async (context) => {
+  const corners = new Float32Array([-1, -1, 0, 1, -1, 0, 0, 1, 0]);
+  const uri = `data:;base64,${Buffer.from(corners.buffer).toString("base64")}`;
+  const { page } = await view(context, {
+    "scene.toml": `image = {width = 80, height = 20}
+      camera = {position = [0, 0, 5], target = [0, 0, 0], projection = "orthographic", height = 2}
+      material = {"*".lit = false, wall.diffuse = [0, 1, 0]}
+      object = [{mesh = "twins.gltf"},
+        {shape = "sphere", material = "wall", translate = [1, 0, 0], materials.wall.diffuse = [0, 0, 1]},
+        {shape = "sphere", material = "wall", translate = [3, 0, 0]}]`,
+    "twins.gltf": JSON.stringify({
+      asset: { version: "2.0" },
+      buffers: [{ uri, byteLength: 36 }],
+      bufferViews: [{ buffer: 0, byteLength: 36 }],
+      accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3" }],
+      materials: [0, 1].map(() => ({
+        name: "paint",
+        pbrMetallicRoughness: { baseColorFactor: [1, 0, 0, 1], metallicFactor: 0 },
+      })),
+      meshes: [0, 1].map((material) => ({ primitives: [{ attributes: { POSITION: 0 }, material }] })),
+      nodes: [0, 1].map((mesh) => ({ mesh, translation: [2 * mesh - 3, 0, 0] })),
+    }),
+  });
+  const columns = [10, 30, 50, 70];
+  const colors = () => Promise.all(columns.map((x) => colorAt(page, x, 10)));
+  const names = ["paint#1 (twins.gltf)", "paint#2 (twins.gltf)", "wall (sphere 1)", "wall (sphere 2)"];
+  assert.deepEqual(await page.locator("#chosen-material option").allTextContents(), names);
+  const expected = await colors();
+  for (const [k, dimmed] of /** @type {const} */ ([[1, "51,0,0"], [2, "0,0,51"], [0, "51,0,0"]])) {
+    const { x, y } = await placeOf(page, columns[k], 10);
+    await page.mouse.click(x, y);
+    await page.locator("#chosen-material :checked", { hasText: names[k] }).waitFor({ state: "attached" });
+    await type(page, `material.${await page.inputValue("#chosen-material")}.diffuse`, 0.2);
+    assert.deepEqual(await colors(), Object.assign(expected, { [k]: dimmed }));
+  }
   await checkExports(page, temporaryFolder());
 });
 

@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { gouraud } from "./browser.js";
+import { downloadsPath, gouraud } from "./browser.js";
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 
@@ -83,6 +83,18 @@ export async function type(page, id, value) {
   await settled(page);
 }
 
+/** Presses a radio button. @param {Page} page @param {string} name */
+export async function choose(page, name) {
+  await page.getByRole("radio", { name, exact: true }).click();
+  await settled(page);
+}
+
+/** Presses a switch. @param {Page} page @param {string} name */
+export async function flip(page, name) {
+  await page.getByRole("switch", { name, exact: true }).click();
+  await settled(page);
+}
+
 /**
  * Where a pixel of the picture is on the page.
  * @param {Page} page
@@ -117,16 +129,31 @@ export async function drag(page, { x, y }, right, down, steps = 2) {
 }
 
 /**
+ * The file that a button gives. Firefox sends no event for it, so this watches the folder.
+ * @param {Page} page @param {string} button
+ */
+export async function download(page, button) {
+  await page.click(button);
+  for (let tries = 0; tries < 1200; ++tries, await page.waitForTimeout(50)) {
+    const [path, ...others] = readdirSync(downloadsPath).map((name) => join(downloadsPath, name));
+    if (!path || others.length > 0 || /\.(part|crdownload)$/.test(path)) continue;
+    if (statSync(path).size === 0) continue;
+    const bytes = readFileSync(path);
+    rmSync(path);
+    return bytes;
+  }
+  throw new Error(`${button} gave no file`);
+}
+
+/**
  * Takes the picture away in each of the three ways, into `folder`, and requires the canvas's pixels
  * from all of them.
  * @param {Page} page @param {string} folder
  */
 export async function checkExports(page, folder, side = 0) {
   const run = (/** @type {string[]} */ ...words) => execFileSync(gouraud, words, { cwd: folder });
-  const save = async (/** @type {string} */ button, /** @type {string} */ name) => {
-    const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
-    await download.saveAs(join(folder, name));
-  };
+  const save = async (/** @type {string} */ button, /** @type {string} */ name) =>
+    writeFileSync(join(folder, name), await download(page, button));
   await page.getByText("Copy command").click();
   await page.getByText("Copied").waitFor();
   const command = await page.evaluate(() => navigator.clipboard.readText());

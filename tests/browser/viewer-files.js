@@ -46,6 +46,16 @@ export async function view(context, files, ...words) {
   return { page, folder, save, stop, ended, address };
 }
 
+/** As in "255,0,0". @param {Page} page @param {number} x @param {number} y */
+export const colorAt = (page, x, y, side = 0) =>
+  page.evaluate(
+    ([column, row, k]) => {
+      const context = document.querySelectorAll("canvas")[k].getContext("2d");
+      return `${context?.getImageData(column, row, 1, 1).data.slice(0, 3)}`;
+    },
+    [x, y, side],
+  );
+
 /**
  * Waits for the middle of the image to have this colour.
  * @param {Page} page

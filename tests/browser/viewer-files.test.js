@@ -173,7 +173,7 @@ test("names are shown as text, and stay one word of the command", async (context
     ".entry",
     ".lamp",
     "#chosen-material",
-    ".label >> nth=2",
+    "#controls .label >> nth=1",
     ".part h4 >> nth=0",
   ]) {
     assert.ok(

@@ -1,11 +1,12 @@
 // The viewer keeps the user's changes: through reloads, saves, mistakes and its own end.
 import assert from "node:assert/strict";
-import { readFileSync, symlinkSync } from "node:fs";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { temporaryFolder } from "./browser.js";
 import {
   addressed,
+  download,
   drag,
   loaded,
   openPage,
@@ -153,8 +154,7 @@ test("after Ctrl-C the exports still work, and running it again brings the chang
   await page.click("#copy");
   await page.getByText("Copied").waitFor();
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), command);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save-scene")]);
-  assert.match(readFileSync(await download.path(), "utf8"), /diffuse = \[ ?0.2,/);
+  assert.match(`${await download(page, "#save-scene")}`, /diffuse = \[ ?0.2,/);
 
   /** @param {string[]} words */
   const runAgain = async (...words) => {

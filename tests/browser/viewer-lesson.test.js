@@ -88,13 +88,16 @@ test("every control changes the image's settings, and the server takes them all"
   const changed = await page.evaluate(async () => {
     const path = "./state.js";
     const { redraw, state } = await import(path);
-    const ids = [...document.querySelectorAll("#controls :is(input, select)")].map(({ id }) => id);
     /** @type {Record<string, boolean>} */
     const works = {};
-    for (const id of ids.filter((each) => !each.startsWith("chosen-"))) {
-      const input = /** @type {HTMLInputElement} */ (document.getElementById(id));
+    // One control may bring up others, or take them away.
+    const next = () =>
+      [...document.querySelectorAll("#controls :is(input, select):not([id^=chosen-])")].find(
+        (it) => !(it.id in works || it.matches("[type=radio]:checked")),
+      );
+    for (let input; (input = /** @type {HTMLInputElement} */ (next())); ) {
+      const { id } = input;
       const before = JSON.stringify(state.frames[0].values);
-      if (input.type === "radio" && input.checked) continue;
       if (input instanceof HTMLSelectElement) input.selectedIndex = 1;
       else if (input.type === "color") input.value = "#336699";
       else if (input.type === "range")

@@ -131,6 +131,7 @@ test("any of a thousand parts can be found, and parts and materials can be shown
   const { page } = await view(context, files, ...SMALL);
   await page.getByText("703 more").waitFor();
   await page.getByLabel("Find a part").fill("bone 99");
+  await settled(page);
   assert.equal(await page.locator(".parts input").count(), 11);
   await part(page, "Bone 999").uncheck();
   await settled(page);

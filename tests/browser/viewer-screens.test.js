@@ -1,8 +1,8 @@
 // The viewer's page on screens from a phone's to a projector's.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launchBrowser } from "./browser.js";
-import { openPage, settingOf, settled, startViewer, type } from "./viewer-driver.js";
+import { isFirefox, launchBrowser } from "./browser.js";
+import { choose, openPage, settingOf, settled, startViewer, type } from "./viewer-driver.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -52,21 +52,64 @@ test("everything fits and can be read, and every control has a name", async () =
   await page.context().close();
 });
 
-test("on a phone, fingers move the camera, and the image stays in view", async () => {
-  const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
-  const { page, troubles } = await openPage(browser, viewer.address, phone);
+const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+const skip = isFirefox && "only Chromium's driver can move fingers";
+
+/**
+ * Puts fingers down, moves them and lifts them.
+ * @param {Page} page @param {number[][][]} moments Each has the x and y of every finger.
+ */
+async function touch(page, ...moments) {
   const screen = await page.context().newCDPSession(page);
+  for (const [k, fingers] of [...moments, []].entries()) {
+    const touchPoints = fingers.map(([x, y], id) => ({ x, y, id }));
+    const type = k === 0 ? "touchStart" : k < moments.length ? "touchMove" : "touchEnd";
+    await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+  }
+  await settled(page);
+}
+
+test("in Pair, the labels leave the images clear", async () => {
+  const { page } = await openPage(browser, viewer.address, PHONE);
+  await choose(page, "Pair");
+  const [stage, image, label] = await Promise.all(
+    ["#stage", "canvas", ".tag"].map((it) => page.locator(it).last().boundingBox()),
+  );
+  assert.ok(stage && image && label);
+  assert.ok(label.y >= image.y + image.height - 1 && label.y + label.height <= stage.y + stage.height);
+  const style = await page.evaluate(() => fetch("layout.css").then((answer) => answer.text()));
+  assert.match(style, /-webkit-user-select: none/, "Safari knows only this spelling");
+  await page.context().close();
+});
+
+test("a finger on a slider scrolls the page, unless it slides or taps", { skip }, async () => {
+  const { page } = await openPage(browser, viewer.address, PHONE);
+  const slider = page.getByRole("slider", { name: "ball", exact: true });
+  const along = async (/** @type {number} */ fraction, right = 0, down = 0) => {
+    await slider.evaluate((it) => it.scrollIntoView({ block: "center" }));
+    const box = await slider.boundingBox();
+    assert.ok(box);
+    const [x, y] = [box.x + fraction * box.width, box.y + box.height / 2];
+    await touch(page, ...[0, 0.05, 0.5, 1].map((part) => [[x + part * right, y + part * down]]));
+    return settingOf(page, "object.0.segments");
+  };
+  assert.ok((await along(0.9)) > 100);
+  assert.ok((await along(0.7, -100)) < 12);
+  await page.keyboard.press("Control+z");
+  await page.keyboard.press("Control+z");
+  await settled(page);
+  const thumb = await slider.inputValue();
+  assert.equal(await along(0.9, 4, -80), null);
+  assert.equal(await slider.inputValue(), thumb);
+  await page.context().close();
+});
+
+test("on a phone, fingers move the camera, and the image stays in view", { skip }, async () => {
+  const { page, troubles } = await openPage(browser, viewer.address, PHONE);
   const top = (await page.locator("#pictures").boundingBox())?.y ?? 0;
-  /** The fingers' x at the start and at the end. @param {number[]} from @param {number[]} to */
-  const swipe = async (from, to) => {
-    const points = (/** @type {number[]} */ xs) => xs.map((x, id) => ({ x, y: top + 120, id }));
-    await screen.send("Input.dispatchTouchEvent", {
-      type: "touchStart",
-      touchPoints: points(from),
-    });
-    await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: points(to) });
-    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-    await settled(page);
+  /** The fingers' x at each moment. @param {number[][]} moments */
+  const swipe = async (...moments) => {
+    await touch(page, ...moments.map((xs) => xs.map((x) => [x, top + 120])));
     const [position, target] = [
       await settingOf(page, "camera.position"),
       await settingOf(page, "camera.target"),
@@ -77,6 +120,8 @@ test("on a phone, fingers move the camera, and the image stays in view", async (
   };
   const pinched = await swipe([145, 245], [95, 295]);
   assert.deepEqual(pinched, { position: [0, 2.475, 3.7], target: [0, 0.95, 0] });
+  const fromDivider = await swipe([195], [195, 295], [145, 345]);
+  assert.deepEqual(fromDivider, pinched);
   const panned = await swipe([50, 150], [80, 180]);
   assert.ok(panned.target[0] < -0.5, `${panned.target}`);
   assert.equal(panned.position[0], panned.target[0]);

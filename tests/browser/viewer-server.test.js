@@ -127,7 +127,7 @@ test("no file is served by its path, and no other page may frame this one", asyn
 
 test("a request cannot name a file or pass the limits", async () => {
   assert.match((await frame([["object", 0, "mesh"], "scene"])).body, /refuses the key/);
-  assert.match((await frame([["image", "width"], 4097])).body, /up to 4096/);
+  assert.match((await frame([["image", "width"], 4097])).body, /from 1 to 4096/);
   const lights = Array.from({ length: 65 }, (_, index) => [["light", index, "type"], "point"]);
   assert.match((await frame(...lights)).body, /lights up to 64/);
   assert.equal((await frame(...lights.slice(0, 64))).status, 200);

@@ -46,6 +46,12 @@ TEST(Request, AClipsNameStaysAName) {
                           R"(object.2.clip="a\"\nmesh='b.obj'")"));
 }
 
+TEST(Request, ALightCanBeNamedAndNothingElseCan) {
+  EXPECT_THAT(settings_of(R"([["light", 0, "name"], "7"], [["light", 1, "name"], "a\"\nb=1"])"),
+              ElementsAre(R"(light.0.name="7")", R"(light.1.name="a\"\nb=1")"));
+  expect_refused(R"([["object", 0, "name"], "a"])", "refuses the key");
+}
+
 TEST(Request, NoKeyNamesAFile) {
   for (const char* key : {R"(["object", 0, "mesh"])",
                           R"(["material", "m", "diffuse_texture"])",
@@ -96,11 +102,11 @@ TEST(Request, AMaterialsNameStaysOnePartOfItsKey) {
 TEST(Request, SizesStopAtTheLimits) {
   EXPECT_THAT(settings_of(R"([["image", "width"], 4096], [["object", 0, "segments"], 256])"),
               ElementsAre("image.width=4096", "object.0.segments=256"));
-  for (const char* value : {"4097", "1e4", "-1", R"("16384")", R"("0x4000")", "4294967297"}) {
-    expect_refused(fmt::format(R"([["image", "width"], {}])", value), "up to 4096");
-    expect_refused(fmt::format(R"([["image", "height"], {}])", value), "up to 4096");
+  for (const char* value : {"0", "4097", "1e4", "-1", R"("16384")", R"("0x4000")", "4294967297"}) {
+    expect_refused(fmt::format(R"([["image", "width"], {}])", value), "from 1 to 4096");
+    expect_refused(fmt::format(R"([["image", "height"], {}])", value), "from 1 to 4096");
   }
-  expect_refused(R"([["object", 0, "segments"], 257])", "up to 256");
+  expect_refused(R"([["object", 0, "segments"], 257])", "from 1 to 256");
 
   const std::string setting = R"([["image", "samples"], 1])";
   std::string most = setting;

@@ -36,12 +36,19 @@ std::string status(LiveScene& live) {
                     {"max_lights", kMaxLights}});
 }
 
-// Each object also lists the names of its materials, under "uses".
+// Each object also lists its materials, under "uses". One with no shading of its own has "scene".
 Json values(const LoadedScene& loaded) {
   Json out = Json::parse(scene_values(loaded));
   for (std::size_t i = 0; i < loaded.scene.objects.size(); ++i) {
-    Json& names = out["object"][i]["uses"] = Json::array();
-    for (const Material& each : loaded.scene.objects[i].materials) names.push_back(each.name);
+    Json& object = out["object"][i];
+    if (!loaded.scene.objects[i].shading) object["shading"] = "scene";
+    Json& uses = object["uses"] = Json::array();
+    for (const MaterialKey& key : material_keys(loaded, i)) {
+      uses.push_back({{"name", key.name},
+                      {"numbered_name", key.numbered_name},
+                      {"has_own_table", key.has_own_table},
+                      {"has_stage_list", key.has_stage_list}});
+    }
   }
   return out;
 }

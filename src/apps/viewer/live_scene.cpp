@@ -127,10 +127,14 @@ std::string LiveScene::command(const Settings& settings) const {
   for (const std::string& setting : load_options(settings).settings) {
     line += " -D " + shell_word(setting);
   }
+
+  // The default name may be that of a texture. One that starts with a dash would be an option.
+  const std::string image = path().stem().string() + "-view.png";
+  line += " -o " + shell_word(image.starts_with('-') ? "./" + image : image);
   if (!is_lesson()) return line;
 
   // The lesson has no file, so the command carries it.
-  return fmt::format("{} -o lesson.png <<'SCENE'\n{}SCENE\n", line, embedded::lesson_scene);
+  return fmt::format("{} <<'SCENE'\n{}SCENE\n", line, embedded::lesson_scene);
 }
 
 }  // namespace gouraud::viewer

@@ -28,9 +28,10 @@ bool is_word(const Json& value) {
          text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
 }
 
-int whole_number(const Json& value, std::string_view name, int most) {
-  if (!value.is_number_unsigned() || value.get<std::uint64_t>() > static_cast<unsigned>(most)) {
-    refuse(fmt::format("{} = {}; it must be a whole number up to {}", name, value.dump(), most));
+int whole_number(const Json& value, std::string_view name, int least, int most) {
+  if (!value.is_number_unsigned() || value.get<double>() < least || value.get<double>() > most) {
+    refuse(fmt::format("{} = {}; it must be a whole number from {} to {}", name, value.dump(),
+                       least, most));
   }
   return value.get<int>();
 }
@@ -46,6 +47,7 @@ bool is_allowed(const Json& parts) {
     if (++part == parts.end() || !(is_list ? part->is_number_unsigned() : part->is_string()))
       return false;
   }
+  if (key->name == "name") return parts[0] == "light";  // An object's `lights` needs it.
   return key->kind == SceneKey::kValue && key->name != "shape";
 }
 
@@ -78,9 +80,10 @@ std::string spell_value(const Json& value) {
 std::string spell_setting(const Json& setting) {
   if (!setting.is_array() || setting.size() != 2) refuse("a setting that is not [key, value]");
   const std::string key = spell_key(setting[0]);
-  if (key == "image.width" || key == "image.height") whole_number(setting[1], key, kMaxSide);
-  if (setting[0].back() == "segments") whole_number(setting[1], key, kMaxSegments);
-  if (setting[0].back() == "clip" && setting[1].is_string()) return key + "=" + setting[1].dump();
+  if (key == "image.width" || key == "image.height") whole_number(setting[1], key, 1, kMaxSide);
+  if (setting[0].back() == "segments") whole_number(setting[1], key, 1, kMaxSegments);
+  const bool is_name = setting[0].back() == "clip" || setting[0].back() == "name";
+  if (is_name && setting[1].is_string()) return key + "=" + setting[1].dump();
   return key + "=" + spell_value(setting[1]);
 }
 
@@ -100,8 +103,8 @@ Request read_request(std::string_view body) {
     refuse(fmt::format("these settings; send a list of at most {}", kMaxSettings));
   }
 
-  Request request{.x = whole_number(fields.value("x", Json(0U)), "x", kMaxImageSide),
-                  .y = whole_number(fields.value("y", Json(0U)), "y", kMaxImageSide),
+  Request request{.x = whole_number(fields.value("x", Json(0U)), "x", 0, kMaxImageSide),
+                  .y = whole_number(fields.value("y", Json(0U)), "y", 0, kMaxImageSide),
                   .raw = fields.value("raw", Json(false)) == true};
   for (const Json& setting : settings) request.settings.push_back(spell_setting(setting));
   return request;

@@ -1,7 +1,7 @@
 // Questions to the renderer. src/apps/viewer/answers.h is the other end.
-import { withMaterialsApart } from "./edits.js";
 import { send, wantsRawPixels } from "./link.js";
 import { readAnswer, readImage } from "./answer.js";
+import { forPage } from "./translation.js";
 
 /** @import { Setting, Values } from "./edits.js" */
 /** @import { Camera } from "./camera.js" */
@@ -43,16 +43,16 @@ const ask = async (question, request = {}) => readAnswer(await send(question, re
 export const getStatus = async () => (await ask("status")).facts;
 
 /** The files' values, before any edit. */
-export const getValues = async () => withMaterialsApart((await ask("values")).facts);
+export const getValues = async () => forPage((await ask("values")).facts);
 
 /** @param {Setting[]} settings @param {number} x @param {number} y @returns {Promise<Values>} */
 export const getWorking = async (settings, x, y) =>
   (await ask("explain", { settings, x, y })).facts;
 
-/** @param {Setting[]} settings @returns {Promise<Frame>} */
-export async function getFrame(settings, raw = wantsRawPixels) {
+/** @param {Setting[]} settings @param {Values} [saved] @returns {Promise<Frame>} */
+export async function getFrame(settings, saved, raw = wantsRawPixels) {
   const { facts, rest } = await ask("frame", { settings, raw });
   const png = raw ? undefined : new Blob([rest], { type: "image/png" });
   const image = png ? await createImageBitmap(png) : readImage(rest, facts.values.image);
-  return { ...facts, values: withMaterialsApart(facts.values), settings, png, image };
+  return { ...facts, values: forPage(facts.values, saved), settings, png, image };
 }

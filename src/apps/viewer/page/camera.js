@@ -81,6 +81,15 @@ export class View {
   /** Fractions of the image's width and height, from the top left. @param {Vector} clipped */
   static onImage = ([x, y, w]) => [(1 + x / w) / 2, (1 - y / w) / 2];
 
+  /**
+   * The point of view space that is as deep as this one, and at these fractions of the image.
+   * @param {Vector} point @param {Vector} place
+   */
+  slide(point, place) {
+    const [from, next] = [point, add(point, [1, 1, 0])].map((it) => View.onImage(this.clip(it)));
+    return add(point, [...place.map((at, i) => (at - from[i]) / (next[i] - from[i])), 0]);
+  }
+
   /** The length that spans the image's height at this point of view space. */
   heightAt(point = this.centre) {
     const [[, y, w], [, yAbove]] = [this.clip(point), this.clip(add(point, [0, 1, 0]))];

@@ -1,13 +1,12 @@
 // The bar above the image: one image or two, and how the right one differs.
-import { box, byId, make, refill } from "./dom.js";
+import { byId, h, patch } from "./dom.js";
 import { lookUp, place, same } from "./edits.js";
-import { menu, row, segments, toggle, when, wordsOf } from "./fields.js";
+import { group, menu, row, segments, toggle, wordsOf } from "./fields.js";
 import { COMPARED, settingName } from "./names.js";
 import { change, setup } from "./setup.js";
 import { onDrawn, plan, state } from "./state.js";
 
 /** @import { Setting } from "./edits.js" */
-/** @import { Field } from "./fields.js" */
 
 /** The rest are counted. */
 const MOST_NAMED = 2;
@@ -47,30 +46,20 @@ function setPreset(choice) {
   change({ preset, right, rightOnly: setup.rightOnly || preset.length === 0 });
 }
 
-/** The right image's own edits, each with a button that removes it. @returns {Field} */
-function ownEdits() {
-  const element = box("chips");
-  let shown = "";
-  const show = () => {
-    const { saved, ids } = plan();
-    const chips = setup.right.flatMap((edit) =>
-      place([edit], saved, ids).applied.map(([key, value]) => ({
-        key: edit[0],
-        name: settingName(key, value, saved),
-      })),
-    );
-    if (shown === JSON.stringify(chips)) return;
-    shown = JSON.stringify(chips);
-    const buttons = chips.map(({ key, name }) => {
-      const onclick = () => change({ right: setup.right.filter(([other]) => !same(other, key)) });
-      return make("button", { ariaLabel: `Remove ${name}`, onclick }, `${name} ×`);
-    });
-    refill(element, ...buttons);
-  };
-  return { element, show };
+/** The right image's own edits, each with a button that removes it. */
+function chips() {
+  const { saved, ids } = plan();
+  const buttons = setup.right.flatMap((edit) =>
+    place([edit], saved, ids).applied.map(([key, value]) => {
+      const name = settingName(key, value, saved);
+      const onclick = () => change({ right: setup.right.filter(([it]) => !same(it, edit[0])) });
+      return h("button", { ariaLabel: `Remove ${name}`, onclick }, `${name} ×`);
+    }),
+  );
+  return buttons.length > 0 && group("chips", ...buttons);
 }
 
-function barFields() {
+function showBar() {
   const presets = COMPARED.flatMap((key) =>
     wordsOf(key).map((word) => [JSON.stringify([[key, word]]), settingName(key, word, {})]),
   );
@@ -83,23 +72,13 @@ function barFields() {
     set: (/** @type {boolean} */ on) => change({ rightOnly: on }),
   };
 
-  const hasTwo = () => setup.layout !== "single";
-  return [
+  const hasTwo = setup.layout !== "single";
+  patch(byId("compare"), [
     segments("Layout", layout, { single: "Single", split: "Split", pair: "Pair" }),
-    when(hasTwo, row("Right", menu("Right image", preset, choices))),
-    when(hasTwo, toggle("Edit right only", rightOnly)),
-    when(() => hasTwo() && setup.right.length > 0, ownEdits()),
-  ];
+    hasTwo && row("Right", menu("Right image", preset, choices)),
+    hasTwo && toggle("Edit right only", rightOnly),
+    hasTwo && chips(),
+  ]);
 }
 
-export function startCompare() {
-  /** @type {Field[]} */
-  let fields = [];
-  onDrawn(() => {
-    if (fields.length === 0 && state.status) {
-      fields = barFields();
-      refill(byId("compare"), ...fields.map((field) => field.element));
-    }
-    for (const field of fields) field.show();
-  });
-}
+export const startCompare = () => onDrawn(showBar);

@@ -1,15 +1,14 @@
-// The panel of controls. Every one of them is a `-D` setting.
+// The panel of controls. Every one of them comes to a `-D` setting.
 import { tidy, View } from "./camera.js";
-import { byId, make, refill } from "./dom.js";
-import { materialId } from "./edits.js";
+import { byId, h, patch } from "./dom.js";
 import {
   bind,
   choice,
+  choicesOf,
   choose,
   chosen,
   color,
   group,
-  inline,
   list,
   numberBox,
   numeric,
@@ -19,56 +18,43 @@ import {
   slider,
   toggle,
   upTo,
-  when,
 } from "./fields.js";
 import { isModel, lightFields } from "./light-controls.js";
 import { materialFields } from "./material-controls.js";
-import { objectName } from "./names.js";
-import { poseFields, poseStructure } from "./pose-controls.js";
+import { lightName, objectName } from "./names.js";
+import { poseFields } from "./pose-controls.js";
 import { change, setup } from "./setup.js";
-import { edit, editedSide, onDrawn, plan, state, valueOf } from "./state.js";
+import { edit, editedSide, latestCamera, onDrawn, plan, state, valueOf } from "./state.js";
 
 /** @import { Frame } from "./api.js" */
+/** @import { VNode } from "./dom.js" */
 /** @import { Edit, Values } from "./edits.js" */
-/** @import { Binding, Field } from "./fields.js" */
 
 /** With more objects than this, only the chosen one's tessellation is shown. */
 const MOST_OBJECTS_LISTED = 6;
 
-const closed = new Set(["Objects", "Fog", "Camera and image"]);
-
-/** @type {Field[]} */
-let fields = [];
-let builtFor = "";
-
 /**
  * Brings up the controls of what was clicked.
- * @param {number} object @param {string} name Of the material. @param {boolean} scrolls
+ * @param {number} object @param {number} material @param {boolean} scrolls
  */
-export async function chooseSurface(object, name, scrolls) {
-  await choose({ object, material: materialId(state.frames[0].values.object[object], name) });
-  const materials = /** @type {HTMLDetailsElement} */ (byId("Materials").parentElement);
-  if (!scrolls) return;
+export async function chooseSurface(object, material, scrolls) {
+  const ids = plan().saved.material_ids[object] ?? [];
+  await choose({ object, material: ids[material] ?? ids[0] });
+  const materials = byId("Materials")?.closest("details");
+  if (!scrolls || !materials) return;
   materials.open = true;
   materials.scrollIntoView({ block: "nearest" });
 }
 
-/** @param {string} title @param {Field[]} parts */
-function section(title, parts) {
-  const element = make(
-    "details",
-    { open: !closed.has(title) },
-    make("summary", { id: title }, title),
-  );
-  element.append(...parts.map((part) => part.element));
-  element.ontoggle = () => (element.open ? closed.delete(title) : closed.add(title));
-  return group(element, parts);
-}
+/** @param {string} title @param {VNode[]} parts */
+const section = (title, parts, open = true) =>
+  parts.length > 0 && h("details", { open }, h("summary", { id: title }, title), ...parts);
 
 const shadingFields = () => [
   segments("Shading", bind("lighting", "shading")),
   list("Show", bind("image", "show")),
-  inline(
+  group(
+    "inline",
     toggle("Wireframe", bind("image", "wireframe")),
     toggle("Normals", bind("image", "normal_markers")),
   ),
@@ -79,9 +65,10 @@ const modelFields = () => [
   choice("Highlight", bind("lighting", "highlight")),
   list("Interpolate", bind("lighting", "interpolation")),
   color("Ambient", bind("lighting", "ambient")),
-  inline(
+  group(
+    "inline",
     toggle("Unit normals", bind("lighting", "normalize")),
-    when(() => !isModel("luna"), toggle("Local viewer", bind("lighting", "local_viewer"))),
+    !isModel("luna") && toggle("Local viewer", bind("lighting", "local_viewer")),
   ),
 ];
 
@@ -102,138 +89,103 @@ function meshFields(objects) {
 function objectFields({ object: objects, light: lights }) {
   if (objects.length === 0) return [];
   const key = (/** @type {string} */ name) => bind("object", chosen.object, name);
-  const shading = {
-    ...key("shading"),
-    get: () => key("shading").get() ?? valueOf(["lighting", "shading"]),
-  };
   const pixels = { min: 1, max: 16, step: 0.5 };
-
-  // An object names its lights, so they can be chosen only if each has a name.
+  // An object lists its lights by name, so lights of one name have one switch.
   /** @type {string[]} */
   const names = lights.map((/** @type {Values} */ light) => light.name);
-  /** @type {() => string[]} */
-  const reaching = () => key("lights").get() ?? names;
-  const litBy = (/** @type {string} */ name) =>
-    toggle(`Lit by ${name}`, {
-      id: `${key("lights").id}.${name}`,
-      get: () => reaching().includes(name),
-      set: (on) =>
-        key("lights").set(names.filter((it) => (it === name ? on : reaching().includes(it)))),
-    });
+  const switches = names.map(
+    (name, at) =>
+      (!name || names.indexOf(name) === at) &&
+      toggle(`Lit by ${lightName(lights[at], at)}`, bind("object", chosen.object, "lit_by", at)),
+  );
   return [
     objectMenu("chosen-object", objects),
-    list("Own shading", shading),
+    list("Own shading", key("shading"), { scene: "As the scene", ...choicesOf(key("shading")) }),
     list("Fill", key("fill")),
     slider("Line width", key("line_width"), pixels),
     slider("Point size", key("point_size"), pixels),
     slider("Layer", key("layer"), { min: -4, max: 4, step: 1 }),
     list("Cull", key("cull")),
     toggle("Two-sided lighting", key("two_sided")),
-    ...(names.every(Boolean) ? [...new Set(names)].map(litBy) : []),
+    ...switches,
   ];
+}
+
+/** For fog that the files do not have. It thickens across the target. @param {boolean} on */
+function switchFog(on) {
+  const isFog = (/** @type {Edit} */ [[table]]) => table === "fog";
+  const cleared = (/** @type {Edit[]} */ edits) => edits.filter((it) => !isFog(it));
+  if (editedSide()) change({ right: cleared(setup.right) });
+  else if (!on) change({ edits: cleared(setup.edits), right: cleared(setup.right) });
+
+  // The right image starts from the left one's fog.
+  if (editedSide() && plan().sides[0].some(isFog)) return on || edit(["fog", "enabled"], false);
+  if (!on) return;
+  const { size } = new View(latestCamera());
+  const [start, end] = tidy([size / 2, 2 * size], size);
+  const fog = {
+    mode: "linear",
+    color: valueOf(["image", "background"]).slice(0, 3),
+    start,
+    end,
+    density: Number((1 / size).toPrecision(2)),
+  };
+  for (const [name, value] of Object.entries(fog)) edit(["fog", name], value);
 }
 
 /** @param {Frame} frame */
 function fogFields({ camera, values }) {
   const key = (/** @type {string} */ name) => bind("fog", name);
-  const size = new View(camera).size;
-  /** Fog that the files do not have. It thickens across the target. @type {Binding} */
-  const added = {
-    id: "fog",
-    get: () => Boolean(values.fog),
-    set(on) {
-      const isKept = (/** @type {Edit} */ [[table]]) => table !== "fog";
-      const edits =
-        editedSide() && !state.frames[0].values.fog ? setup.edits : setup.edits.filter(isKept);
-      if (!on) return change({ edits, right: setup.right.filter(isKept) });
-      const [start, end] = tidy([size / 2, 2 * size], size);
-      const fog = {
-        mode: "linear",
-        color: values.image.background.slice(0, 3),
-        start,
-        end,
-        density: Number((1 / size).toPrecision(2)),
-      };
-      for (const [name, value] of Object.entries(fog)) edit(["fog", name], value);
-    },
-  };
-  const onOff = plan().saved.fog ? [] : [toggle("Fog", added)];
-  if (!values.fog) return onOff;
+  const onOff = !plan().saved.fog.enabled && toggle("Fog", { ...key("enabled"), set: switchFog });
+  if (!values.fog.enabled) return [onOff];
 
-  const isLinear = () => key("mode").get() === "linear";
+  const { size } = new View(camera);
+  const isLinear = key("mode").get() === "linear";
   return [
-    ...onOff,
+    onOff,
     segments("Fog mode", key("mode")),
     color("Colour", key("color")),
-    when(isLinear, slider("Start", key("start"), upTo(4 * size))),
-    when(isLinear, slider("End", key("end"), upTo(4 * size))),
-    when(() => !isLinear(), slider("Density", key("density"), upTo(4 / size))),
-    inline(toggle("Per pixel", key("per_pixel")), toggle("Radial", key("radial"))),
+    isLinear && slider("Start", key("start"), upTo(4 * size)),
+    isLinear && slider("End", key("end"), upTo(4 * size)),
+    !isLinear && slider("Density", key("density"), upTo(4 / size)),
+    group("inline", toggle("Per pixel", key("per_pixel")), toggle("Radial", key("radial"))),
   ];
 }
 
-function imageFields() {
-  const hasLens = () =>
-    !valueOf(["camera", "projection_matrix"]) && !valueOf(["camera", "intrinsics"]);
-  const hasAngle = () => hasLens() && valueOf(["camera", "projection"]) === "perspective";
+/** @param {Values} values */
+function imageFields({ camera }) {
+  const key = (/** @type {string} */ name) => bind("image", name);
+  const hasLens = !camera.projection_matrix && !camera.intrinsics;
   return [
-    when(hasLens, segments("Projection", bind("camera", "projection"))),
-    when(hasAngle, slider("View angle", bind("camera", "fov"), { min: 5, max: 120, step: 1 })),
+    hasLens && segments("Projection", bind("camera", "projection")),
+    hasLens &&
+      camera.projection === "perspective" &&
+      slider("View angle", bind("camera", "fov"), { min: 5, max: 120, step: 1 }),
     // Intrinsics are in pixels of the file's own size.
-    when(
-      () => !valueOf(["camera", "intrinsics"]),
-      row(
-        "Size",
-        numberBox("Width", bind("image", "width")),
-        numberBox("Height", bind("image", "height")),
-      ),
-    ),
-    choice("Samples", numeric(bind("image", "samples")), { 1: "1", 2: "2", 4: "4", 8: "8" }),
-    color("Background", bind("image", "background")),
-    toggle("Light markers", bind("image", "light_markers")),
+    !camera.intrinsics &&
+      row("Size", numberBox("Width", key("width")), numberBox("Height", key("height"))),
+    choice("Samples", numeric(key("samples")), { 1: "1", 2: "2", 4: "4", 8: "8" }),
+    color("Background", key("background")),
+    toggle("Light markers", key("light_markers")),
   ];
 }
 
 function showControls() {
   const frame = state.frames[editedSide()];
-  if (!frame) {
-    builtFor = "";
-    return refill(byId("controls"));
-  }
-  const { light, material, object, fog } = frame.values;
-  if (chosen.object >= object.length) chosen.object = 0;
-
-  // The fields are made again only when they would be other fields, so that no drag is cut short.
-  const outline = (/** @type {Values} */ it) => [
-    it.name,
-    it.space,
-    it.shape,
-    it.mesh,
-    it.objects,
-    it.stage?.length,
-  ];
-  const { saved } = plan();
-  const lists = [light, object, Object.values(material)].map((entries) => entries.map(outline));
-  const others = [frame.meshes.map((it) => it.has_colors), !fog, !saved.fog, saved.light.length];
-  const structure = () =>
-    JSON.stringify([lists, others, poseStructure(object), chosen, editedSide()]);
-  if (structure() !== builtFor) {
-    const pose = poseFields(object);
-    fields = [
-      section("Shading", shadingFields()),
-      ...(pose.length > 0 ? [section("Pose", pose)] : []),
-      section("Tessellation", meshFields(object)),
-      section("Lights", lightFields(frame)),
-      section("Materials", materialFields(frame)),
-      section("Lighting model", modelFields()),
-      section("Objects", objectFields(frame.values)),
-      section("Fog", fogFields(frame)),
-      section("Camera and image", imageFields()),
-    ];
-    builtFor = structure();
-    refill(byId("controls"), ...fields.map((field) => field.element));
-  }
-  for (const field of fields) field.show();
+  if (!frame) return patch(byId("controls"), []);
+  const { values } = frame;
+  if (chosen.object >= values.object.length) chosen.object = 0;
+  patch(byId("controls"), [
+    section("Shading", shadingFields()),
+    section("Pose", poseFields(values.object)),
+    section("Tessellation", meshFields(values.object)),
+    section("Lights", lightFields(frame)),
+    section("Materials", materialFields(frame)),
+    section("Lighting model", modelFields()),
+    section("Objects", objectFields(values), false),
+    section("Fog", fogFields(frame), false),
+    section("Camera and image", imageFields(values), false),
+  ]);
 }
 
 export const startControls = () => onDrawn(showControls);

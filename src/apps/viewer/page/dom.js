@@ -55,6 +55,45 @@ export function refill(parent, ...children) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+/**
+ * What an element should be: a virtual node. One that is false keeps a place for its siblings.
+ * @typedef {{tag: string, properties: Record<string, any>, children: VNode[]} | string | false} VNode
+ */
+
+/** @param {string} tag @param {Record<string, any>} properties @param {VNode[]} children */
+export const h = (tag, properties = {}, ...children) => ({ tag, properties, children });
+
+/**
+ * Makes the children as described. An element with the right tag, id and class stays, so no drag is
+ * cut short and the focus is kept. The user keeps what they have folded, and what they are typing.
+ * @param {HTMLElement} parent @param {VNode[]} children
+ */
+export function patch(parent, children) {
+  while (parent.childNodes.length > children.length) parent.lastChild?.remove();
+  children.forEach((child, at) => {
+    /** @type {any} */
+    let node = parent.childNodes[at];
+    const put = (/** @type {Node} */ made) => {
+      if (node) node.replaceWith(made);
+      else parent.append(made);
+      node = made;
+    };
+    if (typeof child !== "object") {
+      if (!(node instanceof Text)) put(new Text());
+      return update(node, { data: child || "" });
+    }
+    const { id = "", className = "", open, style = {}, ...properties } = child.properties;
+    if (node?.localName !== child.tag || node.id !== id || node.className !== className) {
+      put(document.createElement(child.tag));
+      update(node, { id, className, open });
+    }
+    patch(node, child.children);
+    if ("typing" in node.dataset) delete properties.value;
+    update(node, properties);
+    for (const [name, value] of Object.entries(style)) node.style.setProperty(name, value);
+  });
+}
+
 /** @param {number} value @param {number} low @param {number} high */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
@@ -89,6 +128,9 @@ export const ARROWS = {
   ArrowDown: [0, -1],
 };
 
+/** A finger that moves no more CSS pixels than this is still. */
+export const TOUCH_SLACK = 8;
+
 /**
  * By so many CSS pixels, and with two fingers to so many times as far apart.
  * @typedef {(right: number, down: number, spread: number) => void} Move
@@ -96,9 +138,10 @@ export const ARROWS = {
 
 /**
  * Follows the pointers on an element. `begin` is called whenever one comes or goes, and returns
- * what to do as they move. A single press that does not move is a click.
+ * what to do as they move. A press is alone until a second one joins it. One that stays alone and
+ * does not move is a click.
  * @param {HTMLElement} element
- * @param {(press: PointerEvent, count: number) => Move} begin
+ * @param {(press: PointerEvent, count: number, isAlone: boolean) => Move} begin
  * @param {(press: PointerEvent) => void} [click]
  */
 export function onDrag(element, begin, click) {
@@ -114,17 +157,16 @@ export function onDrag(element, begin, click) {
   let isClick = false;
   let follow = () => {};
   const restart = () => {
-    const [from, move] = [measure(), begin(first, pointers.size)];
+    const [from, move] = [measure(), begin(first, pointers.size, isClick)];
     follow = () => {
       const to = measure();
-      isClick &&=
-        Math.hypot(to.x - from.x, to.y - from.y) <= (first.pointerType === "touch" ? 8 : 3);
+      const slack = first.pointerType === "touch" ? TOUCH_SLACK : 3;
+      isClick &&= Math.hypot(to.x - from.x, to.y - from.y) <= slack;
       if (!isClick) move(to.x - from.x, to.y - from.y, to.apart / from.apart);
     };
   };
   element.onpointerdown = (press) => {
-    press.stopPropagation();
-    element.setPointerCapture(press.pointerId);
+    /** @type {Element} */ (press.target).setPointerCapture(press.pointerId);
     isClick = pointers.set(press.pointerId, press).size === 1;
     if (isClick) first = press;
     restart();

@@ -25,6 +25,9 @@ const HIDES = {
   "camera.up": ["world_to_camera"],
 };
 
+/** A spot light's angles, with the scene file's defaults. @type {Record<string, number>} */
+const CONES = { inner_angle: 0, outer_angle: 45 };
+
 /** Keys that replace a part of the camera's fit, and so hide its zoom. */
 const HIDES_ZOOM = ["camera.position", "camera.height"];
 
@@ -35,40 +38,27 @@ export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 export const lookUp = (values, key) => key.reduce((table, part) => table?.[part], values);
 
 /**
- * Two models may each have a material of one name. This lists every material under an identity of
- * its own, with its `name`, the `objects` that use it, and whether it `hasNamesake`.
- * @param {Values} values @returns {Values}
+ * A setting's value, or else the one in `values`.
+ * @param {Setting[]} settings @param {Values | undefined} values @param {Key} key
  */
-export function withMaterialsApart(values) {
-  /** @type {Values} */
-  const material = Object.create(null);
-  const counts = new Map();
-  values.object.forEach((/** @type {Values} */ object, /** @type {number} */ index) => {
-    for (const name of new Set(object.uses)) {
-      const own = Object.hasOwn(object.materials ?? {}, name)
-        ? object.materials[name]
-        : values.material[name];
-      if (!own) continue; // Its name is not UTF-8, so no setting could name it.
-      const id = materialId(object, name);
-      if (!material[id]) counts.set(name, (counts.get(name) ?? 0) + 1);
-      (material[id] ??= { ...own, name, objects: [] }).objects.push(index);
-    }
-  });
-  for (const each of Object.values(material)) each.hasNamesake = counts.get(each.name) > 1;
-  return { ...values, material };
-}
+export const valueUnder = (settings, values, key) =>
+  settings.find(([other]) => same(other, key))?.[1] ?? lookUp(values, key);
 
-/** @param {Values} object @param {string} name */
-export function materialId(object, name) {
-  const isTheScenes = !object.mesh || [object.material, object.default_material].includes(name);
-  return isTheScenes ? name : `${name} in ${object.mesh}`;
-}
+/**
+ * The key with each light and object in it replaced.
+ * @param {Key} key @param {(list: string, entry: Key[0]) => Key[0]} replace @returns {Key}
+ */
+export const mapKey = (key, replace) =>
+  key.map((part, at) => {
+    if (at === 3 && key[2] === "lit_by") return replace("light", part);
+    return at === 1 && LISTS.includes(`${key[0]}`) ? replace(`${key[0]}`, part) : part;
+  });
 
 /**
  * The identities of lights or objects: each one's name, or else its kind.
  * @param {Values[]} list
  */
-function idsOf(list) {
+export function idsOf(list) {
   const counts = new Map();
   return list.map(({ name, mesh, shape, type }) => {
     const label = name ? `=${name}` : (mesh ?? shape ?? type);
@@ -86,7 +76,7 @@ export const addedLights = (edits) => [
 
 /**
  * The identity at each index of the two lists.
- * @param {Values} saved @param {Edit[]} edits @returns {Record<string, Key | undefined>}
+ * @param {Values} saved @param {Edit[]} edits @returns {Record<string, Key>}
  */
 export const identities = (saved, edits) => ({
   light: [...idsOf(saved.light), ...addedLights(edits)],
@@ -100,19 +90,22 @@ export const identities = (saved, edits) => ({
 export function replacedBy(saved, key) {
   const [kind, table] = [`${key[0]}.${key.at(-1)}`, lookUp(saved, key.slice(0, -1))];
   const value = lookUp(saved, key) ?? null;
+  if (kind === "object.shading" && value === "scene") return saved.lighting.shading;
   if (table && kind in FOLLOWS && same(value, table[FOLLOWS[kind]])) return FOLLOWS[kind];
   const hidden = kind in HIDES ? [value, ...HIDES[kind].map((name) => table[name] ?? null)] : value;
   return HIDES_ZOOM.includes(kind) && (table.zoom ?? 1) !== 1 ? [hidden, table.zoom] : hidden;
 }
 
 /**
- * Keys stay in the order first set, since a light is added before the next one.
+ * Keys stay in the order first set, since a light is added before the next one. A cone's angle goes
+ * last, since the later angle pushes the earlier.
  * @template {Edit} T @param {T[]} edits @param {T} edit
  */
-export const withEdit = (edits, edit) =>
-  edits.some(([key]) => same(key, edit[0]))
-    ? edits.map((other) => (same(other[0], edit[0]) ? edit : other))
-    : [...edits, edit];
+export function withEdit(edits, edit) {
+  const at = edits.findIndex(([key]) => same(key, edit[0]));
+  if (at >= 0 && !(edit[0][2] in CONES)) return Object.assign([...edits], { [at]: edit });
+  return [...edits.filter((_, k) => k !== at), edit];
+}
 
 /**
  * Sorts edits into those that apply, with their indices, and those that do not.
@@ -125,10 +118,9 @@ export function place(edits, saved, ids) {
     homeless: /** @type {Edit[]} */ ([]),
   };
   for (const edit of edits) {
-    const [[table, id, ...rest], value, replaced] = edit;
-    const index = ids[table]?.indexOf(id);
-    const key = [table, index ?? id, ...rest];
-    const isLost = index === -1 || (table === "material" && !lookUp(saved, key.slice(0, -1)));
+    const [lasting, value, replaced] = edit;
+    const key = mapKey(lasting, (list, id) => ids[list].indexOf(id));
+    const isLost = key.includes(-1) || (key[0] === "material" && !lookUp(saved, key.slice(0, -1)));
     if (isLost) sorted.homeless.push(edit);
     else if (edit.length > 2 && !same(replaced, replacedBy(saved, key)))
       sorted.overruled.push(edit);
@@ -138,38 +130,22 @@ export function place(edits, saved, ids) {
 }
 
 /**
- * Adds settings to those below them. A spot light's inner cone may not be the wider, so the angle
- * that the upper settings give pushes the other along.
+ * Adds settings to those below them. A spot light's inner cone may not be the wider, so each angle
+ * pushes the other along. That makes no edit, so the other comes back when there is room.
  * @param {Setting[]} below @param {Setting[]} above @param {Values} saved
  */
 export function stack(below, above, saved) {
-  let all = above.reduce(withEdit, below);
-  for (const [[table, index, name], angle] of above) {
-    if (table !== "light" || !`${name}`.endsWith("er_angle")) continue;
-    const isOuter = name === "outer_angle";
-    const other = [table, index, isOuter ? "inner_angle" : "outer_angle"];
-    const limit = all.find(([key]) => same(key, other))?.[1] ?? lookUp(saved, other);
-    if (isOuter ? angle < limit : angle > limit) all = withEdit(all, [other, angle]);
+  let all = below;
+  for (const [key, value] of above) {
+    all = withEdit(all, [key, value]);
+    if (!(key[2] in CONES)) continue;
+    const isOuter = key[2] === "outer_angle";
+    const other = ["light", key[1], isOuter ? "inner_angle" : "outer_angle"];
+    const limit = valueUnder(all, saved, other) ?? CONES[other[2]];
+    if (isOuter ? value < limit : value > limit) all = withEdit(all, [other, value]);
   }
   return all;
 }
-
-/**
- * The same settings with each material's identity replaced by its name, or by its objects' own
- * tables if another material has that name. Only a scene file's table has stages.
- * @param {Setting[]} settings @param {Values} saved @returns {Setting[]}
- */
-export const forRenderer = (settings, saved) =>
-  settings.flatMap(([key, value]) => {
-    const [table, id, ...rest] = key;
-    if (table !== "material") return [[key, value]];
-    const { name, objects, hasNamesake } = saved.material[id];
-    if (!hasNamesake || rest[0] === "stage") return [[[table, name, ...rest], value]];
-    return objects.map((/** @type {number} */ at) => [
-      ["object", at, "materials", name, ...rest],
-      value,
-    ]);
-  });
 
 /**
  * A save can change an identity: it renames a light, or puts another of the same kind before it.
@@ -177,10 +153,12 @@ export const forRenderer = (settings, saved) =>
  * @param {Values} before @param {Values} after @returns {(edits: Edit[]) => Edit[]}
  */
 export function followSave(before, after) {
-  const moves = new Map(LISTS.map((list) => [list, matchEntries(before[list], after[list])]));
+  // An object's `lit_by` changes with the lights, so it does not help to recognise the object.
+  const own = (/** @type {Values[]} */ list) => list.map((it) => ({ ...it, lit_by: null }));
+  const moves = new Map(LISTS.map((it) => [it, matchEntries(own(before[it]), own(after[it]))]));
   return (edits) =>
-    edits.map(([[table, id, ...rest], ...values]) => [
-      [table, moves.get(`${table}`)?.get(id) ?? id, ...rest],
+    edits.map(([key, ...values]) => [
+      mapKey(key, (list, id) => moves.get(list)?.get(id) ?? id),
       ...values,
     ]);
 }

@@ -1,7 +1,7 @@
 // Taking the image away: as a command, a scene file or a PNG.
 import { getFrame } from "./api.js";
-import { byId, make } from "./dom.js";
-import { segments, when } from "./fields.js";
+import { byId, make, patch } from "./dom.js";
+import { segments } from "./fields.js";
 import { withItsFiles } from "./link.js";
 import { onDrawn, redraw, state } from "./state.js";
 
@@ -13,7 +13,7 @@ const chosenFrame = () => state.frames[side] ?? state.frames[0];
 
 /** A raw frame is drawn again, for its PNG and its scene file. @param {Frame} frame */
 const withFiles = async (frame) =>
-  /** @type {Required<Frame>} */ (frame.png ? frame : await getFrame(frame.settings, false));
+  /** @type {Required<Frame>} */ (frame.png ? frame : await getFrame(frame.settings, state.saved, false));
 
 /** The name differs from the input's, so that saving beside it replaces nothing. */
 const savedName = () => `${state.status?.name.replace(/\.[^.]*$/, "")}-view`;
@@ -46,25 +46,19 @@ function onPress(id, done, action) {
   };
 }
 
-export function startExports() {
-  const binding = {
-    id: "export",
-    get: () => side,
-    set: (/** @type {string} */ to) => show(Number(to)),
+function showExports() {
+  const set = (/** @type {string} */ to) => {
+    side = Number(to);
+    showExports();
   };
-  const sides = when(
-    () => state.frames.length > 1,
-    segments("Side to export", binding, { 0: "Left", 1: "Right" }),
-  );
-  byId("export-side").replaceWith(sides.element);
+  const [binding, sides] = [{ id: "export", get: () => side, set }, { 0: "Left", 1: "Right" }];
+  patch(byId("export-side"), state.frames.length > 1 ? [segments("Side to export", binding, sides)] : []);
+  byId("command").textContent = chosenFrame()?.command.split("\n")[0] ?? "";
+  for (const id of ["copy", "save-scene", "save-png"]) byId(id).disabled = !chosenFrame();
+}
 
-  function show(chosen = side) {
-    side = chosen;
-    sides.show();
-    byId("command").textContent = chosenFrame()?.command.split("\n")[0] ?? "";
-    for (const id of ["copy", "save-scene", "save-png"]) byId(id).disabled = !chosenFrame();
-  }
-  onDrawn(show);
+export function startExports() {
+  onDrawn(showExports);
   onPress("copy", "Copied", (frame) => navigator.clipboard.writeText(frame.command));
   onPress("save-scene", "Saved", async (frame) => {
     const { scene } = await withFiles(frame);

@@ -1,14 +1,17 @@
-// Form fields. Each is bound to a value, most often one key of the scene.
-import { ARROWS, box, clamp, hex, make, update } from "./dom.js";
+// Form fields. Each is bound to a value, most often one key of the scene. They are described afresh
+// for every frame, and so hold nothing that could go stale.
+import { ARROWS, clamp, h, hex, TOUCH_SLACK } from "./dom.js";
+import { lookUp } from "./edits.js";
 import { objectName, wordName } from "./names.js";
-import { edit, redraw, state, valueOf } from "./state.js";
+import { edit, plan, redraw, state, valueOf } from "./state.js";
 
+/** @import { VNode } from "./dom.js" */
 /** @import { Key, Values } from "./edits.js" */
 
 /** @typedef {{id: string, key?: Key, get: () => any, set: (value: any) => void}} Binding */
-/** @typedef {{element: HTMLElement, show: () => void}} Field `show` reads the value again. */
 /** @typedef {Record<string, string>} Choices Labels by value; by default, a key's words. */
 /** @typedef {{min: number, max: number, step: number, log?: boolean}} Range */
+/** @typedef {{target: HTMLInputElement}} FieldEvent */
 
 /** @param {Key} key @returns {Binding} */
 export const bind = (...key) => ({
@@ -42,8 +45,10 @@ export function wordsOf(key) {
 }
 
 /** @param {Binding} value @returns {Choices} */
-const choicesOf = ({ key = [] }) =>
+export const choicesOf = ({ key = [] }) =>
   Object.fromEntries(wordsOf(key).map((it) => [it, wordName(it)]));
+
+export const FRACTION = { min: 0, max: 1, step: 0.01 };
 
 /** From 0, in at least a hundred round steps. @param {number} max @returns {Range} */
 export const upTo = (max) => ({ min: 0, max, step: 10 ** Math.floor(Math.log10(max) - 2) });
@@ -54,31 +59,23 @@ const short = (value) => Number(value.toPrecision(4));
 /** With no more digits than a number box can show whole. @param {number} value */
 function fitted(value) {
   const MOST_LETTERS = 7;
-  const texts = [7, 6, 5, 4, 3, 2, 1].flatMap((digits) => {
+  for (let digits = MOST_LETTERS; ; --digits) {
     const rounded = Number(value.toPrecision(digits));
-    return [`${rounded}`, rounded.toExponential().replace("+", "")];
-  });
-  return texts.find((text) => text.length <= MOST_LETTERS) ?? texts[texts.length - 1];
+    const texts = [`${rounded}`, rounded.toExponential().replace("+", "")];
+    const text = texts.find((it) => it.length <= MOST_LETTERS);
+    if (text || digits === 1) return text ?? texts[1];
+  }
 }
 
-/** @param {HTMLElement} element @param {Field[]} parts @returns {Field} */
-export const group = (element, parts) => ({
-  element,
-  show: () => parts.forEach((part) => part.show()),
-});
+/** @param {string} className @param {VNode[]} parts */
+export const group = (className, ...parts) => h("div", { className }, ...parts);
 
-/** @param {string} label @param {Field[]} parts */
-export function row(label, ...parts) {
-  const name = make("span", { className: "label", title: label }, label);
-  return group(box("row", name, ...parts.map((part) => part.element)), parts);
-}
+/** @param {string} label @param {VNode[]} parts */
+export const row = (label, ...parts) =>
+  group("row", h("span", { className: "label", title: label }, label), ...parts);
 
-/** @param {HTMLElement} element @returns {Field} */
-export const fixed = (element) => ({ element, show() {} });
-
-/** @param {Field[]} parts */
-export const inline = (...parts) =>
-  group(box("inline", ...parts.map((part) => part.element)), parts);
+/** @param {string} text */
+export const remark = (text) => h("p", { className: "note" }, text);
 
 /** For a menu or segments, which give text. @param {Binding} value @returns {Binding} */
 export const numeric = (value) => ({ ...value, set: (text) => value.set(Number(text)) });
@@ -99,113 +96,131 @@ export function objectMenu(id, objects, indices = [...objects.keys()]) {
   return list("Object", { ...numeric(chooser("object")), id, get }, names);
 }
 
-/**
- * Hides a field while it would have no effect.
- * @param {() => boolean} applies
- * @param {Field} field
- */
-export const when = (applies, { element, show }) => ({
-  element,
-  show() {
-    update(element, { hidden: !applies() });
-    show();
+/** @param {string} label @param {Binding} value @param {Choices} choices */
+export function segments(label, value, choices = choicesOf(value)) {
+  const labels = Object.entries(choices).map(([choice, text]) => {
+    const [id, checked] = [`${value.id}=${choice}`, choice === `${value.get()}`];
+    const onchange = () => value.set(choice);
+    return h("label", {}, h("input", { type: "radio", name: value.id, id, checked, onchange }), text);
+  });
+  return h("div", { className: "segments", role: "radiogroup", ariaLabel: label }, ...labels);
+}
+
+/** @param {string} label @param {Binding} value @param {Choices} choices @returns {VNode} */
+export const menu = (label, value, choices = choicesOf(value)) => ({
+  tag: "select",
+  properties: {
+    id: value.id,
+    ariaLabel: label,
+    value: `${value.get()}`,
+    onchange: (/** @type {FieldEvent} */ { target }) => value.set(target.value),
   },
+  children: Object.entries(choices).map(([choice, text]) => h("option", { value: choice }, text)),
 });
 
-/** @param {string} label @param {Binding} value @param {Choices} choices @returns {Field} */
-export function segments(label, value, choices = choicesOf(value)) {
-  const inputs = Object.keys(choices).map((choice) =>
-    make("input", {
-      type: "radio",
-      name: value.id,
-      id: `${value.id}=${choice}`,
-      value: choice,
-      onchange: () => value.set(choice),
-    }),
-  );
-  const labels = inputs.map((input) => make("label", {}, input, choices[input.value]));
-  return {
-    element: make(
-      "div",
-      { className: "segments", role: "radiogroup", ariaLabel: label },
-      ...labels,
-    ),
-    show: () =>
-      inputs.forEach((input) => update(input, { checked: input.value === `${value.get()}` })),
-  };
-}
+/** @param {string} label @param {Binding} value */
+export const bareToggle = (label, value, disabled = false) =>
+  h("input", {
+    type: "checkbox",
+    role: "switch",
+    id: value.id,
+    ariaLabel: label,
+    checked: value.get(),
+    disabled,
+    onchange: (/** @type {FieldEvent} */ { target }) => value.set(target.checked),
+  });
 
-/** @param {string} label @param {Binding} value @param {Choices} choices @returns {Field} */
-export function menu(label, value, choices = choicesOf(value)) {
-  const options = Object.entries(choices).map(([choice, text]) => new Option(text, choice));
-  const element = make("select", { id: value.id, ariaLabel: label }, ...options);
-  element.onchange = () => value.set(element.value);
-  return { element, show: () => update(element, { value: `${value.get()}` }) };
-}
+/** @param {string} label @param {Binding} value */
+export const toggle = (label, value) =>
+  h("label", { className: "toggle" }, bareToggle(label, value), label);
 
-/** @param {string} label @param {Binding} value @returns {Field} */
-export function toggle(label, value, showsLabel = true) {
-  const input = make("input", { type: "checkbox", role: "switch", id: value.id, ariaLabel: label });
-  input.onchange = () => value.set(input.checked);
-  return {
-    element: make("label", { className: "toggle" }, input, showsLabel && label),
-    show: () => update(input, { checked: value.get() }),
-  };
-}
+/** While a box has this mark, nothing replaces its text, and Ctrl+Z is its own. */
+export const TYPING = {
+  oninput: (/** @type {FieldEvent} */ { target }) => (target.dataset.typing = ""),
+  onblur: (/** @type {FieldEvent} */ { target }) => delete target.dataset.typing,
+};
 
 /**
  * A box to type any number in. Left empty, it gives `blank`, if there is one.
- * @param {string} label @param {Binding} value @param {string} [blank] @returns {Field}
+ * @param {string} label @param {Binding} value @param {string} [blank]
  */
 export function numberBox(label, value, blank) {
-  const element = make("input", { type: "number", step: "any", id: value.id, ariaLabel: label });
-  const show = () => {
-    const number = value.get();
-    const text = Number.isFinite(number) ? `${fitted(number)}` : "";
-    if (!("typing" in element.dataset)) update(element, { value: text, title: `${number}` });
-  };
-  element.placeholder = blank ? "∞" : "";
-  element.oninput = () => (element.dataset.typing = "");
-  element.onblur = () => delete element.dataset.typing;
-  element.onchange = () => {
-    delete element.dataset.typing;
-    if (element.value !== "" || blank)
-      value.set(element.value === "" ? blank : element.valueAsNumber);
-    else show();
-  };
-  return { element, show };
+  const number = value.get();
+  return h("input", {
+    ...TYPING,
+    type: "number",
+    step: "any",
+    id: value.id,
+    ariaLabel: label,
+    placeholder: blank ? "∞" : "",
+    value: Number.isFinite(number) ? fitted(number) : "",
+    title: `${number}`,
+    onchange(/** @type {FieldEvent} */ { target }) {
+      delete target.dataset.typing;
+      if (target.value !== "") value.set(target.valueAsNumber);
+      else if (blank) value.set(blank);
+      else redraw();
+    },
+  });
 }
 
-/** @param {string} label @param {Binding} value @param {Range} range @returns {Field} */
-export function track(label, value, { min, max, step, log }) {
-  const place = (/** @type {number} */ number) => (log ? Math.log(Math.max(number, min)) : number);
-  const element = make("input", { type: "range", id: `${value.id}~`, ariaLabel: label });
-  Object.assign(element, { min: place(min), max: place(max), step: log ? "any" : step });
-  const nearest = (/** @type {number} */ number) =>
-    Number((Math.round(number / step) * step).toPrecision(12));
-  element.oninput = () => {
-    element.ariaValueText = ""; // If the change is not made, the thumb goes back.
-    value.set(nearest(log ? Math.exp(element.valueAsNumber) : element.valueAsNumber));
-  };
-  // On a logarithmic track an arrow key's step may round away to nothing.
-  element.onkeydown = (event) => {
-    const arrow = ARROWS[event.key];
-    if (!log || !arrow) return;
-    event.preventDefault();
-    const now = Math.min(Number(value.get()), max);
-    value.set(nearest(clamp(now + (arrow[0] + arrow[1]) * Math.max(step, now / 10), min, max)));
-  };
-  return {
-    element,
-    show() {
-      const now = Number.isFinite(value.get()) ? value.get() : max;
-      if (element.ariaValueText === `${value.get()}`) return;
-      element.value = `${place(now)}`;
-      element.ariaValueText = `${value.get()}`;
-      const filled = (element.valueAsNumber - place(min)) / (place(max) - place(min));
-      element.style.setProperty("--filled", `${100 * filled}%`);
+/**
+ * A finger on a slider may be starting to scroll the page. So its change waits until the finger
+ * moves sideways or lifts, and is dropped if the browser takes the finger for scrolling.
+ * @type {{x: number, y: number, change?: () => void} | undefined}
+ */
+let finger;
+
+function settleFinger() {
+  finger?.change?.();
+  finger = undefined;
+}
+
+const FINGER_EVENTS = {
+  onpointerdown(/** @type {PointerEvent} */ { pointerType, x, y }) {
+    finger = pointerType === "touch" ? { x, y } : undefined;
+  },
+  onpointermove(/** @type {PointerEvent} */ { x, y }) {
+    if (finger && Math.abs(x - finger.x) > TOUCH_SLACK + Math.abs(y - finger.y)) settleFinger();
+  },
+  onpointerup: settleFinger,
+  onpointercancel() {
+    finger = undefined;
+    redraw();
+  },
+};
+
+/** @param {string} label @param {Binding} value @param {Range} range */
+function track(label, value, { min, max, step, log }) {
+  const place = (/** @type {number} */ number) => (log ? Math.log(number) : number);
+  const set = (/** @type {number} */ number) =>
+    value.set(Number((Math.round(number / step) * step).toPrecision(12)));
+  const now = () => (Number.isFinite(value.get()) ? clamp(value.get(), min, max) : max);
+  const [low, at, high] = [min, now(), max].map(place);
+  return h("input", {
+    ...FINGER_EVENTS,
+    type: "range",
+    id: `${value.id}~`,
+    ariaLabel: label,
+    ariaValueText: `${value.get()}`,
+    min: `${low}`,
+    max: `${high}`,
+    step: log ? "any" : `${step}`,
+    value: `${at}`,
+    style: { "--filled": `${(100 * (at - low)) / (high - low)}%` },
+    oninput(/** @type {FieldEvent} */ { target: { valueAsNumber } }) {
+      const change = () => set(log ? Math.exp(valueAsNumber) : valueAsNumber);
+      if (finger) finger.change = change;
+      else change();
     },
-  };
+    // On a logarithmic track an arrow key's step may round away to nothing.
+    onkeydown(/** @type {KeyboardEvent} */ event) {
+      const arrow = ARROWS[event.key];
+      if (!log || !arrow) return;
+      event.preventDefault();
+      set(clamp(now() + (arrow[0] + arrow[1]) * Math.max(step, now() / 10), min, max));
+    },
+  });
 }
 
 /** @param {string} label @param {Binding} value @param {Range} range @param {string} [blank] */
@@ -233,46 +248,41 @@ export function triple(
         value.set(three);
       },
     };
-    const parts = [
-      numberBox(`${label} ${name} value`, part),
-      track(`${label} ${name}`, part, ranges[i]),
-    ];
-    return group(box("column", ...parts.map((field) => field.element)), parts);
+    const title = `${label} ${name}`;
+    return group("column", numberBox(`${title} value`, part), track(title, part, ranges[i]));
   });
   return row(label, ...columns);
 }
 
+/** The last hue of each colour, which comes back after a slide down to black. */
+const hues = new Map();
+
 /**
  * A colour to pick, and its brightest channel to slide.
- * @param {string} label
- * @param {Binding} value
+ * @param {string} label @param {Binding} value
  */
-export function color(label, value, max = 1) {
-  const level = () => Math.max(...value.get().slice(0, 3));
-  const scaled = (/** @type {number[]} */ rgb, /** @type {number} */ by) =>
-    rgb.map((c) => short(c * by));
+export function color(label, { id, key = [], get, set }, max = 1) {
+  const brightest = (/** @type {number[]} */ rgba) => Math.max(...rgba.slice(0, 3));
+  const scaled = (/** @type {number[]} */ rgba, /** @type {number} */ by) =>
+    rgba.slice(0, 3).map((c) => short(c * by));
+  const level = brightest(get());
+  if (level > 0) hues.set(id, scaled(get(), 1 / level));
+  const hue = hues.get(id) ?? [1, 1, 1];
 
-  // The hue is remembered, so that it comes back after a slide down to black.
-  let hue = [1, 1, 1];
   /** @type {Binding} */
-  const strength = {
-    id: value.id,
-    get: () => short(level()),
-    set: (to) => value.set(scaled(hue, to)),
-  };
-  const picker = make("input", { type: "color", id: `${value.id}#`, ariaLabel: `${label} colour` });
-  const pickedBytes = () => [1, 3, 5].map((at) => parseInt(picker.value.slice(at, at + 2), 16));
-  picker.oninput = () => value.set(scaled(pickedBytes(), Math.max(level(), 1) / 255));
-  const show = () => {
-    const rgb = value.get().slice(0, 3);
-    if (level() > 0) hue = scaled(rgb, 1 / level());
-    update(picker, { value: hex(level() > 1 ? hue : rgb) });
-  };
-  const range = { min: 0, max: Math.max(max, level() > max ? 2 * level() : 0), step: 0.01 };
-  return row(
-    label,
-    { element: picker, show },
-    track(label, strength, range),
-    numberBox(`${label} value`, strength),
-  );
+  const strength = { id, get: () => short(brightest(get())), set: (to) => set(scaled(hue, to)) };
+  const picker = h("input", {
+    type: "color",
+    id: `${id}#`,
+    ariaLabel: `${label} colour`,
+    value: hex(level > 1 ? hue : get()),
+    oninput(/** @type {FieldEvent} */ { target }) {
+      const bytes = [1, 3, 5].map((at) => parseInt(target.value.slice(at, at + 2), 16));
+      set(scaled(bytes, Math.max(level, 1) / 255));
+    },
+  });
+  // An end that followed the slider's own value would run away from the pointer.
+  const saved = brightest(lookUp(plan().saved, key) ?? [0]);
+  const range = { ...FRACTION, max: saved > max ? 2 * saved : max };
+  return row(label, picker, track(label, strength, range), numberBox(`${label} value`, strength));
 }

@@ -1,5 +1,5 @@
 // The steps of the built-in lesson. Each is some settings on ../lesson.toml and a pixel to look at.
-import { box, byId, make, refill } from "./dom.js";
+import { byId, h, patch } from "./dom.js";
 import { BLANK, change, setup } from "./setup.js";
 import { onDrawn, state } from "./state.js";
 
@@ -89,21 +89,14 @@ export function stepSetup(step) {
   return { ...BLANK, edits: both, preset: right, layout: "split", pick, step };
 }
 
-let shownStep = NaN;
-
 function showLesson() {
   byId("lesson").hidden = !state.status?.lesson;
-  if (shownStep === setup.step) return;
-  shownStep = setup.step;
   const buttons = STEPS.map(({ title }, step) => {
-    const onclick = () => change(stepSetup(step));
-    return make(
-      "button",
-      { id: `step-${step}`, ariaPressed: `${step === shownStep}`, onclick },
-      title,
-    );
+    const [ariaPressed, onclick] = [`${step === setup.step}`, () => change(stepSetup(step))];
+    return h("button", { id: `step-${step}`, ariaPressed, onclick }, title);
   });
-  refill(byId("lesson"), box("steps", ...buttons), make("p", {}, STEPS[shownStep]?.text));
+  const text = h("p", {}, STEPS[setup.step]?.text);
+  patch(byId("lesson"), [h("div", { className: "steps" }, ...buttons), text]);
 }
 
 export const startLesson = () => onDrawn(showLesson);

@@ -28,23 +28,27 @@ import { startWorking } from "./working.js";
 /** @param {number} count @param {string} noun */
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-let isAddressRead = true;
+/** @param {boolean} isRead */
+function reportAddress(isRead) {
+  if (!isRead) state.refusal = "This link is damaged, so its settings are not used.";
+}
 
 /** The edits that are kept, but do not apply to the files as they are. */
 function showIdleEdits() {
-  const { overruled, homeless, saved } = plan();
+  const { overruled, homeless, refused, saved } = plan();
   /** @type {(edits: Edit[], why: string) => string} */
   const sentence = (edits, why) =>
     edits.length === 0 ? "" : `${why}: ${edits.map(([key]) => keyName(key, saved)).join(", ")}. `;
   const text =
     sentence(overruled, "The saved files overrule your changes to") +
-    sentence(homeless, "The saved files have nothing for your changes to");
+    sentence(homeless, "The saved files have nothing for your changes to") +
+    sentence(refused, "The saved files cannot take your changes to");
   update(byId("idle"), { hidden: text === "" || !state.saved });
   update(byId("idle").children[0], { textContent: text });
 }
 
 function forgetIdleEdits() {
-  const idle = [...plan().overruled, ...plan().homeless];
+  const idle = [...plan().overruled, ...plan().homeless, ...plan().refused];
   const applies = (/** @type {Edit} */ edit) => !idle.includes(edit);
   change({ edits: setup.edits.filter(applies), right: setup.right.filter(applies) });
 }
@@ -52,11 +56,7 @@ function forgetIdleEdits() {
 function showMessages() {
   update(byId("fault"), { hidden: state.error === "" });
   update(byId("error"), { textContent: state.error });
-  isAddressRead ||= stacks.undo.length > 0;
-  const refusal = isAddressRead
-    ? state.refusal
-    : "This link is damaged, so its settings are not used.";
-  update(byId("refusal"), { hidden: refusal === "", textContent: refusal });
+  update(byId("refusal"), { hidden: state.refusal === "", textContent: state.refusal });
   update(byId("undo"), { disabled: stacks.undo.length === 0 });
   update(byId("redo"), { disabled: stacks.redo.length === 0 });
 
@@ -102,7 +102,7 @@ function onInput({ lesson, name, input }) {
   const title = lesson ? "Lesson: lighting per vertex" : name;
   document.title = `${title} · gouraud`;
   byId("name").textContent = title;
-  isAddressRead = restart(lesson ? stepSetup(0) : BLANK);
+  reportAddress(restart(lesson ? stepSetup(0) : BLANK));
   startLink(input);
 }
 
@@ -112,12 +112,15 @@ byId("redo").onclick = () => travel("redo");
 byId("forget").onclick = forgetIdleEdits;
 addEventListener("keydown", onUndoKey);
 addEventListener("hashchange", () => {
-  isAddressRead = readAddress();
+  reportAddress(readAddress());
   redraw();
 });
 onDrawn(showMessages);
 onDrawn(showIdleEdits);
-startSetup(redraw);
+startSetup(() => {
+  state.refusal = "";
+  redraw();
+});
 startPanels();
 startStage();
 startLamps();

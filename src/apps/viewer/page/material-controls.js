@@ -1,19 +1,17 @@
 // The controls of one material.
-import { make } from "./dom.js";
 import {
   bind,
   chooser,
   chosen,
   color,
-  fixed,
-  inline,
+  FRACTION,
+  group,
   list,
+  remark,
   slider,
   toggle,
-  when,
 } from "./fields.js";
 import { materialName } from "./names.js";
-import { valueOf } from "./state.js";
 
 /** @import { Frame } from "./api.js" */
 /** @import { Binding } from "./fields.js" */
@@ -27,7 +25,7 @@ export function materialFields({ values, meshes }) {
   const key = (/** @type {string} */ name) => bind("material", id, name);
 
   // A vertex colour replaces the material's. So choosing that colour turns the vertices' off.
-  const { objects, stage = [] } = values.material[id];
+  const { objects, stage, has_stage_list } = values.material[id];
   const hasColors = objects.some((/** @type {number} */ at) => meshes[at].has_colors);
   const targets = key("vertex_color");
   /** @type {(name: string) => Binding} */
@@ -49,36 +47,26 @@ export function materialFields({ values, meshes }) {
   });
   const warning = "The vertices' colours are in use. Choosing a diffuse colour turns them off.";
 
-  const fraction = { min: 0, max: 1, step: 0.01 };
+  const names = Object.fromEntries(ids.map((it) => [it, materialName(values, it)]));
+  // No setting reaches a stage that a model brings.
+  const stages = has_stage_list ? [...stage.keys()] : [];
   return [
-    list(
-      "Material",
-      chooser("material"),
-      Object.fromEntries(ids.map((it) => [it, materialName(values, it)])),
-    ),
-    when(() => hasColors, toggle("Vertex colours", fromVertices("diffuse"))),
-    when(
-      () => hasColors && fromVertices("diffuse").get(),
-      fixed(make("p", { className: "note" }, warning)),
-    ),
+    list("Material", chooser("material"), names),
+    hasColors && toggle("Vertex colours", fromVertices("diffuse")),
+    hasColors && fromVertices("diffuse").get() && remark(warning),
     color("Diffuse", ownColor("diffuse")),
     color("Specular", ownColor("specular")),
     slider("Power", key("power"), { min: 1, max: 1000, step: 1, log: true }),
     color("Ambient", ownColor("ambient")),
     color("Emissive", ownColor("emissive")),
-    slider("Opacity", key("opacity"), fraction),
+    slider("Opacity", key("opacity"), FRACTION),
     list("Blend", key("blend")),
     list("Alpha", key("alpha")),
-    when(() => key("alpha").get() === "cutout", slider("Reference", key("alpha_ref"), fraction)),
+    key("alpha").get() === "cutout" && slider("Reference", key("alpha_ref"), FRACTION),
     list("Filter", key("filter")),
-    when(
-      () => key("filter").get() === "anisotropic",
+    key("filter").get() === "anisotropic" &&
       slider("Anisotropy", key("anisotropy"), { min: 1, max: 16, step: 1 }),
-    ),
-    ...[...stage.keys()].map((at) => list(`Stage ${at}`, bind("material", id, "stage", at, "op"))),
-    inline(
-      toggle("Lit", key("lit")),
-      when(() => Boolean(valueOf(["fog"])), toggle("Fogged", key("fog"))),
-    ),
+    ...stages.map((at) => list(`Stage ${at}`, bind("material", id, "stage", at, "op"))),
+    group("inline", toggle("Lit", key("lit")), values.fog.enabled && toggle("Fogged", key("fog"))),
   ];
 }

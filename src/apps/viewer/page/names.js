@@ -1,4 +1,5 @@
 // What the page calls things.
+import { mapKey } from "./edits.js";
 
 /** @import { Key, Values } from "./edits.js" */
 
@@ -56,36 +57,45 @@ export const fileName = (path) => path.replace(/^.*[/\\]/s, "");
 /** @param {Values} light @param {number} index @returns {string} */
 export const lightName = (light, index) => light?.name || `light ${index}`;
 
+/** @type {WeakMap<Values[], string[]>} */
+const objectNames = new WeakMap();
+
 /**
  * Its own name, or else its shape or file. If another has that too, its index follows.
  * @param {Values[]} objects @param {number} index @returns {string}
  */
 export function objectName(objects, index) {
-  if (objects[index].name) return objects[index].name;
-  const kindOf = (/** @type {Values} */ it) => it.name || it.shape || fileName(it.mesh);
-  const kind = kindOf(objects[index]);
-  return objects.some((it, k) => k !== index && kindOf(it) === kind) ? `${kind} ${index}` : kind;
+  let names = objectNames.get(objects);
+  if (!names) {
+    const kinds = objects.map((it) => it.name || it.shape || fileName(it.mesh));
+    const counts = new Map();
+    for (const kind of kinds) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    names = kinds.map((it, k) => (!objects[k].name && counts.get(it) > 1 ? `${it} ${k}` : it));
+    objectNames.set(objects, names);
+  }
+  return names[index];
 }
 
 /** @param {Values} values @param {string | number} id @returns {string} */
 export function materialName(values, id) {
-  const { name, objects, hasNamesake } = values.material[id];
+  const { numbered_name, objects, hasNamesake } = values.material[id];
   const owner = hasNamesake ? ` (${objectName(values.object, objects[0])})` : "";
-  return (name || "unnamed") + owner;
+  return (numbered_name || "unnamed") + owner;
 }
 
 /**
  * As in "lamp outer cone". The key may have an index, or an edit's identity.
  * @param {Key} key @param {Values} values
  */
-export function keyName([table, ...rest], values) {
-  const [id] = rest;
+export function keyName(key, values) {
+  const [table, ...rest] = mapKey(key, (list, id) => {
+    if (typeof id === "string") return id.replace(/^=/, "");
+    return list === "light" ? lightName(values.light[id], id) : objectName(values.object, id);
+  });
   let owner = table === "image" || table === "lighting" ? "" : table;
-  if (table === "material" && values.material[id]) owner = materialName(values, id);
-  else if (table === "light" && typeof id === "number") owner = lightName(values.light[id], id);
-  else if (table === "object" && typeof id === "number") owner = objectName(values.object, id);
-  else if (rest.length > 1) owner = `${id}`.replace(/^=/, "");
-  const words = rest.slice(rest.length > 1 ? 1 : 0).map((part) => KEY_NAMES[part] ?? part);
+  if (rest.length > 1) [owner] = rest.splice(0, 1);
+  if (table === "material" && values.material[owner]) owner = materialName(values, owner);
+  const words = rest.map((part, at) => (at % 2 === 0 && KEY_NAMES[part]) || part);
   return [owner, ...words].join(" ").replaceAll("_", " ").trim();
 }
 

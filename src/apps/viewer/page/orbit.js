@@ -2,6 +2,7 @@
 import { ARROWS, clamp, onDrag } from "./dom.js";
 
 /** @import { Camera, View } from "./camera.js" */
+/** @import { Move } from "./dom.js" */
 
 /** Radians, for a drag as long as the image is high. */
 const TURN = 3;
@@ -13,8 +14,9 @@ const KEY_STEP = 0.03;
  * @param {() => View} latestView
  * @param {(changes: Partial<Camera>) => void} move
  * @param {(press: PointerEvent) => void} [click]
+ * @param {(pressed: EventTarget | null) => Move | undefined} [grab] Drags a handle on the image.
  */
-export function steerCamera(element, latestView, move, click) {
+export function steerCamera(element, latestView, move, click, grab) {
   /**
    * By image heights.
    * @type {(view: View, pans: boolean, right: number, up: number, zoom?: number) => void}
@@ -23,7 +25,9 @@ export function steerCamera(element, latestView, move, click) {
     move(pans ? view.pan(right, up, zoom) : view.orbit(TURN * right, TURN * up));
 
   /** @type {Parameters<onDrag>[1]} */
-  const beginDrag = (press, count) => {
+  const beginDrag = (press, count, isAlone) => {
+    const handle = isAlone && grab?.(press.target);
+    if (handle) return handle;
     const [view, height] = [latestView(), element.clientHeight];
     const pans = press.shiftKey || press.button > 0 || count > 1;
     return (right, down, spread) =>

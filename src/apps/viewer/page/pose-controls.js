@@ -1,12 +1,22 @@
 // The controls of one model's pose: its clip, the time in that, and which of its parts are shown.
-import { make, refill, update } from "./dom.js";
+import { h } from "./dom.js";
 import { same } from "./edits.js";
-import { bind, chosen, fixed, list, objectMenu, slider, toggle, upTo } from "./fields.js";
-import { editedSide, holdCamera, plan, state } from "./state.js";
+import {
+  bareToggle,
+  bind,
+  chosen,
+  list,
+  objectMenu,
+  remark,
+  slider,
+  TYPING,
+  upTo,
+} from "./fields.js";
+import { editedSide, holdCamera, plan, redraw, state } from "./state.js";
 
 /** @import { Model } from "./api.js" */
 /** @import { Values } from "./edits.js" */
-/** @import { Binding, Field } from "./fields.js" */
+/** @import { Binding, FieldEvent } from "./fields.js" */
 
 /** Typing a part of a name finds the others. */
 const MOST_PARTS_LISTED = 300;
@@ -63,7 +73,7 @@ function clipFields(object, model) {
   const duration = clips[clipIndex(object, model)]?.duration ?? 0;
   return [
     list("Clip", choice, Object.fromEntries(names.entries())),
-    ...(duration > 0 ? [slider("Time", time, upTo(duration))] : []),
+    duration > 0 && slider("Time", time, upTo(duration)),
   ];
 }
 
@@ -81,11 +91,10 @@ function outlineOf(parts) {
   return outline;
 }
 
-/** @param {number} object @param {Model} model @returns {Field[]} */
+/** @param {number} object @param {Model} model */
 function partFields(object, { parts }) {
   if (parts.length < 2) return [];
   const hide = poseKey(object, "hide");
-  const outline = outlineOf(parts);
 
   /** The files may give patterns. The page gives whole names. @returns {Set<string>} */
   const hiddenNames = () =>
@@ -96,92 +105,67 @@ function partFields(object, { parts }) {
     );
   /** @type {boolean[]} For each part, whether it or one above it is hidden. */
   const isGone = [];
+  const hidden = hiddenNames();
+  for (const { name, parent = -1 } of parts) isGone.push(hidden.has(name) || isGone[parent]);
 
-  /** @param {{index: number, depth: number}} place @returns {Field} */
+  /** @param {{index: number, depth: number}} place */
   function partSwitch({ index, depth }) {
-    const { name, parent } = parts[index];
-    const { element, show } = toggle(name || "unnamed", {
+    const { name, parent = -1 } = parts[index];
+    /** @type {Binding} */
+    const isShown = {
       id: `${hide.id}.${index}`,
       get: () => !isGone[index],
-      set(isShown) {
+      set(on) {
         const others = [...hiddenNames()].filter((other) => other !== name);
-        hide.set(isShown ? others : [...others, name]);
-      },
-    });
-    element.title = name;
-    element.style.setProperty("--depth", `${search ? 0 : Math.min(depth, DEEPEST_INDENT)}`);
-    return {
-      element,
-      show() {
-        update(element.firstChild, { disabled: parent !== undefined && isGone[parent] });
-        show();
+        hide.set(on ? others : [...others, name]);
       },
     };
-  }
-
-  const element = make("div", { className: "parts", role: "group", ariaLabel: "Parts" });
-  /** @type {Field[]} */
-  let switches = [];
-  function fill() {
-    const wanted = search.toLowerCase();
-    const found = outline.filter(({ index }) => parts[index].name.toLowerCase().includes(wanted));
-    switches = found.slice(0, MOST_PARTS_LISTED).map(partSwitch);
-    const more = found.length - switches.length;
-    const note = more > 0 ? `${more} more: type a name to find one.` : "No part has that name.";
-    refill(
-      element,
-      ...switches.map((field) => field.element),
-      (more > 0 || found.length === 0) && make("p", { className: "note" }, note),
-    );
-  }
-  function show() {
-    const names = hiddenNames();
-    parts.forEach(({ name, parent }, index) => {
-      isGone[index] = names.has(name) || (parent !== undefined && isGone[parent]);
-    });
-    for (const field of switches) field.show();
+    const label = name || "unnamed";
+    const style = { "--depth": search ? 0 : Math.min(depth, DEEPEST_INDENT) };
+    const input = bareToggle(label, isShown, isGone[parent]);
+    return h("label", { className: "toggle", title: name, style }, input, label);
   }
 
   const hasSearch = parts.length > MOST_PARTS_UNSEARCHED;
   if (!hasSearch) search = "";
-  fill();
-  const label = "Find a part";
-  const box = make("input", { type: "search", id: "find-part", ariaLabel: label, value: search });
-  box.placeholder = label;
-  box.dataset.typing = "";
-  box.oninput = () => {
-    search = box.value;
-    fill();
-    show();
-  };
-  return [...(hasSearch ? [fixed(box)] : []), { element, show }];
-}
-
-/**
- * The objects that can be posed, and which of them the controls show.
- * @param {Values[]} objects
- */
-function posable(objects) {
-  /** @type {(Model | null)[]} */
-  const models = plan().saved.models ?? [];
-  const indices = [...objects.keys()].filter((index) => models[index]);
-  const object = indices.includes(chosen.object) ? chosen.object : indices[0];
-  return { indices, object, model: models[object] };
-}
-
-/** Data that changes whenever `poseFields` would give other fields. @param {Values[]} objects */
-export function poseStructure(objects) {
-  const { indices, object, model } = posable(objects);
-  return model && [indices, model, clipIndex(object, model)];
-}
-
-/** @param {Values[]} objects @returns {Field[]} */
-export function poseFields(objects) {
-  const { indices, object, model } = posable(objects);
-  if (!model) return [];
+  const box = h("input", {
+    ...TYPING,
+    type: "search",
+    id: "find-part",
+    ariaLabel: "Find a part",
+    placeholder: "Find a part",
+    value: search,
+    oninput(/** @type {FieldEvent} */ event) {
+      TYPING.oninput(event);
+      search = event.target.value;
+      redraw();
+    },
+  });
+  const wanted = search.toLowerCase();
+  const found = outlineOf(parts).filter((it) => parts[it.index].name.toLowerCase().includes(wanted));
+  const more = found.length - MOST_PARTS_LISTED;
   return [
-    ...(indices.length > 1 ? [objectMenu("chosen-pose", objects, indices)] : []),
-    ...clipFields(object, model),
-    ...partFields(object, model),
+    hasSearch && box,
+    h(
+      "div",
+      { className: "parts", role: "group", ariaLabel: "Parts" },
+      ...found.slice(0, MOST_PARTS_LISTED).map(partSwitch),
+      more > 0 && remark(`${more} more: type a name to find one.`),
+      found.length === 0 && remark("No part has that name."),
+    ),
+  ];
+}
+
+/** Of the chosen object, or else of the first that can be posed. @param {Values[]} objects */
+export function poseFields(objects) {
+  /** @type {Model[]} */
+  const models = plan().saved.models;
+  const indices = [...objects.keys()].filter((index) => models[index]);
+  if (indices.length === 0) return [];
+  const object = indices.includes(chosen.object) ? chosen.object : indices[0];
+  return [
+    indices.length > 1 && objectMenu("chosen-pose", objects, indices),
+    ...clipFields(object, models[object]),
+    ...partFields(object, models[object]),
   ];
 }

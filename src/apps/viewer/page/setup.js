@@ -12,6 +12,7 @@ import { latestOnly, pause } from "./pacing.js";
  * @property {Edit[]} edits Of both images.
  * @property {Setting[]} preset What the Right menu adds to the right image.
  * @property {Edit[]} right What the controls have added to it.
+ * @property {Edit[]} refused Those of `edits` and `right` that the files cannot take as they are.
  * @property {string} layout "single", "split" or "pair"
  * @property {number} split Where the divider is, from 0 to 1.
  * @property {boolean} rightOnly Whether the controls change the right image alone.
@@ -24,6 +25,7 @@ export const BLANK = {
   edits: [],
   preset: [],
   right: [],
+  refused: [],
   layout: "single",
   split: 0.5,
   rightOnly: false,
@@ -49,7 +51,8 @@ let onChange = () => {};
 
 /** The parts that are not blank, as JSON in base64url. @param {Setup} whole */
 function toAddress(whole) {
-  const parts = Object.entries(whole).filter(([name, part]) => !same(part, Object(BLANK)[name]));
+  const all = Object.entries({ ...whole, refused: [] });
+  const parts = all.filter(([name, part]) => !same(part, Object(BLANK)[name]));
   const bytes = new TextEncoder().encode(JSON.stringify(Object.fromEntries(parts)));
   const text = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return `#${text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
@@ -61,7 +64,7 @@ function fromAddress(hash) {
     const text = atob(hash.slice(1).replaceAll("-", "+").replaceAll("_", "/"));
     const bytes = Uint8Array.from(text, (letter) => letter.charCodeAt(0));
     /** @type {Setup} */
-    const read = { ...BLANK, ...JSON.parse(new TextDecoder().decode(bytes)) };
+    const read = { ...BLANK, ...JSON.parse(new TextDecoder().decode(bytes)), refused: [] };
     const { pick } = read;
     const isValid =
       [...read.edits, ...read.preset, ...read.right].every(([key]) => key.map(String).length > 1) &&
@@ -115,7 +118,7 @@ export function travel(way) {
 }
 
 /**
- * Rewrites the edits of every set-up, past and present.
+ * After a save, rewrites the edits of every set-up, past and present, and tries them all again.
  * @param {(edits: Edit[]) => Edit[]} rewrite
  */
 export function rewriteEdits(rewrite) {
@@ -123,6 +126,7 @@ export function rewriteEdits(rewrite) {
     ...it,
     edits: rewrite(it.edits),
     right: rewrite(it.right),
+    refused: [],
   });
   Object.assign(stacks, { undo: stacks.undo.map(rewritten), redo: stacks.redo.map(rewritten) });
   setup = rewritten(setup);

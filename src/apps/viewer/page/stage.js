@@ -1,7 +1,8 @@
 // The images, and the pointer and keys on them.
 import { View } from "./camera.js";
 import { sideName } from "./compare.js";
-import { ARROWS, byId, clamp, onDrag, paint, update } from "./dom.js";
+import { ARROWS, byId, clamp, paint, update } from "./dom.js";
+import { grabLamp } from "./lamps.js";
 import { steerCamera, wheelZoom } from "./orbit.js";
 import { change, setup } from "./setup.js";
 import { latestCamera, moveCamera, onDrawn, state } from "./state.js";
@@ -40,6 +41,7 @@ const moveDivider = (fraction) => change({ split: Number(clamp(fraction, 0, 1).t
 
 /** @param {PointerEvent} press */
 function pickAt(press) {
+  if (!(press.target instanceof HTMLCanvasElement)) return;
   const whole = pictures.getBoundingClientRect();
   const boundary = { split: setup.split, pair: 0.5 }[pictures.dataset.layout ?? ""] ?? Infinity;
   const side = press.clientX > whole.left + boundary * whole.width ? 1 : 0;
@@ -49,9 +51,16 @@ function pickAt(press) {
   pickPixel({ x, y: Math.floor(((press.clientY - top) / height) * canvas.height), side });
 }
 
+/** @param {EventTarget | null} pressed */
+function grabHandle(pressed) {
+  if (pressed !== divider) return grabLamp(pressed);
+  const start = setup.split;
+  return (/** @type {number} */ right) => moveDivider(start + right / pictures.clientWidth);
+}
+
 export function startStage() {
   onDrawn(showFrames);
-  steerCamera(pictures, latestView, moveCamera, pickAt);
+  steerCamera(pictures, latestView, moveCamera, pickAt, grabHandle);
   pictures.addEventListener("keydown", ({ target, key }) => {
     const { width, height } = canvases[0];
     if (target !== pictures) return;
@@ -63,11 +72,6 @@ export function startStage() {
     moveCamera(latestView().zoom(wheelZoom(event)));
   };
   pictures.addEventListener("wheel", onWheel, { passive: false });
-
-  onDrag(divider, () => {
-    const start = setup.split;
-    return (right) => moveDivider(start + right / pictures.clientWidth);
-  });
   divider.onkeydown = ({ key }) =>
     moveDivider(setup.split + DIVIDER_STEP * (ARROWS[key]?.[0] ?? 0));
 }

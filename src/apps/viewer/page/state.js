@@ -5,18 +5,19 @@ import { getFrame, getStatus, getValues } from "./api.js";
 import { cameraSettings } from "./camera.js";
 import {
   followSave,
-  forRenderer,
   identities,
-  lookUp,
+  mapKey,
   place,
   replacedBy,
   same,
   stack,
+  valueUnder,
   withEdit,
 } from "./edits.js";
 import { release, wantsDrafts } from "./link.js";
 import { latestOnly, pause } from "./pacing.js";
 import { adjust, change, isPressed, rewriteEdits, setup } from "./setup.js";
+import { forRenderer } from "./translation.js";
 
 /** @import { Frame, Status } from "./api.js" */
 /** @import { Camera } from "./camera.js" */
@@ -42,7 +43,7 @@ export const state = {
   error: "",
   /** Whether the frames have fewer samples than the scene asks for. */
   isDraft: false,
-  /** Why the last change was not made. */
+  /** Why the last change was not made. The next change clears it. */
   refusal: "",
 };
 
@@ -55,8 +56,9 @@ export const onDrawn = (listener) => listeners.push(listener);
 /** @param {Setup} from @param {Values} saved */
 function planOf(from, saved) {
   const ids = identities(saved, from.edits);
-  const both = place(from.edits, saved, ids);
-  const own = place([...from.preset, ...from.right], saved, ids);
+  const isTried = (/** @type {Edit} */ edit) => !from.refused.includes(edit);
+  const both = place(from.edits.filter(isTried), saved, ids);
+  const own = place([...from.preset, ...from.right.filter(isTried)], saved, ids);
   const left = stack([], both.applied, saved);
   return {
     from,
@@ -65,6 +67,7 @@ function planOf(from, saved) {
     sides: [left, stack(left, own.applied, saved)],
     differences: own.applied,
     overruled: both.overruled,
+    refused: [...from.edits, ...from.right].filter((edit) => !isTried(edit)),
     homeless: [...both.homeless, ...own.homeless],
   };
 }
@@ -95,49 +98,90 @@ async function readFiles() {
   state.saved = saved;
 }
 
-/** @param {Setting[]} settings @param {number} side */
-function frameOf(settings, side) {
-  const shown = state.frames[side];
-  return drawn && same(shown?.settings, settings) ? shown : getFrame(settings);
-}
-
-/** @param {boolean} isDraft */
-async function drawFrames(isDraft) {
-  const { from, saved, sides } = plan();
+/** @param {ReturnType<planOf>} planned */
+async function framesOf({ from, saved, sides }, isDraft = false) {
   const wanted = sides
     .slice(0, from.layout === "single" ? 1 : 2)
     .map((it) => forRenderer(isDraft ? withEdit(it, DRAFT) : it, saved));
-  const frames = await Promise.all(wanted.map(frameOf));
+  const frames = await Promise.all(
+    wanted.map((settings, side) => {
+      const shown = state.frames[side];
+      return drawn && same(shown?.settings, settings) ? shown : getFrame(settings, saved);
+    }),
+  );
   // A camera that is fitted to the meshes would move with an edit of the right image's meshes.
   if (frames[1] && !same(frames[0].camera, frames[1].camera)) {
     const { position, target, height } = frames[0].camera;
     const pinned = cameraSettings({ position, target, ...(height && { height }) });
-    frames[1] = await getFrame(pinned.reduce(withEdit, wanted[1]));
+    frames[1] = await getFrame(pinned.reduce(withEdit, wanted[1]), saved);
   }
+  return frames;
+}
+
+/** @param {boolean} isDraft */
+async function drawFrames(isDraft) {
+  const planned = plan();
+  const frames = await framesOf(planned, isDraft);
   for (const frame of state.frames) if (!frames.includes(frame)) release(frame.image);
   Object.assign(state, { frames, isDraft, error: "" });
   if (isDraft) draftTimer = setTimeout(redraw, DRAFT_MS);
-  drawn = from;
+  drawn = planned.from;
 }
+
+/**
+ * The edits that keep the files from being drawn, found by bisection. There are none if the fault
+ * is in the files themselves.
+ * @param {Setup} from
+ */
+async function findRefused(from) {
+  let refused = [...from.edits, ...from.right];
+  /** @param {Edit[]} edits @returns {Promise<boolean>} */
+  async function admit(edits) {
+    const rest = refused.filter((edit) => !edits.includes(edit));
+    const trial = planOf({ ...from, refused: rest }, plan().saved);
+    const isDrawn = Boolean(await framesOf(trial).catch(() => undefined));
+    const half = edits.length >> 1;
+    if (isDrawn) refused = rest;
+    else if (half > 0) for (const part of [edits.slice(0, half), edits.slice(half)]) await admit(part);
+    return isDrawn;
+  }
+  if (!(await admit([]))) return [];
+  await admit(refused);
+  for (const edit of refused) await admit([edit]); // It may have needed a later one.
+  return refused;
+}
+
+/** @param {Setup | undefined} from */
+const editsOf = (from) => ({
+  edits: from?.edits,
+  preset: from?.preset,
+  right: from?.right,
+  refused: from?.refused,
+});
 
 /** Draws the present set-up. Its promise is kept once the page has caught up. */
 export const redraw = latestOnly(async () => {
-  const tried = setup;
+  let tried = setup;
   clearTimeout(draftTimer);
   try {
-    const isNew = !same([drawn?.edits, drawn?.right], [setup.edits, setup.right]);
     if (filesChanged) await readFiles();
-    await drawFrames(wantsDrafts && isNew && isPressed);
-    if (isNew) state.refusal = "";
+    tried = setup;
+    await drawFrames(wantsDrafts && isPressed && !same(editsOf(drawn), editsOf(tried)));
   } catch (error) {
-    // If the files are as they were, the fault is in the last change, which is then taken back.
-    const good = error instanceof Refusal && drawn && (await areFilesUnchanged()) && drawn;
-    if (!good) {
+    // If the files are as they were, the fault may be in the edits. A new change is then taken
+    // back. Older edits, which a save has made wrong, are set aside.
+    const isOurs = error instanceof Refusal && (await areFilesUnchanged());
+    const good = isOurs && !same(editsOf(drawn), editsOf(tried)) && drawn;
+    const refused = isOurs && !good ? await findRefused(tried) : [];
+    if (isOurs && setup !== tried) return; // The next run has the newer set-up.
+    if (good) {
+      adjust({ ...editsOf(good), layout: good.layout });
+      state.refusal = `That change was not made: ${error.reason}`;
+    } else if (refused.length > 0 && !same(refused, tried.refused)) {
+      return adjust({ refused });
+    } else {
       state.error = /** @type {Error} */ (error).message;
       drawn = undefined;
-    } else if (setup === tried) {
-      state.refusal = `That change was not made: ${error.reason}`;
-      adjust({ edits: good.edits, preset: good.preset, right: good.right, layout: good.layout });
     }
   }
   for (const listener of listeners) listener();
@@ -178,24 +222,24 @@ const isShared = ([table, name]) =>
  * What a control shows: its edit, which may not be drawn yet, or the value in effect.
  * @param {Key} key
  */
-export function valueOf(key) {
-  const setting = plan().sides[editedSide()].find(([other]) => same(other, key));
-  return setting?.[1] ?? lookUp(state.frames[editedSide()]?.values, key);
-}
+export const valueOf = (key) =>
+  valueUnder(plan().sides[editedSide()], state.frames[editedSide()]?.values, key);
 
 /** A value that is undefined takes the key's edit back. @param {Key} key @param {any} value */
 export function edit(key, value) {
   const { ids, saved } = plan();
-  const [table, place, ...rest] = key;
-  const lasting = [table, ids[table]?.[Number(place)] ?? place, ...rest];
+  const lasting = mapKey(key, (list, at) => ids[list][Number(at)] ?? at);
   /** @type {(edits: Edit[], added: Edit) => Edit[]} */
   const put = (edits, added) => withEdit(edits, added).filter((it) => it[1] !== undefined);
+  let { edits, preset, right } = setup;
   if (editedSide() && !isShared(key)) {
-    const preset = setup.preset.filter(([other]) => !same(other, key));
-    change({ preset, right: put(setup.right, [lasting, value]) });
+    preset = preset.filter(([other]) => !same(other, key));
+    right = put(right, [lasting, value]);
   } else {
-    change({ edits: put(setup.edits, [lasting, value, replacedBy(saved, key)]) });
+    edits = put(edits, [lasting, value, replacedBy(saved, key)]);
   }
+  const refused = setup.refused.filter((it) => edits.includes(it) || right.includes(it));
+  change({ edits, preset, right, refused });
 }
 
 /** The camera, with the moves that are not drawn yet. @returns {Camera} */

@@ -4,6 +4,7 @@ import { sideName } from "./compare.js";
 import { chooseSurface } from "./controls.js";
 import { box, byId, clamp, make, refill, swatch, update } from "./dom.js";
 import { drawBlocks, fold, note } from "./equation.js";
+import { TYPING } from "./fields.js";
 import { drawOutline } from "./outline.js";
 import { latestOnly, pause } from "./pacing.js";
 import { adjust, setup } from "./setup.js";
@@ -119,7 +120,7 @@ const explain = latestOnly(async () => {
 
   const fragment = pixels[side].fragments[pixels[side].chief_fragment];
   if (isNewPick && fragment && !fragment.marker && !fragment.ground) {
-    chooseSurface(fragment.object, fragment.material_name, pick === clicked);
+    chooseSurface(fragment.object, fragment.material, pick === clicked);
   }
   if (!isNewPick) await pause(Math.min(REST * (performance.now() - start), 500));
 });
@@ -141,11 +142,7 @@ function pickTyped() {
 }
 
 export function startWorking() {
-  for (const each of boxes) {
-    each.oninput = () => (each.dataset.typing = "");
-    each.onchange = pickTyped;
-    each.onblur = () => delete each.dataset.typing;
-  }
+  for (const each of boxes) Object.assign(each, TYPING, { onchange: pickTyped });
   byId("unpick").onclick = () => pickPixel(null);
   showNothing(null);
   onDrawn(explain);
