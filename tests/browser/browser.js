@@ -20,7 +20,10 @@ export function temporaryFolder() {
 }
 
 /** @param {string} name */
-const onPath = (name) => execFileSync("sh", ["-c", `command -v ${name}`]).toString().trim();
+const onPath = (name) =>
+  execFileSync("sh", ["-c", `command -v ${name}`])
+    .toString()
+    .trim();
 export const chromiumPath = () => process.env.CHROMIUM ?? onPath("chromium");
 export const firefoxPath = () => process.env.FIREFOX ?? onPath("firefox-esr");
 

@@ -1,7 +1,13 @@
 // Which of the page's edits apply to which files. These need no browser.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { followSave, identities, place, replacedBy, stack } from "../../src/apps/viewer/page/edits.js";
+import {
+  followSave,
+  identities,
+  place,
+  replacedBy,
+  stack,
+} from "../../src/apps/viewer/page/edits.js";
 
 /** @import { Edit, Key, Values } from "../../src/apps/viewer/page/edits.js" */
 

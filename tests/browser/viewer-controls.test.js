@@ -6,6 +6,7 @@ import {
   checkExports,
   choose,
   drag,
+  flip,
   placeOf,
   settingOf,
   settled,
@@ -65,19 +66,32 @@ test("so are one model's, and an object's own version of a material", async (con
         name: "paint",
         pbrMetallicRoughness: { baseColorFactor: [1, 0, 0, 1], metallicFactor: 0 },
       })),
-      meshes: [0, 1].map((material) => ({ primitives: [{ attributes: { POSITION: 0 }, material }] })),
+      meshes: [0, 1].map((material) => ({
+        primitives: [{ attributes: { POSITION: 0 }, material }],
+      })),
       nodes: [0, 1].map((mesh) => ({ mesh, translation: [2 * mesh - 3, 0, 0] })),
     }),
   });
   const columns = [10, 30, 50, 70];
   const colors = () => Promise.all(columns.map((x) => colorAt(page, x, 10)));
-  const names = ["paint#1 (twins.gltf)", "paint#2 (twins.gltf)", "wall (sphere 1)", "wall (sphere 2)"];
+  const names = [
+    "paint#1 (twins.gltf)",
+    "paint#2 (twins.gltf)",
+    "wall (sphere 1)",
+    "wall (sphere 2)",
+  ];
   assert.deepEqual(await page.locator("#chosen-material option").allTextContents(), names);
   const expected = await colors();
-  for (const [k, dimmed] of /** @type {const} */ ([[1, "51,0,0"], [2, "0,0,51"], [0, "51,0,0"]])) {
+  for (const [k, dimmed] of /** @type {const} */ ([
+    [1, "51,0,0"],
+    [2, "0,0,51"],
+    [0, "51,0,0"],
+  ])) {
     const { x, y } = await placeOf(page, columns[k], 10);
     await page.mouse.click(x, y);
-    await page.locator("#chosen-material :checked", { hasText: names[k] }).waitFor({ state: "attached" });
+    await page
+      .locator("#chosen-material :checked", { hasText: names[k] })
+      .waitFor({ state: "attached" });
     await type(page, `material.${await page.inputValue("#chosen-material")}.diffuse`, 0.2);
     assert.deepEqual(await colors(), Object.assign(expected, { [k]: dimmed }));
   }
@@ -149,6 +163,40 @@ test("the two images share their size and camera, and the right one's own edits 
   await page.getByLabel("Remove lamp inner cone 80").click();
   await settled(page);
   assert.equal(await page.locator(".tag").last().innerText(), "Flat shading");
+});
+
+test("shadows can be cast on a surface and on the ground, and are explained", async (context) => {
+  const { page } = await view(context, {
+    "scene.toml": `image = {width = 64, height = 48, background = 1}
+      camera = {position = [0, 9, 0], target = [0, 0, 0], up = [0, 1, -0.1], projection = "orthographic", height = 6}
+      lighting.ambient = 0.2
+      light = [{type = "directional", name = "sun", direction = [1, -1, 0]}]
+      object = [{shape = "cube", translate = [-1, 1, 0]},
+        {shape = "plane", scale = 1, translate = [1, 0, 1]}]`,
+  });
+  const [FLOOR, GROUND] = [28, 20];
+  const colors = async () => [await colorAt(page, 40, FLOOR), await colorAt(page, 40, GROUND)];
+  const explained = async (/** @type {number} */ y) => {
+    await type(page, "pixel-y", y);
+    await page.locator("#steps pre", { hasText: `Pixel 40,${y} ` }).waitFor();
+    return (await page.innerText("#steps")).split("The whole working")[0];
+  };
+  const lit = await colors();
+  await type(page, "pixel-x", 40);
+  await page.getByText("The whole working, as text").click();
+  await flip(page, "Shadows");
+  await type(page, "image.ground_shadow", 0.6);
+  assert.deepEqual(await colors(), ["51,51,51", "102,102,102"]);
+  assert.match(await explained(GROUND), /The ground.*light 0 "sun".*alpha/s);
+  assert.equal(await page.locator("#outline text").count(), 0, "it has no corners to show");
+  assert.match(await explained(FLOOR), /Shadows.*light 0 "sun"/s);
+  await checkExports(page, temporaryFolder());
+
+  await page.click("summary#Objects");
+  await page.selectOption("#chosen-object", "0");
+  await settled(page);
+  await flip(page, "Casts shadows");
+  assert.deepEqual(await colors(), lit);
 });
 
 test("no slider's end is refused", async (context) => {

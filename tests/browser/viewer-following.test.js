@@ -90,7 +90,10 @@ test("a change that the saved files cannot take is set aside until they can", as
   await page.locator("#idle:visible, #error:visible").waitFor();
   assert.match(await page.innerText("#idle"), /cannot take your changes to: sphere segments\./);
   assert.equal(await page.isVisible("#error"), false);
-  assert.deepEqual([await colorAt(page, 0, 0), await colorAt(page, 32, 24)], ["51,51,51", "51,0,0"]);
+  assert.deepEqual(
+    [await colorAt(page, 0, 0), await colorAt(page, 32, 24)],
+    ["51,51,51", "51,0,0"],
+  );
 
   await type(page, "object.0.segments", 1);
   assert.match(await page.innerText("#refusal"), /not made/);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { temporaryFolder } from "./browser.js";
+import { isFirefox, temporaryFolder } from "./browser.js";
 import {
   addressed,
   download,
@@ -82,7 +82,8 @@ test("Undo takes back one drag, one value, a removed light or Reset", async (con
     () => type(page, "material.paint.diffuse", 0.2),
     () => page.click("#add-light"),
     () => page.click("#add-light"),
-    () => page.getByLabel("Remove light 0").dblclick({ delay: 60 }),
+    // Firefox's driver sends a double click as two single ones.
+    () => page.getByLabel("Remove light 0").click({ delay: 60, clickCount: isFirefox ? 1 : 2 }),
     () => page.click("#reset"),
   ];
   for (const action of actions) steps.push(await action().then(command));

@@ -95,7 +95,7 @@ test("every control changes the image's settings, and the server takes them all"
       [...document.querySelectorAll("#controls :is(input, select):not([id^=chosen-])")].find(
         (it) => !(it.id in works || it.matches("[type=radio]:checked")),
       );
-    for (let input; (input = /** @type {HTMLInputElement} */ (next())); ) {
+    for (let input; (input = /** @type {HTMLInputElement} */ (next()));) {
       const { id } = input;
       const before = JSON.stringify(state.frames[0].values);
       if (input instanceof HTMLSelectElement) input.selectedIndex = 1;

@@ -144,6 +144,17 @@ test("any of a thousand parts can be found, and parts and materials can be shown
   }
 });
 
+test("the stages that a model brings have no menu, since no setting reaches them", async (context) => {
+  const mirror = JSON.parse(STACK["stack.gltf"]);
+  mirror.materials[0] = { pbrMetallicRoughness: { roughnessFactor: 0.1 } };
+  const { page } = await view(context, { "mirror.gltf": JSON.stringify(mirror) }, ...SMALL);
+  const stages = await page.evaluate(
+    `import("./state.js").then(({ state }) => Object.values(state.saved.material)[0].stage.length)`,
+  );
+  assert.ok(Number(stages) > 0);
+  assert.equal(await page.getByLabel("Stage 0").count(), 0);
+});
+
 test("a zoomed view orbits at its own distance, and a saved zoom overrules that", async (context) => {
   const scene = (/** @type {number} */ zoom) => `image = {width = 64, height = 48}
     camera.zoom = ${zoom}

@@ -76,7 +76,9 @@ test("in Pair, the labels leave the images clear", async () => {
     ["#stage", "canvas", ".tag"].map((it) => page.locator(it).last().boundingBox()),
   );
   assert.ok(stage && image && label);
-  assert.ok(label.y >= image.y + image.height - 1 && label.y + label.height <= stage.y + stage.height);
+  assert.ok(
+    label.y >= image.y + image.height - 1 && label.y + label.height <= stage.y + stage.height,
+  );
   const style = await page.evaluate(() => fetch("layout.css").then((answer) => answer.text()));
   assert.match(style, /-webkit-user-select: none/, "Safari knows only this spelling");
   await page.context().close();

@@ -107,6 +107,7 @@ function objectFields({ object: objects, light: lights }) {
     slider("Layer", key("layer"), { min: -4, max: 4, step: 1 }),
     list("Cull", key("cull")),
     toggle("Two-sided lighting", key("two_sided")),
+    toggle("Casts shadows", key("casts_shadows")),
     ...switches,
   ];
 }

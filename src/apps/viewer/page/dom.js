@@ -57,7 +57,7 @@ export function refill(parent, ...children) {
 
 /**
  * What an element should be: a virtual node. One that is false keeps a place for its siblings.
- * @typedef {{tag: string, properties: Record<string, any>, children: VNode[]} | string | false} VNode
+ * @typedef {{tag: string, properties: any, children: VNode[]} | string | false} VNode
  */
 
 /** @param {string} tag @param {Record<string, any>} properties @param {VNode[]} children */

@@ -13,7 +13,9 @@ const chosenFrame = () => state.frames[side] ?? state.frames[0];
 
 /** A raw frame is drawn again, for its PNG and its scene file. @param {Frame} frame */
 const withFiles = async (frame) =>
-  /** @type {Required<Frame>} */ (frame.png ? frame : await getFrame(frame.settings, state.saved, false));
+  /** @type {Required<Frame>} */ (
+    frame.png ? frame : await getFrame(frame.settings, state.saved, false)
+  );
 
 /** The name differs from the input's, so that saving beside it replaces nothing. */
 const savedName = () => `${state.status?.name.replace(/\.[^.]*$/, "")}-view`;
@@ -51,8 +53,14 @@ function showExports() {
     side = Number(to);
     showExports();
   };
-  const [binding, sides] = [{ id: "export", get: () => side, set }, { 0: "Left", 1: "Right" }];
-  patch(byId("export-side"), state.frames.length > 1 ? [segments("Side to export", binding, sides)] : []);
+  const [binding, sides] = [
+    { id: "export", get: () => side, set },
+    { 0: "Left", 1: "Right" },
+  ];
+  patch(
+    byId("export-side"),
+    state.frames.length > 1 ? [segments("Side to export", binding, sides)] : [],
+  );
   byId("command").textContent = chosenFrame()?.command.split("\n")[0] ?? "";
   for (const id of ["copy", "save-scene", "save-png"]) byId(id).disabled = !chosenFrame();
 }

@@ -101,7 +101,12 @@ export function segments(label, value, choices = choicesOf(value)) {
   const labels = Object.entries(choices).map(([choice, text]) => {
     const [id, checked] = [`${value.id}=${choice}`, choice === `${value.get()}`];
     const onchange = () => value.set(choice);
-    return h("label", {}, h("input", { type: "radio", name: value.id, id, checked, onchange }), text);
+    return h(
+      "label",
+      {},
+      h("input", { type: "radio", name: value.id, id, checked, onchange }),
+      text,
+    );
   });
   return h("div", { className: "segments", role: "radiogroup", ariaLabel: label }, ...labels);
 }

@@ -9,9 +9,11 @@ import {
   choose,
   chosen,
   color,
+  FRACTION,
   group,
   segments,
   slider,
+  toggle,
   triple,
   upTo,
 } from "./fields.js";
@@ -108,6 +110,7 @@ function oneLightFields(index, { camera, values }) {
   const angles = { min: 0, max: 180, step: 1 };
   return [
     segments("Type", key("type")),
+    toggle("Shadows", key("shadows")),
     color("Diffuse", key("diffuse"), 2),
     color("Specular", key("specular"), 2),
     color("Ambient", key("ambient")),
@@ -140,5 +143,7 @@ export function lightFields(frame) {
     group("entries", ...lights.map((light, at) => lightEntry(light, at, at === index))),
     h("button", button, "+ Add a light"),
     ...(index < 0 ? [] : oneLightFields(index, frame)),
+    lights.some((light) => light.enabled && light.shadows) &&
+      slider("Ground shadow", bind("image", "ground_shadow"), FRACTION),
   ];
 }

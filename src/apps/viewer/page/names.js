@@ -17,6 +17,7 @@ const WORD_NAMES = {
   normal: "Normals",
   uv: "Texture coordinates",
   object: "Objects",
+  shadow: "Shadows",
   part: "Parts",
   material: "Materials",
   auto: "Automatic",

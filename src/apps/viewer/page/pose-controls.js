@@ -83,7 +83,7 @@ function outlineOf(parts) {
   const children = [...parts.map(() => []), []];
   parts.forEach(({ parent }, index) => children[parent ?? parts.length].push(index));
   const outline = [];
-  for (const waiting = [{ index: parts.length, depth: -1 }]; waiting.length > 0; ) {
+  for (const waiting = [{ index: parts.length, depth: -1 }]; waiting.length > 0;) {
     const { index, depth } = waiting.splice(-1)[0];
     if (depth >= 0) outline.push({ index, depth });
     for (const child of children[index].reverse()) waiting.push({ index: child, depth: depth + 1 });
@@ -142,7 +142,9 @@ function partFields(object, { parts }) {
     },
   });
   const wanted = search.toLowerCase();
-  const found = outlineOf(parts).filter((it) => parts[it.index].name.toLowerCase().includes(wanted));
+  const found = outlineOf(parts).filter((it) =>
+    parts[it.index].name.toLowerCase().includes(wanted),
+  );
   const more = found.length - MOST_PARTS_LISTED;
   return [
     hasSearch && box,

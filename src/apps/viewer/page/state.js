@@ -142,7 +142,8 @@ async function findRefused(from) {
     const isDrawn = Boolean(await framesOf(trial).catch(() => undefined));
     const half = edits.length >> 1;
     if (isDrawn) refused = rest;
-    else if (half > 0) for (const part of [edits.slice(0, half), edits.slice(half)]) await admit(part);
+    else if (half > 0)
+      for (const part of [edits.slice(0, half), edits.slice(half)]) await admit(part);
     return isDrawn;
   }
   if (!(await admit([]))) return [];

@@ -27,7 +27,11 @@ function materialsApart(values, saved) {
         : values.material[name];
       if (!own) return ""; // Its name is not UTF-8, so no setting could name it.
       const isTheScenes = !object.mesh || [object.material, object.default_material].includes(name);
-      const owner = has_own_table ? ` of ${objectIds[at]}` : isTheScenes ? "" : ` in ${object.mesh}`;
+      const owner = has_own_table
+        ? ` of ${objectIds[at]}`
+        : isTheScenes
+          ? ""
+          : ` in ${object.mesh}`;
       const id = saved?.material_ids[at]?.[k] ?? numbered_name + owner;
       if (!material[id]) counts.set(name, (counts.get(name) ?? 0) + 1);
       (material[id] ??= { ...own, ...use, objects: [] }).objects.push(at);
@@ -55,7 +59,7 @@ export function forPage(values, saved) {
 }
 
 /**
- * The `lights` of each object that has a switch, after a name for each light that they need one for.
+ * The `lights` of each object with a changed switch. A light in them is named if need be.
  * @param {Setting[]} settings @param {Values} saved @returns {Setting[]}
  */
 function lightLists(settings, saved) {
@@ -64,7 +68,7 @@ function lightLists(settings, saved) {
   for (const [[table, at]] of settings) if (table === "light") given[Number(at)] ??= "";
   const names = given.map((name, at) => {
     if (name) return name;
-    for (name = lightName({}, at); given.includes(name); ) name += "+";
+    for (name = lightName({}, at); given.includes(name);) name += "+";
     return name;
   });
 

@@ -66,7 +66,7 @@ function show(pixels, frames, side) {
   const pixel = pixels[side];
   const fragment = pixel.fragments[pixel.chief_fragment];
   byId("outline").dataset.side = `${side}`;
-  drawOutline(pixel, fragment, frames[side]);
+  drawOutline(pixel, fragment?.ground ? undefined : fragment, frames[side]);
   showBoxes({ x: pixel.x, y: pixel.y });
   const corner = {
     chosen:
