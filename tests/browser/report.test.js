@@ -168,6 +168,44 @@ test("the search finds kinds, file names and paths, and says when nothing matche
   await search("");
 });
 
+test("the keys work wherever the focus is", async () => {
+  const shown = () => card().locator("h3").textContent();
+  await select("glass");
+  await press("Diff");
+  for (const [key, name] of [["ArrowDown", "recoloured"], ["End", "a fine one"], ["Home", "broken"], ["ArrowDown", "glass"]]) {
+    await page.keyboard.press(key);
+    assert.equal(await shown(), name);
+  }
+  for (const key of ["Tab", "Tab"]) await page.keyboard.press(key);
+  assert.equal(await page.locator("article :focus").textContent(), "Side by side");
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("/scenes/re");
+  await page.keyboard.press("End");
+  await page.keyboard.press("Enter");
+  assert.equal(await page.locator(".row:focus span").textContent(), "resized");
+  await search("");
+});
+
+test("a reload keeps the search, the row and the rows that are left out", async () => {
+  await search("scenes/re");
+  await select("resized");
+  await page.keyboard.press("x");
+  await page.reload();
+  assert.equal(troubles.pop(), page.url().split("#")[0]);
+  assert.deepEqual(await listed(), ["recoloured", "resized"]);
+  assert.equal(await card().locator("h3").textContent(), "resized");
+  assert.match(await page.locator("header code").innerText(), /test --only recoloured --reviewed/);
+  await page.getByRole("checkbox", { name: "resized" }).check();
+  await search("");
+});
+
+test("an image can be seen at its own size", async () => {
+  await select("recoloured");
+  await press("1:1");
+  assert.equal((await card().locator(".frame").first().boundingBox())?.width, 64);
+  await press("1:1");
+});
+
 test("the command at the top accepts only what the filters show", async () => {
   await press("Different 3");
   assert.deepEqual(await listed(), ["glass", "recoloured", "resized"]);
@@ -224,4 +262,14 @@ test("a class's marks have the same page, with a diagnosis and nothing to accept
   await page.goto(pathToFileURL(join(folder, "own.html")).href);
   assert.match(await card().locator(".cause").innerText(), /background/);
   assert.doesNotMatch(await page.content(), /class\/ada|class\/absent/);
+});
+
+test("a difference in the low bits of 16 has its values", async () => {
+  writeFileSync(join(folder, "a.pgm"), "P2 2 1 65535 7 1000");
+  writeFileSync(join(folder, "b.pgm"), "P2 2 1 65535 7 1003");
+  assert.equal(run("compare", "a.pgm", "b.pgm", "--report", "deep.html").status, 1);
+  await page.goto(pathToFileURL(join(folder, "deep.html")).href);
+  await card().getByText("16-bit RGBA at 1,0").waitFor();
+  const levels = await card().locator("output").allTextContents();
+  assert.deepEqual(levels, ["1000 1000 1000 65535", "1003 1003 1003 65535", "+3 +3 +3 0"]);
 });

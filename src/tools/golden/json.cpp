@@ -2,6 +2,7 @@
 // fields.
 #include <fmt/core.h>
 
+#include <set>
 #include <utility>
 
 #include "base/json_text.h"
@@ -190,7 +191,12 @@ std::string to_html(const SuiteResult& suite, const std::string& program) {
       {"passed", "Passed"}};
   data["command"] = golden::test_command(program, suite.options);
 
-  // The worst view of each scene comes first, then its others, and then the scenes that passed.
+  // The worst views come first, with those of a group after the scenes that stand alone. Then come
+  // the other views, and then the scenes that passed.
+  std::set<const SceneResult*> alone;
+  for (const golden::FailureGroup& group : golden::group_failures(suite)) {
+    if (!group.is_shared()) alone.insert(group.scenes.front().worst);
+  }
   std::vector<golden::Exhibit> exhibits;
   const SceneResult* worst = nullptr;
   for (const SceneResult& scene : suite.scenes) {
@@ -206,7 +212,9 @@ std::string to_html(const SuiteResult& suite, const std::string& program) {
                         .refitted = scene.refitted,
                         .thumbnail = is_alike && &scene == worst ? scene.reference : "",
                         .comparison = scene.comparison,
-                        .rank = is_alike ? 2 : int{&scene != worst}});
+                        .rank = is_alike                 ? 2
+                                : alone.contains(&scene) ? -1
+                                                         : int{&scene != worst}});
   }
   const auto add_row = [&](const std::string& label, const char* outcome,
                            const std::string& summary, const std::string& reference) {

@@ -60,6 +60,9 @@ Image crop(const Image& image, const PixelBounds& part) {
   for (int y = part.top; y <= part.bottom; ++y) {
     const std::uint8_t* row = &image.pixels[image.offset(part.left, y)];
     cut.pixels.insert(cut.pixels.end(), row, row + cut.offset(cut.width, 0));
+    if (image.deep_pixels.empty()) continue;
+    const std::uint16_t* deep = &image.deep_pixels[image.offset(part.left, y)];
+    cut.deep_pixels.insert(cut.deep_pixels.end(), deep, deep + cut.offset(cut.width, 0));
   }
   return cut;
 }
@@ -90,12 +93,30 @@ std::string data_url(const Image& image) {
   return "data:image/png;base64," + text;
 }
 
+/// A browser keeps eight bits a channel. So the eight bytes of a pixel of 16-bit RGBA, the high one
+/// of each channel first, come as the colours of three images.
+Json deep_urls(const Image& image) {
+  Json urls = Json::array();
+  for (int first = 0; first < 8 && !image.deep_pixels.empty(); first += 3) {
+    Image bytes{image.width, image.height};
+    for (std::size_t at = 0; at < image.deep_pixels.size(); at += image.channels) {
+      for (int byte = first; byte < first + 3; ++byte) {
+        const int value = byte / 2 < image.channels ? image.deep_pixels[at + byte / 2] : 0xffff;
+        bytes.pixels.push_back(byte % 2 == 0 ? value >> 8 : value & 0xff);
+      }
+    }
+    urls.push_back(data_url(bytes));
+  }
+  return urls;
+}
+
 /// A browser rounds the colours of translucent pixels, so those come a second time without alpha.
 Json embed(const Image& image) {
   return {{"width", image.width},
           {"height", image.height},
           {"url", data_url(image)},
           {"opaque_url", image.channels == 4 ? data_url(without_alpha(image)) : ""},
+          {"deep_urls", deep_urls(image)},
           {"crop", nullptr}};
 }
 
@@ -132,7 +153,7 @@ Json embed_pictures(const Exhibit& exhibit, bool has_room) {
     pictures["refitted"] = embed(has_room ? image : thumbnail(image));
   }
   if (const Image image = has_room || exhibit.keeps_thumbnail ? load(exhibit.thumbnail)
-                          : part                              ? Image()
+                          : part && exhibit.rank > 0          ? Image()
                                                               : actual;
       image.width > 0) {
     pictures["thumbnail"] = embed(thumbnail(image));
@@ -160,6 +181,8 @@ std::vector<Json> embed_all(const std::vector<Exhibit>& exhibits) {
     for (const Json& picture : pictures[order[next]]) {
       for (const char* url : {"url", "opaque_url"})
         spent += picture[url].get_ref<const std::string&>().size();
+      for (const Json& url : picture["deep_urls"])
+        spent += url.get_ref<const std::string&>().size();
     }
     if (spent > kPictureBudget) break;
   }

@@ -20,8 +20,8 @@ struct Exhibit {
   std::filesystem::path refitted{};
   std::filesystem::path thumbnail{};
   std::optional<Comparison> comparison{};
-  int rank = 0;                          ///< Those of a lower rank get the page's room first.
-  bool keeps_thumbnail = false;          ///< Even when the page is full.
+  int rank = 0;                  ///< A lower rank gets room first. Up to 0, a crop has a thumbnail.
+  bool keeps_thumbnail = false;  ///< Even when the page is full.
   std::array<const Image*, 2> images{};  ///< If they are given, in place of the first two files.
 };
 

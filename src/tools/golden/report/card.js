@@ -5,6 +5,7 @@ import { ROLES, Viewer } from "./viewer.js";
 /** @typedef {import("./dom.js").View} View */
 
 const LISTED = 8;
+const CHANGES_IN_SUMMARY = 3;
 
 /** @param {string[]} lines */
 const firstFew = (lines) =>
@@ -22,7 +23,8 @@ function facts(view, showWorst) {
 
   const { bounds: b, worst, mean_error: mean = 0, psnr } = view.comparison ?? {};
   if (worst) {
-    const values = `expected ${worst.expected.join(" ")}, actual ${worst.actual.join(" ")}`;
+    const { expected, actual } = view.comparison?.worst_in_16_bits ?? worst;
+    const values = `expected ${expected.join(" ")}, actual ${actual.join(" ")}`;
     const link = make("a", { href: "#" }, `${worst.x},${worst.y}: ${values}`);
     link.onclick = (event) => {
       event.preventDefault();
@@ -31,13 +33,14 @@ function facts(view, showWorst) {
     add("Worst pixel", link);
   }
   if (view.diagnosis) add("Diagnosis", make("pre", {}, view.diagnosis));
+  if (view.changes.length > CHANGES_IN_SUMMARY) add("Changes", make("pre", { className: "changes" }, view.changes.join("\n")));
   add("Changed", ...firstFew(view.changed_files ?? []));
   add("Surfaces", ...firstFew(view.surfaces.map((surface) => surface.summary)));
   add("Falls on", ...firstFew(view.objects.map((object) => object.summary)));
   if (b) add("Bounds", `x ${b.left} to ${b.right}, y ${b.top} to ${b.bottom}`);
   if (psnr) add("Mean error", `${Number(mean.toPrecision(3))} levels; PSNR ${psnr.toFixed(1)} dB`);
   if (view.scene) add("File", view.scene);
-  if (view.outcome !== "error") add("Reference", view.reference);
+  if (view.reference && view.outcome !== "error") add("Reference", view.reference);
   add("Warnings", ...view.warnings.map((warning) => `${warning.file}: ${warning.message}`));
   return items;
 }
@@ -58,15 +61,18 @@ function notices(view) {
 function viewButtons(views, shown, show) {
   return views.map((view) => {
     const button = make("button", { type: "button", title: view.summary }, `View ${view.view}`);
-    button.classList.toggle("fine", view.outcome === "passed" || view.outcome === "updated");
+    button.classList.toggle("fine", ["passed", "updated", "moved"].includes(view.outcome));
     button.setAttribute("aria-pressed", String(view === shown));
     button.onclick = () => show(view);
     return button;
   });
 }
 
-/** @param {HTMLElement} place @param {View[]} views @param {View} view The one to show. */
-export function showCard(place, views, view) {
+/**
+ * @param {HTMLElement} place @param {View[]} views @param {View} view The one to show.
+ * @param {(view: View) => void} show Is called to show another.
+ */
+export function showCard(place, views, view, show) {
   const card = fromTemplate("failure");
   place.replaceChildren(card);
   card.dataset.name = view.label;
@@ -76,12 +82,11 @@ export function showCard(place, views, view) {
   find(card, ".summary").textContent = view.summary;
   find(card, ".notice").textContent = notices(view);
   find(card, ".notice").hidden = notices(view) === "";
-  if (views.length > 1) {
-    find(card, ".views").append(...viewButtons(views, view, (next) => showCard(place, views, next)));
-  }
+  if (views.length > 1) find(card, ".views").append(...viewButtons(views, view, show));
 
   const present = ROLES.filter((role) => role in view.pictures);
   find(card, ".modes").hidden = present.length < ROLES.length;
+  find(card, ".full-size").hidden = present.length === 0;
   find(card, ".stage").hidden = find(card, ".inspector").hidden = present.length === 0;
   const viewer = present.length > 0 ? new Viewer(card, view) : null;
   find(card, "dl").append(...facts(view, () => viewer?.showWorst()));
@@ -95,6 +100,7 @@ export function showCard(place, views, view) {
   }
   const accept = views.find((each) => each.accept)?.accept;
   if (accept) card.append(commandLine("Accept", accept));
+  card.append(make("div", { className: "accept-group" }));
   // The marking page adds to the card.
   card.dispatchEvent(new CustomEvent("cardshown", { bubbles: true, detail: view }));
 }

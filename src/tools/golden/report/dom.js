@@ -3,12 +3,13 @@
 
 /**
  * @typedef {{left: number, top: number, right: number, bottom: number}} Bounds
- * @typedef {{width: number, height: number, url: string, opaque_url: string, crop: Bounds | null}} Picture
+ * @typedef {{width: number, height: number, url: string, opaque_url: string, deep_urls: string[], crop: Bounds | null}} Picture
  * @typedef {"expected" | "actual" | "diff"} Role
  *
  * @typedef {object} Comparison
  * @property {Bounds | null} bounds
  * @property {{x: number, y: number, delta: number, expected: number[], actual: number[]} | null} worst
+ * @property {{expected: number[], actual: number[]} | null} worst_in_16_bits
  * @property {number} differing_pixels
  * @property {number} mean_error
  * @property {number | null} psnr
@@ -30,6 +31,7 @@
  * @property {Comparison | null} [comparison]
  * @property {{summary: string}[]} objects
  * @property {{summary: string}[]} surfaces
+ * @property {string[]} changes
  * @property {string[] | null} [changed_files]
  * @property {Partial<Record<Role | "refitted" | "thumbnail", Picture>>} pictures
  *
@@ -42,7 +44,7 @@
  * @property {string} [only_heading] With it, the results are one list in their own order.
  * @property {string} [command]
  * @property {string | null} [accept]
- * @property {{file: string | null, summary: string, scenes: string[]}[]} groups
+ * @property {{shared: boolean, summary: string, scenes: string[]}[]} groups
  * @property {View[]} scenes
  */
 
@@ -51,7 +53,7 @@ export const SUITE = JSON.parse(document.querySelector("#data")?.textContent ?? 
 export const KINDS = SUITE.kinds;
 
 // A result leaves out what it does not have.
-const BLANK = { scene: "", warnings: [], objects: [], surfaces: [], pictures: {} };
+const BLANK = { scene: "", changes: [], warnings: [], objects: [], surfaces: [], pictures: {} };
 SUITE.scenes = SUITE.scenes.map((view) => ({ ...BLANK, ...view }));
 
 /** @type {(parent: ParentNode, selector: string) => HTMLElement} */

@@ -8,8 +8,8 @@ const TITLES = { expected: "Expected", actual: "Actual", diff: "Diff" };
 export const ROLES = /** @type {Role[]} */ (Object.keys(TITLES));
 const ZOOMED_PIXELS = 11;
 
-/** The next failure opens in the same mode. */
-let lastMode = "side";
+/** The next failure opens in the same way. */
+export const look = { mode: "side", isFullSize: false };
 
 /** @type {Record<string, [number, number]>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -39,11 +39,12 @@ class Zoom {
     this.element = fromTemplate("zoom");
     this.element.dataset.role = role;
     this.images = Promise.all([picture.url, picture.opaque_url].filter(Boolean).map(loadImage));
+    this.deepImages = Promise.all(picture.deep_urls.map(loadImage));
     find(this.element, "span").textContent = role === "diff" ? "Difference" : TITLES[role];
   }
 
-  /** @param {number} x @param {number} y @returns {Promise<number[] | null>} RGBA. */
-  async show(x, y) {
+  /** @param {number} x @param {number} y @param {boolean} isDeep @returns {Promise<number[] | null>} RGBA. */
+  async show(x, y, isDeep) {
     const [image, opaque = image] = await this.images;
     const canvas = /** @type {HTMLCanvasElement} */ (find(this.element, "canvas"));
     const context = contextOf(canvas);
@@ -59,7 +60,10 @@ class Zoom {
       context.strokeRect(start, start, side - 2 * start, side - 2 * start);
     });
     if (x >= this.picture.width || y >= this.picture.height) return null;
-    return [...readPixel(opaque, x, y).slice(0, 3), readPixel(image, x, y)[3]];
+    const bytes = (await this.deepImages).flatMap((part) => readPixel(part, x, y).slice(0, 3));
+    if (bytes.length > 0) return [0, 2, 4, 6].map((high) => 256 * bytes[high] + bytes[high + 1]);
+    const levels = [...readPixel(opaque, x, y).slice(0, 3), readPixel(image, x, y)[3]];
+    return levels.map((level) => (isDeep ? 257 * level : level));
   }
 
   /** @param {string} text */
@@ -87,27 +91,48 @@ export class Viewer {
     this.x = this.start.x;
     this.y = this.start.y;
     this.pinned = true;
+    this.isDeep = this.roles.some((role) => this.pictures[role].deep_urls.length > 0);
 
+    this.stage.style.setProperty("--width", `${this.width}px`);
     this.stage.style.setProperty("--aspect", String(this.width / this.height));
     find(card, ".inspector").append(...this.zooms.map((zoom) => zoom.element));
     for (const button of find(card, ".modes").querySelectorAll("button")) {
-      button.onclick = () => this.setMode((lastMode = button.value));
+      button.onclick = () => this.changeLook({ mode: button.value });
     }
+    find(card, ".full-size").onclick = () => this.changeLook({ isFullSize: !look.isFullSize });
     find(card, ".inspector button").onclick = () => {
       this.pinned = !this.pinned;
       this.inspect(this.x, this.y);
     };
-    this.setMode(this.roles.length === ROLES.length ? lastMode : "side");
+    this.layOut();
     this.showWorst();
+  }
+
+  /** @param {Partial<typeof look>} change */
+  changeLook(change) {
+    Object.assign(look, change);
+    this.layOut();
+    this.card.dispatchEvent(new Event("lookchanged", { bubbles: true }));
+  }
+
+  /** Brings the pinned pixel to the middle of each image that scrolls. */
+  scrollToPin() {
+    for (const port of this.stage.querySelectorAll(".port")) {
+      port.scrollTo(this.x - port.clientWidth / 2, this.y - port.clientHeight / 2);
+    }
   }
 
   showWorst() {
     this.pinned = true;
     this.inspect(this.start.x, this.start.y);
+    this.scrollToPin();
   }
 
-  /** @param {string} mode */
-  setMode(mode) {
+  layOut() {
+    const mode = this.roles.length === ROLES.length ? look.mode : "side";
+    this.card.dataset.mode = mode;
+    this.stage.classList.toggle("full", look.isFullSize);
+    find(this.card, ".full-size").setAttribute("aria-pressed", String(look.isFullSize));
     for (const button of find(this.card, ".modes").querySelectorAll("button")) {
       button.setAttribute("aria-pressed", String(button.value === mode));
     }
@@ -121,7 +146,8 @@ export class Viewer {
     }
     const figure = find(this.stage, "figure");
     figure.classList.toggle("lone", this.roles.length === 1);
-    this.stage.classList.toggle("enlarged", figure.clientWidth >= this.width);
+    this.stage.classList.toggle("enlarged", find(figure, ".frame").clientWidth >= this.width);
+    this.scrollToPin();
   }
 
   wipe() {
@@ -143,7 +169,7 @@ export class Viewer {
     };
     divider.onclick = (event) => event.stopPropagation();
     frame.append(divider);
-    figure.append(slider);
+    find(figure, "figcaption span").after(slider);
     return figure;
   }
 
@@ -151,14 +177,15 @@ export class Viewer {
     const figure = this.figure(["expected", "actual"]);
     const actual = find(figure, ".layer.actual");
     const button = make("button", { type: "button" });
+    const title = make("span", {});
     const turn = () => {
       actual.hidden = !actual.hidden;
-      find(figure, "figcaption").textContent = actual.hidden ? TITLES.expected : TITLES.actual;
+      title.textContent = actual.hidden ? TITLES.expected : TITLES.actual;
       button.textContent = actual.hidden ? "Show actual" : "Show expected";
     };
     button.onclick = turn;
     turn();
-    figure.append(button);
+    find(figure, "figcaption").replaceChildren(title, button);
     return figure;
   }
 
@@ -194,7 +221,11 @@ export class Viewer {
       this.inspect(this.x + STEPS[event.key][0], this.y + STEPS[event.key][1]);
     };
     const titles = roles.map((role) => make("span", {}, TITLES[role]));
-    return make("figure", {}, make("figcaption", {}, ...titles), frame);
+    const port = make("div", { className: "port", tabIndex: -1 }, frame);
+    port.onscroll = () => {
+      for (const other of this.stage.querySelectorAll(".port")) other.scrollTo(port.scrollLeft, port.scrollTop);
+    };
+    return make("figure", {}, make("figcaption", {}, ...titles), port);
   }
 
   /** @param {number} x @param {number} y */
@@ -204,7 +235,7 @@ export class Viewer {
     this.stage.style.setProperty("--x", `${(100 * (x + 0.5)) / this.width}%`);
     this.stage.style.setProperty("--y", `${(100 * (y + 0.5)) / this.height}%`);
 
-    const values = await Promise.all(this.zooms.map((zoom) => zoom.show(x, y)));
+    const values = await Promise.all(this.zooms.map((zoom) => zoom.show(x, y, this.isDeep)));
     const expected = values[this.roles.indexOf("expected")];
     const actual = values[this.roles.indexOf("actual")];
     const changes = expected && actual ? actual.map((level, i) => level - expected[i]) : null;
@@ -213,7 +244,7 @@ export class Viewer {
       this.zooms[i].setValue((role === "diff" ? signed : values[i])?.join(" ") ?? "no pixel");
     });
     const at = `${x + this.origin.left},${y + this.origin.top}`;
-    find(this.card, ".position").textContent = `RGBA at ${at}`;
+    find(this.card, ".position").textContent = `${this.isDeep ? "16-bit " : ""}RGBA at ${at}`;
     find(this.card, ".inspector p span").textContent = this.pinned
       ? "A click or the arrow keys move the pin"
       : "A click pins a pixel";
