@@ -45,7 +45,7 @@ std::vector<FactPair> changed_facts(const Item& before, const Item& after) {
   for (const Fact& old : before.facts) {
     const Fact* const now = find_fact(after, old.name);
     if (now == nullptr || !are_close(old, *now, added_rounding(before, after)) ||
-        (old.text != now->text && printable(old.text) != printable(now->text))) {
+        old.text != now->text) {
       changed.push_back({&old, now});
     }
   }
@@ -128,7 +128,7 @@ struct Pairing {
 /// First by name, the most alike first, and then what is the same under another name.
 Pairing pair_items(const std::vector<Item>& before, const std::vector<Item>& after) {
   std::map<std::string, Unpaired> by_name;
-  const auto key = [](const Item& item) { return item.is_named ? printable(item.name) : ""; };
+  const auto key = [](const Item& item) { return item.is_named ? item.name : ""; };
   for (const Item& item : before) by_name[key(item)].before.push_back(&item);
   for (const Item& item : after) by_name[key(item)].after.push_back(&item);
   Pairing pairing;
@@ -207,8 +207,7 @@ class Describer {
     };
     for (const Item* item : pairing.left.before) say(noun + gone, subject(*item) + ' ' + gone);
     for (const auto& [before, after] : pairing.pairs) {
-      if (before->is_named != after->is_named ||
-          (after->is_named && printable(before->name) != printable(after->name))) {
+      if (before->is_named != after->is_named || (after->is_named && before->name != after->name)) {
         say(noun + "renamed", after->is_named
                                   ? subject(*before) + " was renamed " + quoted_name(*after)
                                   : subject(*before) + " has lost its name");

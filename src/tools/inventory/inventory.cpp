@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/json_text.h"
 #include "base/parallel.h"
+#include "base/strings.h"
 #include "files/image/pixels.h"
 #include "files/model/numbers.h"
 #include "gouraud/file.h"
@@ -145,6 +147,21 @@ std::vector<Item> items_of(const std::vector<Described>& described, const Pictur
   return items;
 }
 
+/// Makes the text valid UTF-8, as a record must hold it, and sorts the facts under distinct names.
+void settle(Item& item) {
+  const auto mend = [](std::string& text) {
+    if (!is_utf8(text)) text = Json::parse(json_text(text));
+  };
+  mend(item.name);
+  std::map<std::string, int> counts;
+  for (Fact& fact : item.facts) {
+    mend(fact.name);
+    mend(fact.text);
+    if (const int count = ++counts[fact.name]; count > 1) fact.name += fmt::format(" ({})", count);
+  }
+  std::ranges::sort(item.facts, {}, &Fact::name);
+}
+
 }  // namespace
 
 const Fact* find_fact(const Item& item, std::string_view name) {
@@ -239,7 +256,7 @@ Inventory take(const Model& model, TexelChecksums& checksums) {
   inventory.textures = std::move(pictures.list);
   sketch_parts_and_clips(model, details, inventory);
   for (std::vector<Item>* items : {&inventory.parts, &inventory.materials, &inventory.clips}) {
-    for (Item& item : *items) std::ranges::stable_sort(item.facts, {}, &Fact::name);
+    std::ranges::for_each(*items, settle);
   }
   return inventory;
 }
