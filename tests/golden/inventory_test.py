@@ -151,6 +151,14 @@ class Changes(Folder):
                     if "decimals" not in how:
                         self.assertEqual(self.gouraud("info", self.assets / name), lines)
 
+    def test_an_edit_with_more_decimals_is_no_rounding(self) -> None:
+        self.save(chest(), "a.obj", decimals=4)
+        lines = (self.assets / "a.obj").read_text().splitlines()
+        at = lines.index("o lid") + 600
+        lines[at] = "v" + "".join(f" {float(x) + 0.001234:.6f}" for x in lines[at].split()[1:])
+        (self.assets / "b.obj").write_text("\n".join(lines) + "\n")
+        self.assertIn("part 'lid' has changed shape", self.gouraud("compare", "assets/a.obj", "assets/b.obj", status=1))
+
     def test_other_spellings_change_nothing(self) -> None:
         self.save(knight(), "a.gltf")
         self.save(edited(knight(), "materials['cloth'] |= {'alphaMode': 'OPAQUE', 'emissiveFactor': [0, 0, 0]}\n"

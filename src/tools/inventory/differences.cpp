@@ -25,8 +25,8 @@ struct FactPair {
 /// The noise that saving has added to a part's positions, going by their last decimal place. More
 /// digits than before mostly mean an edit, so few of those are put down to rounding.
 double added_rounding(const Item& before, const Item& after) {
-  if (after.rounding > 2 * before.rounding) return after.rounding;
-  return before.rounding > 2 * after.rounding ? std::min(before.rounding, 1e-4) : 0;
+  if (after.rounding > 1.2 * before.rounding) return after.rounding;
+  return before.rounding > 1.2 * after.rounding ? std::min(before.rounding, 1e-4) : 0;
 }
 
 bool are_close(const Fact& before, const Fact& after, double rounding, double sign = 1) {

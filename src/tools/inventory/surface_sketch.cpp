@@ -28,7 +28,7 @@ constexpr double kFrequency = 48;
 /// The angles of a very thin triangle are mostly noise. So it fades out between these heights,
 /// which are shares of the surface's size.
 constexpr double kThinnest = 3e-6;
-constexpr double kThin = 3e-4;
+constexpr double kThin = 3e-5;
 
 /// A corner of a triangle, an end of a line, or a point.
 struct Corner {
@@ -38,6 +38,7 @@ struct Corner {
   std::uint32_t material;
   Vector3d face_normal = Vector3d::Zero();
   double sensitivity = 0;  ///< The change in its angle, for a unit of change in the positions.
+  bool is_fading = false;  ///< Then that also changes the sum of its triangle's weights.
 };
 
 std::uint32_t material_at(const Patch& patch, int sort, std::size_t element) {
@@ -66,7 +67,7 @@ std::size_t for_each_corner(const Patch& patch, double size, const Visit& visit)
     for (int k = 0; k < 3; ++k) {
       visit(Corner{at[k], p[k], share * angles[k] / (2 * std::numbers::pi),
                    material_at(patch, 0, t), normal / twice_area,
-                   1 / std::max(height, kThin * size)});
+                   1 / std::max(height, kThin * size), share < 1});
     }
   }
   for (std::size_t i = 0; i < patch.lines.size(); ++i) {
@@ -91,24 +92,52 @@ void for_each_position(std::span<const Patch> patches, const Visit& visit) {
   }
 }
 
-/// The place of the last digit of the largest coordinates, if no coordinate has more digits than
-/// they have. A place above `coarsest` would be a modeller's grid, and no exporter's rounding.
+/// The coarsest decimal place of which nearly all the values are multiples. The few others are an
+/// edit, which must not be taken for another exporter's rounding.
+class PlaceFinder {
+ public:
+  PlaceFinder(double coarsest, std::size_t count) : most_misfits_(count / 64) {
+    while (10 * place <= coarsest) place *= 10;
+  }
+
+  void add(double value, double slack) {
+    while (std::abs(value - place * std::round(value / place)) > slack &&
+           ++misfits_ > most_misfits_) {
+      place /= 10;
+      misfits_ = 0;
+    }
+  }
+
+  double place = 1e-30;
+
+ private:
+  const std::size_t most_misfits_;
+  std::size_t misfits_ = 0;
+};
+
+/// The place of the last digit of the `largest` coordinates. An exporter writes a fixed count of
+/// decimals or of digits. A place above `coarsest` would be a modeller's grid.
 double find_rounding(std::span<const Patch> patches, const Vector3d& origin, double largest,
                      double coarsest) {
   constexpr double kFloatStep = 1.2e-7;
-  double place = 1e-30;
-  while (10 * place <= coarsest) place *= 10;
+  std::size_t count = 0;
+  for (const Patch& patch : patches)
+    count += 3 * (3 * patch.triangles.size() + 2 * patch.lines.size() + patch.points.size());
+  PlaceFinder decimals(coarsest, count);
+  PlaceFinder digits(coarsest, count);
   double decade = 1e-30;
   while (10 * decade <= largest) decade *= 10;
   for_each_position(patches, [&](const Vector3d& position) {
-    for (int k = 0; k < 3 && position[k] == position[k]; ++k) {
+    for (int k = 0; k < 3; ++k) {
       double value = std::abs(origin[k] + position[k]);
       double slack = kFloatStep * std::abs(position[k]) + 1e-15 * value;
+      decimals.add(value, slack);
       for (; value > 0 && value < decade; value *= 10) slack *= 10;
-      while (std::abs(value - place * std::round(value / place)) > slack) place /= 10;
+      digits.add(value, slack);
     }
   });
-  return place;
+  // Where the smaller coordinates have further decimals, they are rounded less.
+  return decimals.place < digits.place ? 0.7 * digits.place : digits.place;
 }
 
 /// Where a surface is and how large, in a way that the noise of single vertices hardly moves.
@@ -230,7 +259,8 @@ Item sketch_surface(std::span<const Patch> patches, const SurfaceContext& contex
   Sums& winding = sums[kWinding];
   Sums paint;
   std::set<std::uint32_t> materials;
-  double sensitivities = 0;
+  double of_angles = 0;  // Sums of squares of the sensitivities.
+  double of_fading = 0;
   const double frequency = kFrequency / frame.radius;
   for (const Patch& patch : patches) {
     std::vector<Sums*> targets;
@@ -253,7 +283,9 @@ Item sketch_surface(std::span<const Patch> patches, const SurfaceContext& contex
         const double scale = attribute.is_length ? 1 / frame.radius : 1;
         targets[i]->add(corner.weight, wave, scale * blend(attribute.at(corner.vertex)));
       }
-      sensitivities += corner.sensitivity * corner.sensitivity / 24;
+      const double square = corner.sensitivity * corner.sensitivity;
+      of_angles += square / 48;
+      of_fading += corner.is_fading ? square / 24 : 0;
     });
   }
 
@@ -264,20 +296,24 @@ Item sketch_surface(std::span<const Patch> patches, const SurfaceContext& contex
   constexpr double kOfRounding = 0.3;  // The root mean square of an error of up to a half.
   const double noise = (1e-6 + context.noise) * frame.radius + 1e-7 * frame.reach +
                        kOfRounding * std::min(item.rounding, 1e-6);
-  const double gain = kMargin * std::sqrt(frequency * frequency / 2 + sensitivities / frame.weight);
 
+  // A large sum shows that many vertices lie together. A decimal place then rounds them alike.
   const double root = std::sqrt(frame.weight);
+  const double per_place =
+      kOfRounding * std::max(1.0, std::sqrt(shape.sketch.square().mean()) / root);
   const auto add = [&](const std::string& name, const Sums& sum) {
-    const double size = std::sqrt(sum.squares / frame.weight);
-    add_sketch(item, name, sum.sketch / root, kMargin * sum.noise + noise * gain * size,
-               kOfRounding * gain * size);
+    // Noise in an angle moves weight along a short edge, where the values may differ but not the
+    // waves.
+    const double squares = of_fading + (name == kShape ? 0 : of_angles);
+    const double gain = kMargin * std::sqrt((frequency * frequency / 2 + squares / frame.weight) *
+                                            sum.squares / frame.weight);
+    add_sketch(item, name, sum.sketch / root, kMargin * sum.noise + noise * gain, per_place * gain);
   };
-  const double drift = kMargin + frame.radius * std::sqrt(sensitivities) * kMargin / frame.weight;
+  const double drift = kMargin * (1 + frame.radius * std::sqrt(of_fading) / frame.weight);
   const Vector3d center = context.origin + frame.center;
   for (const auto& [name, numbers] :
        {std::pair(kCenter, std::vector(center.begin(), center.end())), {kRadius, {frame.radius}}}) {
-    item.facts.push_back(
-        {Fact::Kind::kValue, name, "", numbers, noise * drift, kOfRounding * drift});
+    item.facts.push_back({Fact::Kind::kValue, name, "", numbers, noise * drift, per_place * drift});
   }
   for (const auto& [name, sum] : sums) add(name, sum);
 
