@@ -166,7 +166,7 @@ std::vector<FailureGroup> group_failures(const SuiteResult& suite) {
 }
 
 std::string Orphan::paths() const {
-  const std::string first = references.front().string();
+  std::string first = references.front().string();
   if (references.size() == 1) return first;
   return fmt::format("{} and {}", first, counted(std::ssize(references) - 1, "more view"));
 }

@@ -53,8 +53,13 @@ std::string describe(const FailureGroup& group) {
 
 std::string to_markdown(const SuiteResult& suite, const std::string& program) {
   std::vector<std::string> findings;
-  for (const FailureGroup& group : golden::group_failures(suite))
+  for (const FailureGroup& group : golden::group_failures(suite)) {
     findings.push_back(describe(group));
+    const std::string accept = golden::accept_resaved(program, suite, group);
+    if (accept.empty() || accept.size() > kLongestList / 4) continue;
+    findings.back() += fmt::format("\n  Accept these alone with:\n\n  {0}sh\n  {1}\n  {0}\n",
+                                   fence_for(accept, 3), printable(accept));
+  }
   for (const golden::Orphan& orphan : golden::group_orphans(suite.orphans, suite)) {
     findings.push_back(
         fmt::format("- **{}**: {}\n", code(orphan.paths()), golden::orphan_text(orphan, suite)));

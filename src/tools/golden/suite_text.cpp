@@ -133,7 +133,7 @@ std::string SceneResult::summary() const {
   parts.insert(parts.end(), reasons.begin(), reasons.end());
   if (comparison && (outcome == TestOutcome::kPassed || !comparison->matches()))
     parts.push_back(comparison->summary());
-  const std::string text = fmt::to_string(fmt::join(parts, "; "));
+  std::string text = fmt::to_string(fmt::join(parts, "; "));
   if (outcome != TestOutcome::kUpdated) return text;
   return "wrote " + printable(reference.string()) + (text.empty() ? "" : ", where " + text);
 }

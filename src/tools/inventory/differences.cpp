@@ -298,15 +298,15 @@ class Describer {
   static std::string predicate(const FactPair& fact) {
     const auto& [before, after] = fact;
     const Fact& one = fact.either();
-    const std::string usual = usual_value(one.name);
+    std::string usual = usual_value(one.name);
     const bool is_plural = one.name.ends_with('s') && one.name.size() > 2;
     const std::string is = is_plural ? "are " : "is ";
-    const std::string has_changed = is_plural ? "have changed" : "has changed";
+    const char* const has_changed = is_plural ? "have changed" : "has changed";
     if (usual.empty() && after == nullptr) return is + "gone";
     if (usual.empty() && before == nullptr) return is + "new";
     if (one.kind == Fact::Kind::kImage) return one.text == "missing" ? "is missing" : has_changed;
     const auto text = [&](const Fact* value) {
-      if (value == nullptr) return usual;
+      if (value == nullptr) return std::string(usual);
       Fact shown = *value;
       shown.tolerance = std::max(shown.tolerance, one.tolerance);
       return one.name == kMaterial ? '\'' + shown.text + '\'' : value_text(shown);

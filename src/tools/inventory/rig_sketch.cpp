@@ -210,7 +210,7 @@ class RigSketcher {
     double squares = 0;
     for (int sample = -1; sample <= count; ++sample) {
       animate(clip.keys->channels(), (sample + 0.382) / count * clip.duration, nodes);
-      const Sketch moment = tag_of(static_cast<std::uint64_t>(sample + 1));
+      const Sketch moment = tag_of(static_cast<std::uint64_t>(sample) + 1);
       for (const auto& [i, inverse] : undo) {
         const Affine3d now = parent_matrix(nodes[i]) * own_matrix(nodes[i]);
         const Vector3d shift = now.translation() - to_world_[i].translation();
