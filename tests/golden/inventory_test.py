@@ -295,6 +295,13 @@ class Findings(Folder):
         self.stretch("b")
         self.assertEqual(self.groups(), [(False, "a"), (False, "b")])
 
+    def test_a_model_that_needs_an_absent_importer_is_listed(self) -> None:
+        alone = shutil.copy(GOURAUD, self.folder)
+        (self.assets / "lamp.fbx").write_text("; FBX 7.3.0 project file")
+        done = subprocess.run([alone, *GATE], cwd=self.folder, env=os.environ | {"PATH": ""},
+                              capture_output=True, text=True, check=True)
+        self.assertIn("lamp.fbx: this format is not read here", done.stdout)
+
     def test_models_that_were_saved_again_are_accepted_together(self) -> None:
         for name in "ab":
             self.save(self.model(name), f"props/{name}.obj", diagonal=1)

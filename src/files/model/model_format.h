@@ -17,6 +17,9 @@ inline constexpr const char* kModelExtensions =
 /// telling name, which can be read only once.
 std::optional<ModelFormat> model_format(const std::filesystem::path& path);
 
+/// Whether the format is read through a program that this machine lacks.
+bool lacks_importer(ModelFormat format);
+
 /// With its dot.
 std::string_view usual_extension(ModelFormat format);
 

@@ -22,12 +22,6 @@ struct MoveEnd {
   std::string last_name() const { return fs::path(name).filename().string(); }
 };
 
-bool lacks_reference(const std::string& name, const SuiteOptions& options) {
-  std::error_code absent;
-  return !fs::exists(options.references / (name + ".png"), absent) &&
-         !fs::exists(options.references / (name + "@000.png"), absent);
-}
-
 std::vector<MoveEnd> find_gone(const SuiteOptions& options) {
   std::vector<MoveEnd> gone;
   for (const std::string& label : list_references(options.references)) {
@@ -123,7 +117,9 @@ void find_moves(std::vector<SceneResult>& scenes, const SuiteOptions& options,
   // Every part of a suite must come to the same pairs as the whole.
   std::vector<MoveEnd> arrived;
   for (const SceneResult& scene :
-       list_scenes({.scenes = options.scenes, .models = options.models}).selected) {
+       list_scenes(
+           {.scenes = options.scenes, .references = options.references, .models = options.models})
+           .selected) {
     if (!is_new(scene)) continue;
     try {
       arrived.push_back({scene.name, scene.scene, tester.auditor().digest_of_file(scene.scene)});

@@ -38,10 +38,17 @@ Files named_files(const SuiteOptions& options) {
   return files;
 }
 
+/// A model that has references is always tested, and is then an error where it cannot be read.
+bool is_passed_over(const std::string& file, const SuiteOptions& options) {
+  const std::optional<ModelFormat> format = is_model_file(file) ? model_format(file) : std::nullopt;
+  return format && lacks_importer(*format) && lacks_reference(file, options);
+}
+
 Files all_files(const SuiteOptions& options) {
   Files files;
   const auto wanted = [&](const fs::path& file) { return is_tested(file, options); };
   for (const std::string& file : find_files(options.scenes, wanted)) {
+    if (is_passed_over(file, options)) continue;
     // "a.toml" sorts before "a@000.toml", whose reference could be a view of it.
     const std::string name = name_of(file, options);
     if (const auto other = files.find(without_view(name)); other != files.end()) {
@@ -92,6 +99,12 @@ std::vector<std::string> list_references(const fs::path& folder) {
   return labels;
 }
 
+bool lacks_reference(const std::string& name, const SuiteOptions& options) {
+  std::error_code absent;
+  return !fs::exists(options.references / (name + ".png"), absent) &&
+         !fs::exists(options.references / (name + "@000.png"), absent);
+}
+
 void remove_empty_folders(const fs::path& file, const fs::path& root) {
   std::error_code unknown;
   for (fs::path folder = file.parent_path();
@@ -105,14 +118,14 @@ std::vector<std::string> list_unread_models(const SuiteOptions& options) {
   constexpr std::string_view kExtensions =
       " .3dm .3ds .3mf .abc .amf .b3d .blend .c4d .dae .dxf .fbx .ifc .iges .igs .iqm .lwo .ma .max"
       " .mb .md2 .md3 .md5mesh .mdl .ms3d .off .pmd .pmx .skp .smd .step .stp .usd .usda .usdc"
-      " .usdz .vox .vrm .wrl .x .x3d .ztl ";
+      " .usdz .vox .wrl .x .x3d .ztl ";
   std::vector<std::string> files = find_files(options.scenes, [&](const fs::path& file) {
-    return !is_model_file(file) &&
-           kExtensions.find(' ' + extension_of(file) + ' ') != std::string_view::npos;
+    return kExtensions.find(' ' + extension_of(file) + ' ') != std::string_view::npos;
   });
   std::erase_if(files, [&](const std::string& file) {
     const auto is_match = [&](const std::string& glob) { return matches_wildcard(glob, file); };
-    return !options.filters.empty() && std::ranges::none_of(options.filters, is_match);
+    return (is_model_file(file) && !is_passed_over(file, options)) ||
+           (!options.filters.empty() && std::ranges::none_of(options.filters, is_match));
   });
   return files;
 }

@@ -20,10 +20,12 @@ std::string without_view(const std::string& label);
 /// The labels of the PNG files under `folder`, sorted. None if there is no such folder.
 std::vector<std::string> list_references(const std::filesystem::path& folder);
 
+bool lacks_reference(const std::string& name, const SuiteOptions& options);
+
 /// Removes the folders above `file`, up to but without `root`, for as long as they are empty.
 void remove_empty_folders(const std::filesystem::path& file, const std::filesystem::path& root);
 
-/// The files under a suite of models that are named as models of a format that is not read.
+/// The files under a suite of models that are named as models of a format that is not read here.
 std::vector<std::string> list_unread_models(const SuiteOptions& options);
 
 /// The same run, with `scenes` as the suite's own folder. Where it was a part of that, `only` and

@@ -154,8 +154,9 @@ std::vector<Diagnostic> list_unchecked(const SuiteResult& suite) {
   }
   if (!options.only.empty() || options.shard > 1) return unchecked;
   for (const std::string& file : golden::list_unread_models(options)) {
-    unchecked.push_back({"this format is not read, so the model is not tested; export it as GLB",
-                         (options.scenes / file).string()});
+    unchecked.push_back(
+        {"this format is not read here, so the model is not tested; export it as GLB",
+         (options.scenes / file).string()});
   }
   return unchecked;
 }

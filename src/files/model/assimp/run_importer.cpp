@@ -110,6 +110,19 @@ std::string fault_of(const ProgramRun& run) {
 
 }  // namespace
 
+bool lacks_importer(ModelFormat format) {
+  if (format < ModelFormat::kFbx) return false;
+  static const bool is_absent = [] {
+    try {
+      if constexpr (kCanImport) run_program({importer_path()}, {std::chrono::seconds(60), 1 << 16});
+      return !kCanImport;
+    } catch (const Error&) {
+      return true;
+    }
+  }();
+  return is_absent;
+}
+
 Error importer_misbehaved() {
   return Error(
       {fmt::format("{} gave a scene that makes no sense; export the model again, and check "
