@@ -226,9 +226,11 @@ class Changes(Folder):
     def test_the_first_view_alone_holds_the_inventory(self) -> None:
         self.save(knight(), "m.glb")
         self.gouraud(*GATE, "--update")
-        first, second = (
-            getattr(Image.open(self.folder / f"reference_images/m.glb@00{view}.png"), "text")
-            for view in (0, 1))
+        views = []
+        for view in (0, 1):
+            with Image.open(self.folder / f"reference_images/m.glb@00{view}.png") as image:
+                views.append(image.info)
+        first, second = views
         self.assertLess(len(first["gouraud:inventory"]), 4000)
         self.assertNotIn("gouraud:inventory", second)
 

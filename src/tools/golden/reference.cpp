@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 #include <isa-l/igzip_lib.h>
 
+#include <memory>
+#include <utility>
+
 #include "base/json_text.h"
 #include "files/image/png_chunks.h"
 #include "files/image/png_format.h"
@@ -43,14 +46,16 @@ std::string inventory_chunk(const inventory::Inventories& inventories) {
 std::string with_record(std::string_view bytes, const std::string& record,
                         const inventory::Inventories& inventories) {
   const std::string start = std::string(kKeyword) + '\0';
+  std::string added = png_chunk("tEXt", start + record) + inventory_chunk(inventories);
   std::string png(kPngSignature);
   for (const auto& [type, data] : split_png(bytes).chunks) {
     if (type == "tEXt" && data.starts_with(start)) continue;
     if (type == "zTXt" && data.starts_with(kInventoryStart)) continue;
     png += png_chunk(std::string(type).c_str(), std::string(data));
+    // With any other text, which mostly stands before the pixels, where some readers stop.
+    if (type == "tEXt") png += std::exchange(added, {});
   }
-  return png + png_chunk("tEXt", start + record) + inventory_chunk(inventories) +
-         png_chunk("IEND", "");
+  return png + added + png_chunk("IEND", "");
 }
 
 /// JSON gives each number enough digits to read back exactly. A tEXt chunk cannot hold UTF-8.

@@ -275,8 +275,7 @@ void SceneTester::explain_record(Subject& subject, const Verdict& verdict, Scene
   } else if (options_.models && found.cannot_tell) {
     reasons.push_back(
         fmt::format("{}its reference has no inventory, so the test cannot tell whether a part, "
-                    "material or clip "
-                    "has changed",
+                    "material or clip has changed",
                     record ? "its files have changed and " : ""));
   }
   if (!verdict.keeps_image && revision && *revision != kPixelRevision) {
