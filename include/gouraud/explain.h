@@ -16,6 +16,9 @@
 
 namespace gouraud {
 
+/// x, y, z and w.
+using Vec4 = std::array<double, 4>;
+
 /// What one enabled light does at one point.
 struct LightWorking {
   std::size_t light = 0;  ///< In Scene::lights.
@@ -69,6 +72,16 @@ struct VertexWorking {
   std::optional<Vec2> screen{};  ///< In pixels from the top left corner. Unset: behind the eye.
   double fog = 1;                ///< f
   std::optional<LightingWorking> lighting{};  ///< Unset if it is not evaluated at the vertices.
+  Vec4 clip{};                                ///< PixelWorking::projection times P.
+};
+
+/// The vertex a + t (b - a) that clipping makes where an edge crosses the near plane, clip z = 0.
+struct ClippedVertex {
+  int from = 0;  ///< a and b, in FragmentWorking::vertices.
+  int to = 0;
+  double t = 0;
+  Vec4 clip{};
+  Vec2 screen{};
 };
 
 /// Four texels of one mipmap level: lower left, lower right, upper left, upper right.
@@ -162,6 +175,12 @@ struct FragmentWorking {
   LitWorking unshadowed{};
   LitWorking dark{};
   bool ground = false;  ///< It is the unseen floor of ImageSettings::ground_shadow.
+
+  Matrix4 model{};  ///< From the vertices' `mesh_position` to the world.
+  std::vector<ClippedVertex> clipped{};
+  Vec3 screen_weights{};  ///< `weights` before the correction for perspective.
+  double w = 1;           ///< Clip w at the pixel's centre.
+  double depth = 0;       ///< Clip z / w there.
 };
 
 struct SampleWorking {
@@ -178,7 +197,9 @@ struct PixelWorking {
   int y = 0;
   std::vector<FragmentWorking> fragments{};
   std::vector<SampleWorking> samples{};
-  Rgba rgba{};  ///< The bytes that `render` gives.
+  Rgba rgba{};     ///< The bytes that `render` gives.
+  Matrix4 view{};  ///< As `camera_matrices` gives them.
+  Matrix4 projection{};
 };
 
 /// Explains pixels of one scene. Its functions may be called from several threads at once.

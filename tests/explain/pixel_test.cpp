@@ -41,6 +41,42 @@ TEST(Working, HasEachStepAtAVertex) {
   EXPECT_THAT(point.specular, near({0.225, 0.225, 0.225}));
 }
 
+TEST(Working, GoesThroughClipSpace) {
+  // From 2 above the wall's foot, looking up it: vertex 0 is 4 to the left and 1 behind the eye.
+  const Scene scene =
+      wall({"camera={position = [4, 1, 2], target = [4, 9, 2], up = [0, 0, 1], fov = 90, near = 1, "
+            "far = 9}"});
+  const PixelWorking pixel = Explainer(scene).pixel(8, 9);  // The point (4 + 4/3, 5, 0).
+  const FragmentWorking& fragment = pixel.fragments.at(0);
+  EXPECT_THAT(fragment.model[0], near({4, 0, 0, 4}));
+  EXPECT_THAT(pixel.view[2], near({0, -1, 0, 1}));
+  EXPECT_THAT(pixel.projection[2], near({0, 0, -9.0 / 8, -9.0 / 8}));
+  EXPECT_THAT(fragment.vertices[0].clip, near({-4, -2, -9.0 / 4, -1}));
+  EXPECT_NEAR(fragment.w, 4, 1e-3);
+  EXPECT_NEAR(fragment.depth, 9.0 / 8 * 3 / 4, 1e-4);
+
+  // The edge from (8, 0) to (8, 8) meets the near plane at (8, 2).
+  ASSERT_EQ(fragment.clipped.size(), 2);
+  EXPECT_NEAR(fragment.clipped[0].t, 0.25, 1e-6);
+  EXPECT_THAT(fragment.clipped[0].clip, near({4, -2, 0, 1}));
+  EXPECT_THAT(fragment.clipped[0].screen, near({30, 18}));
+  EXPECT_THAT(pixel_text(scene, pixel), HasSubstr("clip = (4, -2, 0, 1)  w = 1"));
+
+  std::string table;
+  write_vertices(scene, TableFormat::kCsv, [&](std::string_view piece) { table += piece; });
+  EXPECT_THAT(table, HasSubstr("material_name,clip_x,clip_y,clip_z,clip_w,depth\n"));
+  EXPECT_THAT(table, HasSubstr("\"paint\",-4,-2,-2.25,-1,\n"));
+}
+
+TEST(Working, CallsAVertexColourByItsName) {
+  Scene scene = wall({"material.paint.lit=false"});
+  EXPECT_THAT(pixel_text(scene, working(scene)), HasSubstr("D is the material's diffuse colour"));
+  MeshData painted = scene.objects[0].mesh.data();
+  painted.colors.assign(painted.positions.size(), {0, 1, 0});
+  scene.objects[0].mesh = Mesh(painted);
+  EXPECT_THAT(pixel_text(scene, working(scene)), HasSubstr("D is the vertex colour"));
+}
+
 TEST(Working, WeighsTheVertices) {
   const FragmentWorking fragment = working(wall()).fragments.at(0);
   EXPECT_THAT(fragment.weights, near({0.5, 0.25, 0.25}));
@@ -74,6 +110,8 @@ TEST(PixelText, ReadsAsATeacherWouldWriteIt) {
   EXPECT_THAT(text(), HasSubstr(R"(
 Object 0 "wall", material "paint", triangle 0, seen from the front
 
+From the mesh to the screen)"));
+  EXPECT_THAT(text(), HasSubstr(R"(
 Vertex 0, at pixel (2, 10)
   P = (-4, -4, -10)  N = (0, 0, 1)  V = (0, 0, 1)
   Light 0 "lamp", point
@@ -160,7 +198,7 @@ TEST(PixelText, StaysShortWhileTheJsonIsComplete) {
   const std::string prose = pixel_text(scene, working(scene));
   EXPECT_THAT(prose,
               HasSubstr("97 other lights give\n    ambient' = 0  diffuse' = (38.8, 19.4, 9.7)"));
-  EXPECT_LT(std::count(prose.begin(), prose.end(), '\n'), 120);
+  EXPECT_LT(std::count(prose.begin(), prose.end(), '\n'), 150);
 
   const auto json = nlohmann::json::parse(pixel_json(scene, working(scene)));
   const auto& lights = json.at("/fragments/0/vertices/0/lighting/lights"_json_pointer);

@@ -119,9 +119,9 @@ TEST(Names, StayTextInCsv) {
                                    {"=1+1", "\"'=1+1\""},
                                    {"@SUM(A1)", "\"'@SUM(A1)\""},
                                    {"-2", "\"'-2\""}}) {
-    const std::string ending = fmt::format(",{0},{0}\n", cell);
-    EXPECT_THAT(vertices(wall_named(name), TableFormat::kCsv), testing::EndsWith(ending));
-    EXPECT_THAT(row(wall_named(name), 8, TableFormat::kCsv), HasSubstr(ending));
+    const std::string ending = fmt::format(",{0},{0}", cell);
+    EXPECT_THAT(vertices(wall_named(name), TableFormat::kCsv), HasSubstr(ending + ","));
+    EXPECT_THAT(row(wall_named(name), 8, TableFormat::kCsv), HasSubstr(ending + "\n"));
   }
 }
 

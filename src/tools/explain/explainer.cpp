@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <map>
 
+#include "gouraud/camera.h"
 #include "gouraud/explain.h"
 #include "renderer/pipeline/binning.h"
 #include "renderer/pipeline/draw_tile.h"
 #include "renderer/prepare/materials.h"
+#include "tools/explain/projection.h"
 #include "tools/explain/recorder.h"
 
 namespace gouraud {
@@ -192,6 +194,7 @@ class PixelInspector {
     fragment.triangle = owner.index_in_mesh(id);
     fragment.kind = static_cast<PrimitiveKind>(draw.meshlets().topology);
     fragment.ground = scene_.states[owner.binned->state].ground_shadow > 0;
+    fragment.model = draw.instance.to_world;
     fragment.front = !id.faces_away();
     explain_corners(owner, id, fragment);
     return fragment;
@@ -254,6 +257,7 @@ struct Explainer::State {
   }
 
   Preparation preparation;
+  CameraMatrices camera = camera_matrices(preparation.scene().camera, preparation.scene().image);
   Bins bins;
   std::unique_ptr<ShadowMaps> shadows;
 };
@@ -269,7 +273,16 @@ PixelWorking Explainer::pixel(int x, int y) const {
     throw Error({fmt::format("pixel {},{} is outside the picture; choose one from 0,0 to {},{}", x,
                              y, scene.width - 1, scene.height - 1)});
   }
-  return PixelInspector(state_->preparation, state_->bins, state_->shadows.get(), x, y).take();
+  PixelWorking pixel =
+      PixelInspector(state_->preparation, state_->bins, state_->shadows.get(), x, y).take();
+  pixel.view = state_->camera.view;
+  pixel.projection = state_->camera.projection;
+  for (FragmentWorking& fragment : pixel.fragments) {
+    for (VertexWorking& vertex : fragment.vertices)
+      vertex.clip = teaching::to_clip(pixel.projection, vertex.position);
+    teaching::complete_projection(state_->preparation.scene(), fragment);
+  }
+  return pixel;
 }
 
 void Explainer::vertices(
@@ -305,8 +318,10 @@ void Explainer::vertices(
   for (std::size_t i = 0; i < uses.size(); ++i) {
     const auto& [key, draw, vertex] = uses[i];
     if (i > 0 && key == uses[i - 1].vertex_and_material) continue;
-    visit(key.second, inspector.explain(*draw, scene.materials[draw->first_material + key.second],
-                                        vertex, false, true));
+    VertexWorking working = inspector.explain(
+        *draw, scene.materials[draw->first_material + key.second], vertex, false, true);
+    working.clip = teaching::to_clip(state_->camera.projection, working.position);
+    visit(key.second, working);
   }
 }
 

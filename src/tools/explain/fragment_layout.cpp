@@ -72,10 +72,10 @@ class FragmentLayout {
   }
 
  private:
-  int corners() const {
-    return fragment_.kind == PrimitiveKind::kTriangle ? 3
-           : fragment_.kind == PrimitiveKind::kLine   ? 2
-                                                      : 1;
+  int corners() const { return corner_count(fragment_); }
+
+  bool is_painted(const VertexWorking& vertex) const {
+    return vertex.color && material_.vertex_color.diffuse;
   }
 
   bool uses_uv() const {
@@ -111,7 +111,7 @@ class FragmentLayout {
     } else if (!vertex.lighting || shows_buffer(scene_)) {
       out.facts({vector("P", vertex.position), vector("N", vertex.normal)});
     } else {
-      add_lighting(out, scene_, *vertex.lighting);
+      add_lighting(out, scene_, *vertex.lighting, is_painted(vertex));
     }
     if (fragment_.fog && !fog_is_per_pixel()) {
       add_fog_factor(out, *scene_.fog, vertex.position, vertex.fog);
@@ -141,7 +141,8 @@ class FragmentLayout {
 
   /// Where D and S at the pixel come from.
   void add_shading(Section& out) const {
-    if (fragment_.lighting) return add_lighting(out, scene_, *fragment_.lighting);
+    if (fragment_.lighting)
+      return add_lighting(out, scene_, *fragment_.lighting, is_painted(fragment_.vertices[0]));
     const bool shadowed = mixes_shadows(scene_, fragment_);
     const Term d = rgb("D", shadowed ? fragment_.unshadowed.diffuse : fragment_.diffuse);
     const Term s = rgb("S", shadowed ? fragment_.unshadowed.specular : fragment_.specular);

@@ -80,6 +80,7 @@ Json describe(const Scene& scene, const VertexWorking& vertex) {
   out["position"] = vertex.position;
   out["normal"] = vertex.normal;
   out["normal_turned"] = vertex.normal_turned;
+  out["clip"] = vertex.clip;
   out["screen"] = or_null(vertex.screen);
   out["fog"] = vertex.fog;
   out["lighting"] = describe(scene, vertex.lighting);
@@ -128,6 +129,15 @@ Json describe(const Scene& scene, const FragmentWorking& fragment) {
   out["kind"] = primitive_name(fragment.kind);
   out["part_name"] = part_name(scene, fragment);
   out["front"] = fragment.front;
+  out["model"] = fragment.model;
+  out["clipped"] = Json::array();
+  for (const auto& [from, to, t, clip, screen] : fragment.clipped) {
+    out["clipped"].push_back(
+        {{"from", from}, {"to", to}, {"t", t}, {"clip", clip}, {"screen", screen}});
+  }
+  out["screen_weights"] = fragment.screen_weights;
+  out["w"] = fragment.w;
+  out["depth"] = fragment.depth;
   out["weights"] = fragment.weights;
   out["uv_weights"] = fragment.uv_weights;
   out["flat_vertex"] = or_null(fragment.flat_vertex);
@@ -241,6 +251,8 @@ std::string pixel_json(const Scene& scene, const PixelWorking& working) {
   out["x"] = working.x;
   out["y"] = working.y;
   out["rgba"] = working.rgba;
+  out["view"] = working.view;
+  out["projection"] = working.projection;
   out["model"] = spelling(scene.lighting.model);
   out["shading"] = spelling(scene.lighting.shading);
   out["show"] = spelling(scene.image.show);

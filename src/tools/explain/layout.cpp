@@ -69,6 +69,7 @@ std::vector<Block> lay_out_pixel(const Scene& scene, const PixelWorking& pixel) 
     out.add(Section{surface_text(scene, *chief), !has_sides     ? ""
                                                  : chief->front ? "seen from the front"
                                                                 : "seen from behind"});
+    if (!chief->ground) out.add(projection_section(pixel, *chief));
     add_fragment(out, scene, *chief);
   }
   if (pixel.fragments.size() > 1) out.add(fragments_section(scene, pixel, chief));

@@ -50,8 +50,9 @@ std::vector<Block> lay_out_pixel(const Scene& scene, const PixelWorking& pixel);
 
 // Its parts.
 
-/// The vectors, the brightest lights' terms, the rest in sum, and then D and S.
-void add_lighting(Section& out, const Scene& scene, const LightingWorking& point);
+/// The vectors, the brightest lights' terms, the rest in sum, and then D and S. `painted` says
+/// that a vertex colour has replaced the material's diffuse colour.
+void add_lighting(Section& out, const Scene& scene, const LightingWorking& point, bool painted);
 
 /// From the vertices' D and S to what is left of them in the shadows.
 Section shadows_section(const Scene& scene, const FragmentWorking& fragment);
@@ -62,6 +63,9 @@ void add_ground(Section& out, const Scene& scene, const FragmentWorking& fragmen
 /// From the texels to the colour `symbol`, and to its alpha if any texel's is under 1.
 Section texture_section(const std::string& symbol, const std::string& title,
                         const TextureWorking& texture);
+
+/// From the mesh's positions to the weights and the depth at the pixel.
+Section projection_section(const PixelWorking& pixel, const FragmentWorking& fragment);
 
 /// From the vertices to one fragment's colour and alpha.
 void add_fragment(Section& out, const Scene& scene, const FragmentWorking& fragment);

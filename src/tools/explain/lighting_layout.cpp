@@ -175,12 +175,14 @@ void add_sum(Section& out, const std::string& symbol, const Expression& terms, c
 
 }  // namespace
 
-void add_lighting(Section& out, const Scene& scene, const LightingWorking& point) {
+void add_lighting(Section& out, const Scene& scene, const LightingWorking& point, bool painted) {
   if (!point.lit) {
-    out.note("It is not lit, so D is the material's diffuse colour");
+    out.note(painted ? "It is not lit, so D is the vertex colour"
+                     : "It is not lit, so D is the material's diffuse colour");
     return out.equation(rgb("D", point.diffuse), {});
   }
   out.facts({vector("P", point.position), vector("N", point.normal), vector("V", point.to_viewer)});
+  if (painted) out.note("Md is the vertex colour");
   if (point.lights.empty()) out.note("No light is on for it");
 
   Sums sums;

@@ -29,14 +29,20 @@ char* write_number(char* out, double value) {
 
 }  // namespace
 
-Table::Table(std::span<const std::string_view> columns, TableFormat format, const TextSink& sink)
-    : width_(columns.size()), json_(format == TableFormat::kJson), sink_(sink) {
+Table::Table(std::span<const std::string_view> columns, TableFormat format, const TextSink& sink,
+             std::size_t after_names)
+    : width_(columns.size()),
+      before_names_(width_ - after_names),
+      json_(format == TableFormat::kJson),
+      sink_(sink) {
   const auto title = [&](std::string_view name) {
     return json_ ? json_string(name) : std::string(name);
   };
   std::string titles;
-  for (const std::string_view name : columns) titles += title(name) + ",";
+  for (const std::string_view name : columns.first(before_names_)) titles += title(name) + ",";
   titles += title("object_name") + "," + title("material_name");
+  for (const std::string_view name : columns.subspan(before_names_))
+    titles.append(",") += title(name);
   sink_(json_ ? "{\"columns\": [" + titles + "],\n\"data\": [" : titles + "\n");
 }
 
@@ -45,14 +51,13 @@ void Table::add(std::span<const double> numbers) {
 }
 
 void Table::end_line(std::string_view object_name, std::string_view material_name) {
-  if (endings_.empty() || object_name != object_name_ || material_name != material_name_) {
+  if (names_.empty() || object_name != object_name_ || material_name != material_name_) {
     object_name_ = object_name;
     material_name_ = material_name;
-    endings_.push_back(text_cell(object_name) + "," + text_cell(material_name) +
-                       (json_ ? "]" : "\n"));
+    names_.push_back(text_cell(object_name) + "," + text_cell(material_name));
   }
-  ending_of_line_.push_back(endings_.size() - 1);
-  if (ending_of_line_.size() == kLinesInPiece * kPiecesHeld) flush();
+  names_of_line_.push_back(names_.size() - 1);
+  if (names_of_line_.size() == kLinesInPiece * kPiecesHeld) flush();
 }
 
 void Table::finish() {
@@ -71,26 +76,30 @@ std::string Table::format_lines(std::size_t begin, std::size_t end) const {
   for (std::size_t line = begin; line < end; ++line) {
     if (json_) text += lines_written_ + line == 0 ? "\n[" : ",\n[";
     char* out = digits.data();
-    for (const double value : std::span(numbers_).subspan(line * width_, width_)) {
+    const char* names_at = out;
+    for (std::size_t i = 0; i < width_; ++i) {
+      const double value = numbers_[line * width_ + i];
       out = std::isfinite(value) ? write_number(out, value)
                                  : std::copy(empty.begin(), empty.end(), out);
       *out++ = ',';
+      if (i + 1 == before_names_) names_at = out;
     }
-    text.append(digits.data(), out).append(endings_[ending_of_line_[line]]);
+    text.append(digits.data(), names_at - digits.data()).append(names_[names_of_line_[line]]);
+    text.append(1, ',').append(names_at, out - names_at).back() = json_ ? ']' : '\n';
   }
   return text;
 }
 
 void Table::flush() {
-  const std::size_t lines = ending_of_line_.size();
+  const std::size_t lines = names_of_line_.size();
   const std::vector<std::string> pieces =
       map_ranges(lines, kLinesInPiece,
                  [&](std::size_t begin, std::size_t end) { return format_lines(begin, end); });
   for (const std::string& piece : pieces) sink_(piece);
   lines_written_ += lines;
   numbers_.clear();
-  endings_.clear();
-  ending_of_line_.clear();
+  names_.clear();
+  names_of_line_.clear();
 }
 
 }  // namespace gouraud::teaching

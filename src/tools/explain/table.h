@@ -16,11 +16,12 @@ inline constexpr double kEmptyCell = std::numeric_limits<double>::quiet_NaN();
 inline constexpr Vec2 kEmptyPair = {kEmptyCell, kEmptyCell};
 inline constexpr Vec3 kEmptyTriple = {kEmptyCell, kEmptyCell, kEmptyCell};
 
-/// Each line is some numbers, and then the names of an object and a material.
+/// Each line is some numbers, the names of an object and a material, and any further numbers.
 class Table {
  public:
-  /// `columns` names the numbers.
-  Table(std::span<const std::string_view> columns, TableFormat format, const TextSink& sink);
+  /// `columns` names the numbers. The last `after_names` of them follow the names.
+  Table(std::span<const std::string_view> columns, TableFormat format, const TextSink& sink,
+        std::size_t after_names = 0);
 
   /// Add cells from left to right, a line at a time.
   void add(double number) { numbers_.push_back(number); }
@@ -37,16 +38,17 @@ class Table {
   void flush();
 
   std::size_t width_;
+  std::size_t before_names_;
   bool json_;
   const TextSink& sink_;
   std::size_t lines_written_ = 0;
   std::vector<double> numbers_;
 
-  // Neighbouring lines nearly always end in the same names.
+  // Neighbouring lines nearly always have the same names.
   std::string object_name_;
   std::string material_name_;
-  std::vector<std::string> endings_;
-  std::vector<std::size_t> ending_of_line_;
+  std::vector<std::string> names_;
+  std::vector<std::size_t> names_of_line_;
 };
 
 }  // namespace gouraud::teaching

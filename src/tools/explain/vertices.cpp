@@ -12,8 +12,12 @@ constexpr std::string_view kVertexColumns[] = {
     "object", "vertex",
     "x", "y", "z", "nx", "ny", "nz", "u", "v", "color_r", "color_g", "color_b",
     "view_x", "view_y", "view_z", "view_nx", "view_ny", "view_nz", "screen_x", "screen_y",
-    "diffuse_r", "diffuse_g", "diffuse_b", "specular_r", "specular_g", "specular_b", "fog"};
+    "diffuse_r", "diffuse_g", "diffuse_b", "specular_r", "specular_g", "specular_b", "fog",
+    "clip_x", "clip_y", "clip_z", "clip_w", "depth"};
 // clang-format on
+
+/// These follow the names, so that no earlier column changes its place.
+constexpr std::size_t kClipColumns = 5;
 
 void add_vertex(Table& table, const VertexWorking& vertex) {
   table.add(static_cast<double>(vertex.index));
@@ -29,6 +33,8 @@ void add_vertex(Table& table, const VertexWorking& vertex) {
   table.add(vertex.lighting ? vertex.lighting->diffuse : kEmptyTriple);
   table.add(vertex.lighting ? vertex.lighting->specular : kEmptyTriple);
   table.add(vertex.fog);
+  for (const double part : vertex.clip) table.add(static_cast<float>(part));
+  table.add(vertex.clip[3] > 0 ? static_cast<float>(vertex.clip[2] / vertex.clip[3]) : kEmptyCell);
 }
 
 }  // namespace
@@ -40,7 +46,7 @@ void write_vertices(const Scene& scene, TableFormat format, const TextSink& sink
   Scene lit = scene;
   if (shows_buffer(scene)) lit.image.show = Show::kColor;
   const Explainer explainer(lit);
-  Table table(kVertexColumns, format, sink);
+  Table table(kVertexColumns, format, sink, kClipColumns);
   for (std::size_t object = 0; object < scene.objects.size(); ++object) {
     explainer.vertices(object, [&](std::size_t material, const VertexWorking& vertex) {
       table.add(static_cast<double>(object));

@@ -37,6 +37,12 @@ std::string part_name(const Scene& scene, const FragmentWorking& fragment);
 /// "triangle", "line" or "point".
 std::string primitive_name(PrimitiveKind kind);
 
+inline int corner_count(const FragmentWorking& fragment) {
+  return fragment.kind == PrimitiveKind::kTriangle ? 3
+         : fragment.kind == PrimitiveKind::kLine   ? 2
+                                                   : 1;
+}
+
 Shading shading_of(const Scene& scene, const FragmentWorking& fragment);
 
 /// `Light 2 "key"`, or `Light 2` if the name is empty.
