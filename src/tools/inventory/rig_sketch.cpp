@@ -366,9 +366,11 @@ class RigSketcher {
     };
     const MeshData& fixed = primitive.fixed;
     Patch patch{fixed.triangles, fixed.lines, fixed.points, {}, primitive.material};
-    patch.position = [&primitive, placed](std::uint32_t i) {
-      return placed(primitive.positions, i, 1);
-    };
+    // Each is asked for some twenty times.
+    std::vector<Vector3d> positions(primitive.vertex_count());
+    for (std::uint32_t i = 0; i < positions.size(); ++i)
+      positions[i] = placed(primitive.positions, i, 1);
+    patch.position = [positions = std::move(positions)](std::uint32_t i) { return positions[i]; };
     const auto add = [&](std::string name, double noise, auto at, bool is_length = false) {
       patch.attributes.push_back({std::move(name), noise, is_length, at});
     };
