@@ -180,6 +180,12 @@ def suite(size: int) -> Arguments:
                              lambda path: timed(GOURAUD, *arguments, path, "--update"))]
 
 
+def grade(size: int) -> Arguments:
+    """gouraud is the student. The large job is all the steps."""
+    return ["grade", *(["--step", "3"] if size == 1 else []), "--",
+            "sh", "-c", '"$0" render "$1" -o "$2"', GOURAUD]
+
+
 def thumbnails(size: int) -> Arguments:
     return ["render", *copies(scene("plain").with_name("knot.obj"), 100 * size),
             "--size", "256x256", "-o", f"{FOLDER}/out/"]
@@ -216,6 +222,8 @@ JOBS: dict[str, Job] = {
                               ("opengl", "phong"))},
     "8 samples": with_settings("image.samples=8"),
     "fog": with_settings("fog={mode='exp2', density=0.2}"),
+    "shadows, 720p": lambda size: [*with_settings()(size), "--shadows"],
+    "shadows of 100,000 triangles": glb("prop", prop, "--shadows"),
     "wireframe": with_settings("image.wireframe=true"),
     **{f"show {show}": with_settings(f"image.show={show}") for show in (
         "emissive", "ambient", "diffuse", "specular", "normal", "uv", "depth", "object")},
@@ -250,6 +258,9 @@ JOBS: dict[str, Job] = {
     "sheet of 12": frames("--size", "256x256", "--sheet", "-o", f"{FOLDER}/sheet.png"),
     "100 thumbnails": thumbnails,
     "test 100 scenes": suite,
+    "inventory of 100,000 triangles": lambda size: ["info", glb("prop", prop)(size)[1]],
+    "inventory with a clip": lambda size: ["info", posed()(size)[1]],
+    "grade a step": grade,
     "compare, 720p": compare(False),
     "compare --scene": compare(True),
     "explain a pixel": explain("--pixel", "400,300"),
