@@ -31,12 +31,13 @@ void reserve_huge_pages(int bytes) {
   // the block that makes the heap grow is only a little more than the heap has free.
   mallopt(M_TOP_PAD, bytes);
   constexpr std::size_t kMoreThanIsFree = 192 << 10;
-  char* const next = static_cast<char*>(std::malloc(kMoreThanIsFree)) + kMoreThanIsFree + 64;
+  constexpr std::size_t kBookkeeping = 64;
+  static void* volatile block = std::malloc(kMoreThanIsFree - kBookkeeping);
+  char* const next = static_cast<char*>(block) + kMoreThanIsFree;
   const std::size_t gap = -reinterpret_cast<std::uintptr_t>(next) % kHugePage;
   if (char* const end = static_cast<char*>(sbrk(0)); end > next + gap)
     madvise(next + gap, end - next - gap, MADV_HUGEPAGE);
-  // The small pages before the first huge one are taken, and never used.
-  [[maybe_unused]] static void* volatile unused = std::malloc(gap);
+  block = std::realloc(block, kMoreThanIsFree + gap);  // Nothing else will use the small pages.
 }
 
 [[gnu::constructor]] void keep_freed_memory() {
