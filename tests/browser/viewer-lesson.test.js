@@ -83,6 +83,7 @@ test("the command, the scene and the PNG give the pixels shown, on either side",
 test("every control changes the image's settings, and the server takes them all", async () => {
   await page.getByText("Camera and image").click();
   await page.getByRole("radio", { name: "Single" }).check();
+  await page.click("#unpick");
   await type(page, "image.width", 40);
   await type(page, "image.height", 30);
   const changed = await page.evaluate(async () => {

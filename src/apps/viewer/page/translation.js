@@ -27,11 +27,8 @@ function materialsApart(values, saved) {
         : values.material[name];
       if (!own) return ""; // Its name is not UTF-8, so no setting could name it.
       const isTheScenes = !object.mesh || [object.material, object.default_material].includes(name);
-      const owner = has_own_table
-        ? ` of ${objectIds[at]}`
-        : isTheScenes
-          ? ""
-          : ` in ${object.mesh}`;
+      const model = isTheScenes ? "" : ` in ${object.mesh}`;
+      const owner = has_own_table ? ` of ${objectIds[at]}` : model;
       const id = saved?.material_ids[at]?.[k] ?? numbered_name + owner;
       if (!material[id]) counts.set(name, (counts.get(name) ?? 0) + 1);
       (material[id] ??= { ...own, ...use, objects: [] }).objects.push(at);
