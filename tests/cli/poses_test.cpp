@@ -50,9 +50,11 @@ TEST_F(Poses, ClipAndHideGoToTheModelsThatHaveThem) {
 }
 
 TEST_F(Poses, TheGroundStaysPutUnderAJump) {
-  const std::string render = "gouraud render " GOURAUD_SOURCE_DIR "/scenes/assets/lamp.glb --size 64 --clip Hop --frames 4 ";
+  const std::string render = "gouraud render " GOURAUD_SOURCE_DIR
+                             "/scenes/assets/lamp.glb --size 64 --clip Hop --frames 4 ";
   succeed("set -e\n" + render + "--shadows -o 'one-{frame}.png'\n" + render +
-          "-D light.0.shadows=true -D image.ground_shadow=0.5 -D image.ground_level=0 -o 'level-{frame}.png'\n" +
+          "-D light.0.shadows=true -D image.ground_shadow=0.5 -D image.ground_level=0 -o "
+          "'level-{frame}.png'\n" +
           render + "-o 'none-{frame}.png'");
   for (const std::string frame : {"0", "1", "2", "3"}) {
     EXPECT_EQ(picture("one-" + frame + ".png"), picture("level-" + frame + ".png"));

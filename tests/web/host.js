@@ -40,7 +40,7 @@ export async function startHost() {
   return { address: `http://127.0.0.1:${Object(server.address()).port}${FOLDER}`, served, faults };
 }
 
-/** Playwright drives only its own build of Firefox, so these use Puppeteer. */
+/** Each is the system's own browser, driven by Puppeteer. */
 export const BROWSERS = {
   Chromium: () =>
     launch({

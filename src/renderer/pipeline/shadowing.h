@@ -63,18 +63,21 @@ template <int Runs, bool TestsAll>
 HWY_NOINLINE void find_receivers(Fetched<Runs> batch, const PreparedScene& scene,
                                  const PipelineState& state, const Records& records, int shadow) {
   const auto lights = static_cast<int>(scene.shadows.size());
-  for (const auto& [request, corners, fragments] : batch) {
-    const auto row = [&, &corners = corners](int which) GOURAUD_INLINE {
+  for (const FetchedRequest<Runs>& each : batch) {
+    const RecordFetcher<Runs>& corners = each.corners;
+    const Fragments fragments = each.fragments;
+    const auto row = [&](int which) GOURAUD_INLINE {
       return corners.fetch([&](const PrimitiveRecord* primitive) GOURAUD_INLINE {
         return records.receivers[(primitive - records.primitives) * lights + shadow].rows[which];
       });
     };
     const Float4 normal = row(ReceiverRecord::kNormal);
-    const Mask matters = request->wanted & (normal.w > 0.F);
+    const Mask matters = each.request->wanted & (normal.w > 0.F);
     for (Fragment& fragment : fragments) fragment.receiver.matters = matters;
     if (!TestsAll && !any(matters)) continue;
 
-    if (scene.samples > 1) weigh_seen_points(scene, state, *request, corners.planes(), fragments);
+    if (scene.samples > 1)
+      weigh_seen_points(scene, state, *each.request, corners.planes(), fragments);
     const Float4 first = row(ReceiverRecord::kFirst);
     const Float4 to_second = row(ReceiverRecord::kToSecond);
     const Float4 to_third = row(ReceiverRecord::kToThird);
@@ -83,8 +86,7 @@ HWY_NOINLINE void find_receivers(Fetched<Runs> batch, const PreparedScene& scene
     for (Fragment& fragment : fragments) {
       WeightPair weights = scene.samples > 1 ? fragment.seen_weights : fragment.weights;
       if (scene.affine) {
-        const auto w = [&, &corners = corners](int k)
-                           GOURAUD_INLINE { return corners.varying(records.vertices, k).z; };
+        const auto w = [&](int k) GOURAUD_INLINE { return corners.varying(records.vertices, k).z; };
         weights = with_perspective(weights, {w(0), w(1), w(2)});
       }
       const auto& [w1, w2] = weights;

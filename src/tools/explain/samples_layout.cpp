@@ -34,9 +34,11 @@ std::vector<Source> layers_of(const Scene& scene, const PixelWorking& pixel,
   }
   for (auto i = sample.fragments.rbegin(); i != sample.fragments.rend(); ++i) {
     const FragmentWorking& fragment = pixel.fragments[*i];
-    sources.push_back({pixel.fragments.size() == 1 ? "the " + primitive_name(fragment.kind)
-                                                   : fmt::format("fragment {}", *i),
-                       fragment.color, fragment.alpha, fragment.blend});
+    sources.push_back(
+        {pixel.fragments.size() == 1
+             ? "the " + (fragment.ground ? std::string(kGroundName) : primitive_name(fragment.kind))
+             : fmt::format("fragment {}", *i),
+         fragment.color, fragment.alpha, fragment.blend});
     if (fragment.wireframe > 0) {
       sources.push_back({"the wireframe's line", kWireframeColor, fragment.wireframe});
     }
