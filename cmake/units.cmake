@@ -30,3 +30,9 @@ set(GOURAUD_WARM $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 # Position-independent code may not otherwise inline one of a unit's public functions into another.
 set(GOURAUD_INLINE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+
+# A browser downloads the code before it draws anything, so there it is made small.
+if(EMSCRIPTEN)
+  set(GOURAUD_COLD -Oz)
+  set(GOURAUD_WARM -Os)
+endif()

@@ -1,6 +1,6 @@
 # gouraud-web.js and gouraud-web.wasm, for the web site's worker. cmake/web.cmake provides the libraries.
 add_executable(gouraud_web)
-gouraud_compile(gouraud_web apps/web/*.cpp apps/viewer/*.cpp)
+gouraud_compile(gouraud_web apps/web/*.cpp apps/viewer/*.cpp OPTIONS ${GOURAUD_COLD})
 set_target_properties(gouraud_web PROPERTIES OUTPUT_NAME gouraud-web)
 target_include_directories(gouraud_web PRIVATE src)
 target_link_libraries(gouraud_web PRIVATE gouraud fmt::fmt nlohmann_json::nlohmann_json)
