@@ -45,8 +45,9 @@ def group(build: Path, files: list[Path]) -> dict[tuple[Path, Flags], list[Path]
              for entry in commands for source in sources_of(Path(entry["file"]))}
     groups = defaultdict(list)
     for file in files:
-        # A file that this build leaves out takes the flags of its nearest neighbour.
-        nearest = max(known, key=lambda other: len(os.path.commonpath([file, other])))
+        # A file that this build leaves out takes the flags of its nearest neighbour with the most.
+        nearest = max(known, key=lambda other: (len(os.path.commonpath([file, other])),
+                                                len(known[other])))
         extra = windows_flags() if file.parent.name == "windows" else ()
         groups[file.parent, known[nearest] + extra].append(file)
     return groups
