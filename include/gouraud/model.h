@@ -26,8 +26,7 @@ struct MaterialRules {
   bool light_untextured = false;           ///< An MTL's illum 0 is lit if there is no map_Kd.
   bool crisp_pixel_art = false;            ///< A tiny texture has the nearest filter.
   std::optional<Filter> default_filter{};  ///< For the other materials. Unset: trilinear.
-  bool mirrors_and_glass =
-      false;  ///< An MTL's black mirror is silver, and its black glass is clear.
+  bool mirrors_and_glass = false;          ///< An MTL's black mirror is silver, black glass clear.
 };
 
 struct ModelOptions {

@@ -8,8 +8,8 @@ namespace gouraud::HWY_NAMESPACE {
 
 /// The texture filter's rounding must not decide an alpha that is meant to be equal to `threshold`.
 HWY_INLINE Color4 test_alpha(const Color4& color, Float threshold) {
-  constexpr float kRounding =
-      6;  // In steps of 2^-15: the most that filtering and multiplying lose.
+  // In steps of 2^-15: the most that filtering and multiplying lose.
+  constexpr float kRounding = 6;
   const Mask passes = to_float(alpha_bits(color)) >= threshold * 0x1p15F - kRounding;
   return select(passes, with_full_alpha(color), without_alpha(color));
 }

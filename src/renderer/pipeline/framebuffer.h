@@ -130,8 +130,8 @@ class Framebuffer {
 
   DepthBuffer depth;
   ColorCells colors;
-  Buffer<PrimitiveIds>
-      nearest;  ///< Only for buffers: the nearest primitive that shows, in any layer.
+  /// Only for buffers: the nearest primitive that shows, in any layer.
+  Buffer<PrimitiveIds> nearest;
 
  private:
   Buffer<PrimitiveIds> opaque_ids_;

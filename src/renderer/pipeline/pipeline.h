@@ -1,5 +1,4 @@
-// The stages that one thread runs, each with its own working memory, and the buffers that they
-// fill.
+// The stages that one thread runs, each with its working memory, and the buffers that they fill.
 #pragma once
 
 #include "renderer/pipeline/assembly.h"

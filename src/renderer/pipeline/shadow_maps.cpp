@@ -59,8 +59,8 @@ constexpr int kSheetPages = 1 << kSheetBits;
 /// Stage 1 for a square of pages, which is drawn as one image.
 struct Sheet {
   PreparedScene scene;
-  std::array<std::vector<BinnedMeshlet>, kSheetPages>
-      rows;  ///< Those that touch each row of pages.
+  /// The meshlets that touch each row of pages.
+  std::array<std::vector<BinnedMeshlet>, kSheetPages> rows;
 };
 
 namespace {

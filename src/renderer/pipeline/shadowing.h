@@ -16,8 +16,8 @@ namespace gouraud::HWY_NAMESPACE {
 /// The equation above, for D or for S.
 struct ShadowSum {
   Color4 dark, sum;
-  Color4
-      most;  ///< The vertices' colours were clamped, so the sum could pass that with every light.
+  /// The vertices' colours were clamped, so the sum could pass the colour with every light.
+  Color4 most;
 
   HWY_INLINE void add(const Color4& with_light, Float v) {
     sum = sum + scaled(with_light - dark, all_channels(v));

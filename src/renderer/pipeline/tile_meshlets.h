@@ -75,9 +75,8 @@ class TileMeshlets {
   const Rectangle& extent() const { return extent_; }
   std::span<const TileLayer> layers() const { return layers_; }  ///< The lowest first.
 
-  PrimitiveId opaque_end() const {
-    return opaque_end_;
-  }  ///< The opaque primitives have the ids below it.
+  /// The opaque primitives have the ids below it.
+  PrimitiveId opaque_end() const { return opaque_end_; }
   const StateRange& range_of(PrimitiveId id) const;
   const TileMeshlet& meshlet_of(PrimitiveId id) const;
 

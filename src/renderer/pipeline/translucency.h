@@ -83,8 +83,7 @@ HWY_NOINLINE void shade_every_hit(const HitLists lists, Pipeline<Observer>& pipe
 /// Stage 5 down to each sample's first opaque fragment, as in hair or leaves with soft edges.
 template <class Observer>
 HWY_NOINLINE void shade_until_hidden(const HitLists lists, Pipeline<Observer>& pipeline) {
-  // The depths have served their purpose. Each becomes 1 if the sample is still open behind its
-  // hit.
+  // The depths are no longer needed. Each becomes 1 if the sample is still open behind its hit.
   Float* const open = lists.depths;
   with_samples_known(lists.samples, [&](int samples) GOURAUD_INLINE {
     const auto drop_hidden = [=](const ListBlock block, int index) GOURAUD_INLINE {

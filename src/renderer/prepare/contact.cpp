@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/algebra.h"
+#include "renderer/mesh/vectors.h"
 
 namespace gouraud {
 
@@ -18,7 +19,7 @@ Contact contact(const Eye& eye, const Instance& instance, const std::array<Float
   std::array<Vector3d, 3> points;
   double size = 0;
   for (int k = 0; k < 3; ++k) {
-    const Vector3d corner(corners[k][0], corners[k][1], corners[k][2]);
+    const Vector3d corner = widen(corners[k]);
     points[k] = linear * corner + offset;
     size = std::max(size, (linear.cwiseAbs() * corner.cwiseAbs() + offset.cwiseAbs()).norm());
   }

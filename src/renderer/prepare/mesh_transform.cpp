@@ -1,6 +1,7 @@
 #include "renderer/prepare/view_space.h"
 
 #include "base/algebra.h"
+#include "renderer/mesh/vectors.h"
 #include "renderer/prepare/contact.h"
 
 namespace gouraud {
@@ -57,10 +58,9 @@ MeshTransform make_transform(const Instance& instance, const View& view, bool no
 }
 
 double facing_of(const MeshTransform& transform, const std::array<Float3, 3>& corners) {
-  const auto widened = [](const Float3& v) { return Eigen::Vector3d(v[0], v[1], v[2]); };
-  const Eigen::Vector3d a = widened(corners[0]);
-  const Eigen::Vector3d normal = (widened(corners[1]) - a).cross(widened(corners[2]) - a);
-  return normal.dot(widened(transform.towards_eye) + double{transform.convergence} * a);
+  const auto& [a, b, c] = corners;
+  return area_vector(a, b, c).dot(widen(transform.towards_eye) +
+                                  double{transform.convergence} * widen(a));
 }
 
 }  // namespace gouraud

@@ -12,6 +12,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/algebra.h"
 #include "gouraud/error.h"
 #include "gouraud/limits.h"
 #include "renderer/scene/ground.h"
@@ -41,21 +42,14 @@ std::string spell(const std::array<T, N>& values) {
   return text + "]";
 }
 
-double largest_magnitude(const Vec3& v) {
-  return std::max({std::abs(v[0]), std::abs(v[1]), std::abs(v[2])});
-}
+double largest_magnitude(const Vec3& v) { return to_eigen(v).cwiseAbs().maxCoeff(); }
 
 bool is_zero(const Vec3& v) { return largest_magnitude(v) < std::numeric_limits<float>::min(); }
 
-double dot(const Vec3& a, const Vec3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
-Vec3 cross(const Vec3& a, const Vec3& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
 // a x b = 0 to within rounding. Neither vector is zero.
 bool are_parallel(const Vec3& a, const Vec3& b) {
-  return largest_magnitude(cross(a, b)) <= 1e-14 * largest_magnitude(a) * largest_magnitude(b);
+  const Vec3 across = to_array(to_eigen(a).cross(to_eigen(b)));
+  return largest_magnitude(across) <= 1e-14 * largest_magnitude(a) * largest_magnitude(b);
 }
 
 // Checks the keys of one table.
@@ -146,15 +140,15 @@ void validate_view(const Camera& camera, const Checker& check) {
 void validate_pose(const Matrix4& pose, Handedness handedness, const Checker& check) {
   constexpr double kRounding = 0.02;  // Of a matrix that is written with two decimals.
   check.affine("world_to_camera", pose);
-  const auto axis = [&](int i) { return Vec3{pose[i][0], pose[i][1], pose[i][2]}; };
+  const auto axis = [&](int i) { return Eigen::Vector3d(pose[i].data()); };
   for (int i = 0; i < 3; ++i) {
-    if (std::abs(dot(axis(i), axis(i)) - 1) > kRounding ||
-        std::abs(dot(axis(i), axis((i + 1) % 3))) > kRounding) {
+    if (std::abs(axis(i).squaredNorm() - 1) > kRounding ||
+        std::abs(axis(i).dot(axis((i + 1) % 3))) > kRounding) {
       check.fail("world_to_camera", pose,
                  "it may only rotate and translate; scale the objects instead of the camera");
     }
   }
-  const bool mirrors = dot(cross(axis(0), axis(1)), axis(2)) < 0;
+  const bool mirrors = axis(0).cross(axis(1)).dot(axis(2)) < 0;
   if (mirrors != (handedness == Handedness::kLeft)) {
     check.fail("world_to_camera", pose,
                fmt::format("with x right, y down and z forward that is a {0}-handed world; check "
