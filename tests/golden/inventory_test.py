@@ -175,6 +175,18 @@ class Changes(Folder):
                     if "decimals" not in how:
                         self.assertEqual(self.gouraud("info", self.assets / name), lines)
 
+    def test_copies_that_share_one_place_are_recorded(self) -> None:
+        self.save(knight(), "m.gltf")
+        model = self.assets / "m.gltf"
+        file = json.loads(model.read_text())
+        scales = file["meshes"][3]["primitives"][0]["attributes"]["NORMAL"]
+        file["nodes"][6]["extensions"] = {
+            "EXT_mesh_gpu_instancing": {"attributes": {"SCALE": scales}}}
+        model.write_text(json.dumps(file))
+        self.gouraud(*GATE, "--update")
+        model.write_text(json.dumps(file, indent=1))
+        self.gouraud(*GATE)
+
     def test_an_edit_with_more_decimals_is_no_rounding(self) -> None:
         self.save(chest(), "a.obj", decimals=4)
         lines = (self.assets / "a.obj").read_text().splitlines()
@@ -296,6 +308,11 @@ class Findings(Folder):
         self.stretch("a")
         self.stretch("b")
         self.assertEqual(self.groups(), [(False, "a"), (False, "b")])
+
+    def test_an_image_that_becomes_a_link_to_another_fails(self) -> None:
+        (self.assets / "props/bumps.png").unlink()
+        (self.assets / "props/bumps.png").symlink_to("color.png")
+        self.assertIn("the normal map of 'stone' has changed", self.gouraud(*GATE, status=1))
 
     def test_a_model_that_needs_an_absent_importer_is_listed(self) -> None:
         alone = shutil.copy(GOURAUD, self.folder)

@@ -7,25 +7,22 @@
 
 #include "base/parallel.h"
 #include "gouraud/camera.h"
-#include "gouraud/error.h"
 #include "renderer/scene/ground.h"
 #include "tools/diagnose/evidence.h"
 #include "tools/diagnose/rounding.h"
 #include "tools/diagnose/search.h"
+#include "tools/golden/pixels.h"
 
 namespace gouraud {
 namespace diagnosis {
 namespace {
 
-/// The sum of the levels by which pixels differ, beyond `slack`. Alpha 0 has no colour to differ.
+/// The sum of the levels by which pixels differ, beyond `slack`.
 std::int64_t distance(const Image& a, const Image& b, int slack) {
   std::int64_t sum = 0;
   for (int y = 0; y < a.height; ++y) {
-    for (int x = 0; x < a.width; ++x) {
-      const Rgba p = a.at(x, y);
-      const Rgba q = b.at(x, y);
-      sum += std::max((p[3] == 0 || q[3] == 0 ? p[3] + q[3] : contrast(p, q)) - slack, 0);
-    }
+    for (int x = 0; x < a.width; ++x)
+      sum += std::max(golden::delta(a.at(x, y), b.at(x, y)) - slack, 0);
   }
   return sum;
 }
@@ -211,14 +208,7 @@ Diagnosis diagnose(const Scene& scene, const Image& expected, const Image& actua
                    const RenderOptions& options) {
   using diagnosis::distance;
   using diagnosis::kSlack;
-  validate(expected);
-  validate(actual);
-  if (expected.width != actual.width || expected.height != actual.height) {
-    throw Error({"the images' sizes differ; draw them at one size to learn what else does"});
-  }
-  Scene placed = scene;
-  placed.image.width = actual.width;
-  placed.image.height = actual.height;
+  Scene placed = golden::scene_at_size(scene, expected, actual);
   placed.camera = placed_camera(placed);
   const Image real = render(placed, options);
 

@@ -40,7 +40,6 @@ Image without_rounding(const Scene& placed, const Image& real, const Image& seen
   }
 
   Image settled{seen.width, seen.height, 4};
-  const auto index = [&](const Pixel& p) { return 4 * (std::ptrdiff_t{p.y} * seen.width + p.x); };
   for (int y = 0; y < seen.height; ++y) {
     for (int x = 0; x < seen.width; ++x) {
       const Rgba color = seen.at(x, y);
@@ -52,7 +51,7 @@ Image without_rounding(const Scene& placed, const Image& real, const Image& seen
     // The plain rasterizer is no judge of a feature that it lacks.
     if (contrast(plain[i].rgba, right) <= kSlack) fair[i].include(right);
     if (fair[i].holds(right, kSlack) && fair[i].holds(seen.at(pixels[i].x, pixels[i].y), slack)) {
-      std::ranges::copy(right, settled.pixels.begin() + index(pixels[i]));
+      std::ranges::copy(right, &settled.pixels[settled.offset(pixels[i].x, pixels[i].y)]);
     }
   }
   return settled;

@@ -270,8 +270,8 @@ Explainer::~Explainer() = default;
 PixelWorking Explainer::pixel(int x, int y) const {
   const PreparedScene& scene = state_->preparation.prepared();
   if (x < 0 || y < 0 || x >= scene.width || y >= scene.height) {
-    throw Error({fmt::format("pixel {},{} is outside the picture; choose one from 0,0 to {},{}", x,
-                             y, scene.width - 1, scene.height - 1)});
+    throw Error({fmt::format("pixel {},{} is outside the image; choose one from 0,0 to {},{}", x, y,
+                             scene.width - 1, scene.height - 1)});
   }
   PixelWorking pixel =
       PixelInspector(state_->preparation, state_->bins, state_->shadows.get(), x, y).take();

@@ -17,7 +17,6 @@ inline constexpr int kUsualPrecision = 4;
 /// To this many significant digits, and to no more decimals than that.
 std::string number(double value, int precision = kUsualPrecision);
 
-/// Whether the image shows normals, uvs, depth or objects in place of light.
 inline constexpr std::string_view kGroundName = "ground";
 
 /// Whether the fragment's shadows mix colours from its vertices, as under Gouraud shading.
@@ -26,6 +25,7 @@ bool mixes_shadows(const Scene& scene, const FragmentWorking& fragment);
 /// How much of a light a pixel sees.
 std::string seen_text(std::string_view light, double visibility);
 
+/// Whether the image shows normals, uvs, depth or objects in place of light.
 bool shows_buffer(const Scene& scene);
 
 /// Empty if it has none. The markers, which follow the scene's objects, are "marker".

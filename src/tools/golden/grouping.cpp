@@ -175,10 +175,7 @@ std::vector<Orphan> group_orphans(const std::vector<fs::path>& references,
                                   const SuiteResult& suite) {
   std::vector<Orphan> orphans;
   for (const fs::path& path : references) {
-    const std::string name = without_view(fs::path(path)
-                                              .replace_extension()
-                                              .lexically_relative(suite.options.references)
-                                              .generic_string());
+    const std::string name = scene_name(path, suite.options);
     if (orphans.empty() || orphans.back().name != name) orphans.push_back({name, {}});
     orphans.back().references.push_back(path);
   }

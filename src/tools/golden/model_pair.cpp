@@ -66,10 +66,8 @@ ModelPair compare_models(const LoadedScene& before, const LoadedScene& after,
 std::string to_text(const ModelPair& pair) {
   const FailedScene scene{pair.suite.scenes, worst_of(pair.suite.scenes)};
   std::string text = scene.summary() + changes_text(*scene.worst, SIZE_MAX);
-  if (const std::optional<Comparison>& comparison = scene.worst->comparison) {
-    const std::string figures = comparison->text();
-    text += figures.substr(std::min(figures.find('\n'), figures.size()));
-  }
+  if (const std::optional<Comparison>& comparison = scene.worst->comparison)
+    text += after_first_line(comparison->text());
   return text + list_text("surfaces", scene.worst->surfaces) + '\n';
 }
 

@@ -26,7 +26,7 @@ std::vector<MoveEnd> find_gone(const SuiteOptions& options) {
   std::vector<MoveEnd> gone;
   for (const std::string& label : list_references(options.references)) {
     const std::string name = without_view(label);
-    const fs::path reference = options.references / (label + ".png");
+    const fs::path reference = reference_path(label, options);
     std::error_code absent;
     if ((!gone.empty() && gone.back().name == name) ||
         fs::exists(options.scenes / file_of(name, options), absent) || recorded_scene(reference)) {

@@ -89,6 +89,15 @@ std::string without_view(const std::string& label) {
   return matches_wildcard("*@[0-9][0-9][0-9]", label) ? label.substr(0, label.rfind('@')) : label;
 }
 
+fs::path reference_path(const std::string& label, const SuiteOptions& options) {
+  return options.references / (label + ".png");
+}
+
+std::string scene_name(fs::path reference, const SuiteOptions& options) {
+  return without_view(
+      reference.replace_extension().lexically_relative(options.references).generic_string());
+}
+
 std::vector<std::string> list_references(const fs::path& folder) {
   std::error_code absent;
   if (!fs::is_directory(folder, absent)) return {};
@@ -101,8 +110,8 @@ std::vector<std::string> list_references(const fs::path& folder) {
 
 bool lacks_reference(const std::string& name, const SuiteOptions& options) {
   std::error_code absent;
-  return !fs::exists(options.references / (name + ".png"), absent) &&
-         !fs::exists(options.references / (name + "@000.png"), absent);
+  return !fs::exists(reference_path(name, options), absent) &&
+         !fs::exists(reference_path(name + "@000", options), absent);
 }
 
 void remove_empty_folders(const fs::path& file, const fs::path& root) {

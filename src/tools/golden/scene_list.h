@@ -17,6 +17,10 @@ std::string file_of(const std::string& name, const SuiteOptions& options);
 /// "a/b" for "a/b@002", and any other label as it is.
 std::string without_view(const std::string& label);
 
+/// The reference with this label, and the name of the scene that a reference is for.
+std::filesystem::path reference_path(const std::string& label, const SuiteOptions& options);
+std::string scene_name(std::filesystem::path reference, const SuiteOptions& options);
+
 /// The labels of the PNG files under `folder`, sorted. None if there is no such folder.
 std::vector<std::string> list_references(const std::filesystem::path& folder);
 

@@ -160,10 +160,10 @@ LoadedScene SceneTester::load(const fs::path& scene) const {
 }
 
 fs::path SceneTester::reference_of(SceneResult result) const {
-  fs::path own = options_.references / (result.label() + ".png");
+  fs::path own = reference_path(result.label(), options_);
   if (result.moved_from.empty()) return own;
   result.name = result.moved_from;
-  fs::path old = options_.references / (result.label() + ".png");
+  fs::path old = reference_path(result.label(), options_);
   std::error_code absent;
   return fs::exists(old, absent) ? old : own;
 }
@@ -251,12 +251,15 @@ const Audit& SceneTester::audit(Subject& subject, const SceneResult& result) {
   if (subject.audit) return *subject.audit;
   const std::optional<Record>& record = subject.first.record;
   if (!record) return subject.audit.emplace(Audit{.cannot_tell = true});
-  // After a move, two images may have changed places.
   const bool is_moved = !result.moved_from.empty();
-  const std::vector<fs::path> changed =
-      is_moved && !subject.first.inventories.empty()
-          ? subject.loaded.files
-          : auditor_.changed_files(*record, subject.loaded, result.scene, is_moved);
+  std::vector<fs::path> changed =
+      auditor_.changed_files(*record, subject.loaded, result.scene, is_moved);
+
+  // An image may stand in for another with no change to any file that is read: after a move, or
+  // when the other's file is no longer read.
+  const bool has_lost_file = changed.empty() && record->files != subject.digests;
+  if ((is_moved || has_lost_file) && !subject.first.inventories.empty())
+    changed = subject.loaded.files;
   return subject.audit.emplace(
       auditor_.audit(subject.first, subject.loaded, result.scene, options_.models, changed));
 }
@@ -328,8 +331,7 @@ void SceneTester::store(const Subject& subject, const Verdict& verdict, SceneRes
   const inventory::Inventories inventories =
       result.view.value_or(0) == 0 ? auditor_.inventories(subject.loaded, result.scene)
                                    : inventory::Inventories();
-  if (const fs::path own = options_.references / (result.label() + ".png");
-      own != result.reference) {
+  if (const fs::path own = reference_path(result.label(), options_); own != result.reference) {
     move_reference(result.reference, own, options_.references);
     result.reference = own;
   }
@@ -355,7 +357,7 @@ void SceneTester::store(const Subject& subject, const Verdict& verdict, SceneRes
 
 std::size_t SceneTester::check(std::vector<SceneResult>& results) {
   SceneResult whole = std::move(results.front());
-  whole.reference = options_.references / (whole.name + ".png");
+  whole.reference = reference_path(whole.name, options_);
   if (!options_.reviewed) or_warn(whole, [&] { failures_.clear(whole.name); });
   std::optional<Subject> subject;
   attempt(whole, [&] { subject.emplace(whole.scene, *this); });

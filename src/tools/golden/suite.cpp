@@ -90,7 +90,7 @@ std::vector<fs::path> find_orphans(const SuiteResult& suite, const std::vector<s
   }
   std::vector<fs::path> orphans;
   for (const std::string& label : golden::list_references(suite.options.references)) {
-    const fs::path path = suite.options.references / (label + ".png");
+    const fs::path path = golden::reference_path(label, suite.options);
     const bool has_scene = labels.contains(label) || not_loaded.contains(label) ||
                            not_loaded.contains(golden::without_view(label));
     if (!has_scene && !tester.is_input(path) && !tester.failures().holds(path) &&
@@ -105,9 +105,8 @@ std::vector<fs::path> find_orphans(const SuiteResult& suite, const std::vector<s
 void prune(SuiteResult& suite) {
   const SuiteOptions& options = suite.options;
   std::erase_if(suite.orphans, [&](const fs::path& path) {
-    const std::string label =
-        fs::path(path).replace_extension().lexically_relative(options.references).generic_string();
-    const fs::path scene = options.scenes / golden::file_of(golden::without_view(label), options);
+    const fs::path scene =
+        options.scenes / golden::file_of(golden::scene_name(path, options), options);
     const std::optional<fs::path> owner = golden::recorded_scene(path);
     if ((owner && !is_same_file(*owner, scene)) || !golden::is_own_reference(path)) return false;
     std::error_code error;

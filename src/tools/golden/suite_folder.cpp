@@ -48,7 +48,7 @@ void count_references(std::vector<Candidate>& candidates, const SuiteOptions& op
       if (fs::is_regular_file(candidate.folder / file, absent)) claims.push_back(&candidate);
     }
     const std::optional<fs::path> owner =
-        claims.size() > 1 ? recorded_scene(options.references / (label + ".png")) : std::nullopt;
+        claims.size() > 1 ? recorded_scene(reference_path(label, options)) : std::nullopt;
     for (Candidate* claim : claims) {
       if (!owner || is_same_file(*owner, claim->folder / file)) ++claim->references;
     }

@@ -11,6 +11,7 @@ namespace gouraud {
 namespace {
 
 namespace fs = std::filesystem;
+using golden::after_first_line;
 using golden::counted;
 using golden::FailedScene;
 
@@ -29,12 +30,6 @@ std::string paths_text(const std::vector<fs::path>& paths) {
                                 : text;
 }
 
-/// What `text` adds to `summary`.
-std::string details(const SceneResult& scene) {
-  const std::string text = scene.text();
-  return text.substr(std::min(text.find('\n'), text.size()));
-}
-
 /// An error itself is for standard error.
 std::string failure_text(const FailedScene& scene) {
   const SceneResult& worst = *scene.worst;
@@ -42,7 +37,7 @@ std::string failure_text(const FailedScene& scene) {
     return fmt::format("MOVED {}: {}\n", printable(worst.name), worst.summary());
   const std::string summary = worst.outcome == TestOutcome::kError ? "not checked"
                               : worst.error                        ? "its reference cannot be read"
-                                            : scene.summary() + details(worst);
+                                            : scene.summary() + after_first_line(worst.text());
   return fmt::format("{} {}: {}\n", worst.error ? "ERROR" : "FAILED", printable(worst.name),
                      summary);
 }
@@ -142,8 +137,7 @@ std::string SceneResult::text() const {
   constexpr std::size_t kListedChanges = 12;
   std::string text = summary() + golden::changes_text(*this, kListedChanges);
   if (outcome == TestOutcome::kDifferent && comparison) {
-    const std::string figures = comparison->text();
-    text += figures.substr(std::min(figures.find('\n'), figures.size()));
+    text += after_first_line(comparison->text());
     text += golden::list_text("falls on", objects) + golden::list_text("surfaces", surfaces);
     if (changed_files) text += line("changed", paths_text(*changed_files));
     text += line("expected", reference.string());

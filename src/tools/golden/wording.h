@@ -98,6 +98,11 @@ inline std::string counted(std::int64_t count, const char* noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+/// What a `text` adds to its summary, with the line break that comes first.
+inline std::string after_first_line(const std::string& text) {
+  return text.substr(std::min(text.find('\n'), text.size()));
+}
+
 /// The first few items' `text()`, each on a new line, with the title beside the first.
 template <class Item>
 std::string list_text(const char* title, const std::vector<Item>& items) {

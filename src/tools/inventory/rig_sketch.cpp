@@ -31,8 +31,6 @@ constexpr const char* kUvs = "texture coordinates";
 constexpr const char* kTangents = "tangents";
 constexpr const char* kColors = "vertex colours";
 
-Vector4d with_w(const Vector3d& v, double w = 0) { return {v.x(), v.y(), v.z(), w}; }
-
 /// A material that its name does not tell is known by what it says.
 std::vector<MaterialTag> tag_materials(std::span<const Item> materials) {
   const std::vector<bool> is_ambiguous = find_ambiguous(materials);
@@ -301,7 +299,7 @@ class RigSketcher {
     }
     part.facts.push_back({.name = "count of copies",
                           .numbers = {count, std::sqrt(squares)},
-                          .tolerance = std::min(1e-4 * std::sqrt(squares), 0.5)});
+                          .tolerance = std::clamp(1e-4 * std::sqrt(squares), 1e-7, 0.5)});
     add_sketch(part, "copies", sum / std::sqrt(count), 16 * kMatrixNoise);
   }
 

@@ -27,6 +27,10 @@ Sketch tag_of(std::uint64_t number);
 /// Four smooth functions of a point, from -1 to 1, which change by about 1 in a distance of 1.
 Sketch waves(const Eigen::Vector3d& point);
 
+inline Eigen::Vector4d with_w(const Eigen::Vector3d& v, double w = 0) {
+  return {v.x(), v.y(), v.z(), w};
+}
+
 /// Four sums, each of which holds some of every component.
 Sketch blend(const Eigen::Vector4d& value);
 Sketch blend_matrix(const Eigen::Matrix3d& matrix);

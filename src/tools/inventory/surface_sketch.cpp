@@ -200,8 +200,6 @@ struct Sums {
   }
 };
 
-Eigen::Vector4d padded(const Vector3d& v) { return {v.x(), v.y(), v.z(), 0}; }
-
 }  // namespace
 
 Sketch tag_of(std::string_view text) { return tag_of(golden::digest_of(text)); }
@@ -233,9 +231,9 @@ Sketch blend(const Eigen::Vector4d& v) {
 }
 
 Sketch blend_matrix(const Eigen::Matrix3d& matrix) {
-  return blend(padded(matrix.col(0))) * Sketch(0.91, 0.57, -0.69, 0.77) +
-         blend(padded(matrix.col(1))) * Sketch(-0.49, 0.93, 0.81, 0.55) +
-         blend(padded(matrix.col(2))) * Sketch(0.75, -0.65, 0.45, 0.95);
+  return blend(with_w(matrix.col(0))) * Sketch(0.91, 0.57, -0.69, 0.77) +
+         blend(with_w(matrix.col(1))) * Sketch(-0.49, 0.93, 0.81, 0.55) +
+         blend(with_w(matrix.col(2))) * Sketch(0.75, -0.65, 0.45, 0.95);
 }
 
 void add_sketch(Item& item, std::string name, const Sketch& sums, double tolerance, double gain) {
@@ -272,7 +270,7 @@ Item sketch_surface(std::span<const Patch> patches, const SurfaceContext& contex
         std::ranges::count(targets, &sums[kNormals]) == 0 ? &sums[kNormals] : nullptr;
     for_each_corner(patch, frame.size, [&](const Corner& corner) {
       const Sketch wave = waves(frequency * (corner.position - frame.center));
-      const Sketch facing = blend(padded(corner.face_normal));
+      const Sketch facing = blend(with_w(corner.face_normal));
       shape.add(corner.weight, wave, Sketch::Ones());
       winding.add(corner.weight, wave, facing);
       if (flat != nullptr) flat->add(corner.weight, wave, facing);

@@ -32,7 +32,6 @@ function facts(view, showWorst) {
     };
     add("Worst pixel", link);
   }
-  if (view.diagnosis) add("Diagnosis", make("pre", {}, view.diagnosis));
   if (view.changes.length > CHANGES_IN_SUMMARY) add("Changes", make("pre", { className: "changes" }, view.changes.join("\n")));
   add("Changed", ...firstFew(view.changed_files ?? []));
   add("Surfaces", ...firstFew(view.surfaces.map((surface) => surface.summary)));

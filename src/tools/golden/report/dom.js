@@ -26,7 +26,6 @@
  * @property {string | null} [accept]
  * @property {string} [only] The option that selects its scene.
  * @property {string} [digest]
- * @property {string} [diagnosis]
  * @property {{file: string, message: string}[]} warnings
  * @property {Comparison | null} [comparison]
  * @property {{summary: string}[]} objects

@@ -45,7 +45,7 @@ class Entry {
 /** @param {View} view */
 const searchedTexts = (view) => [
   ...[view.label, KINDS[view.outcome], view.outcome, view.summary, view.scene, view.reference],
-  ...[view.actual ?? "", view.diagnosis ?? "", ...view.changes, ...(view.changed_files ?? [])],
+  ...[view.actual ?? "", ...view.changes, ...(view.changed_files ?? [])],
   ...[...view.surfaces, ...view.objects].map((place) => place.summary),
 ];
 
