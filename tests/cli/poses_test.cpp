@@ -62,6 +62,21 @@ TEST_F(Poses, TheGroundStaysPutUnderAJump) {
   }
 }
 
+TEST_F(Cameras, EachHasOneGroundThroughAJump) {
+  const std::string render = "\ngouraud render " GOURAUD_SOURCE_DIR
+                             "/scenes/assets/lamp.glb --size 64 --clip Hop --frames 4 --shadows ";
+  write("c.json", R"([{}, {"up": [0, -1, 0]}])");
+  succeed("set -e" + render + "--cameras c.json -o 'listed-{frame}.png'" + render +
+          "-o 'y-{frame}.png'" + render + "--up -y -o 'minus-y-{frame}.png'");
+  for (int i = 0; i < 4; ++i) {
+    const auto frame = [&](const std::string& name, int number) {
+      return picture(name + std::to_string(number) + ".png");
+    };
+    EXPECT_TRUE(frame("listed-", i) == frame("y-", i)) << i;
+    EXPECT_TRUE(frame("listed-", 4 + i) == frame("minus-y-", i)) << i;
+  }
+}
+
 TEST_F(Poses, EveryCommandTakesThem) {
   const std::string pose = " --clip Walk --hide Hat -D object.2.time=1";
   succeed("set -e; gouraud render stage.toml -o a.png" + pose +

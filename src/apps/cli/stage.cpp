@@ -46,6 +46,29 @@ std::optional<Vec2> project(const Vec3& point, const Camera& placed, const Image
   return Vec2{(1 + x / w) * image.width / 2 + shift, (1 - y / w) * image.height / 2 + shift};
 }
 
+std::vector<Camera> fit_turntable(int views, const Scene& scene, const World& world) {
+  const Camera first = fit_camera(scene.camera, scene, world, views);
+  std::vector<Camera> cameras(views);
+  for (int i = 0; i < views; ++i) cameras[i] = orbit(first, 360.0 * i / views);
+  return cameras;
+}
+
+std::vector<Camera> fit_listed_cameras(const CameraList& list, const Scene& scene,
+                                       const World& world) {
+  std::vector<Camera> cameras(list.size());
+  for_each_index(cameras.size(), [&](std::size_t i) {
+    try {
+      const Camera asked = list.apply(i, scene.camera);
+      validate(asked);
+      cameras[i] = fit_camera(asked, scene, world);
+      validate(cameras[i]);
+    } catch (const Error& error) {
+      throw Error(list.locate(i, error.diagnostic()));
+    }
+  });
+  return cameras;
+}
+
 Names names_of_numbers(const Scene& scene, Show show) {
   if (show != Show::kPart && show != Show::kMaterial) return nullptr;
   return std::make_shared<const std::vector<std::string>>(
@@ -61,7 +84,7 @@ Stage::Stage(LoadedScene loaded, const Plan& plan, RenderOptions render)
       origin_(model_origin(loaded_)) {
   locating_errors(loaded_, [&] {
     pose_scene();
-    fit_cameras();
+    fit_views();
     const std::vector<Show> own = {loaded_.scene.image.show};
     for (const Show show : plan.shows().empty() ? own : plan.shows()) {
       targets_.push_back({show, plan.to_npy() && is_buffer(show)});
@@ -102,38 +125,25 @@ void Stage::pose_scene() {
   });
 }
 
-void Stage::fit_cameras() {
-  const CameraList& list = plan_.cameras();
-  const int turns = plan_.request().turntable;
-  if (list.size() == 0 && turns == 0 && moments_.size() == 1) return;
+void Stage::fit_views() {
+  const Scene& scene = loaded_.scene;
+  ground_levels_.assign(plan_.view_count(), scene.image.ground_level);
+  const bool has_list = plan_.cameras().size() > 0;
+  if (!has_list && plan_.request().turntable == 0 && moments_.size() == 1) return;
 
   std::vector<Object> objects;
   for (const Moment& moment : moments_) {
     objects.insert(objects.end(), moment.scene.objects.begin(), moment.scene.objects.end());
   }
   const World world(objects);
-  const Scene& scene = loaded_.scene;
-  cameras_.resize(plan_.view_count());
-  if (list.size() == 0) {
-    const Camera first = fit_camera(scene.camera, scene, world, std::max(turns, 1));
-    for (std::size_t i = 0; i < cameras_.size(); ++i) {
-      cameras_[i] = orbit(first, 360.0 * i / cameras_.size());
-    }
-    // One floor serves all the times, or it would follow a jump.
-    for (Moment& moment : moments_)
-      moment.scene.image.ground_level = Ground(scene.image, first, world).level;
-    return;
+  cameras_ = has_list ? fit_listed_cameras(plan_.cameras(), scene, world)
+                      : fit_turntable(static_cast<int>(plan_.view_count()), scene, world);
+
+  // One ground serves all the times, or it would follow a jump.
+  if (!has_ground(scene)) return;
+  for (std::size_t i = 0; i < cameras_.size(); ++i) {
+    ground_levels_[i] = Ground(scene.image, cameras_[i], world).level;
   }
-  for_each_index(cameras_.size(), [&](std::size_t i) {
-    try {
-      const Camera asked = list.apply(i, scene.camera);
-      validate(asked);
-      cameras_[i] = fit_camera(asked, scene, world);
-      validate(cameras_[i]);
-    } catch (const Error& error) {
-      throw Error(list.locate(i, error.diagnostic()));
-    }
-  });
 }
 
 // A grey level means the same depth at every time, and throughout a turntable.
@@ -144,24 +154,26 @@ void Stage::find_depth_scales() {
   const bool shares_one = plan_.cameras().size() == 0;
   depth_scales_.assign(views, {kFar, -kFar});
   for (std::size_t moment = 0; moment < moments_.size(); ++moment) {
-    Renderer renderer = take_renderer(moment);
+    Renderer renderer = take_renderer(moment, 0);
     for (std::size_t i = 0; i < views; i += shares_one ? views / kMostViews + 1 : 1) {
       if (!cameras_.empty()) renderer.set_camera(cameras_[i]);
       const DepthScale one = renderer.depth_scale();
       DepthScale& all = depth_scales_[shares_one ? 0 : i];
       all = {std::min(all.white, one.white), std::max(all.black, one.black)};
     }
-    keep_renderer(moment, std::move(renderer));
+    keep_renderer(moment, 0, std::move(renderer));
   }
   if (shares_one) std::ranges::fill(depth_scales_, DepthScale(depth_scales_.front()));
 }
 
-// One that has another moment makes way, so there are never more of them than threads.
-Renderer Stage::take_renderer(std::size_t moment) {
+// One that does not suit makes way, so there are never more of them than threads.
+Renderer Stage::take_renderer(std::size_t moment, std::size_t view) {
   std::unique_lock lock(mutex_);
-  const auto found = std::ranges::find(idle_, moment, [](auto& idle) { return idle.first; });
+  const auto found = std::ranges::find_if(idle_, [&](const IdleRenderer& idle) {
+    return idle.moment == moment && idle.ground_level == ground_levels_[view];
+  });
   if (found != idle_.end()) {
-    Renderer renderer = std::move(found->second);
+    Renderer renderer = std::move(found->renderer);
     idle_.erase(found);
     return renderer;
   }
@@ -169,13 +181,14 @@ Renderer Stage::take_renderer(std::size_t moment) {
   lock.unlock();
 
   Scene scene = moments_[moment].scene;
+  scene.image.ground_level = ground_levels_[view];
   if (!cameras_.empty()) scene.camera = cameras_.front();  // This saves it a fit.
   return Renderer(scene, options_);
 }
 
-void Stage::keep_renderer(std::size_t moment, Renderer renderer) {
+void Stage::keep_renderer(std::size_t moment, std::size_t view, Renderer renderer) {
   const std::lock_guard lock(mutex_);
-  idle_.emplace_back(moment, std::move(renderer));
+  idle_.push_back({moment, ground_levels_[view], std::move(renderer)});
 }
 
 DrawnFrame Stage::draw(const Frame& frame) {
@@ -186,7 +199,7 @@ DrawnFrame Stage::draw(const Frame& frame) {
       target.depth_scale = depth_scales_[frame.view];
   }
   locating_errors(loaded_, [&] {
-    Renderer renderer = take_renderer(frame.moment);
+    Renderer renderer = take_renderer(frame.moment, frame.view);
     if (!cameras_.empty()) renderer.set_camera(cameras_[frame.view]);
     for (const Diagnostic& warning : renderer.render(drawn.targets)) {
       drawn.warnings.push_back(plan_.cameras().size() > 0 && warning.key.starts_with("camera")
@@ -195,7 +208,7 @@ DrawnFrame Stage::draw(const Frame& frame) {
     }
     drawn.camera = renderer.camera();
     drawn.origin = project(origin_, drawn.camera, loaded_.scene.image);
-    if (cameras_.size() > 1) keep_renderer(frame.moment, std::move(renderer));
+    if (cameras_.size() > 1) keep_renderer(frame.moment, frame.view, std::move(renderer));
   });
   return drawn;
 }

@@ -6,7 +6,6 @@
 #include <mutex>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "apps/cli/plan.h"
@@ -47,22 +46,30 @@ class Stage {
     std::vector<Names> names{};  ///< As DrawnFrame's.
   };
 
+  /// It can take another camera, but no other pose or ground.
+  struct IdleRenderer {
+    std::size_t moment;
+    std::optional<double> ground_level;
+    Renderer renderer;
+  };
+
   void pose_scene();
-  void fit_cameras();
+  void fit_views();
   void find_depth_scales();
-  Renderer take_renderer(std::size_t moment);
-  void keep_renderer(std::size_t moment, Renderer renderer);
+  Renderer take_renderer(std::size_t moment, std::size_t view);
+  void keep_renderer(std::size_t moment, std::size_t view, Renderer renderer);
 
   LoadedScene loaded_;
   const Plan& plan_;
   RenderOptions options_;
   Vec3 origin_;
   std::vector<Moment> moments_;
-  std::vector<Camera> cameras_;           ///< One for each view, or none for the scene's own.
+  std::vector<Camera> cameras_;  ///< One for each view, or none for the scene's own.
+  std::vector<std::optional<double>> ground_levels_;  ///< One for each view.
   std::vector<DepthScale> depth_scales_;  ///< One for each view, if an image shows depth.
   std::vector<RenderTarget> targets_;     ///< Not yet drawn.
   std::mutex mutex_;
-  std::vector<std::pair<std::size_t, Renderer>> idle_;  ///< Each with its moment.
+  std::vector<IdleRenderer> idle_;
 };
 
 }  // namespace gouraud::cli
