@@ -32,6 +32,20 @@ TEST_F(PosixFiles, StandardInputHoldsAModelOrAScene) {
   }
 }
 
+TEST_F(PosixFiles, TheTextureOfAModelOnStandardInputIsNotOverwritten) {
+  write_texel("quad.png", {255, 0, 0, 255});
+  write_model("late", "map_Kd quad.png");
+  expect_error("gouraud render quad.obj - --threads 1 <late.obj", "is an input");
+  EXPECT_EQ(picture("quad.png").width, 1);
+}
+
+TEST_F(PosixFiles, CompareTellsAModelByItsFirstBytes) {
+  succeed("cp quad.obj old; cp quad.obj new; gouraud compare old new");
+  succeed("gouraud compare - quad.obj <quad.obj");
+  succeed("gouraud render quad.obj; gouraud compare - quad.png <quad.png");
+  expect_error("gouraud compare old quad.png", "give two models");
+}
+
 TEST_F(Files, NoInputIsEverOverwritten) {
   write_texel("quad.png", {255, 0, 0, 255});
   write_model("late", "map_Kd quad.png");

@@ -8,6 +8,7 @@
 #include "apps/cli/outputs.h"
 #include "apps/cli/paths.h"
 #include "base/parallel.h"
+#include "files/model/model_format.h"
 #include "files/platform/input_file.h"
 #include "gouraud/compare.h"
 #include "gouraud/marking.h"
@@ -125,7 +126,7 @@ ExitStatus compare_pair(const CompareOptions& own, const LoadedScene& loaded,
 }
 
 ExitStatus compare_model_pair(const CompareOptions& own, const SharedOptions& shared) {
-  if (own.actual.size() > 1 || !is_model_file(own.actual.front()) || !is_model_file(own.expected))
+  if (own.actual.size() > 1 || !model_format(own.actual.front()) || !model_format(own.expected))
     throw Error({"a model is compared with one other model; give two models, or only images"});
   if (!own.csv.empty()) throw Error({"--csv is for images; --json gives the changes to a model"});
   if (!own.feedback.empty()) throw Error({"--feedback is for images; --report shows two models"});
@@ -155,7 +156,7 @@ ExitStatus compare_model_pair(const CompareOptions& own, const SharedOptions& sh
 }
 
 ExitStatus run_compare(const CompareOptions& own, const SharedOptions& shared) {
-  if (is_model_file(own.expected) || is_model_file(own.actual.front()))
+  if (model_format(own.expected) || model_format(own.actual.front()))
     return compare_model_pair(own, shared);
   if (own.turntable > 0) throw Error({"--turntable is for models; give two of those"});
   if (own.scene.empty() && !shared.settings.empty()) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/strings.h"
+#include "files/platform/input_file.h"
 #include "files/scene_file/asset_cache.h"
 #include "gouraud/model.h"
 
@@ -34,8 +35,9 @@ class Replaced {
   /// that it was found in, and those in a folder called "textures".
   bool could_be_named_by(const Input& input) const {
     std::error_code absent;
-    if (folders_.empty() || !fs::is_regular_file(input.path, absent))
-      return false;  // A pipe reads once.
+    const bool can_be_read_twice =
+        is_standard_input(input.path) || fs::is_regular_file(input.path, absent);
+    if (folders_.empty() || !can_be_read_twice) return false;
     return is_in_any_reach_ || !is_model_file(input.path) ||
            folders_.contains(real_path(folder_of(input.path))) ||
            (input.is_from_folder() && folders_.contains(real_path(input.root)));
