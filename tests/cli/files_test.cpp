@@ -96,6 +96,15 @@ TEST_F(Files, TextIsNotWrittenOverAModel) {
   EXPECT_EQ(read_file(path("other.obj")), kQuadObj);
 }
 
+TEST_F(Files, ANameThatIsGivenReplacesAnyFileButAnInput) {
+  for (const std::string command : {"render", "explain --vertices"}) {
+    write("out", "earlier");
+    succeed("gouraud " + command + " ball.toml -o out");
+    EXPECT_NE(read_file(path("out")), "earlier") << command;
+    expect_error("cp ball.toml scene; gouraud " + command + " scene -o scene", "an input");
+  }
+}
+
 TEST_F(Files, AFolderWithBracesIsNoTemplate) {
   succeed(
       "mkdir 'd{0}'; gouraud render ball.toml -o 'd{0}/' && gouraud render ball.toml -o 'd{0}' "

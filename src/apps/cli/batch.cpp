@@ -11,6 +11,7 @@
 #include "apps/cli/console.h"
 #include "apps/cli/fingerprint.h"
 #include "apps/cli/image_files.h"
+#include "apps/cli/outputs.h"
 #include "apps/cli/scene_loader.h"
 #include "apps/cli/stage.h"
 #include "files/platform/write_file.h"
@@ -76,9 +77,8 @@ class Batch {
         shared_(shared),
         frames_per_output_(plan.outputs().front().frame_count),
         order_(drawing_order(plan)),
-        files_({.replaces_only_its_own =
-                    plan.chooses_names() || (plan.request().skip_existing && !plan.to_npy())}),
-        loader_(plan, shared, files_),
+        files_(plan.chooses_names() || (plan.request().skip_existing && !plan.to_npy())),
+        loader_(plan, shared, [this](const std::filesystem::path& file) { files_.protect(file); }),
         fingerprints_(plan, shared),
         progress_(order_.size(), shared) {}
 

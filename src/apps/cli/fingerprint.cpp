@@ -220,8 +220,7 @@ std::vector<bool> find_current_outputs(const Plan& plan, const SharedOptions& sh
     surveys[i]->now = fingerprints.of_scene(fingerprints.survey(plan.frame(surveys[i]->frame)));
   });
 
-  OutputFiles unused({});
-  const SceneLoader loader(plan, shared, unused);
+  const SceneLoader loader(plan, shared);
   SceneScales scales;
   const auto load = [&](Check* check) -> std::size_t {
     const std::optional<Fingerprints::Survey> survey =

@@ -17,9 +17,9 @@
 #include <string>
 
 #include "apps/cli/command.h"
-#include "apps/cli/outputs.h"
 #include "apps/cli/plan.h"
 #include "files/model/folder_index.h"
+#include "files/platform/folder.h"
 
 namespace gouraud::cli {
 

@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "gouraud/file.h"
+#include "gouraud/model.h"
 #include "gouraud/report.h"
 
 namespace gouraud::cli {
@@ -25,13 +26,12 @@ void check_output(const fs::path& path, std::string_view extension,
   for (const fs::path& input : inputs) {
     if (is_same_file(path, input)) throw overwrite_error(path);
   }
-  const std::set<std::string> other_work = {
-      ".3ds",  ".3mf",  ".bin", ".blend", ".bmp", ".dae",  ".dds", ".fbx", ".glb",
-      ".gltf", ".jpeg", ".jpg", ".mtl",   ".npy", ".obj",  ".pgm", ".ply", ".png",
-      ".ppm",  ".stl",  ".tga", ".toml",  ".vrm", ".webp", ".x"};
+  const std::set<std::string> other_work = {".bin", ".blend", ".bmp",  ".dds", ".jpeg",
+                                            ".jpg", ".mtl",   ".npy",  ".pgm", ".png",
+                                            ".ppm", ".tga",   ".toml", ".webp"};
   const std::string given = extension_of(path);
   if (given.empty() || given == extension) return;
-  if (extension != ".png" && !other_work.contains(given)) return;
+  if (extension != ".png" && !is_model_file(path) && !other_work.contains(given)) return;
   throw Error(
       {fmt::format("the output is not a {} file; give a name that ends in {}", given, extension),
        path.string()});
@@ -53,7 +53,7 @@ void OutputFiles::write(const fs::path& path, std::string_view bytes) {
   if (fs::exists(fs::symlink_status(path, absent))) {
     const fs::path target = real_path(path);
     if (const std::lock_guard lock(mutex_); inputs_.contains(target)) throw overwrite_error(path);
-    if (rules_.replaces_only_its_own && !is_own_image(path)) {
+    if (replaces_only_its_own_ && !is_own_image(path)) {
       throw Error(
           {"another program made this file, which may be a texture, so it is not replaced; to "
            "replace it, name it with -o and leave out --skip-existing",

@@ -25,13 +25,8 @@ void write_report(const std::filesystem::path& path, std::string_view report);
 /// Writes a batch's images, but never over one of its inputs. Safe to use from several threads.
 class OutputFiles {
  public:
-  struct Rules {
-    /// For names that the user did not choose: model.png is often the texture of model.obj, even
-    /// where no MTL file says so. Also for --skip-existing, whose user expects files to stay.
-    bool replaces_only_its_own = false;
-  };
-
-  explicit OutputFiles(Rules rules) : rules_(rules) {}
+  explicit OutputFiles(bool replaces_only_its_own)
+      : replaces_only_its_own_(replaces_only_its_own) {}
 
   void protect(const std::filesystem::path& input);
 
@@ -39,7 +34,9 @@ class OutputFiles {
   void write(const std::filesystem::path& path, std::string_view bytes);
 
  private:
-  const Rules rules_;
+  /// For names that the user did not choose: model.png is often the texture of model.obj, even
+  /// where no MTL file says so. Also for --skip-existing, whose user expects files to stay.
+  const bool replaces_only_its_own_;
   std::mutex mutex_;
   std::set<std::filesystem::path> inputs_;
 };

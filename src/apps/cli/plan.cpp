@@ -4,9 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <map>
 #include <set>
 #include <unordered_map>
 #include <utility>
@@ -15,7 +13,6 @@
 #include "files/model/model_format.h"
 #include "files/platform/folder.h"
 #include "gouraud/error.h"
-#include "gouraud/model.h"
 
 namespace gouraud::cli {
 namespace {

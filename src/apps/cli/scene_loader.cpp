@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/strings.h"
+#include "files/platform/folder.h"
 #include "files/platform/input_file.h"
 #include "files/scene_file/asset_cache.h"
 #include "gouraud/model.h"
@@ -64,12 +66,13 @@ class Replaced {
 
 }  // namespace
 
-SceneLoader::SceneLoader(const Plan& plan, const SharedOptions& shared, OutputFiles& files)
+SceneLoader::SceneLoader(const Plan& plan, const SharedOptions& shared,
+                         std::function<void(const fs::path&)> on_file)
     : plan_(plan), options_(shared.load_options()) {
   options_.scene = plan.request().scene;
   // Most batches share nothing, and memory that is used again is quicker than memory that is new.
   options_.assets = std::make_shared<AssetCache>(kSpareAssetBytes, kSpareAssetBytes / 8);
-  options_.on_file = [&files](const fs::path& file) { files.protect(file); };
+  options_.on_file = std::move(on_file);
 }
 
 LoadedScene SceneLoader::load(const Frame& frame) const {

@@ -1,11 +1,10 @@
-// Loads a batch's scenes, and tells OutputFiles of every file that they read.
+// Loads a batch's scenes.
 #pragma once
 
-#include <cstddef>
-#include <memory>
+#include <filesystem>
+#include <functional>
 
 #include "apps/cli/command.h"
-#include "apps/cli/outputs.h"
 #include "apps/cli/plan.h"
 #include "tools/golden/admission.h"
 
@@ -13,7 +12,9 @@ namespace gouraud::cli {
 
 class SceneLoader {
  public:
-  SceneLoader(const Plan& plan, const SharedOptions& shared, OutputFiles& files);
+  /// `on_file` is told of every file that the scenes read.
+  SceneLoader(const Plan& plan, const SharedOptions& shared,
+              std::function<void(const std::filesystem::path&)> on_file = {});
 
   /// Safe to call from several threads. Throws Error.
   LoadedScene load(const Frame& frame) const;

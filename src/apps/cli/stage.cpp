@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/algebra.h"
 #include "base/parallel.h"
 #include "gouraud/model.h"
 #include "renderer/scene/ground.h"
@@ -30,20 +31,13 @@ Vec3 model_origin(const LoadedScene& loaded) {
 
 /// The middle of pixel (i, j) is at (i + 0.5, j + 0.5).
 std::optional<Vec2> project(const Vec3& point, const Camera& placed, const ImageSettings& image) {
-  using Vec4 = std::array<double, 4>;
-  const auto times = [](const Matrix4& matrix, const Vec4& column) {
-    Vec4 product{};
-    for (int i = 0; i < 4; ++i) {
-      for (int k = 0; k < 4; ++k) product[i] += matrix[i][k] * column[k];
-    }
-    return product;
-  };
   const CameraMatrices camera = camera_matrices(placed, image);
-  const auto [x, y, z, w] =
-      times(camera.projection, times(camera.view, {point[0], point[1], point[2], 1}));
-  if (!(w > 0)) return std::nullopt;
+  const Eigen::Vector4d in_view = to_eigen(camera.view) * to_eigen(point).homogeneous();
+  const Eigen::Vector4d clip = to_eigen(camera.projection) * in_view;
+  if (!(clip.w() > 0)) return std::nullopt;
+  const Eigen::Vector3d ndc = clip.hnormalized();
   const double shift = 0.5 - image.pixel_center;
-  return Vec2{(1 + x / w) * image.width / 2 + shift, (1 - y / w) * image.height / 2 + shift};
+  return Vec2{(1 + ndc.x()) * image.width / 2 + shift, (1 - ndc.y()) * image.height / 2 + shift};
 }
 
 std::vector<Camera> fit_turntable(int views, const Scene& scene, const World& world) {
