@@ -12,8 +12,8 @@
 #include "apps/cli/fingerprint.h"
 #include "apps/cli/image_files.h"
 #include "apps/cli/outputs.h"
+#include "apps/cli/posed_scene.h"
 #include "apps/cli/scene_loader.h"
-#include "apps/cli/stage.h"
 #include "files/platform/write_file.h"
 #include "gouraud/report.h"
 
@@ -23,7 +23,7 @@ namespace {
 // A scene, or why there is none. The frames of all its views and times share one.
 struct SharedScene {
   std::size_t number = 0;
-  std::optional<Stage> stage{};
+  std::optional<PosedScene> posed{};
   std::optional<Diagnostic> error{};
   std::size_t asset_bytes = 0;
   Fingerprint fingerprint{};
@@ -141,13 +141,13 @@ class Batch {
 
   void load(const Job& job) {
     SharedScene& scene = *job.scene;
-    if (scene.stage || scene.error) return;
+    if (scene.posed || scene.error) return;
     scene.error = attempt(input_of(job.frame), [&] {
       const Frame frame = plan_.frame(job.frame);
       const std::optional<Fingerprints::Survey> survey = fingerprints_.survey(frame);
-      scene.stage.emplace(loader_.load(frame), plan_, shared_.render_options());
-      scene.fingerprint = fingerprints_.of_scene(survey, &scene.stage->loaded());
-      scene.asset_bytes = scales_.asset_bytes(scene.stage->loaded().scene);
+      scene.posed.emplace(loader_.load(frame), plan_, shared_.render_options());
+      scene.fingerprint = fingerprints_.of_scene(survey, &scene.posed->loaded());
+      scene.asset_bytes = scales_.asset_bytes(scene.posed->loaded().scene);
     });
   }
 
@@ -158,7 +158,7 @@ class Batch {
     job.error = job.scene->error;
     if (job.error) return 0;
 
-    const Scene& scene = job.scene->stage->loaded().scene;
+    const Scene& scene = job.scene->posed->loaded().scene;
     job.error = attempt(input_of(job.frame), [&] { draw(job, scene.image); });
     if (!job.error && !plan_.request().sheet) write_images(job, scene.image);
     return job.scene->asset_bytes / plan_.frames_per_scene() +
@@ -170,7 +170,7 @@ class Batch {
       check_sheet_size(size.width, size.height, plan_.cell_count(*job.output),
                        layout_of(*job.output));
     }
-    job.drawn = job.scene->stage->draw(plan_.frame(job.frame));
+    job.drawn = job.scene->posed->draw(plan_.frame(job.frame));
     if (!plan_.request().scene.empty()) {  // The scene is the same for all, so name the model.
       for (Diagnostic& warning : job.drawn.warnings) {
         warning.message = fmt::format("with {}, {}", input_of(job.frame), warning.message);
@@ -203,7 +203,7 @@ class Batch {
   // The last step, in order.
 
   void finish(Job& job) {
-    if (job.scene->stage) warn(job.scene->stage->loaded().warnings);
+    if (job.scene->posed) warn(job.scene->posed->loaded().warnings);
     job.error ? fail(*job.error) : warn(job.drawn.warnings);
 
     const Output& output = *job.output;
@@ -241,7 +241,7 @@ class Batch {
 
   Shot shot_of(const Job& job, std::size_t image) const {
     if (job.error) return {job.frame};
-    const ImageSettings& size = job.scene->stage->loaded().scene.image;
+    const ImageSettings& size = job.scene->posed->loaded().scene.image;
     const RenderTarget& target = job.drawn.targets[image];
     return {.frame = job.frame,
             .drawn = true,

@@ -9,8 +9,8 @@
 
 #include "apps/cli/command.h"
 #include "apps/cli/plan.h"
+#include "apps/cli/posed_scene.h"
 #include "apps/cli/sheet.h"
-#include "apps/cli/stage.h"
 
 namespace gouraud::cli {
 

@@ -102,7 +102,7 @@ Command bench_command() {
   auto own = std::make_shared<BenchOptions>();
   return {.name = "bench",
           .summary = "Time loading, drawing and encoding",
-          .options = {{"INPUT", "", "A scene file or a mesh", &own->input, kRequired},
+          .options = {{"INPUT", "", "A scene file or a model", &own->input, kRequired},
                       {"--frames", "N", "How many frames to draw (default: 30)",
                        Count{&own->frames, 1, kMaxTimedFrames}}},
           .examples = {"gouraud bench scene.toml --frames 100",

@@ -5,7 +5,7 @@
 //     auto own = std::make_shared<BenchOptions>();
 //     return {.name = "bench",
 //             .summary = "Time loading, drawing and encoding",
-//             .options = {{"INPUT", "", "A scene file or a mesh", &own->input, kRequired},
+//             .options = {{"INPUT", "", "A scene file or a model", &own->input, kRequired},
 //                         {"--frames", "N", "How many to draw", Count{&own->frames, 1, 1000}}},
 //             .run = [own](const SharedOptions& shared) { return bench(*own, shared); }};
 //   }

@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 struct InitOptions {
-  std::string mesh;
+  std::string model;
   std::string output = "-";
 };
 
@@ -48,7 +48,7 @@ fs::path new_file(const InitOptions& own) {
   std::error_code ignored;
   fs::path path = own.output;
   if (!path.has_filename() || fs::is_directory(path, ignored)) {
-    path /= fs::path(own.mesh).filename().replace_extension(".toml");
+    path /= fs::path(own.model).filename().replace_extension(".toml");
   }
   check_output(path, ".toml");
   if (fs::exists(path, ignored)) {
@@ -62,11 +62,11 @@ ExitStatus run_init(const InitOptions& own, const SharedOptions& shared) {
   const fs::path path = new_file(own);
   const bool to_file = !path.empty();
 
-  const LoadOptions options = shared.load_options(own.mesh);
-  const LoadedScene loaded = load_scene(own.mesh, options);
+  const LoadOptions options = shared.load_options(own.model);
+  const LoadedScene loaded = load_scene(own.model, options);
   report_warnings(loaded.warnings, shared);
   const std::string text =
-      scene_text(own.mesh, options, to_file ? fs::absolute(path).parent_path() : "") +
+      scene_text(own.model, options, to_file ? fs::absolute(path).parent_path() : "") +
       locating_errors(loaded, [&] { return describe_model(loaded.scene); });
   if (to_file) write_file(path, text);
   if (shared.json) {
@@ -81,14 +81,15 @@ ExitStatus run_init(const InitOptions& own, const SharedOptions& shared) {
 
 Command init_command() {
   auto own = std::make_shared<InitOptions>();
-  return {.name = "init",
-          .summary = "Print the scene that 'render MODEL' uses, to edit",
-          .options = {{"MODEL", "", "An OBJ, glTF, GLB, STL or PLY file", &own->mesh, kRequired},
-                      {"-o,--output", "PATH",
-                       "A new file, or its folder; paths are then relative to it", &own->output}},
-          .examples = {"gouraud init model.obj -o scene.toml",
-                       "gouraud init scan.obj --up z --texture scan.jpg > scene.toml"},
-          .run = [own](const SharedOptions& shared) { return run_init(*own, shared); }};
+  return {
+      .name = "init",
+      .summary = "Print the scene that 'render MODEL' uses, to edit",
+      .options = {{"MODEL", "", "A model in any format that render reads", &own->model, kRequired},
+                  {"-o,--output", "PATH",
+                   "A new file, or its folder; paths are then relative to it", &own->output}},
+      .examples = {"gouraud init model.obj -o scene.toml",
+                   "gouraud init scan.obj --up z --texture scan.jpg > scene.toml"},
+      .run = [own](const SharedOptions& shared) { return run_init(*own, shared); }};
 }
 
 }  // namespace gouraud::cli

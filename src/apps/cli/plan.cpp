@@ -116,7 +116,8 @@ void Plan::check_request() const {
          request_.output});
   }
   if (to_npy() && request_.sheet) {
-    throw Error({"a sheet is a PNG or a JPEG; give a name that ends in .png", request_.output});
+    throw Error(
+        {"a sheet is a PNG, JPEG or WebP image; give a name that ends in .png", request_.output});
   }
   if (request_.turntable > 0 && cameras_.size() > 0) {
     throw Error({"--turntable and --cameras both choose the views; leave out one of them"});

@@ -1,4 +1,4 @@
-// gouraud render: scene files and models to PNG, JPEG or NumPy files.
+// gouraud render: scene files and models to PNG, JPEG, WebP or NumPy files.
 #include <fmt/core.h>
 
 #include <algorithm>

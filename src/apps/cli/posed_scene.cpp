@@ -1,4 +1,4 @@
-#include "apps/cli/stage.h"
+#include "apps/cli/posed_scene.h"
 
 #include <algorithm>
 #include <limits>
@@ -71,7 +71,7 @@ Names names_of_numbers(const Scene& scene, Show show) {
 
 }  // namespace
 
-Stage::Stage(LoadedScene loaded, const Plan& plan, RenderOptions render)
+PosedScene::PosedScene(LoadedScene loaded, const Plan& plan, RenderOptions render)
     : loaded_(std::move(loaded)),
       plan_(plan),
       options_(std::move(render)),
@@ -89,7 +89,7 @@ Stage::Stage(LoadedScene loaded, const Plan& plan, RenderOptions render)
 }
 
 // The times are spread over the longest clip.
-void Stage::pose_scene() {
+void PosedScene::pose_scene() {
   std::vector<std::size_t> animated;
   double duration = 0;
   for (std::size_t i = 0; i < loaded_.scene.objects.size(); ++i) {
@@ -119,7 +119,7 @@ void Stage::pose_scene() {
   });
 }
 
-void Stage::fit_views() {
+void PosedScene::fit_views() {
   const Scene& scene = loaded_.scene;
   ground_levels_.assign(plan_.view_count(), scene.image.ground_level);
   const bool has_list = plan_.cameras().size() > 0;
@@ -141,7 +141,7 @@ void Stage::fit_views() {
 }
 
 // A grey level means the same depth at every time, and throughout a turntable.
-void Stage::find_depth_scales() {
+void PosedScene::find_depth_scales() {
   constexpr std::size_t kMostViews = 720;  // Depths hardly change within half a degree.
   constexpr double kFar = std::numeric_limits<double>::infinity();
   const std::size_t views = plan_.view_count();
@@ -161,7 +161,7 @@ void Stage::find_depth_scales() {
 }
 
 // One that does not suit makes way, so there are never more of them than threads.
-Renderer Stage::take_renderer(std::size_t moment, std::size_t view) {
+Renderer PosedScene::take_renderer(std::size_t moment, std::size_t view) {
   std::unique_lock lock(mutex_);
   const auto found = std::ranges::find_if(idle_, [&](const IdleRenderer& idle) {
     return idle.moment == moment && idle.ground_level == ground_levels_[view];
@@ -180,12 +180,12 @@ Renderer Stage::take_renderer(std::size_t moment, std::size_t view) {
   return Renderer(scene, options_);
 }
 
-void Stage::keep_renderer(std::size_t moment, std::size_t view, Renderer renderer) {
+void PosedScene::keep_renderer(std::size_t moment, std::size_t view, Renderer renderer) {
   const std::lock_guard lock(mutex_);
   idle_.push_back({moment, ground_levels_[view], std::move(renderer)});
 }
 
-DrawnFrame Stage::draw(const Frame& frame) {
+DrawnFrame PosedScene::draw(const Frame& frame) {
   const Moment& moment = moments_[frame.moment];
   DrawnFrame drawn{.targets = targets_, .names = moment.names, .time = moment.time};
   for (RenderTarget& target : drawn.targets) {

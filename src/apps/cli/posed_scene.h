@@ -27,10 +27,10 @@ struct DrawnFrame {
   Warnings warnings{};
 };
 
-class Stage {
+class PosedScene {
  public:
   /// Poses the scene for each time, and fits the cameras to all the poses. Throws Error.
-  Stage(LoadedScene loaded, const Plan& plan, RenderOptions render);
+  PosedScene(LoadedScene loaded, const Plan& plan, RenderOptions render);
 
   const LoadedScene& loaded() const { return loaded_; }
 
