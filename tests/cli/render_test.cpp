@@ -97,6 +97,7 @@ TEST_F(Render, FirstMistakesGetTheirRemedy) {
   expect_error("gouraud render ball.toml out.png", "put -o before");
   expect_error("gouraud init quad.obj -o scene.png", "ends in .toml");
   expect_error("gouraud explain ball.toml --row 1 --plot -o row.png", "ends in .svg");
+  expect_error("gouraud render ball.toml -D 'light=[]' --shadows", "the scene has no light.0");
   expect_error("gouraud test", "gouraud init model.obj -o scenes/");
   expect_error("gouraud test . --only ball.toml", "without .toml");
   EXPECT_EQ(succeed("gouraud help"), succeed("gouraud --help"));

@@ -194,6 +194,12 @@ void read_lights(const toml::node& list, SceneDescription& description) {
     const std::string key = fmt::format("light.{}", lights.size());
     Light& light = lights.emplace_back();
     const toml::table& table = read_table(node, key, keys_of("light"), light);
+    // A setting of one key, such as that of --shadows, makes the light if the scene lacks it.
+    if (!table.contains("type") && is_from_setting(table) && !table.is_inline()) {
+      fail(key, fmt::format("the scene has no {0}, so this adds one that has no type; add a "
+                            "[[light]] to the scene, or -D {0}.type=directional",
+                            key));
+    }
     if (!table.contains("type")) {
       fail(key, key + " has no type; add type = " + kAsLightType.expected());
     }
