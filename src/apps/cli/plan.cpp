@@ -4,9 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <map>
 #include <set>
 #include <unordered_map>
 #include <utility>
@@ -15,7 +13,6 @@
 #include "files/model/model_format.h"
 #include "files/platform/folder.h"
 #include "gouraud/error.h"
-#include "gouraud/model.h"
 
 namespace gouraud::cli {
 namespace {
@@ -119,7 +116,8 @@ void Plan::check_request() const {
          request_.output});
   }
   if (to_npy() && request_.sheet) {
-    throw Error({"a sheet is a PNG or a JPEG; give a name that ends in .png", request_.output});
+    throw Error(
+        {"a sheet is a PNG, JPEG or WebP image; give a name that ends in .png", request_.output});
   }
   if (request_.turntable > 0 && cameras_.size() > 0) {
     throw Error({"--turntable and --cameras both choose the views; leave out one of them"});

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/strings.h"
+#include "files/platform/folder.h"
+#include "files/platform/input_file.h"
 #include "files/scene_file/asset_cache.h"
 #include "gouraud/model.h"
 
@@ -34,8 +37,9 @@ class Replaced {
   /// that it was found in, and those in a folder called "textures".
   bool could_be_named_by(const Input& input) const {
     std::error_code absent;
-    if (folders_.empty() || !fs::is_regular_file(input.path, absent))
-      return false;  // A pipe reads once.
+    const bool can_be_read_twice =
+        is_standard_input(input.path) || fs::is_regular_file(input.path, absent);
+    if (folders_.empty() || !can_be_read_twice) return false;
     return is_in_any_reach_ || !is_model_file(input.path) ||
            folders_.contains(real_path(folder_of(input.path))) ||
            (input.is_from_folder() && folders_.contains(real_path(input.root)));
@@ -62,12 +66,13 @@ class Replaced {
 
 }  // namespace
 
-SceneLoader::SceneLoader(const Plan& plan, const SharedOptions& shared, OutputFiles& files)
+SceneLoader::SceneLoader(const Plan& plan, const SharedOptions& shared,
+                         std::function<void(const fs::path&)> on_file)
     : plan_(plan), options_(shared.load_options()) {
   options_.scene = plan.request().scene;
   // Most batches share nothing, and memory that is used again is quicker than memory that is new.
   options_.assets = std::make_shared<AssetCache>(kSpareAssetBytes, kSpareAssetBytes / 8);
-  options_.on_file = [&files](const fs::path& file) { files.protect(file); };
+  options_.on_file = std::move(on_file);
 }
 
 LoadedScene SceneLoader::load(const Frame& frame) const {
