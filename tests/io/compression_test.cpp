@@ -93,6 +93,14 @@ TEST_F(Draco, AnotherVersionOrAnAbsentAttributeIsNamed) {
               HasSubstr("attributes.NORMAL names an attribute"));
 }
 
+TEST_F(Draco, AStreamWithFewerVerticesThanThePlainPositionsIsRefused) {
+  // The stream has 289 vertices, and no longer gives the positions.
+  std::string vase = patched(asset("vase-draco.glb"), R"("POSITION":3)", 1, "_UNKNOWN");
+  vase = patched(vase, R"("count":289)", 8, "999");
+  EXPECT_THAT(refusal("m.glb", vase),
+              HasSubstr("attributes.NORMAL has fewer values than there are positions"));
+}
+
 std::string unpack(const std::string& members, std::string_view hex) {
   std::string stream;
   for (std::size_t i = 0; i < hex.size(); i += 2)

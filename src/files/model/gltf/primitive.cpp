@@ -118,18 +118,20 @@ Primitive read_primitive(Gltf& gltf, const GltfValue& source, const VertexNeeds&
   if (packed) draco.emplace(gltf, packed);
 
   using Types = std::initializer_list<std::string_view>;
-  const auto stored = [&](const GltfValue& index, Types types) {
-    if (index.is(-1)) return Accessor();  // VRM's early exporters write that for none.
-    Accessor accessor = read_accessor(gltf, index, types, primitive.positions.size);
+  const auto checked = [&](const GltfValue& index, Accessor accessor) {
     if (accessor && accessor.size < primitive.positions.size)
       throw index.fault("has fewer values than there are positions");
     return accessor;
   };
+  const auto stored = [&](const GltfValue& index, Types types) {
+    if (index.is(-1)) return Accessor();  // VRM's early exporters write that for none.
+    return checked(index, read_accessor(gltf, index, types, primitive.positions.size));
+  };
   const auto attribute = [&](const std::string& name, Types types) {
     const GltfValue index = attributes[name];
     if (!draco || !index || !packed["attributes"][name]) return stored(index, types);
-    return draco->attribute(packed["attributes"][name],
-                            read_layout(index.item_of("accessors"), types));
+    const Accessor layout = read_layout(index.item_of("accessors"), types);
+    return checked(index, draco->attribute(packed["attributes"][name], layout));
   };
   const auto in_set = [](const char* name, std::uint64_t set) {
     return fmt::format("{}_{}", name, set);
