@@ -144,6 +144,13 @@ TEST_F(Formats, AnStlSolidsNameMayHoldAnyWord) {
   }
 }
 
+TEST_F(Formats, AnStlSolidWithNoNameIsNotPartOfTheOneBefore) {
+  const std::string rest = "\nvertex 0 0 0 vertex 1 0 0 vertex 0 1 0 endfacet\nendsolid\n";
+  read("m.stl", "solid lid" + rest + "solid" + rest);
+  EXPECT_EQ(model.mesh.part_name(1), "");
+  EXPECT_EQ(pose(model, {.hide = {"lid"}}).triangle_count(), 1);
+}
+
 std::string ply(const std::string& format, const std::string& declarations) {
   return fmt::format("ply\nformat {} 1.0\n{}end_header\n", format, declarations);
 }

@@ -191,7 +191,8 @@ class TextReader {
       } else if (word == "solid") {
         is_closed_ = false;
         const std::string_view name = line.substr(0, name_size(line));
-        if (!name.empty()) parts_.push_back({std::string(trim(name)), corners_.size() / 3});
+        if (!name.empty() || !parts_.empty())
+          parts_.push_back({std::string(trim(name)), corners_.size() / 3});
         line.remove_prefix(name.size());
       }
     }
