@@ -37,7 +37,6 @@ specular = 0
 [[object]]
 default_material = "plain_grey"
 rotate = [0, 0, 0]
-two_sided = true
 normals = "file"
 line_width = 2
 point_size = 3
@@ -71,10 +70,7 @@ bool is_turned(const toml::table& object) {
 
 toml::table bare_mesh_scene(const std::string& mesh, ModelFormat format) {
   toml::table scene = toml::parse(kScene);
-  toml::table& object = *scene["object"][0].as_table();
-  object.insert("mesh", mesh);
-  // Only glTF's materials say which sides are seen.
-  if (format == ModelFormat::kGltf) object.erase("two_sided");
+  scene["object"][0].as_table()->insert("mesh", mesh);
   // STL and 3MF files come from CAD and 3D printing, where z is up.
   if (format == ModelFormat::kStl || format == ModelFormat::k3mf)
     scene["camera"].as_table()->insert_or_assign("up", toml::array{0, 0, 1});
@@ -104,6 +100,15 @@ void put_in_studio(const toml::table& bare, toml::table& studio,
   if (!studio.contains("light") && !studio.contains("lighting")) {
     for (const char* key : {"light", "lighting"}) studio.insert(key, *bare.get(key));
   }
+}
+
+void light_seen_side(toml::table& scene, ModelFormat format) {
+  toml::table* const object = scene["object"][0].as_table();
+  if (object == nullptr) return;
+  // Only a glTF's materials say which sides are seen, and the object's own keys overrule them.
+  const bool materials_decide =
+      format == ModelFormat::kGltf && !object->contains("material") && !object->contains("cull");
+  if (!materials_decide) object->insert("two_sided", true);
 }
 
 }  // namespace gouraud

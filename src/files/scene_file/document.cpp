@@ -104,11 +104,7 @@ Document::Document(fs::path path, const LoadOptions& options)
   for (const std::string& setting : options.settings) apply(setting);
   drop_replaced_pose(table_);
 
-  // Under the object's own material or culling, a bare glTF's cannot say which sides are seen.
-  toml::table* const object = table_["object"][0].as_table();
-  if ((is_bare_mesh_ || !model_.empty()) && object != nullptr &&
-      (object->contains("material") || object->contains("cull")))
-    object->insert("two_sided", true);
+  if (format) light_seen_side(table_, *format);
   if (was_empty && !table_["object"][0]) {
     throw Error(
         {"the scene is empty; `gouraud init model.obj` prints one to start from", path_.string()});

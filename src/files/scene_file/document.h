@@ -23,6 +23,10 @@ toml::table bare_mesh_scene(const std::string& mesh, ModelFormat format);
 void put_in_studio(const toml::table& bare, toml::table& studio,
                    const std::vector<std::string>& settings);
 
+/// Makes a bare model two-sided, unless its materials or its object say otherwise. The settings
+/// have been applied.
+void light_seen_side(toml::table& scene, ModelFormat format);
+
 class Document {
  public:
   /// Parses the file or `options.text`, or makes a bare mesh's scene. Throws Error.
