@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <array>
 
-#include "base/strings.h"
 #include "files/image/image_readers.h"
 #include "files/image/pixels.h"
 #include "files/image/png_format.h"
 #include "files/model/git_lfs.h"
+#include "files/platform/folder.h"
 #include "gouraud/file.h"
 #include "gouraud/limits.h"
 
@@ -106,7 +106,7 @@ void check_image(const std::filesystem::path& path) {
   }
   constexpr std::array kKnownEndings = {".bmp", ".dds",  ".exr", ".gif", ".hdr", ".jpeg", ".jpg",
                                         ".ktx", ".ktx2", ".png", ".psd", ".tga", ".webp"};
-  if (std::ranges::count(kKnownEndings, lower_case(path.extension().string())) > 0)
+  if (std::ranges::count(kKnownEndings, extension_of(path)) > 0)
     throw Error({"this is not the image that its name says; copy or save it again"});
 }
 

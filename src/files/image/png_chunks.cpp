@@ -1,6 +1,5 @@
 #include "files/image/png_chunks.h"
 
-#include <algorithm>
 #include <cassert>
 
 #include "files/image/image_readers.h"

@@ -125,7 +125,7 @@ Vec3 origin_for(const MeshCopies& for_each_copy, std::size_t vertices) {
   return choose_origin(samples);
 }
 
-/// A primitive with no normals has flat shading. That takes three vertices a triangle, which a scan
+/// A primitive with no normals has flat faces. That takes three vertices a triangle, which a scan
 /// with facets smaller than pixels is spared.
 void complete_normals(MeshData& mesh, Normals source) {
   constexpr std::size_t kMostFacets = 1'000'000;

@@ -12,6 +12,7 @@
 #include "base/parallel.h"
 #include "files/model/model_readers.h"
 #include "files/platform/checksum.h"
+#include "files/platform/folder.h"
 #include "files/platform/input_file.h"
 #include "renderer/scene/textures.h"
 
@@ -28,7 +29,7 @@ constexpr std::size_t kBytesPerTriangle = 16;
 // because a model's other files are looked for beside the link.
 std::string identity(const fs::path& path) {
   std::error_code failed;
-  const fs::path folder = fs::canonical(path.has_parent_path() ? path.parent_path() : ".", failed);
+  const fs::path folder = fs::canonical(folder_of(path), failed);
   return (failed ? path : folder / path.filename()).string();
 }
 

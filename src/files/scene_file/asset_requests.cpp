@@ -6,8 +6,8 @@
 #include <exception>
 
 #include "base/parallel.h"
-#include "base/strings.h"
 #include "files/model/nearest.h"
+#include "files/platform/folder.h"
 #include "files/platform/input_file.h"
 
 namespace gouraud {
@@ -21,12 +21,10 @@ std::string advice_for_missing(const fs::path& path, const std::string& written)
   }
   std::vector<std::string> neighbours;
   std::error_code failed;
-  for (fs::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", failed);
-       entry != fs::directory_iterator(); entry.increment(failed)) {
+  for (fs::directory_iterator entry(folder_of(path), failed); entry != fs::directory_iterator();
+       entry.increment(failed)) {
     const fs::path& other = entry->path();
-    if (lower_case(other.extension().string()) == lower_case(path.extension().string())) {
-      neighbours.push_back(other.filename().string());
-    }
+    if (extension_of(other) == extension_of(path)) neighbours.push_back(other.filename().string());
   }
   std::sort(neighbours.begin(), neighbours.end());
   const std::optional<std::string> nearest = nearest_name(path.filename().string(), neighbours);
@@ -115,14 +113,14 @@ void AssetRequests::load() {
   const std::size_t first = assets_.size();
   assets_.resize(requests_.size());
   std::vector<std::exception_ptr> failures(requests_.size());
-  const auto load_one = [&](std::size_t i) {
+  for_each_index(requests_.size() - first, [&](std::size_t added) {
+    const std::size_t i = first + added;
     try {
       assets_[i] = requests_[i].load();
     } catch (...) {
       failures[i] = std::current_exception();
     }
-  };
-  for_each_index(requests_.size() - first, [&](std::size_t i) { load_one(first + i); });
+  });
 
   for (std::size_t i = first; i < requests_.size(); ++i) {
     if (!assets_[i]) continue;

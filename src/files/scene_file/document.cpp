@@ -9,7 +9,7 @@
 #include "base/strings.h"
 #include "files/model/model_format.h"
 #include "files/model/text_file.h"
-#include "gouraud/model.h"
+#include "files/platform/folder.h"
 
 namespace gouraud {
 namespace {
@@ -40,7 +40,7 @@ toml::table parse_scene(std::string_view text, const fs::path& path) {
     return parse_toml(text);
   } catch (const toml::parse_error& error) {
     const bool is_binary = text.find('\0') != std::string_view::npos;
-    if ((path.has_extension() || is_binary) && lower_case(path.extension().string()) != ".toml") {
+    if ((path.has_extension() || is_binary) && extension_of(path) != ".toml") {
       throw Error(
           {fmt::format(
                "this is neither a scene file (.toml) nor a model ({}); export models as GLB",

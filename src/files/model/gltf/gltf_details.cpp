@@ -162,12 +162,8 @@ class DetailReader {
     if (!mesh) return;
 
     DrawnPart drawn{.part = place, .node = place, .mesh = mesh_of(mesh)};
-    for (const GltfValue& weight : (node["weights"].size() > 0 ? node : mesh)["weights"].items())
-      rig_.nodes[place].weights.push_back(weight.number());
-    const GltfValue instances = node.extension("EXT_mesh_gpu_instancing")["attributes"];
-    drawn.translations = read_accessor(*gltf_, instances["TRANSLATION"], {"VEC3"});
-    drawn.rotations = read_accessor(*gltf_, instances["ROTATION"], {"VEC4"});
-    drawn.scales = read_accessor(*gltf_, instances["SCALE"], {"VEC3"});
+    rig_.nodes[place].weights = read_weights(node);
+    read_instances(*gltf_, node, drawn);
     rig_.drawn.push_back(std::move(drawn));
     describe_variants(mesh, traits);
     if (const GltfValue skin = node["skin"].item_of("skins"))

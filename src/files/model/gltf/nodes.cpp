@@ -81,6 +81,20 @@ std::vector<int> GltfNodes::in_scene() const {
   return with_descendants(node_indices(scene["nodes"]));
 }
 
+std::vector<double> read_weights(const GltfValue& node) {
+  const GltfValue owner = node["weights"].size() > 0 ? node : node["mesh"].item_of("meshes");
+  std::vector<double> weights;
+  for (const GltfValue& weight : owner["weights"].items()) weights.push_back(weight.number());
+  return weights;
+}
+
+void read_instances(const Gltf& gltf, const GltfValue& node, DrawnPart& drawn) {
+  const GltfValue instances = node.extension("EXT_mesh_gpu_instancing")["attributes"];
+  drawn.translations = read_accessor(gltf, instances["TRANSLATION"], {"VEC3"});
+  drawn.rotations = read_accessor(gltf, instances["ROTATION"], {"VEC4"});
+  drawn.scales = read_accessor(gltf, instances["SCALE"], {"VEC3"});
+}
+
 Skin read_skin(const Gltf& gltf, const GltfValue& source, GltfNodes& tree,
                std::vector<Node>& nodes) {
   Skin skin;

@@ -1,7 +1,6 @@
 // A glTF 2.0 or GLB model: the parts of its default scene, with their meshes, skins and clips.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <atomic>
 #include <map>
 #include <memory>
@@ -60,7 +59,6 @@ class SceneReader {
 
   void add_drawn(const Shown& shown) {
     const GltfValue node = gltf_["nodes"].item(shown.node);
-    const GltfValue mesh = node["mesh"].item_of("meshes");
     DrawnPart drawn{.part = shown.part, .mesh = shown.mesh};
     if (rig_.meshes[drawn.mesh].primitives.empty()) return;
     drawn.node = nodes_.add(shown.node, rig_.nodes);
@@ -69,13 +67,8 @@ class SceneReader {
     } catch (const Error& error) {
       if (!skin_fault) skin_fault = error.diagnostic();
     }
-    for (const GltfValue& weight : (node["weights"].size() > 0 ? node : mesh)["weights"].items())
-      rig_.nodes[drawn.node].weights.push_back(weight.number());
-
-    const GltfValue instances = node.extension("EXT_mesh_gpu_instancing")["attributes"];
-    drawn.translations = read_accessor(gltf_, instances["TRANSLATION"], {"VEC3"});
-    drawn.rotations = read_accessor(gltf_, instances["ROTATION"], {"VEC4"});
-    drawn.scales = read_accessor(gltf_, instances["SCALE"], {"VEC3"});
+    rig_.nodes[drawn.node].weights = read_weights(node);
+    read_instances(gltf_, node, drawn);
     rig_.drawn.push_back(std::move(drawn));
   }
 

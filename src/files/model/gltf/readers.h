@@ -59,6 +59,12 @@ class GltfNodes {
   std::vector<int> roots_;
 };
 
+/// Those of a node's morph targets at rest: its own, or else its mesh's.
+std::vector<double> read_weights(const GltfValue& node);
+
+/// Gives `drawn` the copies that the node's EXT_mesh_gpu_instancing lists.
+void read_instances(const Gltf& gltf, const GltfValue& node, DrawnPart& drawn);
+
 /// Adds its joints to `nodes`.
 Skin read_skin(const Gltf& gltf, const GltfValue& source, GltfNodes& tree,
                std::vector<Node>& nodes);

@@ -2,7 +2,6 @@
 // glTF does, a texture is recoloured once, as it is loaded.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 

@@ -398,8 +398,7 @@ std::optional<std::vector<PlyElement>> recount(const PlyFile& file, ModelAssets&
   }
   assets.warnings.add(
       {"more data follows the rows that the header counts, and is not drawn; correct the header, "
-       "or "
-       "export the model again",
+       "or export the model again",
        assets.model.string(), file.line()});
   return {};
 }
