@@ -183,6 +183,20 @@ TEST_F(Gltf, ABareModelObeysItsMaterialsSidesUnlessItsObjectHasItsOwn) {
   EXPECT_THAT(scene_text(folder / "m.obj", {}, folder), HasSubstr("two_sided = true"));
 }
 
+TEST_F(Gltf, ASamplersOwnFilterWinsOverTheRuleForPixelArt) {
+  write("t.pgm", "P2 2 1 255 0 255\n");
+  const auto filter_with = [&](const std::string& sampler) {
+    const std::string rest = R"("nodes": [{"mesh": 0}], "images": [{"uri": "t.pgm"}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+        "textures": [{"source": 0, "sampler": 0}], "samplers": [)";
+    const auto path = write("m.glb", glb(one(R"(}, "material": 0)", rest + sampler + "]")));
+    return load_scene(path).scene.objects.at(0).materials[0].filter;
+  };
+  EXPECT_EQ(filter_with("{}"), Filter::kNearest);
+  EXPECT_EQ(filter_with(R"({"magFilter": 9728})"), Filter::kNearest);
+  EXPECT_EQ(filter_with(R"({"magFilter": 9729})"), Filter::kAnisotropic);
+}
+
 /// A model in which every value is used.
 class RichGltf : public Gltf {
  protected:

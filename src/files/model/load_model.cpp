@@ -57,7 +57,8 @@ std::vector<double> texture_repeats(const Model& model) {
 }
 
 /// A tiny texture is pixel art, unless it is a pattern that repeats so often that it needs mipmaps.
-void choose_filters(Model& model, const MaterialRules& rules) {
+void choose_filters(Model& model, const MaterialRules& rules,
+                    const std::set<std::size_t>& smooth_materials) {
   constexpr int kLargestPixelArt = 128;
   constexpr double kMostTexelsAcross = 512;
   std::vector<double> repeats;
@@ -68,7 +69,7 @@ void choose_filters(Model& model, const MaterialRules& rules) {
 
     const auto& [texture, mapping] =
         material.diffuse_texture.texture ? material.diffuse_texture : material.emissive_texture;
-    if (!rules.crisp_pixel_art || !texture) continue;
+    if (!rules.crisp_pixel_art || !texture || smooth_materials.contains(i)) continue;
     const int side = std::max(texture.width(), texture.height());
     if (side > kLargestPixelArt) continue;
     if (repeats.empty()) repeats = texture_repeats(model);
@@ -151,7 +152,7 @@ Model assemble(ModelContents contents, ModelAssets& assets) {
                                      : uncut_mesh(std::move(contents.mesh), normals);
   };
   run_together({prepare_mesh, load_materials});
-  choose_filters(model, assets.options.rules);
+  choose_filters(model, assets.options.rules, contents.smooth_materials);
   settle_stages(model);
   model.warnings = assets.warnings.summary();
   model.files = std::move(assets.files);

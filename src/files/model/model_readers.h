@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -20,7 +21,8 @@ struct ModelContents {
   MeshData mesh{};
   /// One for each material index. Empty: there is one, with no name.
   std::function<std::vector<Material>()> load_materials{};
-  bool is_text = false;  ///< The positions were written in decimals.
+  std::set<std::size_t> smooth_materials{};  ///< Those for which the file asks for a linear filter.
+  bool is_text = false;                      ///< The positions were written in decimals.
 
   std::vector<Part> parts{};  ///< Empty: each name in `mesh.parts` is one.
   std::vector<Clip> clips{};

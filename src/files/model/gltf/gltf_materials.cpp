@@ -146,9 +146,10 @@ Wrap wrap_of(const GltfValue& mode) {
   }
 }
 
+enum : int { kNearest = 9728, kLinear = 9729 };
+
 /// Some writers give one of the four filters that are for mipmaps, and viewers then use LINEAR.
 bool is_nearest(const GltfValue& filter) {
-  enum : int { kNearest = 9728, kLinear = 9729 };
   return filter.one_of({kLinear, kNearest, 9984, 9985, 9986, 9987}) == kNearest;
 }
 
@@ -385,6 +386,13 @@ VertexNeeds vertex_needs(const Gltf& gltf, int material) {
   if (surface.emissive_map.texture && surface.emissive_map.uvs != needs.first_uvs)
     needs.second_uvs = surface.emissive_map.uvs;
   return needs;
+}
+
+bool asks_for_linear_filter(const Gltf& gltf, int material) {
+  if (material == -1) return false;
+  const Surface surface = surface_of(gltf["materials"].item(material));
+  const GltfValue filter = sampler_of(surface.first_map())["magFilter"];
+  return filter && !filter.is(kNearest);
 }
 
 std::vector<Material> load_gltf_materials(const Gltf& gltf, const std::vector<int>& materials,

@@ -25,8 +25,9 @@ struct VertexNeeds {
   Color linear_color = grey(1);  ///< It multiplies a vertex's colour.
 };
 
-/// A `material` of -1 is the default one. Both of these throw Error.
+/// A `material` of -1 is the default one. All of these throw Error.
 VertexNeeds vertex_needs(const Gltf& gltf, int material);
+bool asks_for_linear_filter(const Gltf& gltf, int material);
 std::vector<Material> load_gltf_materials(const Gltf& gltf, const std::vector<int>& materials,
                                           ModelAssets& assets);
 

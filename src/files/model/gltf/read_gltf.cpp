@@ -150,6 +150,9 @@ ModelContents read_gltf(ModelAssets& assets) {
     fault->file = assets.model.string();
     assets.warnings.add(*fault);
   }
+  for (std::size_t i = 0; i < scene.materials.size(); ++i) {
+    if (asks_for_linear_filter(*gltf, scene.materials[i])) contents.smooth_materials.insert(i);
+  }
   contents.load_materials = [gltf, used = scene.materials, &assets] {
     return load_gltf_materials(*gltf, used, assets);
   };
