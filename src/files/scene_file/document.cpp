@@ -9,7 +9,7 @@
 #include "base/strings.h"
 #include "files/model/model_format.h"
 #include "files/model/text_file.h"
-#include "gouraud/model.h"
+#include "files/platform/folder.h"
 
 namespace gouraud {
 namespace {
@@ -40,7 +40,7 @@ toml::table parse_scene(std::string_view text, const fs::path& path) {
     return parse_toml(text);
   } catch (const toml::parse_error& error) {
     const bool is_binary = text.find('\0') != std::string_view::npos;
-    if ((path.has_extension() || is_binary) && lower_case(path.extension().string()) != ".toml") {
+    if ((path.has_extension() || is_binary) && extension_of(path) != ".toml") {
       throw Error(
           {fmt::format(
                "this is neither a scene file (.toml) nor a model ({}); export models as GLB",
@@ -104,11 +104,7 @@ Document::Document(fs::path path, const LoadOptions& options)
   for (const std::string& setting : options.settings) apply(setting);
   drop_replaced_pose(table_);
 
-  // Under the object's own material or culling, a bare glTF's cannot say which sides are seen.
-  toml::table* const object = table_["object"][0].as_table();
-  if ((is_bare_mesh_ || !model_.empty()) && object != nullptr &&
-      (object->contains("material") || object->contains("cull")))
-    object->insert("two_sided", true);
+  if (format) light_seen_side(table_, *format);
   if (was_empty && !table_["object"][0]) {
     throw Error(
         {"the scene is empty; `gouraud init model.obj` prints one to start from", path_.string()});
