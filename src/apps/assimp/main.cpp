@@ -1,6 +1,6 @@
-// gouraud-assimp EXTENSION FILE SECONDS BYTES: reads a model with assimp, within that much
-// processor time and memory, and prints it as imported_scene.h says. On a fault it prints why and
-// exits with 1.
+// gouraud-assimp EXTENSION FILE SECONDS BYTES WHAT: reads a model with assimp, within that much
+// processor time and memory, and prints it as imported_scene.h says. An FBX's clips are slow to
+// read, so they come only if WHAT is "clips". On a fault it prints why and exits with 1.
 //
 // It is a program of its own so that assimp's crash or hang cannot end its caller, and so that a
 // command that reads no such model never loads assimp.
@@ -18,6 +18,7 @@
 #include <stdexcept>
 #include <unordered_map>
 
+#include "apps/assimp/sums.h"
 #include "files/model/assimp/imported_scene.h"
 
 namespace gouraud::imported {
@@ -106,6 +107,19 @@ aiMatrix4x4 fbx_conversion(const aiMetadata& settings) {
   return aiMatrix4x4::Scaling(aiVector3D(centimetres / 100), scaling) * matrix;
 }
 
+constexpr std::array kUndrawnSlots = {std::pair{aiTextureType_NORMALS, "normal map"},
+                                      std::pair{aiTextureType_NORMAL_CAMERA, "second normal map"},
+                                      std::pair{aiTextureType_HEIGHT, "bump map"},
+                                      std::pair{aiTextureType_DISPLACEMENT, "displacement map"},
+                                      std::pair{aiTextureType_SHININESS, "shininess map"},
+                                      std::pair{aiTextureType_DIFFUSE_ROUGHNESS, "roughness map"},
+                                      std::pair{aiTextureType_METALNESS, "metallic map"},
+                                      std::pair{aiTextureType_REFLECTION, "reflection map"},
+                                      std::pair{aiTextureType_AMBIENT, "ambient map"},
+                                      std::pair{aiTextureType_AMBIENT_OCCLUSION, "occlusion map"},
+                                      std::pair{aiTextureType_LIGHTMAP, "light map"},
+                                      std::pair{aiTextureType_EMISSION_COLOR, "emission map"}};
+
 class Converter {
  public:
   Converter(const aiScene& source, std::string extension)
@@ -121,6 +135,8 @@ class Converter {
       scene_.images.emplace_back(reinterpret_cast<const char*>(image.pcData),
                                  is_a_file ? image.mWidth : 0);
     }
+    for (unsigned i = 0; i < source_.mNumAnimations; ++i)
+      scene_.clips.push_back(sum_clip(*source_.mAnimations[i]));
     if (extension_ == ".dae") mend_opacities(scene_.materials);
     return std::move(scene_);
   }
@@ -185,6 +201,7 @@ class Converter {
     const std::vector<aiMatrix4x4> skinned = skin(source);
     Mesh& mesh = scene_.meshes.emplace_back();
     mesh = {source.mMaterialIndex, uvs != nullptr, colors != nullptr, !skinned.empty()};
+    sum_deformers(source, mesh);
 
     // assimp gives each corner a vertex of its own. Those that are alike become one.
     std::vector<std::uint32_t> places(source.mNumVertices);
@@ -222,7 +239,7 @@ class Converter {
     if (material.GetTexture(type, 0, &file, nullptr, nullptr, nullptr, nullptr, modes.data()) !=
         aiReturn_SUCCESS)
       return {};
-    Map map{file.C_Str()};
+    Map map{.file = file.C_Str()};
     const aiTexture* const image = source_.GetEmbeddedTexture(file.C_Str());
     for (unsigned i = 0; image != nullptr && i < source_.mNumTextures; ++i) {
       if (source_.mTextures[i] == image) map.embedded = i;
@@ -256,9 +273,10 @@ class Converter {
                 .emissive_map = map_of(source, aiTextureType_EMISSIVE)};
     if (material.diffuse_map.file.empty())
       material.diffuse_map = map_of(source, aiTextureType_BASE_COLOR);
-    for (const aiTextureType type : {aiTextureType_NORMALS, aiTextureType_HEIGHT}) {
-      const Map map = map_of(source, type);
-      if (!map.file.empty() && map.embedded == kNone) material.other_files.push_back(map.file);
+    for (const auto& [type, slot] : kUndrawnSlots) {
+      Map map = map_of(source, type);
+      map.slot = slot;
+      if (!map.file.empty()) material.other_maps.push_back(map);
     }
 
     int shading = aiShadingMode_Phong;
@@ -296,7 +314,7 @@ class Converter {
   std::unordered_map<std::string, aiMatrix4x4> to_world_;  ///< By a node's name.
 };
 
-Scene import_scene(const std::string& extension, const std::string& path) {
+Scene import_scene(const std::string& extension, const std::string& path, bool with_clips) {
   const std::string alias = "model" + extension;
   Assimp::Importer importer;
   std::string bytes = (std::ostringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str();
@@ -305,7 +323,7 @@ Scene import_scene(const std::string& extension, const std::string& path) {
   const bool has_parts = extension == ".3mf" && bytes.find("3D/Objects/") != std::string::npos;
   importer.SetIOHandler(new ModelAlone(alias, std::move(bytes)));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, with_clips);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
   // assimp mirrors a .x file as it reads. These steps give the file's own numbers back.
   const unsigned steps =
@@ -338,12 +356,12 @@ void limit(decltype(RLIMIT_CPU) resource, rlim_t most) {
 
 int main(int argc, char** argv) try {
   using namespace gouraud::imported;
-  if (argc != 5) throw std::runtime_error("gouraud runs this program itself, to read some models");
+  if (argc != 6) throw std::runtime_error("gouraud runs this program itself, to read some models");
   limit(RLIMIT_CORE, 0);
   limit(RLIMIT_CPU, std::stoull(argv[3]));
   limit(RLIMIT_AS, std::stoull(argv[4]));
 
-  Scene scene = import_scene(argv[1], argv[2]);
+  Scene scene = import_scene(argv[1], argv[2], argv[5] == std::string_view("clips"));
   StandardOutput::bytes(kSignature.data(), kSignature.size());
   Transfer<StandardOutput>{}(scene);
   return 0;

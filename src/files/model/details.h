@@ -26,6 +26,7 @@ struct Trait {
   std::string text{};
   std::vector<double> numbers{};
   std::optional<Picture> image{};
+  bool is_sketch = false;  ///< The numbers are sums, which mean nothing to a reader.
 };
 
 /// A material, a part or a clip.
@@ -38,7 +39,10 @@ struct Described {
 struct ModelDetails {
   std::vector<Described> materials{};  ///< Those in use, as the primitives number them.
 
-  // The rest is empty if Model::mesh is all the geometry that there is.
+  /// If so, those add to the Model's own materials, and `parts` add to its parts of their names.
+  bool is_only_the_undrawn = false;
+
+  // With no rig, Model::mesh is all the geometry that there is.
   std::shared_ptr<const Rig> rig{};  ///< With every node, and every attribute of each primitive.
   std::vector<Described> parts{};    ///< One for each node.
   std::vector<std::vector<std::string>> target_names{};  ///< For each mesh.

@@ -228,6 +228,9 @@ const Clip& find_clip(const Model& model, const ClipChoice& choice) {
                                 ? std::get<std::size_t>(choice)
                                 : std::ranges::find(clips, *name, &Clip::name) - clips.begin();
   if (index < clips.size()) return clips[index];
+  if (clips.empty() && !model.files.empty() && model_format(model.files[0]) >= ModelFormat::kFbx)
+    throw Error(
+        {.message = "only a glTF's clips are played; export the model as GLB", .key = "clip"});
   std::vector<std::string> names(clips.size());
   std::ranges::transform(clips, names.begin(), &Clip::name);
   throw no_such_name(

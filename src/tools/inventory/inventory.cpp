@@ -47,7 +47,7 @@ Inventory::Picture summarize(Image image) {
   return {"", false, image.width, image.height, digest_of_all(image.pixels, checksum)};
 }
 
-/// For a model whose reader left no details, such as an STL or one that a program has made.
+/// What is drawn of a material, where a reader does not say all: as for an STL or an FBX.
 Described describe(const Material& material) {
   Described item{material.name, !material.name.empty()};
   const auto add = [&](const char* name, const Color& color) {
@@ -136,6 +136,7 @@ std::vector<Item> items_of(const std::vector<Described>& described, const Pictur
     Item& item = items.emplace_back(Item{name, is_named});
     for (const Trait& trait : traits) {
       Fact fact{.name = trait.name, .text = trait.text, .tolerance = 1e-4};
+      if (trait.is_sketch) fact.kind = Fact::Kind::kSketch;
       for (const double value : trait.numbers) {
         fact.numbers.push_back(std::isfinite(value) ? value : 0);
         fact.tolerance = std::max(fact.tolerance, 1e-5 * std::abs(fact.numbers.back()));
@@ -239,12 +240,15 @@ Inventory take(const Model& model, TexelChecksums& checksums) {
     inventory = {mesh.triangle_count(), mesh.line_count(), mesh.point_count(), bounds.low,
                  bounds.high};
   }
-  ModelDetails details;
-  if (model.source && model.source->describe) {
-    details = model.source->describe(*model.source);
-  } else {
-    for (const Material& material : model.materials)
-      details.materials.push_back(describe(material));
+  ModelDetails details{.is_only_the_undrawn = true};
+  if (model.source && model.source->describe) details = model.source->describe(*model.source);
+  if (details.is_only_the_undrawn) {
+    details.materials.resize(model.materials.size());
+    for (std::size_t i = 0; i < model.materials.size(); ++i) {
+      Described drawn = describe(model.materials[i]);
+      std::ranges::move(details.materials[i].traits, std::back_inserter(drawn.traits));
+      details.materials[i] = std::move(drawn);
+    }
     if (model.mesh && details.materials.size() < model.mesh.material_count())
       details.materials.resize(model.mesh.material_count(), {"", false});
   }

@@ -82,12 +82,17 @@ Patch vertices_of(const MeshData& mesh) {
   return patch;
 }
 
-/// A model that is one mesh, in which each part has some runs.
+/// A model that is one mesh, in which each part has some runs. What `parts` holds at first goes to
+/// the parts of those names.
 void sketch_runs(const Model& model, std::span<const MaterialTag> materials,
                  std::vector<Item>& parts) {
+  std::map<std::string, std::vector<Fact>> given;
+  for (const Item& item : std::exchange(parts, {}))
+    std::ranges::copy(item.facts, std::back_inserter(given[item.name]));
   for (const Part& part : model.parts) {
-    parts.push_back({part.name});
-    if (part.parent) parts.back().facts = {{.name = kParent, .text = parts[*part.parent].name}};
+    parts.push_back({.name = part.name, .facts = std::move(given[part.name])});
+    if (part.parent)
+      parts.back().facts.push_back({.name = kParent, .text = parts[*part.parent].name});
   }
   if (!model.mesh) return;
   MeshData mesh = model.mesh.data();

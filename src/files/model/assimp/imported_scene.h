@@ -1,4 +1,4 @@
-// What gouraud-assimp sends to the library: the part of assimp's scene that is drawn. Both run on
+// What gouraud-assimp sends to the library: what is drawn, and what an inventory needs. Both run on
 // one machine, so a plain value travels as its bytes, and a list as its length and then its items.
 #pragma once
 
@@ -23,6 +23,9 @@ struct Vertex {
   std::array<float, 4> color{};
 };
 
+/// They stand for a long list of numbers, and are all 0 if there is none.
+using Sums = std::array<double, 4>;
+
 struct Mesh {
   std::uint32_t material = 0;
   std::uint8_t has_uvs = 0, has_colors = 0;
@@ -30,9 +33,10 @@ struct Mesh {
   std::vector<Vertex> vertices{};
   std::vector<std::uint32_t> face_sizes{};
   std::vector<std::uint32_t> corners{};  ///< Each face's vertices in turn.
+  Sums skin{}, morphs{};
 
   void visit(auto& use) {
-    use(material, has_uvs, has_colors, is_skinned, vertices, face_sizes, corners);
+    use(material, has_uvs, has_colors, is_skinned, vertices, face_sizes, corners, skin, morphs);
   }
 };
 
@@ -46,12 +50,13 @@ struct Node {
 };
 
 struct Map {
+  std::string slot{};  ///< Such as "normal map", if it is not drawn.
   std::string file{};
   std::uint32_t embedded = kNone;  ///< In Scene::images. Then `file` is only a label.
   std::array<float, 2> scale = {1, 1}, offset{};
   std::array<std::uint8_t, 2> wrap{};  ///< Along u and v, as gouraud::Wrap numbers them.
 
-  void visit(auto& use) { use(file, embedded, scale, offset, wrap); }
+  void visit(auto& use) { use(slot, file, embedded, scale, offset, wrap); }
 };
 
 struct Material {
@@ -60,12 +65,20 @@ struct Material {
   float power = 0, opacity = 1;
   std::uint8_t is_lit = 1;
   Map diffuse_map{}, specular_map{}, opacity_map{}, emissive_map{};
-  std::vector<std::string> other_files{};  ///< Of the maps that are not drawn.
+  std::vector<Map> other_maps{};  ///< Those that are not drawn.
 
   void visit(auto& use) {
     use(name, ambient, diffuse, specular, emissive, power, opacity, is_lit, diffuse_map,
-        specular_map, opacity_map, emissive_map, other_files);
+        specular_map, opacity_map, emissive_map, other_maps);
   }
+};
+
+struct Animation {
+  std::string name{};
+  double seconds = 0;
+  Sums turns{}, shifts{};
+
+  void visit(auto& use) { use(name, seconds, turns, shifts); }
 };
 
 struct Scene {
@@ -73,8 +86,12 @@ struct Scene {
   std::vector<Mesh> meshes{};
   std::vector<Material> materials{};
   std::vector<std::string> images{};  ///< The bytes of the embedded image files.
+  std::vector<Animation> clips{};
 
-  void visit(auto& use) { use(nodes, meshes, materials, images); }
+  bool embeds(const Map& map) const {
+    return map.embedded < images.size() && !images[map.embedded].empty();
+  }
+  void visit(auto& use) { use(nodes, meshes, materials, images, clips); }
 };
 
 /// Walks values in the order that they travel in. A `Channel` has `bytes(address, size)`, which

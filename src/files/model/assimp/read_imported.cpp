@@ -9,7 +9,6 @@
 #include "files/model/numbers.h"
 #include "files/model/obj/mtl_file.h"
 #include "files/platform/input_file.h"
-#include "files/platform/text.h"
 #include "renderer/mesh/normals.h"
 #include "renderer/mesh/triangulate.h"
 
@@ -115,8 +114,9 @@ class ImportReader {
       const MtlMaterial& mtl = definitions.emplace_back(as_mtl(*used_[i]));
       for (const MapKind kind : maps_to_draw(mtl))
         places[i][kind] = want(*maps_of(*used_[i])[kind]);
-      for (const std::string& file : used_[i]->other_files)
-        assets_.check_texture({text_of(file), assets_.model});
+      for (const imported::Map& map : used_[i]->other_maps) {
+        if (!scene_.embeds(map)) assets_.check_texture({text_of(map.file), assets_.model});
+      }
     }
     const std::vector<Texture> loaded = assets_.load_textures();
 
@@ -131,6 +131,13 @@ class ImportReader {
     }
     reveal_if_all_invisible(materials);
     return materials;
+  }
+
+  /// The index in assimp's scene of each of the model's materials.
+  std::vector<std::uint32_t> used_materials() const {
+    std::vector<std::uint32_t> indices(used_.size());
+    for (const auto& [index, place] : material_places_) indices[place] = index;
+    return indices;
   }
 
  private:
@@ -173,11 +180,8 @@ class ImportReader {
             (material.diffuse_map.file.empty() && !std::ranges::all_of(mesh.vertices, is_white)));
   }
 
-  /// A name as UTF-8, if the options say what it is in.
   std::string text_of(const std::string& name) const {
-    const std::string& encoding = assets_.options.encoding;
-    const auto converted = encoding.empty() ? std::nullopt : to_utf8(name, encoding);
-    return converted && converted->complete ? converted->text : name;
+    return imported_name(name, assets_.options.encoding);
   }
 
   /// By MapKind.
@@ -213,8 +217,7 @@ class ImportReader {
   }
 
   std::size_t want(const imported::Map& map) {
-    if (map.embedded >= scene_.images.size() || scene_.images[map.embedded].empty())
-      return assets_.want_texture({text_of(map.file), assets_.model});
+    if (!scene_.embeds(map)) return assets_.want_texture({text_of(map.file), assets_.model});
     return assets_.want_texture(fmt::format("image {}", map.embedded), scene_.images[map.embedded]);
   }
 
@@ -234,6 +237,8 @@ ModelContents read_imported(ModelAssets& assets, ModelFormat format) {
   const auto reader = std::make_shared<ImportReader>(assets, format);
   ModelContents contents = reader->read_shape();
   contents.load_materials = [reader] { return reader->load_materials(); };
+  assets.source.describe = std::bind_front(describe_imported, assets.model, format,
+                                           assets.options.encoding, reader->used_materials());
   // A 3MF is zipped text. The binary kinds of the others have a byte of 0 near their start.
   constexpr std::size_t kStart = 64;
   contents.is_text = format == ModelFormat::k3mf ||

@@ -56,7 +56,7 @@ Error importer_is_absent(const fs::path& model, ModelFormat format) {
       shell_word(model.string()), shell_word(fs::path(model).replace_extension(".glb").string()))});
 }
 
-ProgramRun run_within_limits(const fs::path& model, ModelFormat format) {
+ProgramRun run_within_limits(const fs::path& model, ModelFormat format, bool with_clips) {
   // What comes from a pipe, or has to be made UTF-8, is handed over in a file with no name.
   std::string path = model.string();
   std::size_t size = 0;
@@ -81,10 +81,11 @@ ProgramRun run_within_limits(const fs::path& model, ModelFormat format) {
   const std::uint64_t seconds = 5 + size / 500'000;
   const std::uint64_t memory = (std::uint64_t{1} << 30) + std::uint64_t{200} * size;
   try {
-    return run_program({importer_path(), std::string(usual_extension(format)), path,
-                        std::to_string(seconds), std::to_string(memory)},
-                       {std::chrono::seconds(20 * seconds),
-                        static_cast<std::size_t>(std::min<std::uint64_t>(memory, SIZE_MAX))});
+    return run_program(
+        {importer_path(), std::string(usual_extension(format)), path, std::to_string(seconds),
+         std::to_string(memory), with_clips ? "clips" : "rest"},
+        {std::chrono::seconds(20 * seconds),
+         static_cast<std::size_t>(std::min<std::uint64_t>(memory, SIZE_MAX))});
   } catch (const Error&) {
     throw importer_is_absent(model, format);
   }
@@ -130,9 +131,14 @@ Error importer_misbehaved() {
                    kImporter)});
 }
 
-imported::Scene run_importer(const fs::path& model, ModelFormat format) {
+std::string imported_name(const std::string& name, const std::string& encoding) {
+  const auto converted = encoding.empty() ? std::nullopt : to_utf8(name, encoding);
+  return converted && converted->complete ? converted->text : name;
+}
+
+imported::Scene run_importer(const fs::path& model, ModelFormat format, bool with_clips) {
   if constexpr (!kCanImport) throw importer_is_absent(model, format);
-  const ProgramRun run = run_within_limits(model, format);
+  const ProgramRun run = run_within_limits(model, format, with_clips);
   if (const std::string fault = fault_of(run); !fault.empty()) {
     throw Error(
         {fmt::format("assimp cannot read this file ({}); export it again, or as GLB", fault)});
