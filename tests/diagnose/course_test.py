@@ -127,6 +127,11 @@ class Marking(InFolder):
         self.files = [Path("class/ada/out.png"), Path("pipe.png")]
         self.assertIn("1 passed, 1 unreadable", self.mark())
 
+    def test_a_file_that_cannot_be_reached_has_the_systems_reason(self) -> None:
+        (self.folder / "loop.png").symlink_to("loop.png")
+        self.files = [Path("class/ada/out.png"), Path("loop.png")]
+        self.assertIn("loop.png: cannot read the file", self.mark())
+
     def test_no_output_replaces_a_submission(self) -> None:
         first = self.files.pop(0)
         before = first.read_bytes()

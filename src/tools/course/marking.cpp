@@ -37,14 +37,14 @@ std::vector<std::string> distinct_parts(const std::vector<fs::path>& paths) {
 
 void mark_one(const MarkingOptions& options, const Image& reference, Submission& submission) {
   std::error_code ignored;
-  const fs::file_type type = fs::status(submission.file, ignored).type();
-  if (type == fs::file_type::not_found) return;
+  const fs::file_status status = fs::status(submission.file, ignored);
+  if (status.type() == fs::file_type::not_found) return;
 
   Image image;
   submission.verdict = Verdict::kUnreadable;
   try {
     // A pipe that nobody writes to would hold up the whole class.
-    if (type != fs::file_type::regular && options.submissions.size() > 1) {
+    if (fs::is_other(status) && options.submissions.size() > 1) {
       throw Error({"this is not a regular file", submission.file.string()});
     }
     image = load_image(submission.file);
