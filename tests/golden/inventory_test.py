@@ -187,6 +187,18 @@ class Changes(Folder):
         model.write_text(json.dumps(file, indent=1))
         self.gouraud(*GATE)
 
+    def test_a_model_far_from_the_origin_matches_its_record(self) -> None:
+        self.assets.mkdir()
+        model = self.assets / "m.obj"
+        model.write_text("v 1e15 0 0\nv 1e15 1 0\nv 1e15 0 1\nf 1 2 3\n")
+        self.gouraud(*GATE, "--update")
+        model.write_text(model.read_text() + "# A comment.\n")
+        self.gouraud(*GATE)
+
+    def test_a_material_may_state_what_a_part_has(self) -> None:
+        self.save(edited(chest(), "materials['steel']['radius'] = 'wide'"), "m.obj")
+        self.assertIn('radius "wide"', self.gouraud("info", "assets/m.obj"))
+
     def test_an_edit_with_more_decimals_is_no_rounding(self) -> None:
         self.save(chest(), "a.obj", decimals=4)
         lines = (self.assets / "a.obj").read_text().splitlines()

@@ -44,7 +44,7 @@ inline constexpr const char* kFault = "fault";
 /// Null if the item has no such fact.
 const Fact* find_fact(const Item& item, std::string_view name);
 
-/// The text or the numbers, to five digits.
+/// The text, or the numbers to the decimal place of their tolerance.
 std::string value_text(const Fact& fact);
 
 /// What a value that the file leaves out stands for. Empty if that is not known.

@@ -50,7 +50,7 @@ std::string line_of(const Fact& fact, const Item& item) {
   Fact coarse = fact;
   if (fact.name == kTriangles) coarse.numbers.resize(1);
   if (const Fact* radius = find_fact(item, kRadius); fact.name == kCenter || &fact == radius)
-    coarse.tolerance = radius == nullptr ? 0 : 2e-3 * radius->numbers.at(0);
+    coarse.tolerance = radius == nullptr || radius->numbers.empty() ? 0 : 2e-3 * radius->numbers[0];
   const bool is_text = fact.kind != Fact::Kind::kImage && !fact.text.empty();
   std::string value = is_text ? in_quotes(fact.text) : value_text(coarse);
   if (fact.kind == Fact::Kind::kSketch)

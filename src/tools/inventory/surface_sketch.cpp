@@ -309,10 +309,13 @@ Item sketch_surface(std::span<const Patch> patches, const SurfaceContext& contex
   };
   const double drift = kMargin * (1 + frame.radius * std::sqrt(of_fading) / frame.weight);
   const Vector3d center = context.origin + frame.center;
-  for (const auto& [name, numbers] :
-       {std::pair(kCenter, std::vector(center.begin(), center.end())), {kRadius, {frame.radius}}}) {
-    item.facts.push_back({Fact::Kind::kValue, name, "", numbers, noise * drift, per_place * drift});
-  }
+  const auto add_value = [&](const char* name, std::vector<double> numbers, double tolerance) {
+    item.facts.push_back(
+        {Fact::Kind::kValue, name, "", std::move(numbers), tolerance, per_place * drift});
+  };
+  // Far from the origin, even a double is coarser than the noise.
+  add_value(kCenter, {center.x(), center.y(), center.z()}, noise * drift + 1e-15 * largest);
+  add_value(kRadius, {frame.radius}, noise * drift);
   for (const auto& [name, sum] : sums) add(name, sum);
 
   // The name of its only material says all. With several, it matters where each one is.
