@@ -46,6 +46,16 @@ TEST_F(PosixFiles, CompareTellsAModelByItsFirstBytes) {
   expect_error("gouraud compare old quad.png", "give two models");
 }
 
+TEST_F(Files, AnImageThatStartsAsAModelDoesNotStopTheMarking) {
+  write_texel("red.png", {255, 0, 0, 255});
+  write("class/a/out.png", "PK\3\4 a zip file");
+  write_texel("class/b/out.png", {255, 0, 0, 255});
+  const Outcome outcome = run("gouraud compare red.png class/a/out.png class/b/out.png");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, testing::HasSubstr("1 passed, 1 unreadable"));
+  expect_error("gouraud compare red.png quad.obj", "give two models");
+}
+
 TEST_F(Files, NoInputIsEverOverwritten) {
   write_texel("quad.png", {255, 0, 0, 255});
   write_model("late", "map_Kd quad.png");

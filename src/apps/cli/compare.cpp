@@ -12,6 +12,7 @@
 #include "files/platform/input_file.h"
 #include "gouraud/compare.h"
 #include "gouraud/marking.h"
+#include "gouraud/model.h"
 #include "tools/golden/model_pair.h"
 
 namespace gouraud::cli {
@@ -156,7 +157,8 @@ ExitStatus compare_model_pair(const CompareOptions& own, const SharedOptions& sh
 }
 
 ExitStatus run_compare(const CompareOptions& own, const SharedOptions& shared) {
-  if (model_format(own.expected) || model_format(own.actual.front()))
+  // A student may hand in any bytes, such as a zip file, which starts as a 3MF does.
+  if (model_format(own.expected) || is_model_file(own.actual.front()))
     return compare_model_pair(own, shared);
   if (own.turntable > 0) throw Error({"--turntable is for models; give two of those"});
   if (own.scene.empty() && !shared.settings.empty()) {
