@@ -32,6 +32,13 @@ TEST_F(PosixFiles, StandardInputHoldsAModelOrAScene) {
   }
 }
 
+TEST_F(PosixFiles, InitAndInfoRefuseWhatTheyCannotUseOnStandardInput) {
+  expect_error("gouraud init - <quad.obj", "save it first");
+  succeed("set -e; gouraud init quad.obj -o a.toml; gouraud init - <a.toml");
+  expect_error("gouraud info - <a.toml", "this is a scene");
+  succeed("gouraud info - <quad.obj");
+}
+
 TEST_F(PosixFiles, TheTextureOfAModelOnStandardInputIsNotOverwritten) {
   write_texel("quad.png", {255, 0, 0, 255});
   write_model("late", "map_Kd quad.png");

@@ -3,6 +3,7 @@
 
 #include "apps/cli/command.h"
 #include "apps/cli/console.h"
+#include "files/model/model_format.h"
 #include "files/platform/folder.h"
 #include "gouraud/inventory.h"
 
@@ -15,7 +16,7 @@ ExitStatus run_info(const std::string& input, const SharedOptions& shared) {
 
   const LoadedScene loaded = load_scene(input, shared.load_options(input));
   const std::shared_ptr<const Model> model = model_of(loaded, 0);
-  if (!model) throw Error(no_model);
+  if (!model || !model_format(input)) throw Error(no_model);
   report_warnings(model->warnings, shared);
 
   const Inventory inventory = take_inventory(*model);

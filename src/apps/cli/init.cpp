@@ -10,6 +10,8 @@
 #include "apps/cli/console.h"
 #include "apps/cli/outputs.h"
 #include "base/json_text.h"
+#include "files/model/model_format.h"
+#include "files/platform/input_file.h"
 #include "gouraud/camera.h"
 #include "gouraud/file.h"
 #include "gouraud/report.h"
@@ -59,6 +61,9 @@ fs::path new_file(const InitOptions& own) {
 }
 
 ExitStatus run_init(const InitOptions& own, const SharedOptions& shared) {
+  if (is_standard_input(own.model) && model_format(own.model)) {
+    throw Error({"a scene names its model's file, and standard input has none; save it first"});
+  }
   const fs::path path = new_file(own);
   const bool to_file = !path.empty();
 
