@@ -17,7 +17,7 @@ import { clamp } from "./dom.js";
  */
 
 /** @param {Vector} a @param {Vector} b */
-export const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
+const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
 /** a + factor b @param {Vector} a @param {Vector} b */
 export const add = (a, b, factor = 1) => a.map((value, i) => value + factor * b[i]);
 /** @param {Vector} a @param {number} factor */

@@ -54,7 +54,7 @@ function publishZip(path) {
 
 const titleOf = (/** @type {string} */ path) => read(path).split("\n")[0].replace(/^#\s*/, "");
 
-/** A lesson ends with a link to the next. The site adds one to the last. @param {string} path */
+/** A lesson ends with a link to the next. The site adds one to the previous. @param {string} path */
 function withPrevious(path) {
   const lessons = filesUnder("docs/lessons").filter((file) => /\/\d+-[^/]*\.md$/.test(file));
   if (!lessons.includes(path)) return read(path);
