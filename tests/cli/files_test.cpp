@@ -32,6 +32,10 @@ TEST_F(PosixFiles, StandardInputHoldsAModelOrAScene) {
   }
 }
 
+TEST_F(PosixFiles, AnStlInANamedPipeIsRefusedAndNotWaitedFor) {
+  expect_error("mkfifo m.stl; echo solid >m.stl & timeout 20 gouraud render m.stl", "named pipe");
+}
+
 TEST_F(PosixFiles, TheTextureOfAModelOnStandardInputIsNotOverwritten) {
   write_texel("quad.png", {255, 0, 0, 255});
   write_model("late", "map_Kd quad.png");

@@ -249,6 +249,9 @@ ModelContents read_stl(ModelAssets& assets) {
   std::string header;
   std::uint32_t claimed = 0;
   const bool has_header = file.append_to(header, kHeaderSize);
+  // Its size tells text from binary, and text is then read again from its start.
+  if (file.size() == 0 && !header.empty())
+    throw Error({"an STL cannot be read from a named pipe; give it as a file, or as -"});
   if (has_header) std::memcpy(&claimed, &header[kHeaderSize - 4], 4);
   const std::size_t held = (std::max(file.size(), kHeaderSize) - kHeaderSize) / kFacetSize;
 
