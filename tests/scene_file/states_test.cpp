@@ -153,6 +153,12 @@ TEST_F(States, AnObjectsOwnTableChangesThatObjectAlone) {
               HasSubstr("object.1 has no material 'n'"));
 }
 
+TEST_F(States, AMaterialWithNoNameIsNotSuggested) {
+  const std::filesystem::path scene =
+      folder_.write("cube.toml", R"(object = [{shape = "cube", materials.x.power = 2}])");
+  EXPECT_THAT(load_scene(scene).warnings.at(0).message, HasSubstr(R"(so use "*")"));
+}
+
 TEST_F(States, SettingsAddAndChangeStages) {
   const Scene scene = load({"material.*.stage.*.op=decal", "material.m.stage.2.texture=a.png",
                             "object.1.materials.*.stage.0.texture=b.png"})

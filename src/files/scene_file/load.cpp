@@ -130,11 +130,14 @@ class Assembler {
       std::set<std::string> names;
       for (const Material& material : objects[i].materials) names.insert(material.name);
       for (const std::string& name : numbered_names(objects[i].materials)) names.insert(name);
+      const std::vector<std::string> named(names.upper_bound(""), names.end());
       for (const auto& [name, entry] : description_.objects[i].materials) {
         if (name == kEveryMaterial || names.contains(name)) continue;
-        warnings.push_back({.message = fmt::format("object.{} has no material '{}'; {}", i, name,
-                                                   suggest(name, {names.begin(), names.end()})),
-                            .key = own_key(i, name)});
+        const std::string advice =
+            named.empty() ? R"(its material has no name, so use "*")" : suggest(name, named);
+        warnings.push_back(
+            {.message = fmt::format("object.{} has no material '{}'; {}", i, name, advice),
+             .key = own_key(i, name)});
       }
     }
   }
