@@ -101,6 +101,10 @@ class Windows(unittest.TestCase):
         written = [PureWindowsPath(each["output"]).name for each in images]
         self.assertEqual(written, ["A.png", "[c].png", "b.png", "g.png"])
 
+    def test_a_pattern_of_parts_is_not_matched_with_files(self) -> None:
+        self.write("knight.obj", QUAD + "o Knight_Shield\nf 1 2 3\n")
+        self.run_command("render", "knight.obj", *SMALL, "--hide", "Knight*")
+
     def test_standard_output_is_binary(self) -> None:
         self.write("a.obj")
         self.run_command("render", "a.obj", *SMALL)

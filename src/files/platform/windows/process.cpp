@@ -91,8 +91,9 @@ std::vector<std::string> expanded_arguments() {
   std::vector<std::string> arguments;
   for (int i = 0; i < count; ++i) {
     const std::wstring word = i > 0 ? with_plain_drive(words[i]) : words[i];
-    // PowerShell drops the user's quotes, so they cannot protect a pattern of test names.
-    const bool is_pattern = i > 0 && has_wildcard(word) && arguments.back() != "--filter";
+    // PowerShell drops the user's quotes, so they cannot protect a pattern of tests or parts.
+    const bool is_pattern = i > 0 && has_wildcard(word) && arguments.back() != "--filter" &&
+                            arguments.back() != "--hide";
     const std::vector<fs::path> paths = is_pattern ? expand(word) : std::vector<fs::path>();
     if (paths.empty()) arguments.push_back(narrow(word));
     for (const fs::path& path : paths) arguments.push_back(narrow(path.native()));
