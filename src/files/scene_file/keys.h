@@ -10,7 +10,7 @@
 
 namespace gouraud {
 
-// spelling.h gives these words to the rest of the program.
+// The words that several keys share, or that spelling.h gives to the rest of the program.
 inline constexpr AsChoice<Show> kAsShow{
     {"color emissive ambient diffuse specular normal uv depth shadow object part material"}};
 inline constexpr AsChoice<LightingModel> kAsLightingModel{{"d3d9 luna opengl"}};
@@ -22,7 +22,6 @@ inline constexpr AsChoice<Cull> kAsCull{{"none back front"}};
 inline constexpr AsChoice<Blend> kAsBlend{{"over add subtract multiply"}};
 inline constexpr AsChoice<StageOp> kAsStageOp{
     {"modulate modulate2x modulate4x add add_signed subtract decal"}};
-inline constexpr AsChoice<UvSource> kAsUvSource{{"first second normal sphere"}};
 
 inline constexpr AsFlags<VertexColorTargets, 5> kAsVertexColorTargets{
     {"diffuse ambient specular emissive opacity"},
@@ -132,7 +131,7 @@ void visit_keys(StageEntry& entry, Visitor& key) {
   TextureStage& stage = entry.stage;
   key("texture", entry.texture, AsPath{});
   key("op", stage.op, kAsStageOp);
-  key("uv", stage.uv, kAsUvSource);
+  key("uv", stage.uv, AsChoice<UvSource>{{"first second normal sphere"}});
   key("filter", stage.filter, kAsFilter);
   key("anisotropy", stage.anisotropy, AsWhole{});
   visit_keys(stage.texture.mapping, key);

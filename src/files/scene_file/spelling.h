@@ -53,9 +53,7 @@ std::string spelling(Shading shading);
 std::string spelling(Highlight highlight);
 std::string spelling(LightType type);
 std::string spelling(Show show);
-std::string spelling(Filter filter);
 std::string spelling(Blend blend);
 std::string spelling(StageOp op);
-std::string spelling(UvSource source);
 
 }  // namespace gouraud
