@@ -55,6 +55,8 @@ TEST_F(PosixFiles, CompareTellsAModelByItsFirstBytes) {
   succeed("gouraud compare - quad.obj <quad.obj");
   succeed("gouraud render quad.obj; gouraud compare - quad.png <quad.png");
   expect_error("gouraud compare old quad.png", "give two models");
+  expect_error("gouraud compare old absent", "absent: error");
+  expect_error("gouraud render absent --scene ball.toml", "No such file");
 }
 
 TEST_F(Files, AnImageThatStartsAsAModelDoesNotStopTheMarking) {

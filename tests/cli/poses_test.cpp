@@ -94,6 +94,13 @@ TEST_F(Poses, EveryCommandTakesThem) {
   EXPECT_EQ(triangles(pose), triangles("") - 1);
 }
 
+TEST_F(Poses, AClipWithNoNameIsTheModelAtRest) {
+  succeed(
+      "set -e; gouraud render stage.toml -o rest.png\n"
+      "gouraud render stage.toml -D object.2.clip=Walk -D object.2.time=1 --clip '' -o undone.png");
+  EXPECT_TRUE(picture("undone.png") == picture("rest.png"));
+}
+
 TEST_F(Poses, AnAtlasHasARowForEachDirectionAndOneCameraFit) {
   const std::string frames = "hero.gltf --clip Walk --frames 4 --turntable 3 --size 32 ";
   const json sheet = pictures(frames + "--atlas --threads 3")[0];
@@ -154,6 +161,16 @@ TEST_F(Cameras, EachEntryIsTheScenesCameraWithItsKeys) {
       "gouraud render ball.toml -D 'camera={fov=20, position=[1, 2, 9]}' -o b.png");
   EXPECT_EQ(picture("ball-000.png"), picture("a.png"));
   EXPECT_EQ(picture("ball-001.png"), picture("b.png"));
+}
+
+TEST_F(Cameras, AnEntrysKeyDropsAMatrixThatWouldOverruleIt) {
+  write("c.json", R"([{"up": [1, 0, 0], "near": 0.5}])");
+  succeed(
+      "set -e; gouraud render ball.toml --cameras c.json -o listed.png -D 'camera={"
+      "world_to_camera=[[1,0,0,0],[0,-1,0,0],[0,0,-1,9],[0,0,0,1]], "
+      "projection_matrix=[[1,0,0,0],[0,1,0,0],[0,0,-1,-1],[0,0,-1,0]]}'\n"
+      "gouraud render ball.toml -D 'camera={up=[1,0,0], near=0.5}' -o own.png");
+  EXPECT_TRUE(picture("listed.png") == picture("own.png"));
 }
 
 TEST_F(Cameras, ThoseThatJsonPrintsGiveTheSameImages) {

@@ -110,6 +110,10 @@ class Imported(Folder):
         self.gouraud("render", "assets/m.fbx", "--clip", "Flap", status=2)
         self.assertIn("only a glTF's clips are played", self.errors)
 
+    def test_an_unknown_encoding_is_an_error(self) -> None:
+        self.gouraud("render", "assets/m.x", "--encoding", "morse", status=2)
+        self.assertIn("unknown encoding", self.errors)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -107,9 +107,10 @@ Camera CameraList::apply(std::size_t entry, Camera camera) const {
     return std::ranges::any_of(names, [&](auto name) { return has_key(entries_[entry], name); });
   };
   if (has_any({"azimuth", "elevation"})) camera.position.reset();
-  if (has_any({"azimuth", "elevation", "position", "target"})) camera.world_to_camera.reset();
+  if (has_any({"azimuth", "elevation", "position", "target", "up"})) camera.world_to_camera.reset();
   if (has_any({"fov"})) camera.intrinsics.reset();
-  if (has_any({"fov", "intrinsics", "projection", "height"})) camera.projection_matrix.reset();
+  if (has_any({"fov", "intrinsics", "projection", "height", "near", "far"}))
+    camera.projection_matrix.reset();
   if (has_any({"intrinsics"})) camera.projection = Projection::kPerspective;
 
   EntryReader reader{entries_[entry]};

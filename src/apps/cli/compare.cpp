@@ -127,8 +127,11 @@ ExitStatus compare_pair(const CompareOptions& own, const LoadedScene& loaded,
 }
 
 ExitStatus compare_model_pair(const CompareOptions& own, const SharedOptions& shared) {
-  if (own.actual.size() > 1 || !model_format(own.actual.front()) || !model_format(own.expected))
+  for (const std::string& file : {own.expected, own.actual.front()}) {
+    if (own.actual.size() == 1 && model_format(file)) continue;
+    const InputFile or_why_not(file);
     throw Error({"a model is compared with one other model; give two models, or only images"});
+  }
   if (!own.csv.empty()) throw Error({"--csv is for images; --json gives the changes to a model"});
   if (!own.feedback.empty()) throw Error({"--feedback is for images; --report shows two models"});
   const auto load = [&](const std::string& model) {

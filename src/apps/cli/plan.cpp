@@ -12,6 +12,7 @@
 #include "apps/cli/command.h"
 #include "files/model/model_format.h"
 #include "files/platform/folder.h"
+#include "files/platform/input_file.h"
 #include "gouraud/error.h"
 
 namespace gouraud::cli {
@@ -136,6 +137,10 @@ void Plan::check_request() const {
   }
   for (const Input& input : inputs_) {
     if (request_.scene.empty() || model_format(input.path)) continue;
+    // Loading it will say that it is not found.
+    if (std::error_code absent;
+        !is_standard_input(input.path) && !std::filesystem::exists(input.path, absent))
+      continue;
     throw Error(
         {"--scene serves for models, and this is not one; draw it in another command", input.path});
   }

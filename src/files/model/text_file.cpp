@@ -66,10 +66,7 @@ TextFile::TextFile(const std::filesystem::path& path, const std::string& encodin
 
   if (std::exchange(has_more_, false)) file_.append_rest_to(buffer_);
   std::optional<ConvertedText> converted = to_utf8(buffer_, declared);
-  if (!converted) {
-    throw Error({fmt::format("unknown encoding {}; use a name such as cp932, gbk or cp1252",
-                             quote(declared))});
-  }
+  if (!converted) throw unknown_encoding(declared);
   if (!converted->complete) {
     const auto lines = std::count(converted->text.begin(), converted->text.end(), '\n');
     throw Error({fmt::format("this is not {} text; give the right --encoding", declared),
@@ -101,6 +98,11 @@ std::string_view take_line(std::string_view& text) {
   text.remove_prefix(ends_in_pair ? 2 : std::min<std::size_t>(text.size(), 1));
   while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
   return line;
+}
+
+Error unknown_encoding(const std::string& name) {
+  return Error(
+      {fmt::format("unknown encoding {}; use a name such as cp932, gbk or cp1252", quote(name))});
 }
 
 }  // namespace gouraud

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "files/platform/input_file.h"
+#include "gouraud/error.h"
 
 namespace gouraud {
 
@@ -29,5 +30,7 @@ class TextFile {
 /// Takes a line off the front of `text`, with its LF, CR LF or CR. Returns it without that, and
 /// without blanks at its end.
 std::string_view take_line(std::string_view& text);
+
+Error unknown_encoding(const std::string& name);
 
 }  // namespace gouraud

@@ -56,7 +56,9 @@ std::map<std::size_t, Json> narrow(const std::string& setting, const Models& mod
   if (setting.starts_with(kEveryClip)) {
     const ClipChoice clip =
         value.is_number_unsigned() ? ClipChoice(value.get<std::size_t>()) : as_text(value);
-    const auto look_up = [&](const Model& model) { find_clip(model, clip); };
+    const auto look_up = [&](const Model& model) {
+      if (value != "") find_clip(model, clip);  // No name means the model at rest.
+    };
     for (const std::size_t object : find_objects(models, look_up)) values[object] = value;
     return values;
   }

@@ -8,6 +8,7 @@
 
 #include "base/strings.h"
 #include "files/model/model_readers.h"
+#include "files/model/text_file.h"
 #include "files/platform/input_file.h"
 #include "files/platform/process.h"
 #include "files/platform/text.h"
@@ -132,8 +133,10 @@ Error importer_misbehaved() {
 }
 
 std::string imported_name(const std::string& name, const std::string& encoding) {
-  const auto converted = encoding.empty() ? std::nullopt : to_utf8(name, encoding);
-  return converted && converted->complete ? converted->text : name;
+  if (encoding.empty()) return name;
+  const std::optional<ConvertedText> converted = to_utf8(name, encoding);
+  if (!converted) throw unknown_encoding(encoding);
+  return converted->complete ? converted->text : name;
 }
 
 imported::Scene run_importer(const fs::path& model, ModelFormat format, bool with_clips) {
