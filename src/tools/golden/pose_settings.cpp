@@ -57,7 +57,7 @@ std::map<std::size_t, Json> narrow(const std::string& setting, const Models& mod
     const ClipChoice clip =
         value.is_number_unsigned() ? ClipChoice(value.get<std::size_t>()) : as_text(value);
     const auto look_up = [&](const Model& model) {
-      if (value != "") find_clip(model, clip);  // No name means the model at rest.
+      if (!as_text(value).empty()) find_clip(model, clip);  // No name means the model at rest.
     };
     for (const std::size_t object : find_objects(models, look_up)) values[object] = value;
     return values;
