@@ -95,10 +95,11 @@ TEST_F(Poses, EveryCommandTakesThem) {
 }
 
 TEST_F(Poses, AClipWithNoNameIsTheModelAtRest) {
-  succeed(
-      "set -e; gouraud render stage.toml -o rest.png\n"
-      "gouraud render stage.toml -D object.2.clip=Walk -D object.2.time=1 --clip '' -o undone.png");
-  EXPECT_TRUE(picture("undone.png") == picture("rest.png"));
+  const std::string walk = "gouraud render stage.toml -D object.2.clip=Walk -D object.2.time=1 ";
+  succeed("set -e; gouraud render stage.toml -o rest.png\n" + walk + "-o walk.png");
+  EXPECT_THAT(run(walk + "--clip '' -o undone.png").err, HasSubstr("no effect without a clip"));
+  EXPECT_NE(picture("walk.png"), picture("rest.png"));
+  EXPECT_EQ(picture("undone.png"), picture("rest.png"));
 }
 
 TEST_F(Poses, AnAtlasHasARowForEachDirectionAndOneCameraFit) {
