@@ -171,13 +171,31 @@ def copies(source: Path, count: int) -> list[Path]:
             for i in range(count)]
 
 
-def suite(size: int) -> Arguments:
+def suite(*words: str | Path) -> Arguments:
+    """A run that passes."""
+    arguments: Arguments = ["test", *words, "--references"]
+    return [*arguments, made(f"references-{Path(words[0]).name}",
+                             lambda path: timed(GOURAUD, *arguments, path, "--update"))]
+
+
+def scene_suite(size: int) -> Arguments:
     small = made("small.toml", lambda path: path.write_text(
         scene("plain").read_text().replace("1920", "160").replace("1080", "120")
         .replace('mesh = "', 'mesh = "../')))
-    arguments: Arguments = ["test", copies(small, 100 * size)[0].parent, "--references"]
-    return [*arguments, made(f"references-{size}",
-                             lambda path: timed(GOURAUD, *arguments, path, "--update"))]
+    return suite(copies(small, 100 * size)[0].parent)
+
+
+def pack(size: int) -> Path:
+    """A folder of models that all embed the same texture."""
+    return copies(Path(textured("png")(1)[1]), 100 * size)[0].parent
+
+
+def photographs(size: int) -> Arguments:
+    side = {1: 1295, 10: 4096}[size]
+    paints = {f"m{i}": dict(diffuse_texture=noise(f"photo-{i}-{size}.jpg", side, i).name)
+              for i in range(8)}
+    things = beads(200, lambda i: f"m{i % 8}")
+    return ["render", scene(f"photographs-{size}", things, materials=paints), "--size", "256"]
 
 
 def grade(size: int) -> Arguments:
@@ -222,7 +240,8 @@ JOBS: dict[str, Job] = {
                               ("opengl", "phong"))},
     "8 samples": with_settings("image.samples=8"),
     "fog": with_settings("fog={mode='exp2', density=0.2}"),
-    "shadows, 720p": lambda size: [*with_settings()(size), "--shadows"],
+    "one light's shadows": with_settings("light.0.shadows=true"),
+    "shadows and ground": lambda size: [*with_settings()(size), "--shadows"],
     "shadows of 100,000 triangles": glb("prop", prop, "--shadows"),
     "wireframe": with_settings("image.wireframe=true"),
     **{f"show {show}": with_settings(f"image.show={show}") for show in (
@@ -252,12 +271,16 @@ JOBS: dict[str, Job] = {
         meshes.grid(12, 6, meshes.ball)).instanced(10_000 * size)),
     **{f"thumbnail, 1024-pixel {kind}": textured(kind) for kind in ("png", "jpeg", "webp")},
     "thumbnail, emissive map": textured("png", True),
+    "thumbnail, eight 1295-pixel jpegs": photographs,
     "100,000 quads, no normals": mesh_file("quads", quads, False),
     "a face of 20,000 corners": mesh_file("star", star, False),
     "turntable of 12": frames("-o", f"{FOLDER}/out/"),
     "sheet of 12": frames("--size", "256x256", "--sheet", "-o", f"{FOLDER}/sheet.png"),
     "100 thumbnails": thumbnails,
-    "test 100 scenes": suite,
+    "100 thumbnails, one embedded png": lambda size: [
+        "render", pack(size), "--size", "256", "-o", f"{FOLDER}/out/"],
+    "test 100 scenes": scene_suite,
+    "test 100 models from 4 sides": lambda size: suite(pack(size), "--models", "--turntable", "4"),
     "inventory of 100,000 triangles": lambda size: ["info", glb("prop", prop)(size)[1]],
     "inventory with a clip": lambda size: ["info", posed()(size)[1]],
     "grade a step": grade,
