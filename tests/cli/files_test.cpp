@@ -208,6 +208,27 @@ TEST_F(Resuming, AnyChangeOfAFileDrawsAgainWhateverItsTime) {
   }
 }
 
+TEST_F(Resuming, StrictKeepsNoImageWhoseDrawingGaveAWarning) {
+  for (const std::string options : {"-o a.png", "--turntable 2 --atlas -o b.png"}) {
+    const std::string render = "gouraud render ball.toml -q --skip-existing --json " + options;
+    succeed(render);
+    EXPECT_THAT(succeed(render + " --strict"), HasSubstr("skipped"));
+
+    const std::string away = render + " -D 'camera={position=[0, 0, 9], target=[0, 0, 20], far=1}'";
+    succeed(away);
+    EXPECT_THAT(succeed(away), HasSubstr("skipped"));
+    EXPECT_EQ(run(away + " --strict").status, 2);
+  }
+}
+
+TEST_F(Files, AnExportsNamesAreNoOptionsOrDevices) {
+  write("m/-a.obj", kQuadObj);
+  write("m/A ux.obj", kQuadObj);
+  write("s.toml", R"(object = [{mesh = "m/-a.obj"}, {mesh = "m/A ux.obj"}])");
+  succeed("gouraud export s.toml -q -o out");
+  EXPECT_THAT(list("out"), testing::UnorderedElementsAre("a.obj", "Aux_2.obj", "s.toml"));
+}
+
 TEST_F(Resuming, AProjectThatIsMovedIsNotDrawnAgainAndItsImagesNameNoFile) {
   write_texel("first/secret/paint.png", {255, 0, 0, 255});
   write_model("first/secret/tile", "map_Kd paint.png");

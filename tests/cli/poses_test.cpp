@@ -154,14 +154,16 @@ TEST_F(Poses, SkipExistingSeesEveryChangeOfPoseOrCamera) {
 TEST_F(Cameras, EachEntryIsTheScenesCameraWithItsKeys) {
   write("c.json",
         "\xEF\xBB\xBF"
-        R"([{"azimuth": 70, "zoom": 2}, {"position": [1, 2, 9]}])");
+        R"([{"azimuth": 70, "zoom": 2}, {"position": [1, 2, 9]}, {"zoom": 2}])");
   succeed(
-      "set -e; gouraud render ball.toml -D camera.fov=20 -D 'camera.position=[0,0,7]' --cameras "
+      "set -e; gouraud render ball.toml -D 'camera={fov=20, zoom=2}' -o c.png\n"
+      "gouraud render ball.toml -D camera.fov=20 -D 'camera.position=[0,0,7]' --cameras "
       "c.json\n"
       "gouraud render ball.toml -D 'camera={fov=20, azimuth=70, zoom=2}' -o a.png\n"
       "gouraud render ball.toml -D 'camera={fov=20, position=[1, 2, 9]}' -o b.png");
   EXPECT_EQ(picture("ball-000.png"), picture("a.png"));
   EXPECT_EQ(picture("ball-001.png"), picture("b.png"));
+  EXPECT_EQ(picture("ball-002.png"), picture("c.png"));
 }
 
 TEST_F(Cameras, AnEntrysKeyDropsAMatrixThatWouldOverruleIt) {

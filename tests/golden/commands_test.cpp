@@ -22,6 +22,11 @@ class Golden : public SuiteTest {
 
 class PosixGolden : public Golden {};
 
+TEST_F(Golden, OnlyFindsASceneWhoseExtensionIsInCapitals) {
+  succeed("mv scenes/b.toml scenes/B.TOML");
+  EXPECT_EQ(outcomes("--only B", 1), "B=missing ");
+}
+
 TEST_F(Golden, CompareExitsAsDiffDoes) {
   write_texel("a.png", {10, 20, 30, 255});
   write("same.ppm", "P6 1 1 255\n\x0a\x14\x1e");

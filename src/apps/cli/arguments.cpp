@@ -177,6 +177,7 @@ std::string overview(const std::vector<Command>& commands) {
 const Command* parse_arguments(const std::vector<std::string>& words,
                                const std::vector<Command>& commands, SharedOptions& shared) {
   CLI::App app(GOURAUD_DESCRIPTION, "gouraud");
+  app.allow_windows_style_options(false);  // "/models/a.obj" is a path there too.
   app.require_subcommand(0, 1)->footer(overview(commands));
   app.set_version_flag("--version", version_text,
                        "Print the version and the instruction set in use");

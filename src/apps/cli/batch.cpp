@@ -185,8 +185,9 @@ class Batch {
     for_each_index(job.drawn.targets.size(), [&](std::size_t i) {
       RenderTarget& target = job.drawn.targets[i];
       job.write_errors[i] = attempt(input_of(job.frame), [&] {
-        const Fingerprint fingerprint = fingerprints_.of_file(
+        Fingerprint fingerprint = fingerprints_.of_file(
             *job.output, i, [&](std::size_t) { return job.scene->fingerprint; });
+        if (!job.drawn.warnings.empty()) fingerprint = with_warning(fingerprint);
         std::string bytes = plan_.to_npy()
                                 ? encode_npy(target, size.width, size.height, fingerprint)
                                 : encode_image(target.image, plan_.format(), fingerprint);
@@ -216,7 +217,9 @@ class Batch {
     if (number == 0) {
       cells_.assign(files, std::vector<Cell>(plan_.cell_count(output)));
       scenes_.assign(output.frame_count, {});
+      has_warning_ = false;
     }
+    has_warning_ |= !job.drawn.warnings.empty();
     scenes_[number] = job.error ? std::nullopt : job.scene->fingerprint;
     for (std::size_t i = 0; i < plan_.images_per_frame(); ++i) {
       Picture& picture = pictures[i % files];
@@ -284,8 +287,9 @@ class Batch {
       const auto scene_of = [&](std::size_t frame) {
         return scenes_[frame - picture.output->first_frame];
       };
-      const std::string bytes = encode_image(
-          sheet.image, plan_.format(), fingerprints_.of_file(*picture.output, file, scene_of));
+      const Fingerprint plain = fingerprints_.of_file(*picture.output, file, scene_of);
+      const std::string bytes =
+          encode_image(sheet.image, plan_.format(), has_warning_ ? with_warning(plain) : plain);
       plan_.to_stdout() ? print_result(bytes) : files_.write(picture.path, bytes);
       for (std::size_t i = 0; i < picture.shots.size(); ++i) {
         picture.shots[i].place = sheet.places[i];
@@ -342,6 +346,7 @@ class Batch {
   Progress progress_;
   std::vector<std::vector<Cell>> cells_;  ///< For each file of the output in hand.
   std::vector<Fingerprint> scenes_;       ///< For each of its frames.
+  bool has_warning_ = false;              ///< From drawing any of them.
   std::set<std::string> said_;
   BatchResult result_;
 };

@@ -106,8 +106,10 @@ Camera CameraList::apply(std::size_t entry, Camera camera) const {
   const auto has_any = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::any_of(names, [&](auto name) { return has_key(entries_[entry], name); });
   };
-  if (has_any({"azimuth", "elevation"})) camera.position.reset();
-  if (has_any({"azimuth", "elevation", "position", "target", "up"})) camera.world_to_camera.reset();
+  if (has_any({"azimuth", "elevation", "zoom"})) camera.position.reset();
+  if (has_any({"azimuth", "elevation", "zoom", "position", "target", "up"}))
+    camera.world_to_camera.reset();
+  if (has_any({"zoom"})) camera.height.reset();
   if (has_any({"fov"})) camera.intrinsics.reset();
   if (has_any({"fov", "intrinsics", "projection", "height", "near", "far"}))
     camera.projection_matrix.reset();

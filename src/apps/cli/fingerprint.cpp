@@ -245,7 +245,9 @@ std::vector<bool> find_current_outputs(const Plan& plan, const SharedOptions& sh
   const auto scene_of = [&](std::size_t frame) { return scenes[plan.frame(frame).scene].now; };
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     for (std::size_t k = 0; k < stored[i].size() && is_current[i]; ++k) {
-      is_current[i] = stored[i][k] && stored[i][k] == fingerprints.of_file(outputs[i], k, scene_of);
+      const Fingerprint& held = stored[i][k];
+      const Fingerprint now = held ? fingerprints.of_file(outputs[i], k, scene_of) : std::nullopt;
+      is_current[i] = now && (held == now || (held == with_warning(now) && !shared.strict));
     }
   }
   return is_current;

@@ -66,6 +66,9 @@ class Fingerprints {
   std::map<std::filesystem::path, Skimmed> skimmed_;
 };
 
+/// What a file holds in its place if drawing it gave a warning. --strict keeps no such file.
+inline Fingerprint with_warning(Fingerprint plain) { return plain ? *plain ^ 2 : plain; }
+
 /// For each of the plan's outputs, whether all its files are whole and as they would now be drawn.
 std::vector<bool> find_current_outputs(const Plan& plan, const SharedOptions& shared);
 

@@ -36,11 +36,18 @@ toml::table unusual(toml::table values, const toml::table& usual,
 /// Names that any file system and any OBJ reader can hold. No two differ only in letter case.
 class Names {
  public:
+  /// Windows keeps these for devices, whatever the extension.
+  Names() : taken_{"aux", "con", "nul", "prn"} {
+    for (char digit = '0'; digit <= '9'; ++digit)
+      taken_.insert({std::string("com") + digit, std::string("lpt") + digit});
+  }
+
   std::string take(std::string wish, const char* fallback) {
     std::erase_if(wish, [](char c) {
       const char lower = static_cast<char>(c | 0x20);
       return !(lower >= 'a' && lower <= 'z') && !is_digit(c) && c != '-' && c != '_';
     });
+    wish.erase(0, wish.find_first_not_of('-'));  // A command would take it for an option.
     wish = wish.empty() ? fallback : wish.substr(0, kLongest);
     std::string name = wish;
     for (int& repeats = repeats_[lower_case(wish)]; !taken_.insert(lower_case(name)).second;) {

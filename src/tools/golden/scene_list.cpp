@@ -19,6 +19,10 @@ constexpr const char* kSceneSuffix = ".toml";
 /// The files, by name.
 using Files = std::map<std::string, std::string>;
 
+std::vector<std::string> tested_files(const SuiteOptions& options) {
+  return find_files(options.scenes, [&](const fs::path& file) { return is_tested(file, options); });
+}
+
 Files named_files(const SuiteOptions& options) {
   Files files;
   for (const std::string& name : options.only) {
@@ -35,6 +39,17 @@ Files named_files(const SuiteOptions& options) {
     }
     files[path.generic_string()] = file_of(path.generic_string(), options);
   }
+
+  // A scene file's extension may be in capitals.
+  const auto is_absent = [&](const Files::value_type& scene) {
+    std::error_code absent;
+    return !fs::exists(options.scenes / scene.second, absent);
+  };
+  if (std::ranges::none_of(files, is_absent)) return files;
+  for (const std::string& file : tested_files(options)) {
+    if (const auto named = files.find(name_of(file, options)); named != files.end())
+      named->second = file;
+  }
   return files;
 }
 
@@ -46,8 +61,7 @@ bool is_passed_over(const std::string& file, const SuiteOptions& options) {
 
 Files all_files(const SuiteOptions& options) {
   Files files;
-  const auto wanted = [&](const fs::path& file) { return is_tested(file, options); };
-  for (const std::string& file : find_files(options.scenes, wanted)) {
+  for (const std::string& file : tested_files(options)) {
     if (is_passed_over(file, options)) continue;
     // "a.toml" sorts before "a@000.toml", whose reference could be a view of it.
     const std::string name = name_of(file, options);

@@ -88,6 +88,7 @@ ProgramRun run_within_limits(const fs::path& model, ModelFormat format, bool wit
         {std::chrono::seconds(20 * seconds),
          static_cast<std::size_t>(std::min<std::uint64_t>(memory, SIZE_MAX))});
   } catch (const Error&) {
+    if (!lacks_importer(format)) throw;
     throw importer_is_absent(model, format);
   }
 }
