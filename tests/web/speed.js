@@ -22,7 +22,9 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       const path = "./state.js";
       const { onDrawn, state } = await import(path);
       const pictures = /** @type {HTMLElement} */ (document.getElementById("pictures"));
-      const pointerId = [0, 1].find((id) => pictures.hasPointerCapture(id));
+      const pressed = document.elementFromPoint(400, 200);
+      const pointerId = [0, 1].find((id) => pressed?.hasPointerCapture(id));
+      if (pointerId === undefined) throw new Error("the press started no drag");
       const drawn = new Set();
       onDrawn(() => drawn.add(state.frames[0]));
       const begin = performance.now();
