@@ -122,6 +122,26 @@ test("an object's own shading can be given back to the scene", async (context) =
   assert.match(await page.innerText("#command"), /object.1.shading=phong/);
 });
 
+test("culling can be given back to materials that differ in it", async (context) => {
+  const { page } = await view(context, {
+    "scene.toml": `image = {width = 64, height = 48}
+      material = {wood = {cull = "back"}, leaf = {cull = "none"}}
+      object = [{mesh = "tree.obj"}]`,
+    "tree.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nusemtl wood\nf 1 2 3\nusemtl leaf\nf 2 4 3\n",
+  });
+  const menu = page.getByLabel("Cull");
+  const pick = async (/** @type {string} */ label) => {
+    await menu.selectOption({ label });
+    await settled(page);
+    assert.equal(await menu.locator(":checked").textContent(), label);
+    return page.innerText("#command");
+  };
+  await unfold(page, "Objects");
+  assert.equal(await menu.locator(":checked").textContent(), "As each material");
+  assert.match(await pick("Front"), /object.0.cull=front/);
+  assert.doesNotMatch(await pick("As each material"), /cull/);
+});
+
 test("the copied command works in the folder of a texture with the model's name", async (context) => {
   const texture = PNG.sync.write(new PNG({ width: 1, height: 1 }));
   const { page, folder } = await view(context, {

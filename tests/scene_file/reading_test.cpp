@@ -263,6 +263,17 @@ TEST(Settings, AnAngleThatTheScenesPositionOverridesIsAWarning) {
   EXPECT_EQ(load("camera.azimuth = 5", {"camera.position=[0, 0, 1]"}).warnings.size(), 0);
 }
 
+TEST(Settings, AZoomWithNothingFittedIsAWarning) {
+  const auto warnings_of = [](const std::string& keys) {
+    return load("camera = {" + keys + "}", {"camera.zoom=2"}).warnings;
+  };
+  EXPECT_THAT(warnings_of("position = [0, 0, 1]").at(0).message, HasSubstr("camera.position"));
+  EXPECT_THAT(warnings_of("projection = 'orthographic', height = 2").at(0).message,
+              HasSubstr("camera.height"));
+  EXPECT_EQ(warnings_of("projection = 'orthographic', position = [0, 0, 1]").size(), 0);
+  EXPECT_EQ(warnings_of("azimuth = 5").size(), 0);
+}
+
 TEST(SceneFile, AimingADirectionalLightByItsPositionIsAWarning) {
   const std::string sun = "[[light]]\ntype = 'directional'\n";
   const std::string aimed = sun + "direction = [0, -1, 0]\n";

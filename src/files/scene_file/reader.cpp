@@ -148,20 +148,23 @@ void read_camera(const toml::node& node, SceneDescription& description) {
   if (camera.far == std::numeric_limits<double>::infinity()) camera.far.reset();
 
   // A setting is meant to change the image, so say when a key of the file overrules it.
-  constexpr std::pair<const char*, const char*> kReplaces[] = {{"position", "azimuth"},
-                                                               {"position", "elevation"},
-                                                               {"world_to_camera", "azimuth"},
-                                                               {"world_to_camera", "elevation"},
-                                                               {"world_to_camera", "position"},
-                                                               {"world_to_camera", "target"},
-                                                               {"intrinsics", "fov"}};
-  for (const auto& [stronger, weaker] : kReplaces) {
-    if (!table.contains(stronger) || is_from_setting(*table.get(stronger))) continue;
-    if (!table.contains(weaker) || !is_from_setting(*table.get(weaker))) continue;
-    description.warnings.push_back(
-        {.message = fmt::format(
-             "this has no effect, since the scene gives camera.{}; set that instead", stronger),
-         .key = fmt::format("camera.{}", weaker)});
+  const auto overrules = [&](const char* stronger, std::initializer_list<const char*> weaker) {
+    if (!table.contains(stronger) || is_from_setting(*table.get(stronger))) return;
+    for (const char* name : weaker) {
+      if (!table.contains(name) || !is_from_setting(*table.get(name))) continue;
+      description.warnings.push_back(
+          {.message = fmt::format(
+               "this has no effect, since the scene gives camera.{}; set that instead", stronger),
+           .key = fmt::format("camera.{}", name)});
+    }
+  };
+  overrules("position", {"azimuth", "elevation"});
+  overrules("world_to_camera", {"azimuth", "elevation", "position", "target"});
+  overrules("intrinsics", {"fov"});
+  if (camera.projection == Projection::kOrthographic) {
+    overrules("height", {"zoom"});
+  } else {
+    overrules(camera.world_to_camera ? "world_to_camera" : "position", {"zoom"});
   }
 }
 

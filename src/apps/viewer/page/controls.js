@@ -85,6 +85,15 @@ function meshFields(objects) {
   return [objectMenu("chosen-mesh", objects), fieldOf(chosen.object)];
 }
 
+/** An object has no `cull` of its own while its materials differ in theirs. */
+function cullMenu() {
+  const cull = bind("object", chosen.object, "cull");
+  if (plan().saved.object[chosen.object]?.cull) return list("Cull", cull);
+  const get = () => cull.get() ?? "";
+  const set = (/** @type {string} */ word) => cull.set(word || undefined);
+  return list("Cull", { ...cull, get, set }, { "": "As each material", ...choicesOf(cull) });
+}
+
 /** @param {Values} values */
 function objectFields({ object: objects, light: lights }) {
   if (objects.length === 0) return [];
@@ -105,7 +114,7 @@ function objectFields({ object: objects, light: lights }) {
     slider("Line width", key("line_width"), pixels),
     slider("Point size", key("point_size"), pixels),
     slider("Layer", key("layer"), { min: -4, max: 4, step: 1 }),
-    list("Cull", key("cull")),
+    cullMenu(),
     toggle("Two-sided lighting", key("two_sided")),
     toggle("Casts shadows", key("casts_shadows")),
     ...switches,
