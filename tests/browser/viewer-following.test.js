@@ -127,7 +127,8 @@ test("culling can be given back to materials that differ in it", async (context)
     "scene.toml": `image = {width = 64, height = 48}
       material = {wood = {cull = "back"}, leaf = {cull = "none"}}
       object = [{mesh = "tree.obj"}]`,
-    "tree.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nusemtl wood\nf 1 2 3\nusemtl leaf\nf 2 4 3\n",
+    "tree.obj": `mtllib tree.mtl\nusemtl wood\n${QUAD}\nusemtl leaf\nv 0 3 0\nf 3 4 5\n`,
+    "tree.mtl": "newmtl wood\nnewmtl leaf\n",
   });
   const menu = page.getByLabel("Cull");
   const pick = async (/** @type {string} */ label) => {
