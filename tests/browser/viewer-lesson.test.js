@@ -45,6 +45,7 @@ const explain = (pixel, ...words) =>
 /** The bytes in the two tabs of the working, once they are those of the pixel chosen. */
 async function bytesShown() {
   await settled(page);
+  await page.evaluate(`import("./working.js").then(({ explain }) => explain())`);
   const { x, y } = await page.evaluate(`import("./setup.js").then(({ setup }) => setup.pick)`);
   await page.locator("#steps pre", { hasText: `Pixel ${x},${y} ` }).waitFor();
   return (await page.locator(".results output").allInnerTexts()).map((text) =>

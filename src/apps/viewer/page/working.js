@@ -96,7 +96,8 @@ function showNothing(pick) {
   refill(byId("steps"), words);
 }
 
-const explain = latestOnly(async () => {
+/** Works out the picked pixel of the frames shown. Its promise is kept once the panel has it. */
+export const explain = latestOnly(async () => {
   const [{ pick }, { frames, error }] = [setup, state];
   if (state.isDraft) return refill(byId("outline")); // It would stay behind as the scene turns.
   const isNewPick = pick !== shown.pick;
