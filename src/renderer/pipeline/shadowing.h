@@ -43,8 +43,9 @@ HWY_NOINLINE inline void weigh_seen_points(const PreparedScene& scene, const Pip
     dy = dy + only(sample == s, static_cast<float>(y) / kSubpixels);
   }
   for (Fragment& fragment : rows) {
-    const Barycentrics at = barycentrics(planes, dx, std::exchange(dy, dy + 1.F));
+    const Barycentrics at = barycentrics(planes, dx, dy);
     fragment.seen_weights = opaque ? at.weights : move_inside(at.weights, slopes(planes, at), 0);
+    dy = dy + 1.F;
   }
 }
 
